@@ -1,0 +1,17 @@
+//! Turns annotated Rust types into Kubernetes CustomResourceDefinitions and OpenAPI v3.
+
+#[cfg(feature = "cli")]
+mod model;
+
+#[cfg(feature = "cli")]
+mod registry;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+pub use {
+    cli::run,
+    model::{Finding, Severity},
+    registry::Registry,
+};

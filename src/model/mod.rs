@@ -1,0 +1,26 @@
+//! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
+
+mod crd;
+mod decode;
+mod finding;
+mod json;
+mod keyword;
+mod origin;
+mod path;
+mod schema;
+mod suggest;
+mod walk;
+
+pub(crate) use crd::{
+    ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
+    SelectableField, Service, Strategy, Subresources, Version, Webhook,
+};
+pub(crate) use decode::{Decoded, Problem, ProblemKind};
+pub use finding::{Finding, Severity};
+pub(crate) use json::{number, same_value, sorted};
+pub(crate) use keyword::{Keyword, keywords};
+pub(crate) use origin::{Origin, Variant};
+pub(crate) use path::{Junctor, Path, Step};
+pub(crate) use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, Type};
+pub(crate) use suggest::nearest;
+pub(crate) use walk::{Edge, Node};
