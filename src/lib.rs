@@ -4,7 +4,16 @@
 mod model;
 
 #[cfg(feature = "cli")]
+mod manifest;
+
+#[cfg(feature = "cli")]
 mod registry;
+
+#[cfg(feature = "cli")]
+mod lint;
+
+#[cfg(feature = "cli")]
+mod report;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -1,6 +1,9 @@
 //! The commands: the only place that prints or exits.
 
+mod input;
+mod lint;
 mod list;
+mod progress;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -21,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    Lint(lint::Args),
 }
 
 /// How a command that did its job ended.
@@ -56,6 +60,7 @@ impl Command {
     fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         match self {
             Self::List(args) => args.run(registry),
+            Self::Lint(args) => args.run(registry),
         }
     }
 }

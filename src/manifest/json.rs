@@ -1,0 +1,129 @@
+//! JSON to values, without duplicate keys and within the limits.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
+use serde_json::{Map, Value};
+
+use super::limits::ValueCount;
+use super::{Cause, Error, Location};
+
+/// The first document in `rest`, and its length in bytes.
+pub(super) fn parse(rest: &Location) -> Result<(Value, usize), Error> {
+    let mut reader = serde_json::Deserializer::from_str(rest.text());
+    reader.disable_recursion_limit();
+    let mut state = State::default();
+    let builder = Builder {
+        state: &mut state,
+        depth: 0,
+    };
+    let error = match builder.deserialize(&mut reader) {
+        Ok(value) => return Ok((value, reader.into_iter::<IgnoredAny>().byte_offset())),
+        Err(error) => error,
+    };
+    let lines = rest.text().split_inclusive('\n');
+    let line_start: usize = lines
+        .take(error.line().saturating_sub(1))
+        .map(str::len)
+        .sum();
+    let place = rest.skip(line_start + error.column().saturating_sub(1));
+    let cause = state.cause.unwrap_or_else(|| {
+        let message = error.to_string();
+        let reason = message.split(" at line ").next().unwrap_or_default();
+        Cause::Json(reason.to_owned())
+    });
+    Err(cause.at(place.take(0)))
+}
+
+#[derive(Default)]
+struct State {
+    values: ValueCount,
+    /// Why the builder stopped, which serde's own error can carry only as text.
+    cause: Option<Cause>,
+}
+
+impl State {
+    fn stop<E: de::Error>(&mut self, cause: Cause) -> E {
+        E::custom(self.cause.insert(cause))
+    }
+}
+
+struct Builder<'s> {
+    state: &'s mut State,
+    depth: usize,
+}
+
+impl Builder<'_> {
+    fn inner(&mut self) -> Builder<'_> {
+        Builder {
+            state: self.state,
+            depth: self.depth + 1,
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Builder<'_> {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
+        match self.state.values.add(self.depth) {
+            Ok(()) => reader.deserialize_any(self),
+            Err(cause) => Err(self.state.stop(cause)),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Builder<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    /// The server has no integers beyond int64.
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(i64::try_from(value).map_or_else(|_| (value as f64).into(), Value::from))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(self.inner())? {
+            items.push(item);
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Value, A::Error> {
+        let mut members = Map::new();
+        while let Some(key) = object.next_key::<String>()? {
+            match members.entry(key) {
+                Entry::Vacant(entry) => entry.insert(object.next_value_seed(self.inner())?),
+                Entry::Occupied(entry) => {
+                    return Err(self.state.stop(Cause::DuplicateKey(entry.key().clone())));
+                }
+            };
+        }
+        Ok(Value::Object(members))
+    }
+}

@@ -1,0 +1,18 @@
+//! YAML and JSON in and out, with source positions and limits.
+
+mod document;
+mod error;
+mod files;
+mod json;
+mod limits;
+mod outline;
+mod read;
+mod scalar;
+mod source;
+mod yaml;
+
+pub(crate) use document::Document;
+pub(crate) use error::{Cause, Error};
+pub(crate) use files::file_name;
+pub(crate) use read::{Manifests, read, read_bytes};
+pub(crate) use source::Location;
