@@ -7,6 +7,9 @@ mod model;
 mod manifest;
 
 #[cfg(feature = "cli")]
+mod pattern;
+
+#[cfg(feature = "cli")]
 mod registry;
 
 #[cfg(feature = "cli")]
@@ -14,6 +17,9 @@ mod lint;
 
 #[cfg(feature = "cli")]
 mod report;
+
+#[cfg(feature = "cli")]
+mod cel;
 
 #[cfg(feature = "cli")]
 mod cli;

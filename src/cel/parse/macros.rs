@@ -1,0 +1,251 @@
+//! Expands the macros that Kubernetes enables, and joins a namespace to its function.
+
+use std::ops::Range;
+
+use super::SyntaxError;
+use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+
+/// `optMap` holds its target twice, so a chain of them doubles at each link.
+pub(super) const MAX_COPIES: usize = 100_000;
+
+const ACCUMULATOR: &str = "@result";
+
+/// Functions whose names have two parts. They win over a variable of the namespace's name.
+const NAMESPACES: [(&str, &[&str]); 5] = [
+    ("optional", &["of", "ofNonZeroValue", "none", "unwrap"]),
+    ("sets", &["contains", "equivalent", "intersects"]),
+    ("strings", &["quote"]),
+    ("ip", &["isCanonical"]),
+    (
+        "format",
+        &[
+            "named",
+            "dns1123Label",
+            "dns1123Subdomain",
+            "dns1035Label",
+            "qualifiedName",
+            "dns1123LabelPrefix",
+            "dns1123SubdomainPrefix",
+            "dns1035LabelPrefix",
+            "labelValue",
+            "uri",
+            "uuid",
+            "byte",
+            "date",
+            "datetime",
+        ],
+    ),
+];
+
+/// Builds nodes at the span of the macro's call.
+struct At(Range<usize>);
+
+/// What `target.function(args)` stands for.
+pub(super) fn expand(
+    span: Range<usize>,
+    function: &str,
+    target: Option<Expr>,
+    args: Vec<Expr>,
+    spare_nodes: &mut usize,
+) -> Result<Expr, SyntaxError> {
+    let at = At(span);
+    let Some(target) = target else {
+        return match (function, args.as_slice()) {
+            ("has", [argument]) => at.has(argument),
+            _ => Ok(at.call(function, args)),
+        };
+    };
+    match (function, args.len()) {
+        ("all" | "exists" | "exists_one" | "existsOne" | "filter", 2) | ("map", 2 | 3) => {
+            at.comprehension(function, target, args, 1)
+        }
+        ("all" | "exists" | "exists_one" | "existsOne", 3)
+        | ("transformList" | "transformMap" | "transformMapEntry", 3 | 4) => {
+            at.comprehension(function, target, args, 2)
+        }
+        ("optMap" | "optFlatMap", 2) => {
+            let left = spare_nodes.checked_sub(target.descendants().count());
+            *spare_nodes = left.ok_or_else(|| {
+                let message = format!("its macros expand past the limit of {MAX_COPIES} nodes");
+                SyntaxError::new(at.0.clone(), message).with_help("chain fewer `optMap` calls")
+            })?;
+            at.optional_map(function, target, args)
+        }
+        _ => Ok(match &target.kind {
+            Kind::Ident(name) if is_namespaced(name, function) => {
+                at.call(&format!("{name}.{function}"), args)
+            }
+            _ => at.method(function, target, args),
+        }),
+    }
+}
+
+fn is_namespaced(namespace: &str, function: &str) -> bool {
+    NAMESPACES
+        .iter()
+        .any(|(name, functions)| *name == namespace && functions.contains(&function))
+}
+
+fn variable(function: &str, argument: &Expr) -> Result<String, SyntaxError> {
+    let complaint = match &argument.kind {
+        Kind::Ident(name) if name != "__result__" || function.starts_with("opt") => {
+            return Ok(name.clone());
+        }
+        Kind::Ident(_) => "`__result__` is reserved".to_owned(),
+        _ => format!("`{function}` needs a variable's name here"),
+    };
+    Err(SyntaxError::new(argument.span.clone(), complaint))
+}
+
+impl At {
+    fn node(&self, kind: Kind) -> Expr {
+        Expr {
+            id: 0,
+            span: self.0.clone(),
+            kind,
+        }
+    }
+
+    fn ident(&self, name: &str) -> Expr {
+        self.node(Kind::Ident(name.to_owned()))
+    }
+
+    fn bool(&self, value: bool) -> Expr {
+        self.node(Kind::Literal(Literal::Bool(value)))
+    }
+
+    fn int(&self, value: i64) -> Expr {
+        self.node(Kind::Literal(Literal::Int(value)))
+    }
+
+    fn list(&self, item: Option<Expr>) -> Expr {
+        let item = item.map(|value| Element {
+            value,
+            optional: false,
+        });
+        self.node(Kind::List(item.into_iter().collect()))
+    }
+
+    fn call(&self, function: &str, args: impl Into<Vec<Expr>>) -> Expr {
+        self.node(Kind::Call {
+            function: function.to_owned(),
+            target: None,
+            args: args.into(),
+        })
+    }
+
+    fn method(&self, function: &str, target: Expr, args: Vec<Expr>) -> Expr {
+        self.node(Kind::Call {
+            function: function.to_owned(),
+            target: Some(Box::new(target)),
+            args,
+        })
+    }
+
+    fn has(&self, argument: &Expr) -> Result<Expr, SyntaxError> {
+        let Kind::Select { operand, field, .. } = argument.kind.clone() else {
+            return Err(SyntaxError::new(
+                argument.span.clone(),
+                "`has` takes a field, as in `has(self.name)`",
+            )
+            .with_help("for a map's key, write `'key' in self`"));
+        };
+        Ok(self.node(Kind::Select {
+            operand,
+            field,
+            test: true,
+        }))
+    }
+
+    /// `args` are the names of `variables` variables, perhaps a filter, and the body.
+    fn comprehension(
+        &self,
+        function: &str,
+        range: Expr,
+        mut args: Vec<Expr>,
+        variables: usize,
+    ) -> Result<Expr, SyntaxError> {
+        let first = variable(function, &args[0])?;
+        let second = (variables == 2)
+            .then(|| variable(function, &args[1]))
+            .transpose()?;
+        if second.as_ref() == Some(&first) {
+            return Err(SyntaxError::new(
+                args[1].span.clone(),
+                format!("both variables are called `{first}`"),
+            ));
+        }
+        let body = args.remove(args.len() - 1);
+        let mut filter = args.drain(variables..).next();
+        let so_far = || self.ident(ACCUMULATOR);
+        let append = |item| self.call(op::ADD, [so_far(), self.list(Some(item))]);
+        let no_entries = || self.node(Kind::Map(Vec::new()));
+        let (mut condition, mut result) = (self.bool(true), so_far());
+        let (init, mut step) = match function {
+            "all" => {
+                condition = self.call(op::NOT_STRICTLY_FALSE, [so_far()]);
+                (self.bool(true), self.call(op::AND, [so_far(), body]))
+            }
+            "exists" => {
+                condition = self.call(op::NOT_STRICTLY_FALSE, [self.call(op::NOT, [so_far()])]);
+                (self.bool(false), self.call(op::OR, [so_far(), body]))
+            }
+            "exists_one" | "existsOne" => {
+                filter = Some(body);
+                result = self.call(op::EQUAL, [so_far(), self.int(1)]);
+                (self.int(0), self.call(op::ADD, [so_far(), self.int(1)]))
+            }
+            "filter" => {
+                filter = Some(body);
+                (self.list(None), append(self.ident(&first)))
+            }
+            "transformMap" => (
+                no_entries(),
+                self.call(op::MAP_INSERT, [so_far(), self.ident(&first), body]),
+            ),
+            "transformMapEntry" => (no_entries(), self.call(op::MAP_INSERT, [so_far(), body])),
+            _ => (self.list(None), append(body)),
+        };
+        if let Some(filter) = filter {
+            step = self.call(op::CONDITIONAL, [filter, step, so_far()]);
+        }
+        Ok(self.node(Kind::Comprehension(Box::new(Comprehension {
+            range,
+            variable: first,
+            second,
+            accumulator: ACCUMULATOR.to_owned(),
+            init,
+            condition,
+            step,
+            result,
+        }))))
+    }
+
+    /// The variable is bound as the accumulator of a loop that never runs.
+    fn optional_map(
+        &self,
+        function: &str,
+        target: Expr,
+        mut args: Vec<Expr>,
+    ) -> Result<Expr, SyntaxError> {
+        let name = variable(function, &args[0])?;
+        let mut mapped = self.node(Kind::Comprehension(Box::new(Comprehension {
+            range: self.list(None),
+            variable: "#unused".to_owned(),
+            second: None,
+            init: self.method("value", target.clone(), Vec::new()),
+            condition: self.bool(false),
+            step: self.ident(&name),
+            accumulator: name,
+            result: args.remove(1),
+        })));
+        if function == "optMap" {
+            mapped = self.call("optional.of", [mapped]);
+        }
+        let present = self.method("hasValue", target, Vec::new());
+        Ok(self.call(
+            op::CONDITIONAL,
+            [present, mapped, self.call("optional.none", [])],
+        ))
+    }
+}

@@ -1,0 +1,144 @@
+//! Splits an expression into tokens.
+
+use std::ops::Range;
+
+use super::{SyntaxError, literal};
+use crate::cel::ast::Literal;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Token {
+    pub lexeme: Lexeme,
+    /// Bytes of the source.
+    pub span: Range<usize>,
+    /// For an opening bracket, the index of the token that closes it.
+    pub closer: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Lexeme {
+    Name,
+    Literal(Literal),
+    Symbol(&'static str),
+}
+
+/// A symbol stands before its prefixes.
+const SYMBOLS: &[&str] = &[
+    ".", "(", ")", ",", "==", "!=", "<=", ">=", "&&", "||", "<", ">", "[", "]", "{", "}", "-", "!",
+    "?", ":", "+", "*", "/", "%",
+];
+
+impl Token {
+    pub(super) fn symbol(&self) -> Option<&'static str> {
+        match self.lexeme {
+            Lexeme::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is(&self, symbol: &str) -> bool {
+        self.symbol() == Some(symbol)
+    }
+
+    pub(super) fn ends_operand(&self) -> bool {
+        matches!(self.symbol(), None | Some(")" | "]" | "}"))
+    }
+}
+
+/// The bytes that a range of tokens covers.
+pub(super) fn bytes(tokens: &[Token], range: &Range<usize>) -> Range<usize> {
+    match tokens.get(range.clone()) {
+        Some([first, .., last]) => first.span.start..last.span.end,
+        Some([only]) => only.span.clone(),
+        _ => 0..0,
+    }
+}
+
+pub(super) fn split(source: &str) -> Result<Vec<Token>, SyntaxError> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut at = 0;
+    while let Some(first) = source[at..].chars().next() {
+        let rest = &source[at..];
+        if first.is_ascii_whitespace() {
+            at += 1;
+            continue;
+        }
+        if rest.starts_with("//") {
+            at += rest.find('\n').unwrap_or(rest.len());
+            continue;
+        }
+        let mut start = at;
+        let (lexeme, end) = if let Some((text, end)) = literal::quoted(source, at)? {
+            (Lexeme::Literal(text), end)
+        } else if let Some(number) = literal::Number::at_start(rest) {
+            let sign = tokens
+                .len()
+                .checked_sub(1)
+                .filter(|_| number.takes_sign() && ends_in_sign(&tokens));
+            if let Some(sign) = sign {
+                start = tokens[sign].span.start;
+                tokens.truncate(sign);
+            }
+            let end = at + number.len();
+            let value = number.value(sign.is_some()).ok_or_else(|| {
+                SyntaxError::new(start..end, "the number does not fit in 64 bits")
+            })?;
+            (Lexeme::Literal(value), end)
+        } else if first.is_ascii_alphabetic() || first == '_' {
+            let ends = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+            let length = rest.find(ends).unwrap_or(rest.len());
+            (word(&rest[..length]), at + length)
+        } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            (Lexeme::Symbol(symbol), at + symbol.len())
+        } else {
+            return Err(stray(first, at));
+        };
+        tokens.push(Token {
+            lexeme,
+            span: start..end,
+            closer: 0,
+        });
+        at = end;
+    }
+    Ok(tokens)
+}
+
+/// Whether the last token is a `-` that belongs to the number after it: it neither subtracts nor
+/// ends a run of negations.
+fn ends_in_sign(tokens: &[Token]) -> bool {
+    let minuses = tokens
+        .iter()
+        .rev()
+        .take(3)
+        .take_while(|token| token.is("-"))
+        .count();
+    let subtracts = tokens
+        .iter()
+        .rev()
+        .nth(minuses)
+        .is_some_and(Token::ends_operand);
+    minuses == 1 + usize::from(subtracts)
+}
+
+fn word(text: &str) -> Lexeme {
+    match text {
+        "true" => Lexeme::Literal(Literal::Bool(true)),
+        "false" => Lexeme::Literal(Literal::Bool(false)),
+        "null" => Lexeme::Literal(Literal::Null),
+        "in" => Lexeme::Symbol("in"),
+        _ => Lexeme::Name,
+    }
+}
+
+fn stray(character: char, at: usize) -> SyntaxError {
+    let message = format!("`{}` has no meaning in CEL", character.escape_debug());
+    let error = SyntaxError::new(at..at + character.len_utf8(), message);
+    match character {
+        '=' => error.with_help("compare with `==`"),
+        '&' => error.with_help("write `&&`"),
+        '|' => error.with_help("write `||`"),
+        '#' => error.with_help("start a comment with `//`"),
+        '`' => error.with_help("in a field's name, write `__dash__`, `__dot__` and `__slash__`"),
+        '‘' | '’' | '“' | '”' => error.with_help("use plain quotes: `'`"),
+        _ => error,
+    }
+}
