@@ -4,22 +4,22 @@
 mod model;
 
 #[cfg(feature = "cli")]
-mod manifest;
-
-#[cfg(feature = "cli")]
 mod pattern;
 
 #[cfg(feature = "cli")]
+mod manifest;
+
+#[cfg(feature = "cli")]
 mod registry;
+
+#[cfg(feature = "cli")]
+mod cel;
 
 #[cfg(feature = "cli")]
 mod lint;
 
 #[cfg(feature = "cli")]
 mod report;
-
-#[cfg(feature = "cli")]
-mod cel;
 
 #[cfg(feature = "cli")]
 mod cli;

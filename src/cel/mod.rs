@@ -1,9 +1,7 @@
 //! CEL rules as the API server treats them: parse, type-check, estimate the cost, evaluate.
 
 pub(crate) mod ast;
-mod names;
 mod parse;
 
 pub(crate) use ast::Program;
-pub(crate) use names::{escape, unescape};
 pub(crate) use parse::{SyntaxError, parse};

@@ -1,5 +1,6 @@
 //! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
 
+pub(crate) mod cel_name;
 mod crd;
 mod decode;
 mod finding;

@@ -3,7 +3,7 @@
 
 use super::token::{Lexeme, Token};
 use super::{MAX_DEPTH, SyntaxError};
-use crate::cel::names::is_reserved;
+use crate::model::cel_name::is_reserved;
 
 /// The operators on the way to a token can outnumber its depth in the tree, so this only protects
 /// the stack; the server's limit is applied to the tree.

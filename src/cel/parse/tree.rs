@@ -10,7 +10,7 @@ use ::cel::parser::Parser;
 use super::token::{self, Lexeme, Token};
 use super::{MAX_DEPTH, SyntaxError, macros};
 use crate::cel::ast::{Element, Expr, Kind, Literal, op};
-use crate::cel::names::is_reserved;
+use crate::model::cel_name::is_reserved;
 
 type Built<T = Expr> = Result<T, SyntaxError>;
 

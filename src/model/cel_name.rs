@@ -34,7 +34,7 @@ const SPELLINGS: [(&str, &str); 4] = [
     ("/", "__slash__"),
 ];
 
-pub(super) fn is_reserved(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }
 
