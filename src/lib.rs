@@ -4,6 +4,9 @@
 mod model;
 
 #[cfg(feature = "cli")]
+mod syntax;
+
+#[cfg(feature = "cli")]
 mod pattern;
 
 #[cfg(feature = "cli")]
@@ -14,6 +17,9 @@ mod registry;
 
 #[cfg(feature = "cli")]
 mod cel;
+
+#[cfg(feature = "cli")]
+mod validate;
 
 #[cfg(feature = "cli")]
 mod lint;

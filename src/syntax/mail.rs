@@ -1,0 +1,97 @@
+//! One RFC 5322 mailbox, as Go reads it. Each step takes the text and gives what is left of it.
+
+use std::net::IpAddr;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+pub(super) fn is_address(text: &str) -> bool {
+    (mailbox(text).or_else(|| group_of_one(text)))
+        .and_then(comments)
+        .is_some_and(str::is_empty)
+}
+
+/// `a@b`, or `Name <a@b>`.
+fn mailbox(text: &str) -> Option<&str> {
+    address(text).or_else(|| {
+        let text = text.trim_start_matches(BLANKS);
+        let inside = (text.strip_prefix('<')).or_else(|| phrase(text)?.strip_prefix('<'))?;
+        address(inside)?.strip_prefix('>')
+    })
+}
+
+/// `Team: a@b;`
+fn group_of_one(text: &str) -> Option<&str> {
+    let member = phrase(text)?.strip_prefix(':')?;
+    comments(mailbox(member)?)?.strip_prefix(';')
+}
+
+fn address(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(BLANKS);
+    if text.starts_with("\"\"") {
+        return None;
+    }
+    let domain = quoted(text).or_else(|| dot_atom(text))?.strip_prefix('@')?;
+    let domain = domain.trim_start_matches(BLANKS);
+    match domain.strip_prefix('[') {
+        Some(literal) => {
+            let (ip, rest) = literal.split_once(']')?;
+            ip.parse::<IpAddr>().ok().map(|_| rest)
+        }
+        None => dot_atom(domain),
+    }
+}
+
+/// A display name: words, with comments after any of them.
+fn phrase(text: &str) -> Option<&str> {
+    fn word(text: &str) -> Option<&str> {
+        comments(quoted(text).or_else(|| atom(text).map(|(_, rest)| rest))?)
+    }
+    std::iter::successors(word(text.trim_start_matches(BLANKS)), |rest| word(rest)).last()
+}
+
+fn is_visible(c: char) -> bool {
+    c.is_ascii_graphic() || !c.is_ascii()
+}
+
+fn atom(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim_start_matches(|c| is_visible(c) && !"()<>[]:;@\\,\"".contains(c));
+    let (atom, rest) = text.split_at(text.len() - rest.len());
+    (!atom.is_empty()).then_some((atom, rest))
+}
+
+fn dot_atom(text: &str) -> Option<&str> {
+    let (atom, rest) = atom(text)?;
+    (!atom.split('.').any(str::is_empty)).then_some(rest)
+}
+
+fn quoted(text: &str) -> Option<&str> {
+    let mut chars = text.strip_prefix('"')?.chars();
+    loop {
+        let c = match chars.next()? {
+            '"' => return Some(chars.as_str()),
+            '\\' => chars.next()?,
+            c => c,
+        };
+        if !is_visible(c) && !BLANKS.contains(&c) {
+            return None;
+        }
+    }
+}
+
+/// Blanks and nested `(comments)`.
+fn comments(text: &str) -> Option<&str> {
+    let mut chars = text.chars();
+    let mut depth = 0_usize;
+    loop {
+        let rest = chars.as_str();
+        match (chars.next(), depth) {
+            (Some('('), _) => depth += 1,
+            (Some(' ' | '\t'), _) => {}
+            (_, 0) => return Some(rest),
+            (Some(')'), _) => depth -= 1,
+            (Some('\\'), _) => _ = chars.next(),
+            (Some(_), _) => {}
+            (None, _) => return None,
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! `metadata` has a fixed shape, whatever the schema says, and the server owns part of it.
+
+use serde_json::Value;
+
+use super::place::Place;
+use super::tidy::Tidier;
+use super::verdict::{TYPE, show};
+use crate::model::Finding;
+use crate::syntax::time;
+
+#[derive(Clone, Copy)]
+enum Shape {
+    /// A string that is left out when empty.
+    Text,
+    /// A string that is always there.
+    Needed,
+    Integer,
+    Boolean,
+    Time,
+    Any,
+    List(&'static Shape),
+    /// Strings by name.
+    Map,
+    Struct(&'static [(&'static str, Shape)]),
+}
+
+const OWNER: &[(&str, Shape)] = &[
+    ("apiVersion", Shape::Needed),
+    ("blockOwnerDeletion", Shape::Boolean),
+    ("controller", Shape::Boolean),
+    ("kind", Shape::Needed),
+    ("name", Shape::Needed),
+    ("uid", Shape::Needed),
+];
+
+const MANAGER: &[(&str, Shape)] = &[
+    ("apiVersion", Shape::Text),
+    ("fieldsType", Shape::Text),
+    ("fieldsV1", Shape::Any),
+    ("manager", Shape::Text),
+    ("operation", Shape::Text),
+    ("subresource", Shape::Text),
+    ("time", Shape::Time),
+];
+
+const METADATA: &[(&str, Shape)] = &[
+    ("annotations", Shape::Map),
+    ("creationTimestamp", Shape::Time),
+    ("deletionGracePeriodSeconds", Shape::Integer),
+    ("deletionTimestamp", Shape::Time),
+    ("finalizers", Shape::List(&Shape::Needed)),
+    ("generateName", Shape::Text),
+    ("generation", Shape::Integer),
+    ("labels", Shape::Map),
+    ("managedFields", Shape::List(&Shape::Struct(MANAGER))),
+    ("name", Shape::Text),
+    ("namespace", Shape::Text),
+    ("ownerReferences", Shape::List(&Shape::Struct(OWNER))),
+    ("resourceVersion", Shape::Text),
+    ("selfLink", Shape::Text),
+    ("uid", Shape::Text),
+];
+
+/// The names of the members of `metadata`.
+pub(super) fn fields() -> impl Iterator<Item = &'static str> {
+    METADATA.iter().map(|&(name, _)| name)
+}
+
+/// Drops unknown and empty members, and reports those of the wrong type.
+pub(super) fn decode(metadata: &mut Value, at: &Place, tidier: &mut Tidier) {
+    Shape::Struct(METADATA).decode(metadata, at, tidier);
+    if let Value::Object(members) = metadata
+        && members.get("generation").is_some_and(|number| number == 0)
+    {
+        members.remove("generation");
+    }
+}
+
+impl Shape {
+    fn decode(self, value: &mut Value, at: &Place, tidier: &mut Tidier) {
+        match (self, &mut *value) {
+            (Self::Needed, Value::Null) => *value = Value::from(""),
+            (Self::Struct(_), Value::Null) => {
+                *value = Value::Object(serde_json::Map::new());
+                self.decode(value, at, tidier);
+            }
+            (_, Value::Null)
+            | (Self::Any, _)
+            | (Self::Text | Self::Needed, Value::String(_))
+            | (Self::Boolean, Value::Bool(_)) => {}
+            (Self::Integer, Value::Number(number))
+                if number.as_f64().is_some_and(|n| n.fract() == 0.0) => {}
+            (Self::Time, Value::String(text)) if let Some(time) = time::parse_timestamp(text) => {
+                *text = time.to_utc().format("%Y-%m-%dT%H:%M:%SZ").to_string();
+            }
+            (Self::List(shape), Value::Array(items)) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    shape.decode(item, &at.index(index), tidier);
+                }
+            }
+            (Self::Map, Value::Object(members)) => {
+                for (name, member) in members {
+                    Self::Needed.decode(member, &at.field(name), tidier);
+                }
+            }
+            (Self::Struct(fields), Value::Object(members)) => {
+                members.retain(|name, member| {
+                    let Some((_, shape)) = fields.iter().find(|(known, _)| known == name) else {
+                        tidier.pruned.push(at.field(name).path());
+                        return false;
+                    };
+                    shape.decode(member, &at.field(name), tidier);
+                    !shape.omits(member)
+                });
+                for (name, _) in fields.iter().filter(|f| matches!(f.1, Self::Needed)) {
+                    members.entry(*name).or_insert_with(|| Value::from(""));
+                }
+            }
+            _ => tidier.findings.push(self.mismatch(value, at)),
+        }
+    }
+
+    fn omits(self, value: &Value) -> bool {
+        match (self, value) {
+            (_, Value::Null) => true,
+            (Self::Text, Value::String(text)) => text.is_empty(),
+            (Self::List(_), Value::Array(items)) => items.is_empty(),
+            (Self::Map, Value::Object(members)) => members.is_empty(),
+            _ => false,
+        }
+    }
+
+    fn mismatch(self, value: &Value, at: &Place) -> Finding {
+        let expected = match self {
+            Self::Text | Self::Needed => "a string",
+            Self::Integer => "an integer",
+            Self::Boolean => "a boolean",
+            Self::Time => "a time such as \"2025-01-31T12:00:00Z\"",
+            Self::List(_) => "a list",
+            Self::Map | Self::Struct(_) | Self::Any => "an object",
+        };
+        let message = format!("expected {expected}, found {}", show(value));
+        let finding = Finding::error(TYPE, at.path(), message);
+        match (self, value) {
+            (Self::Text | Self::Needed, Value::Number(_) | Value::Bool(_)) => {
+                finding.with_help(super::types::QUOTE_IT)
+            }
+            _ => finding,
+        }
+    }
+}
+
+/// Takes from the object what only the server may set, and gives it a name like the one that
+/// the server would make from `generateName`. True if it did so.
+pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -> bool {
+    const LONGEST_PREFIX: usize = 58;
+    let Some(Value::Object(members)) = object.get_mut("metadata") else {
+        return false;
+    };
+    if !namespaced {
+        members.remove("namespace");
+    }
+    members.remove("generation");
+    if old.is_none() {
+        members.retain(|name, _| {
+            !matches!(
+                name.as_str(),
+                "creationTimestamp"
+                    | "deletionGracePeriodSeconds"
+                    | "deletionTimestamp"
+                    | "resourceVersion"
+                    | "selfLink"
+                    | "uid"
+            )
+        });
+    }
+    match (members.get("name"), members.get("generateName")) {
+        (None, Some(Value::String(prefix))) => {
+            let name = format!("{prefix:.LONGEST_PREFIX$}bcdfg");
+            members.insert("name".to_owned(), name.into());
+            true
+        }
+        _ => false,
+    }
+}
+
+/// Undoes the naming in [`admit`], since the real name is random.
+pub(super) fn forget_name(object: &mut Value) {
+    if let Some(Value::Object(members)) = object.get_mut("metadata") {
+        members.remove("name");
+    }
+}

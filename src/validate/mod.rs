@@ -1,0 +1,196 @@
+//! The API server's verdict on an object, without a cluster: prune it, default it, check it.
+
+mod check;
+mod junctors;
+mod lists;
+mod metadata;
+mod numbers;
+mod place;
+mod previous;
+mod resource;
+mod rules;
+mod scale;
+mod tidy;
+mod types;
+mod verdict;
+
+use serde_json::Value;
+
+use crate::model::{Crd, Finding, Path, Schema, Scope, Strategy, Version};
+use check::Checker;
+use place::Place;
+use previous::Previous;
+use tidy::{Steps, Tidier};
+
+pub(crate) use verdict::Verdict;
+
+/// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
+/// first use and cached for the process.
+#[derive(Clone, Copy)]
+pub(crate) struct Validator<'a> {
+    crd: &'a Crd,
+    version: &'a Version,
+}
+
+impl<'a> Validator<'a> {
+    pub(crate) fn new(crd: &'a Crd, version: &'a Version) -> Self {
+        Self { crd, version }
+    }
+
+    /// The verdict on creating `object`. Its `apiVersion` and `kind` are taken to be right.
+    pub(crate) fn create(&self, object: &Value) -> Verdict {
+        self.write(object.clone(), None)
+    }
+
+    /// The verdict on replacing the stored object `old`, which need not be valid, with `object`.
+    pub(crate) fn update(&self, object: &Value, old: &Value) -> Verdict {
+        let mut old = old.clone();
+        Tidier::new(Steps::READ).resource(&mut old, self.schema());
+        self.write(object.clone(), Some(&old))
+    }
+
+    fn schema(&self) -> &'a Schema {
+        schema_of(self.version)
+    }
+
+    fn write(&self, mut object: Value, old: Option<&Value>) -> Verdict {
+        let schema = self.schema();
+        let mut tidier = Tidier::new(Steps::WRITE);
+        tidier.resource(&mut object, schema);
+        let mut findings = tidier.findings;
+        let status_is_apart = self.version.subresources.status;
+        if let (true, Value::Object(members)) = (status_is_apart, &mut object) {
+            match old.and_then(|old| old.get("status")) {
+                Some(status) => members.insert("status".to_owned(), status.clone()),
+                None => members.remove("status"),
+            };
+        }
+
+        let namespaced = self.crd.scope == Scope::Namespaced;
+        let named_by_server = metadata::admit(&mut object, old, namespaced);
+        resource::check_root(&object, old, &mut findings);
+        if let Some(scale) = &self.version.subresources.scale {
+            scale::check(scale, &object, &mut findings);
+        }
+        check_all(schema, &object, old, Subject::Object, &mut findings);
+        if named_by_server {
+            metadata::forget_name(&mut object);
+        }
+
+        let status_default = || schema.member("status").is_some_and(|s| s.default.is_some());
+        let unsettled = tidier.unsettled || status_is_apart && status_default();
+        self.read_back(&mut object, unsettled);
+        for finding in &mut findings {
+            finding.version = Some(self.version.name.clone());
+        }
+        Verdict {
+            findings,
+            pruned: tidier.pruned,
+            stored: object,
+        }
+    }
+
+    /// Makes an accepted object what a client gets back, after its trip through storage.
+    fn read_back(&self, object: &mut Value, unsettled: bool) {
+        // What a webhook makes of an object is unknown, so it is taken to lose nothing.
+        let storage = (self.crd.storage_version())
+            .filter(|storage| storage.name != self.version.name)
+            .filter(|_| self.crd.strategy() == Strategy::None);
+        if let Some(storage) = storage {
+            Tidier::new(Steps::READ).resource(object, schema_of(storage));
+            Tidier::new(Steps::CONVERT).resource(object, self.schema());
+        } else if unsettled {
+            Tidier::new(Steps::READ).resource(object, self.schema());
+        }
+    }
+}
+
+/// The verdict on `value` as a field that has `schema`, in an object being created.
+pub(crate) fn check_value(schema: &Schema, value: &Value) -> Verdict {
+    let mut stored = value.clone();
+    let mut tidier = Tidier::new(Steps::WRITE);
+    tidier.value(&mut stored, schema);
+    let mut findings = tidier.findings;
+    check_all(schema, &stored, None, Subject::Field, &mut findings);
+    Verdict {
+        findings,
+        pruned: tidier.pruned,
+        stored,
+    }
+}
+
+/// The verdict on `value` as the `default` of `schema`, in a CRD being installed. No defaults are
+/// applied inside it, no nulls dropped, and list types are not checked. The server also refuses a
+/// default from which anything is pruned.
+pub(crate) fn check_default(schema: &Schema, value: &Value) -> Verdict {
+    let mut stored = value.clone();
+    let mut tidier = Tidier::new(Steps::PRUNE);
+    tidier.value(&mut stored, schema);
+    let mut findings = tidier.findings;
+    // Transition rules must hold both when the default is new and when it is left as it is.
+    for old in [Some(value), None] {
+        if !findings.iter().any(Finding::is_error) {
+            findings.clear();
+            check_all(schema, value, old, Subject::Default, &mut findings);
+        }
+    }
+    Verdict {
+        findings,
+        pruned: tidier.pruned,
+        stored,
+    }
+}
+
+/// What the value at the top of a check is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Object,
+    Field,
+    Default,
+}
+
+/// Checks a tidied value against the schema's keywords, and then against its rules.
+fn check_all(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    subject: Subject,
+    findings: &mut Vec<Finding>,
+) {
+    let previous = old.map(|old| Previous::top(schema, value, old));
+    let mut checker = Checker::new(subject);
+    checker.check(schema, value, previous.as_ref(), &Place::Top);
+    // Repeats are excused all at once: one in the old object allows any in the new.
+    let had_repeats = |old| {
+        let mut checker = Checker::new(subject);
+        checker.check(schema, old, None, &Place::Top);
+        !checker.repeats.is_empty()
+    };
+    if !checker.repeats.is_empty() && !old.is_some_and(had_repeats) {
+        findings.append(&mut checker.repeats);
+    }
+    findings.append(&mut checker.findings);
+    findings.append(&mut checker.resources);
+
+    if !checker.saw_rules {
+        return;
+    }
+    if findings.iter().any(verdict::blocks_rules) {
+        let message = "the CEL rules were not run, since the server stops at errors like these";
+        findings.push(
+            Finding::warning(verdict::RULES_SKIPPED, Path::root(), message)
+                .with_help("fix the errors and check again"),
+        );
+    } else {
+        rules::check(schema, value, previous.as_ref(), subject, findings);
+    }
+}
+
+/// A version without a schema, which no server would serve, is taken to keep everything.
+fn schema_of(version: &Version) -> &Schema {
+    static ANYTHING: std::sync::LazyLock<Schema> = std::sync::LazyLock::new(|| Schema {
+        preserve_unknown_fields: true,
+        ..Schema::default()
+    });
+    version.schema.as_ref().unwrap_or(&ANYTHING)
+}

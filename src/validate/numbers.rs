@@ -1,0 +1,70 @@
+//! Bounds on numbers, with the server's arithmetic: against an integer, a bound is cut to an
+//! integer first.
+
+use std::cmp::Ordering;
+
+use serde_json::Number;
+
+use super::place::Place;
+use crate::model::{Finding, Schema, number};
+
+pub(super) fn check(schema: &Schema, value: &Number, at: &Place, findings: &mut Vec<Finding>) {
+    let float = value.as_f64().unwrap_or_default();
+    let mut refuse = |rule, relation: &str, bound: f64| {
+        let message = format!("{value} must be {relation} {}", number(bound));
+        let finding = Finding::error(rule, at.path(), message);
+        findings.push(match value.is_i64() && cut(bound) as f64 != bound {
+            true => finding.with_help(format!(
+                "for an integer, the server reads this bound as {}",
+                cut(bound)
+            )),
+            false => finding,
+        });
+    };
+    let compare = |bound: f64| match value.as_i64() {
+        Some(integer) => Some(integer.cmp(&cut(bound))),
+        None => float.partial_cmp(&bound),
+    };
+
+    if let Some(bound) = schema.minimum {
+        match (compare(bound), schema.exclusive_minimum) {
+            (Some(Ordering::Less), false) => refuse("minimum", "at least", bound),
+            (Some(Ordering::Less | Ordering::Equal), true) => refuse("minimum", "above", bound),
+            _ => {}
+        }
+    }
+    if let Some(bound) = schema.maximum {
+        match (compare(bound), schema.exclusive_maximum) {
+            (Some(Ordering::Greater), false) => refuse("maximum", "at most", bound),
+            (Some(Ordering::Greater | Ordering::Equal), true) => refuse("maximum", "below", bound),
+            _ => {}
+        }
+    }
+    if let Some(factor) = schema.multiple_of {
+        let divides = match value.as_i64() {
+            Some(integer) => cut(factor) > 0 && integer % cut(factor) == 0,
+            None if factor < 1.0 => factor > 0.0 && is_whole(1.0 / factor * float),
+            None => is_whole(float / factor),
+        };
+        if !divides {
+            refuse("multiple-of", "a multiple of", factor);
+        }
+    }
+}
+
+/// Go's conversion on amd64, which gives the least integer for whatever does not fit.
+pub(super) fn cut(float: f64) -> i64 {
+    if float >= i64::MAX as f64 {
+        i64::MIN
+    } else {
+        float as i64
+    }
+}
+
+/// Whether a float passes for an integer. One a billionth above a positive integer does.
+pub(super) fn is_whole(float: f64) -> bool {
+    const LARGEST: f64 = 9_007_199_254_740_991.0;
+    let whole = float.trunc();
+    float.abs() <= LARGEST
+        && (float == whole || whole > 0.0 && (float - whole) / (float + whole) < 1e-9)
+}

@@ -1,0 +1,37 @@
+//! Where a walk over an object stands.
+
+use crate::model::{Path, Step};
+
+/// Lives on the stack and borrows its names, so a [`Path`] is built only for a finding.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    Top,
+    Field(&'a Place<'a>, &'a str),
+    Index(&'a Place<'a>, usize),
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn field(&'a self, name: &'a str) -> Self {
+        Self::Field(self, name)
+    }
+
+    pub(super) fn index(&'a self, index: usize) -> Self {
+        Self::Index(self, index)
+    }
+
+    pub(super) fn path(&self) -> Path {
+        let (parent, step) = match *self {
+            Self::Top => return Path::root(),
+            Self::Field(parent, name) => (parent, Step::Field(name.to_owned())),
+            Self::Index(parent, index) => (parent, Step::Index(index)),
+        };
+        let mut path = parent.path();
+        path.push(step);
+        path
+    }
+
+    /// Whether the member `name` is the root's `apiVersion` or `kind`, which is never excused.
+    pub(super) fn is_type_of_object(&self, name: &str) -> bool {
+        matches!((self, name), (Self::Top, "apiVersion" | "kind"))
+    }
+}

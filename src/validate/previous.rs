@@ -1,0 +1,76 @@
+//! The old value that a new one is matched with in an update. Transition rules read it, and an
+//! error in a value that has not changed is excused ("ratcheting").
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::lists;
+use crate::model::{ListType, Schema};
+
+pub(super) struct Previous<'a> {
+    schema: &'a Schema,
+    new: &'a Value,
+    pub old: &'a Value,
+    unchanged: OnceCell<bool>,
+    /// The items of a map list, by their keys.
+    items: OnceCell<HashMap<String, &'a Value>>,
+}
+
+impl<'a> Previous<'a> {
+    /// An object as a whole never counts as unchanged, since no schema describes its metadata.
+    pub(super) fn top(schema: &'a Schema, new: &'a Value, old: &'a Value) -> Self {
+        Self {
+            unchanged: OnceCell::from(false),
+            ..Self::new(schema, new, old)
+        }
+    }
+
+    fn new(schema: &'a Schema, new: &'a Value, old: &'a Value) -> Self {
+        Self {
+            schema,
+            new,
+            old,
+            unchanged: OnceCell::new(),
+            items: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn member(&self, name: &str) -> Option<Self> {
+        let schema = self.schema.member(name)?;
+        Some(Self::new(schema, self.new.get(name)?, self.old.get(name)?))
+    }
+
+    /// Only the items of a map list have an identity to match them by.
+    pub(super) fn item(&self, index: usize) -> Option<Self> {
+        if self.schema.list_type != Some(ListType::Map) {
+            return None;
+        }
+        let key = |item| lists::full_key(item, &self.schema.list_map_keys);
+        let items = self.items.get_or_init(|| {
+            // In reverse, so that the first of two equal keys wins.
+            let old = self.old.as_array().into_iter().flatten().rev();
+            old.filter_map(|item| Some((key(item)?, item))).collect()
+        });
+        let new = self.new.get(index)?;
+        let old = items.get(&key(new)?)?;
+        Some(Self::new(self.schema.items.as_deref()?, new, old))
+    }
+
+    /// A map list may be reordered. A member that the schema does not describe counts as changed.
+    pub(super) fn is_unchanged(&self) -> bool {
+        let same = |child: Option<Self>| child.is_some_and(|child| child.is_unchanged());
+        *self.unchanged.get_or_init(|| match (self.new, self.old) {
+            (Value::Object(new), Value::Object(old)) => {
+                new.len() == old.len() && new.keys().all(|name| same(self.member(name)))
+            }
+            (Value::Array(new), Value::Array(old))
+                if self.schema.list_type == Some(ListType::Map) =>
+            {
+                new.len() == old.len() && (0..new.len()).all(|index| same(self.item(index)))
+            }
+            (new, old) => new == old,
+        })
+    }
+}
