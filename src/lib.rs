@@ -9,6 +9,8 @@ mod syntax;
 #[cfg(feature = "cli")]
 mod pattern;
 
+pub mod marker;
+
 #[cfg(feature = "cli")]
 mod manifest;
 

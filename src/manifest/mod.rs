@@ -9,6 +9,7 @@ mod outline;
 mod read;
 mod scalar;
 mod source;
+mod write;
 mod yaml;
 
 pub(crate) use document::Document;
@@ -16,3 +17,4 @@ pub(crate) use error::{Cause, Error};
 pub(crate) use files::file_name;
 pub(crate) use read::{Manifests, read, read_bytes};
 pub(crate) use source::Location;
+pub(crate) use write::{to_json, to_yaml};
