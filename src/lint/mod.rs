@@ -1,32 +1,130 @@
-//! What the API server refuses in a CRD, and what it accepts and users regret.
+//! What the API server refuses in a CRD, and what it accepts and users regret. One file a family
+//! of rules; `rules.rs` lists their ids.
 
-use crate::model::{Crd, Finding, Problem, ProblemKind};
+mod allow;
+mod branches;
+mod columns;
+mod conversion;
+mod decoding;
+mod defaults;
+mod found;
+mod jsonpath;
+mod keywords;
+mod limits;
+mod lists;
+mod lossy;
+mod metadata;
+mod names;
+mod plural;
+mod resources;
+mod rules;
+mod scale;
+mod selectable;
+mod size;
+mod status;
+mod structure;
+mod versions;
+
+use rayon::prelude::*;
+
+use crate::model::{Crd, Finding, Problem, Schema, Version};
 use crate::registry::Built;
+use found::Found;
+
+pub(crate) use rules::allowable;
 
 /// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
 pub(crate) fn check(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
-    let finding = |problem: &Problem| {
-        let (at, message) = (problem.at.clone(), &problem.message);
-        let finding = match problem.kind {
-            ProblemKind::WrongType => Finding::error("wrong-field-type", at, message),
-            ProblemKind::UnknownValue => Finding::error("unsupported-value", at, message),
-            ProblemKind::Forbidden => Finding::error("forbidden-keyword", at, message),
-            ProblemKind::Ignored => Finding::warning("ignored-keyword", at, message),
+    let mut findings = Vec::new();
+    names::check(crd, &mut findings);
+    metadata::check(crd, &mut findings);
+    plural::check(&crd.names, &mut findings);
+    versions::check(crd, &mut findings);
+    conversion::check(crd, &mut findings);
+    selectable::check_shared(crd, &mut findings);
+    size::check(crd, &mut findings);
+
+    // Defaults and rules are judged against the schema, so a fault in it would echo in them.
+    let mut dependent = Vec::new();
+    for (index, version) in crd.versions.iter().enumerate() {
+        let Some(schema) = &version.schema else {
+            continue;
         };
-        Finding {
-            resource: Some(crd.name().to_owned()),
-            help: problem.help.clone(),
-            ..finding
-        }
-    };
-    problems.iter().map(finding).collect()
+        let found = &mut Found::new(index, version, &mut findings);
+        check_version(version, schema, found);
+        lossy::check(crd, version, schema, found);
+        defaults::check(schema, &mut Found::new(index, version, &mut dependent));
+    }
+
+    let mut findings = decoding::merge(crd, problems, findings);
+    found::drop_echoes(&mut dependent, &findings);
+    findings.append(&mut dependent);
+    for finding in &mut findings {
+        finding.resource = Some(crd.name().to_owned()).filter(|name| !name.is_empty());
+    }
+    findings
 }
 
-/// Everything there is to say about a registry's CRDs, but for the warnings in `allowed`.
+fn check_version(version: &Version, root: &Schema, found: &mut Found) {
+    resources::check_root(root, found);
+    branches::check_declared(root, found);
+    status::check(version, root, found);
+    columns::check(version, root, found);
+    scale::check(version, root, found);
+    selectable::check(version, root, found);
+    root.walk(|node| {
+        structure::check_anywhere(node, found);
+        if node.in_junctor {
+            branches::check(node, found);
+        } else {
+            structure::check(node, found);
+            resources::check(node, found);
+            lists::check(node, found);
+            keywords::check(node, found);
+            limits::check(node, found);
+        }
+    });
+}
+
+/// Everything there is to say about a registry's CRDs, with the Rust type and field of each
+/// finding. Leaves out the warnings that `allowed` or a marker allows.
 pub(crate) fn check_built(built: &Built, allowed: &[String]) -> Vec<Finding> {
-    let checked = built.crds.iter().flat_map(|crd| check(crd, &[]));
-    let findings = built.findings.iter().cloned().chain(checked);
+    let checked: Vec<_> = (built.crds.par_iter())
+        .flat_map_iter(|crd| allow::unknown_in_markers(crd).chain(check(crd, &[])))
+        .collect();
+    let findings = allow::unknown_in_settings(allowed)
+        .chain(built.findings.iter().cloned())
+        .chain(checked);
+    let crds: std::collections::HashMap<_, _> =
+        built.crds.iter().map(|crd| (crd.name(), crd)).collect();
     findings
-        .filter(|finding| finding.is_error() || !allowed.iter().any(|id| id == finding.rule))
+        .filter(|finding| !is_allowed(finding, allowed))
+        .filter_map(|mut finding| {
+            let Some(crd) = finding.resource.as_deref().and_then(|name| crds.get(name)) else {
+                return Some(finding);
+            };
+            finding.rust = finding.rust.take().or_else(|| rust_name(crd, &finding));
+            (!allow::is_marked(crd, &finding)).then_some(finding)
+        })
         .collect()
+}
+
+/// Whether `finding` is a warning whose id is among `allowed`.
+pub(crate) fn is_allowed(finding: &Finding, allowed: &[String]) -> bool {
+    !finding.is_error() && allowed.iter().any(|id| id == finding.rule)
+}
+
+/// A finding with a version is about a field; one without is about the kind as a whole.
+fn rust_name(crd: &Crd, finding: &Finding) -> Option<String> {
+    match &finding.version {
+        Some(name) => crd
+            .version(name)?
+            .schema
+            .as_ref()?
+            .rust_field(&finding.path),
+        None => {
+            let mut roots = crd.versions.iter().filter_map(|v| v.schema.as_ref());
+            roots.next()?.origin.rust_name().map(str::to_owned)
+        }
+    }
 }

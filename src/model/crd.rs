@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Not;
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::{Schema, keywords};
 
@@ -54,6 +55,9 @@ pub(crate) struct Metadata {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
     pub name: String,
+    /// A manifest's other members, such as `finalizers`. Never written.
+    #[serde(skip)]
+    pub rest: BTreeMap<String, Value>,
 }
 
 /// `singular` and `list_kind` hold the server's defaults when a manifest leaves them out.
@@ -248,6 +252,12 @@ impl Serialize for Crd {
         }
         .serialize(serializer)
     }
+}
+
+/// Go's lower case, which turns each character into one.
+pub(crate) fn lower_case(name: &str) -> String {
+    let lower = |c: char| c.to_lowercase().next();
+    name.chars().filter_map(lower).collect()
 }
 
 fn is_zero(number: &i32) -> bool {

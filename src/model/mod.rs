@@ -15,7 +15,7 @@ mod walk;
 
 pub(crate) use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
-    SelectableField, Service, Strategy, Subresources, Version, Webhook,
+    SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,
 };
 pub(crate) use decode::{Decoded, Problem, ProblemKind};
 pub use finding::{Finding, Severity};

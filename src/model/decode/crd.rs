@@ -1,11 +1,13 @@
 //! Decodes a CRD's manifest, around its schemas.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::{Decode, Decoded, Decoder, Members};
 use crate::model::{
     ClientConfig, Column, Conversion, Crd, Metadata, Names, Scale, SelectableField, Service,
-    Subresources, Version, Webhook,
+    Subresources, Version, Webhook, lower_case,
 };
 
 impl Crd {
@@ -34,18 +36,20 @@ impl Decode for Crd {
 }
 
 fn metadata(members: &mut Members) -> Metadata {
-    let metadata = Metadata {
+    Metadata {
         name: members.get("name"),
         labels: members.get("labels"),
         annotations: members.get("annotations"),
-    };
-    members.skip_rest();
-    metadata
+        rest: members.rest(),
+    }
 }
 
+/// The server replaces a new CRD's status, but decodes it first.
 fn stored_versions(status: &mut Members) -> Vec<String> {
+    status.object("acceptedNames", names);
+    status.get::<Vec<BTreeMap<String, Value>>>("conditions");
     let versions = status.get("storedVersions");
-    status.skip_rest();
+    status.rest();
     versions
 }
 
@@ -68,7 +72,7 @@ fn names(members: &mut Members) -> Names {
         plural: members.get("plural"),
         singular: members
             .text("singular")
-            .unwrap_or_else(|| kind.to_lowercase()),
+            .unwrap_or_else(|| lower_case(&kind)),
         list_kind: members.text("listKind").or(list_kind).unwrap_or_default(),
         short_names: members.get("shortNames"),
         categories: members.get("categories"),

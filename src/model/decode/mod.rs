@@ -188,9 +188,15 @@ impl<'a> Members<'a> {
             });
     }
 
-    /// Lets the members that were not asked for pass without a word.
-    fn skip_rest(&mut self) {
-        self.unread = 0;
+    /// Takes the members that were not asked for, as they are.
+    fn rest(&mut self) -> BTreeMap<String, Value> {
+        if std::mem::take(&mut self.unread) == 0 {
+            return BTreeMap::new();
+        }
+        (self.map.iter())
+            .filter(|(name, value)| !value.is_null() && !self.asked.contains(&name.as_str()))
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect()
     }
 
     fn note_unknown(&mut self) {
@@ -203,12 +209,28 @@ impl<'a> Members<'a> {
             .keys()
             .filter(|name| !asked.contains(&name.as_str()))
         {
-            let help =
-                nearest(name, asked.iter().copied()).map(|near| format!("did you mean `{near}`?"));
-            let message = format!("`{name}` is not a field here, so the server drops it");
-            self.note(name, ProblemKind::Ignored, message, help);
+            let help = match (replacement(name), nearest(name, asked.iter().copied())) {
+                (Some(replacement), _) => replacement.to_owned(),
+                (None, Some(near)) => format!("did you mean `{near}`?"),
+                (None, None) => "remove it; kubectl's strict validation may refuse it".to_owned(),
+            };
+            let message = format!("the server has no field `{name}` here, and drops it");
+            self.note(name, ProblemKind::Ignored, message, Some(help));
         }
     }
+}
+
+/// What CRDs have in place of a keyword from JSON Schema, or of a field from `v1beta1`.
+fn replacement(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "const" => "use an `enum` with one value",
+        "examples" => "use `example`",
+        "if" | "then" | "else" | "contains" | "propertyNames" | "dependentRequired" => {
+            "use a CEL rule"
+        }
+        "validation" => "give each of `spec.versions` a `schema`",
+        _ => return None,
+    })
 }
 
 fn words<K: Keyword>() -> String {

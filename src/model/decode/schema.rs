@@ -46,8 +46,8 @@ impl Decode for Schema {
                 not: members.optional("not").map(Box::new),
                 min_properties: members.optional("minProperties"),
                 max_properties: members.optional("maxProperties"),
-                exclusive_minimum: members.get("exclusiveMinimum"),
-                exclusive_maximum: members.get("exclusiveMaximum"),
+                exclusive_minimum: exclusive(members, "exclusiveMinimum"),
+                exclusive_maximum: exclusive(members, "exclusiveMaximum"),
                 multiple_of: members.optional("multipleOf"),
                 title: members.text("title"),
                 example: members.optional("example"),
@@ -66,23 +66,48 @@ impl Decode for Schema {
 }
 
 fn decode_type(value: &Value, decoder: &mut Decoder) -> Option<Type> {
-    match value.as_str() {
-        Some("") => None,
-        _ => Type::decode(value, decoder),
-    }
+    let (kind, message) = match value {
+        Value::String(word) if word.is_empty() => return None,
+        Value::String(word) if word == "null" => (ProblemKind::UnknownValue, "be `null`"),
+        Value::Array(_) => (ProblemKind::WrongType, "be a list"),
+        _ => return Type::decode(value, decoder),
+    };
+    let help = "name one type, and add `nullable: true` to allow null".to_owned();
+    decoder.note(kind, format!("`type` cannot {message}"), Some(help));
+    None
 }
 
 fn decode_items(value: &Value, decoder: &mut Decoder) -> Option<Box<Schema>> {
-    if value.is_array() {
+    if value.is_object() {
+        return <Schema as Decode>::decode(value, decoder).map(Box::new);
+    }
+    if value.as_array().is_some_and(|items| !items.is_empty()) {
         let help = "give one schema for all items, with `minItems` and `maxItems`".to_owned();
         decoder.note(
             ProblemKind::Forbidden,
             "`items` cannot be a list".to_owned(),
             Some(help),
         );
-        return None;
+    } else {
+        let message = "`items` is not a schema, so the server drops it".to_owned();
+        decoder.note(ProblemKind::Ignored, message, None);
     }
-    <Schema as Decode>::decode(value, decoder).map(Box::new)
+    None
+}
+
+/// Later drafts of JSON Schema put the bound itself here.
+fn exclusive(members: &mut Members, name: &'static str) -> bool {
+    let flag = members.with(name, |value, decoder| {
+        if !value.is_number() {
+            return bool::decode(value, decoder);
+        }
+        let bound = name.trim_start_matches("exclusive").to_lowercase();
+        let help = format!("write `{bound}: {value}` and `{name}: true`");
+        let message = format!("in a CRD, `{name}` is true or false");
+        decoder.note(ProblemKind::WrongType, message, Some(help));
+        None
+    });
+    flag.unwrap_or_default()
 }
 
 fn preserve_unknown_fields(members: &mut Members) -> bool {

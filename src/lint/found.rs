@@ -1,0 +1,114 @@
+//! Where the rules about one version put their findings.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Finding, Node, Path, Version};
+
+/// Gives each finding its version, and its place in the manifest.
+pub(super) struct Found<'a> {
+    index: usize,
+    version: &'a Version,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl<'a> Found<'a> {
+    pub(super) fn new(index: usize, version: &'a Version, findings: &'a mut Vec<Finding>) -> Self {
+        Self {
+            index,
+            version,
+            findings,
+        }
+    }
+
+    /// The manifest's `spec.versions[n]`.
+    pub(super) fn version_path(&self) -> Path {
+        Path::of(["spec", "versions"]).index(self.index)
+    }
+
+    /// A finding about the field at its `path`, which stands at `source` in the manifest.
+    pub(super) fn at(&mut self, source: Path, finding: Finding) {
+        self.findings.push(Finding {
+            version: Some(self.version.name.clone()),
+            ..finding.with_source(source)
+        });
+    }
+
+    /// A finding about a keyword of the schema at its `path`.
+    pub(super) fn at_keyword(&mut self, keyword: &str, finding: Finding) {
+        self.at(finding.path.in_manifest(self.index).field(keyword), finding);
+    }
+
+    /// A finding about the schema at its `path`.
+    pub(super) fn at_schema(&mut self, finding: Finding) {
+        self.at(finding.path.in_manifest(self.index), finding);
+    }
+
+    /// A finding about no field, whose `path` is in the manifest.
+    pub(super) fn in_manifest(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub(super) fn error(
+        &mut self,
+        rule: &'static str,
+        (node, keyword): (&Node, &str),
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        let finding = Finding::error(rule, node.path(), message);
+        self.at_keyword(keyword, finding.with_help(help));
+    }
+
+    pub(super) fn warning(
+        &mut self,
+        rule: &'static str,
+        (node, keyword): (&Node, &str),
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        let finding = Finding::warning(rule, node.path(), message);
+        self.at_keyword(keyword, finding.with_help(help));
+    }
+}
+
+/// Drops the findings about a schema that has, at or below it, one of `causes` that leaves its
+/// type unknown.
+pub(super) fn drop_echoes(findings: &mut Vec<Finding>, causes: &[Finding]) {
+    const SHAPELESS: [&str; 6] = [
+        "forbidden-keyword",
+        "missing-items",
+        "missing-type",
+        "properties-and-map",
+        "unsupported-value",
+        "wrong-field-type",
+    ];
+    let broken: BTreeSet<_> = (causes.iter())
+        .filter(|cause| SHAPELESS.contains(&cause.rule))
+        .filter_map(|cause| Some((cause.version.as_deref()?, cause.path.clone())))
+        .collect();
+    let is_echo = |finding: &Finding| {
+        let version = finding.version.as_deref()?;
+        // The paths below a path sort straight after it.
+        let (next, path) = broken.range((version, finding.path.clone())..).next()?;
+        Some(*next == version && path.starts_with(&finding.path))
+    };
+    findings.retain(|finding| is_echo(finding) != Some(true));
+}
+
+/// `` `a`, `b` `` for a message.
+pub(super) fn quoted(words: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let words: Vec<_> = words.into_iter().map(|word| format!("`{word}`")).collect();
+    words.join(", ")
+}
+
+/// "did you mean", or else `fallback`.
+pub(super) fn suggest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    fallback: &str,
+) -> String {
+    match crate::model::nearest(word, candidates) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => fallback.to_owned(),
+    }
+}
