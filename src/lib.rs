@@ -24,6 +24,9 @@ mod cel;
 mod validate;
 
 #[cfg(feature = "cli")]
+mod sample;
+
+#[cfg(feature = "cli")]
 mod lint;
 
 #[cfg(feature = "cli")]

@@ -119,6 +119,14 @@ pub(crate) fn check_value(schema: &Schema, value: &Value) -> Verdict {
     }
 }
 
+/// Whether `value`, as it stands, meets the schema's keywords. Its rules are not run.
+pub(crate) fn meets(schema: &Schema, value: &Value) -> bool {
+    let mut checker = Checker::new(Subject::Field);
+    checker.check(schema, value, None, &Place::Top);
+    let all = [checker.findings, checker.repeats, checker.resources];
+    !all.iter().flatten().any(Finding::is_error)
+}
+
 /// The verdict on `value` as the `default` of `schema`, in a CRD being installed. No defaults are
 /// applied inside it, no nulls dropped, and list types are not checked. The server also refuses a
 /// default from which anything is pruned.
