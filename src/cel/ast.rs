@@ -2,6 +2,7 @@
 //! defined on the expansion.
 
 use std::ops::Range;
+use std::{panic, thread};
 
 /// The function names of operators, and of the helpers that macros expand to.
 pub(crate) mod op {
@@ -42,6 +43,36 @@ pub(crate) struct Program {
     /// Whether this is a transition rule. The server goes by the name alone, so a macro's
     /// variable called `oldSelf` makes one too.
     pub uses_old_self: bool,
+    /// Whether a recursive pass over the tree could overflow an ordinary thread's stack.
+    pub(super) is_deep: bool,
+}
+
+impl Program {
+    /// Runs a recursive pass over the tree where the stack has room for it.
+    pub(crate) fn with_stack<T: Send>(&self, pass: impl Fn() -> T + Sync) -> T {
+        if self.is_deep {
+            on_deep_stack(pass)
+        } else {
+            pass()
+        }
+    }
+}
+
+/// Enough for the deepest expression that the server accepts. Only what is used is committed.
+const DEEP_STACK: usize = 256 << 20;
+
+pub(super) fn on_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    thread::scope(|scope| {
+        match thread::Builder::new()
+            .stack_size(DEEP_STACK)
+            .spawn_scoped(scope, &work)
+        {
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(_) => work(),
+        }
+    })
 }
 
 #[derive(Clone, Debug, PartialEq)]

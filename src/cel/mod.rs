@@ -1,7 +1,20 @@
 //! CEL rules as the API server treats them: parse, type-check, estimate the cost, evaluate.
 
 pub(crate) mod ast;
+mod check;
+mod cost;
+mod eval;
+mod field_path;
+mod library;
 mod parse;
+mod types;
+mod view;
 
 pub(crate) use ast::Program;
+pub(crate) use check::{Checked, Fault as CompileFault, Variables, compile};
+pub(crate) use cost::{Bound, Bounds};
+pub(crate) use eval::{CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
+pub(crate) use field_path::field_path;
 pub(crate) use parse::{SyntaxError, parse};
+pub(crate) use types::Ty;
+pub(crate) use view::View;

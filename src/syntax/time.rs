@@ -73,6 +73,14 @@ pub(crate) fn parse_timestamp(text: &str) -> Option<Timestamp> {
     Some(FixedOffset::east_opt(east).map_or(instant, |zone| instant.with_timezone(&zone)))
 }
 
+/// A `date-time` as rules read it: without a zone it is in UTC, and when empty it is the epoch.
+pub(crate) fn parse_lax_timestamp(text: &str) -> Option<Timestamp> {
+    match text {
+        "" => Some(DateTime::UNIX_EPOCH.fixed_offset()),
+        _ => parse_timestamp(text).or_else(|| parse_timestamp(&format!("{text}Z"))),
+    }
+}
+
 /// `1h30m`, `-1.5s`.
 pub(crate) fn parse_duration(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);

@@ -125,9 +125,7 @@ impl Checker {
         }
         for (name, member) in members {
             if let Some(schema) = schema.member(name) {
-                let previous = previous
-                    .filter(|_| !at.is_type_of_object(name))
-                    .and_then(|object| object.member(name));
+                let previous = previous.and_then(|object| object.member(name));
                 self.check(schema, member, previous.as_ref(), &at.field(name));
             } else if schema.additional_properties == Some(Additional::Allowed(false)) {
                 let (path, message) = (at.field(name).path(), format!("`{name}` is not allowed"));

@@ -61,6 +61,17 @@ const METADATA: &[(&str, Shape)] = &[
     ("uid", Shape::Text),
 ];
 
+/// What a create drops, and an update keeps.
+const SERVER_OWNED: [&str; 7] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+
 /// The names of the members of `metadata`.
 pub(super) fn fields() -> impl Iterator<Item = &'static str> {
     METADATA.iter().map(|&(name, _)| name)
@@ -161,18 +172,12 @@ pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -
         members.remove("namespace");
     }
     members.remove("generation");
-    if old.is_none() {
-        members.retain(|name, _| {
-            !matches!(
-                name.as_str(),
-                "creationTimestamp"
-                    | "deletionGracePeriodSeconds"
-                    | "deletionTimestamp"
-                    | "resourceVersion"
-                    | "selfLink"
-                    | "uid"
-            )
-        });
+    for name in SERVER_OWNED {
+        match old.map(|old| &old["metadata"][name]) {
+            None => _ = members.remove(name),
+            Some(Value::Null) => {}
+            Some(kept) => _ = members.entry(name).or_insert_with(|| kept.clone()),
+        }
     }
     match (members.get("name"), members.get("generateName")) {
         (None, Some(Value::String(prefix))) => {

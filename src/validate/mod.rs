@@ -1,5 +1,7 @@
 //! The API server's verdict on an object, without a cluster: prune it, default it, check it.
 
+pub(crate) mod advice;
+mod catalog;
 mod check;
 mod junctors;
 mod lists;
@@ -10,8 +12,10 @@ mod previous;
 mod resource;
 mod rules;
 mod scale;
+mod stored;
 mod tidy;
 mod types;
+mod unknown;
 mod verdict;
 
 use serde_json::Value;
@@ -22,6 +26,8 @@ use place::Place;
 use previous::Previous;
 use tidy::{Steps, Tidier};
 
+pub(crate) use catalog::{Catalog, Unserved};
+pub(crate) use stored::Stored;
 pub(crate) use verdict::Verdict;
 
 /// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
@@ -39,14 +45,30 @@ impl<'a> Validator<'a> {
 
     /// The verdict on creating `object`. Its `apiVersion` and `kind` are taken to be right.
     pub(crate) fn create(&self, object: &Value) -> Verdict {
-        self.write(object.clone(), None)
+        self.judge(object.clone(), None)
     }
 
     /// The verdict on replacing the stored object `old`, which need not be valid, with `object`.
     pub(crate) fn update(&self, object: &Value, old: &Value) -> Verdict {
-        let mut old = old.clone();
-        Tidier::new(Steps::READ).resource(&mut old, self.schema());
-        self.write(object.clone(), Some(&old))
+        self.judge(object.clone(), Some(old))
+    }
+
+    /// A create, or with `old` an update, that does not copy the object.
+    pub(crate) fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
+        let old = old.map(|old| {
+            let mut old = old.clone();
+            if let Some(api_version) = old.get_mut("apiVersion") {
+                *api_version = self.crd.api_version(self.version).into();
+            }
+            Tidier::new(Steps::READ).resource(&mut old, self.schema());
+            old
+        });
+        self.write(object, old.as_ref())
+    }
+
+    /// The finding for one of [`Verdict::pruned`], as an error.
+    pub(crate) fn unknown_field(&self, path: Path) -> Finding {
+        unknown::finding(self.schema(), path)
     }
 
     fn schema(&self) -> &'a Schema {

@@ -29,9 +29,4 @@ impl<'a> Place<'a> {
         path.push(step);
         path
     }
-
-    /// Whether the member `name` is the root's `apiVersion` or `kind`, which is never excused.
-    pub(super) fn is_type_of_object(&self, name: &str) -> bool {
-        matches!((self, name), (Self::Top, "apiVersion" | "kind"))
-    }
 }

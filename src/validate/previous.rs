@@ -13,6 +13,7 @@ pub(super) struct Previous<'a> {
     schema: &'a Schema,
     new: &'a Value,
     pub old: &'a Value,
+    is_top: bool,
     unchanged: OnceCell<bool>,
     /// The items of a map list, by their keys.
     items: OnceCell<HashMap<String, &'a Value>>,
@@ -22,6 +23,7 @@ impl<'a> Previous<'a> {
     /// An object as a whole never counts as unchanged, since no schema describes its metadata.
     pub(super) fn top(schema: &'a Schema, new: &'a Value, old: &'a Value) -> Self {
         Self {
+            is_top: true,
             unchanged: OnceCell::from(false),
             ..Self::new(schema, new, old)
         }
@@ -32,6 +34,7 @@ impl<'a> Previous<'a> {
             schema,
             new,
             old,
+            is_top: false,
             unchanged: OnceCell::new(),
             items: OnceCell::new(),
         }
@@ -39,7 +42,12 @@ impl<'a> Previous<'a> {
 
     pub(super) fn member(&self, name: &str) -> Option<Self> {
         let schema = self.schema.member(name)?;
-        Some(Self::new(schema, self.new.get(name)?, self.old.get(name)?))
+        let member = Self::new(schema, self.new.get(name)?, self.old.get(name)?);
+        // The server sets the old object's type to the new one's, so that proves nothing.
+        if self.is_top && matches!(name, "apiVersion" | "kind") {
+            _ = member.unchanged.set(false);
+        }
+        Some(member)
     }
 
     /// Only the items of a map list have an identity to match them by.

@@ -87,6 +87,7 @@ fn parse_anew(source: &str) -> Result<Program, SyntaxError> {
             root,
             nodes,
             uses_old_self,
+            is_deep: depth > SHALLOW,
         })
     };
     let built = if depth <= SHALLOW {

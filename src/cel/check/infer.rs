@@ -1,0 +1,264 @@
+//! Gives each node of an expression its type.
+
+use super::unify::{Unifier, instance, wider};
+use super::{CompileError, Compiled, Fault, Note, Variables, explain, names};
+use crate::cel::Program;
+use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+use crate::cel::cost::Price;
+use crate::cel::library;
+use crate::cel::types::{Generic, Ty};
+
+struct Inference<'p, 's> {
+    scope: Variables<'s>,
+    /// Innermost last.
+    variables: Vec<(&'p str, Ty<'s>)>,
+    unifier: Unifier<'s>,
+    notes: Vec<Note<'s>>,
+}
+
+pub(super) fn notes<'s>(program: &Program, scope: Variables<'s>) -> Compiled<Vec<Note<'s>>> {
+    let own = scope.view.ty();
+    let old = match scope.optional_old_self {
+        true => Ty::optional(own.clone()),
+        false => own.clone(),
+    };
+    let blank = Note {
+        ty: Ty::Dyn,
+        prices: Vec::new(),
+        is_name: false,
+    };
+    let mut inference = Inference {
+        scope,
+        variables: vec![("self", own), ("oldSelf", old)],
+        unifier: Unifier::default(),
+        notes: vec![blank; program.nodes],
+    };
+    let outcome = inference.expr(&program.root);
+    for note in &mut inference.notes {
+        note.ty = inference.unifier.conclude(&note.ty);
+    }
+    if inference.unifier.gave_up() {
+        let message = "its types grow past the limit of what crdgen follows";
+        return Err(CompileError::new(Fault::Undecided, &program.root, message));
+    }
+    outcome.map(|_| inference.notes)
+}
+
+impl<'p, 's> Inference<'p, 's> {
+    fn expr(&mut self, expr: &'p Expr) -> Compiled<Ty<'s>> {
+        let ty = match &expr.kind {
+            Kind::Literal(Literal::Null) => Ty::Null,
+            Kind::Literal(Literal::Bool(_)) => Ty::Bool,
+            Kind::Literal(Literal::Int(_)) => Ty::Int,
+            Kind::Literal(Literal::Uint(_)) => Ty::Uint,
+            Kind::Literal(Literal::Double(_)) => Ty::Double,
+            Kind::Literal(Literal::String(_)) => Ty::String,
+            Kind::Literal(Literal::Bytes(_)) => Ty::Bytes,
+            Kind::Ident(name) => self.variable(expr, name)?,
+            Kind::Select {
+                operand,
+                field,
+                test,
+            } => match names::dotted(expr) {
+                Some(ty) => {
+                    self.notes[expr.id].is_name = true;
+                    ty
+                }
+                None if *test => self.select(expr, operand, field, false).map(|_| Ty::Bool)?,
+                None => self.select(expr, operand, field, false)?,
+            },
+            Kind::Call {
+                function,
+                target,
+                args,
+            } => match args.as_slice() {
+                [operand, field] if function == op::OPTIONAL_SELECT => {
+                    self.notes[expr.id].prices.push(Price::Unit);
+                    self.select(expr, operand, field.as_str().unwrap_or_default(), true)?
+                }
+                _ => self.call(expr, function, target.as_deref(), args)?,
+            },
+            Kind::List(items) => self.list(items)?,
+            Kind::Map(entries) => self.map(entries)?,
+            Kind::Message { name, .. } => return Err(explain::message_literal(expr, name)),
+            Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
+        };
+        self.notes[expr.id].ty = ty.clone();
+        Ok(ty)
+    }
+
+    fn variable(&self, expr: &Expr, name: &str) -> Compiled<Ty<'s>> {
+        let declared = self
+            .variables
+            .iter()
+            .rfind(|(declared, _)| *declared == name);
+        let ty = declared
+            .map(|(_, ty)| ty.clone())
+            .or_else(|| names::builtin(name));
+        ty.ok_or_else(|| {
+            let declared = self.variables.iter().map(|(name, _)| *name);
+            explain::unknown_variable(expr, name, declared, self.scope.view)
+        })
+    }
+
+    fn select(
+        &mut self,
+        at: &Expr,
+        operand: &'p Expr,
+        field: &str,
+        optional: bool,
+    ) -> Compiled<Ty<'s>> {
+        let operand = self.expr(operand)?;
+        let operand = self.unifier.resolve(&operand);
+        let owner = operand.held().unwrap_or(&operand);
+        let ty = match (owner, owner.arguments()) {
+            (Ty::Object(view), _) => match view.field(field) {
+                Some(found) => found.ty(),
+                None => return Err(explain::unknown_field(at, *view, field)),
+            },
+            (Ty::Generic(Generic::Map, _), [_, value]) => value.clone(),
+            (Ty::Dyn | Ty::Variable(_), _) => self.make_dyn(owner),
+            _ => return Err(explain::no_fields(at, owner, field)),
+        };
+        Ok(if optional || operand.held().is_some() {
+            Ty::optional(ty)
+        } else {
+            ty
+        })
+    }
+
+    fn make_dyn(&mut self, undecided: &Ty<'s>) -> Ty<'s> {
+        self.unifier.fit(&Ty::Dyn, undecided);
+        Ty::Dyn
+    }
+
+    fn call(
+        &mut self,
+        at: &Expr,
+        function: &str,
+        target: Option<&'p Expr>,
+        args: &'p [Expr],
+    ) -> Compiled<Ty<'s>> {
+        let overloads = library::overloads(function);
+        if overloads.is_empty() {
+            return Err(explain::unknown_function(at, function, target));
+        }
+        let mut given = Vec::with_capacity(args.len() + 1);
+        for arg in args {
+            given.push(self.expr(arg)?);
+        }
+        if let Some(target) = target {
+            given.insert(0, self.expr(target)?);
+        }
+        match self.resolve(at, overloads, target.is_some(), &given) {
+            Some(result) => Ok(result),
+            None => {
+                let given: Vec<_> = given.iter().map(|ty| self.unifier.conclude(ty)).collect();
+                Err(explain::no_overload(at, function, target.is_some(), &given))
+            }
+        }
+    }
+
+    /// The result of the overloads that fit: `dyn`, if they differ.
+    fn resolve(
+        &mut self,
+        at: &Expr,
+        overloads: &[library::Overload],
+        is_method: bool,
+        given: &[Ty<'s>],
+    ) -> Option<Ty<'s>> {
+        let mut result = None;
+        for overload in overloads {
+            if overload.is_method != is_method || overload.parameters.len() != given.len() {
+                continue;
+            }
+            let gives = if overload.is_generic {
+                let first = self.unifier.reserve(library::VARIABLES);
+                let wanted: Vec<_> = overload
+                    .parameters
+                    .iter()
+                    .map(|ty| instance(ty, first))
+                    .collect();
+                let fits = self.unifier.fit_all(given, &wanted);
+                fits.then(|| self.unifier.resolve(&instance(&overload.result, first)))
+            } else {
+                let fits = self.unifier.fit_all(given, &overload.parameters);
+                fits.then(|| overload.result.clone())
+            };
+            if let Some(gives) = gives {
+                self.notes[at.id].prices.push(overload.price);
+                let agrees = result.is_none_or(|earlier| earlier == gives);
+                result = Some(if agrees { gives } else { Ty::Dyn });
+            }
+        }
+        result
+    }
+
+    fn element(&mut self, element: &'p Element) -> Compiled<Ty<'s>> {
+        let ty = self.expr(&element.value)?;
+        match ty.held() {
+            _ if !element.optional || ty == Ty::Dyn => Ok(ty),
+            Some(held) => Ok(held.clone()),
+            None => Err(explain::not_optional(&element.value, &ty)),
+        }
+    }
+
+    /// Mixed literals pass here, since `format` may take one. [`super::literals`] refuses the rest.
+    fn join(&mut self, so_far: Option<Ty<'s>>, next: Ty<'s>) -> Option<Ty<'s>> {
+        Some(match so_far {
+            None => next,
+            Some(so_far) if self.unifier.fit(&so_far, &next) => wider(&so_far, &next).clone(),
+            Some(_) => Ty::Dyn,
+        })
+    }
+
+    fn list(&mut self, items: &'p [Element]) -> Compiled<Ty<'s>> {
+        let mut joined = None;
+        for item in items {
+            let next = self.element(item)?;
+            joined = self.join(joined, next);
+        }
+        Ok(Ty::list(joined.unwrap_or_else(|| self.unifier.variable())))
+    }
+
+    fn map(&mut self, entries: &'p [(Expr, Element)]) -> Compiled<Ty<'s>> {
+        let (mut keys, mut values) = (None, None);
+        for (key, value) in entries {
+            let next = self.expr(key)?;
+            keys = self.join(keys, next);
+            let next = self.element(value)?;
+            values = self.join(values, next);
+        }
+        let [keys, values] = [keys, values].map(|ty| ty.unwrap_or_else(|| self.unifier.variable()));
+        Ok(Ty::map(keys, values))
+    }
+
+    fn comprehension(&mut self, each: &'p Comprehension) -> Compiled<Ty<'s>> {
+        let range = self.expr(&each.range)?;
+        let accumulator = self.expr(&each.init)?;
+        let range = self.unifier.resolve(&range);
+        let (first, second) = match (&range, range.arguments()) {
+            (Ty::Generic(Generic::List, _), [item]) if each.second.is_some() => {
+                (Ty::Int, item.clone())
+            }
+            (Ty::Generic(Generic::List, _), [item]) => (item.clone(), Ty::Dyn),
+            (Ty::Generic(Generic::Map, _), [key, value]) => (key.clone(), value.clone()),
+            (Ty::Dyn | Ty::Variable(_), _) => (self.make_dyn(&range), Ty::Dyn),
+            _ => return Err(explain::not_a_range(&each.range, &range)),
+        };
+        let outer = self.variables.len();
+        self.variables
+            .push((&each.accumulator, accumulator.clone()));
+        self.variables.push((&each.variable, first));
+        self.variables
+            .extend(each.second.as_deref().map(|name| (name, second)));
+        self.expr(&each.condition)?;
+        let step = self.expr(&each.step)?;
+        // Macros build the step from the accumulator, so this only infers.
+        self.unifier.fit(&accumulator, &step);
+        self.variables.truncate(outer + 1);
+        let result = self.expr(&each.result)?;
+        self.variables.truncate(outer);
+        Ok(self.unifier.resolve(&result))
+    }
+}

@@ -1,0 +1,308 @@
+//! The server's estimate of the most that one evaluation can cost.
+
+mod bounds;
+mod price;
+mod size;
+mod trail;
+
+use std::ops::Range;
+
+use super::ast::{Comprehension, Element, Expr, Kind, Literal};
+use super::types::{Generic, Ty};
+use super::{Checked, View};
+pub(crate) use bounds::{Bound, Bounds};
+pub(super) use price::Price;
+use size::{Contents, Size};
+use trail::{Place, Step, Trail, Trails};
+
+const LIST_LITERAL: u64 = 10;
+const MAP_LITERAL: u64 = 30;
+
+/// Only a size that the server cannot tell leads to a size or a cost above this.
+const BOUNDLESS: u64 = 1 << 52;
+
+#[derive(Debug, Default)]
+pub(crate) struct Estimate<'s> {
+    pub cost: u64,
+    /// The nodes whose sizes were looked up, some more than once.
+    pub sized: Vec<View<'s>>,
+    /// The first value that has a boundless cost because the server cannot tell its size.
+    pub sizeless: Option<Range<usize>>,
+}
+
+/// What is known of a subexpression.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    cost: u64,
+    trail: Trail,
+    size: Option<Size>,
+    /// A variable's size by what it was bound to, for when its trail and type tell nothing.
+    bound_size: Option<Size>,
+    contents: Option<Contents>,
+}
+
+struct Estimator<'p, 's> {
+    checked: &'p Checked<'s>,
+    bounds: &'p Bounds,
+    trails: Trails<'p>,
+    /// Innermost last.
+    variables: Vec<(&'p str, Value)>,
+    estimate: Estimate<'s>,
+}
+
+impl<'s> Checked<'s> {
+    pub(crate) fn estimate(&self, bounds: &Bounds) -> Estimate<'s> {
+        self.program.with_stack(|| {
+            let mut estimator = Estimator {
+                checked: self,
+                bounds,
+                trails: Trails::default(),
+                variables: Vec::new(),
+                estimate: Estimate::default(),
+            };
+            let cost = estimator.value(&self.program.root).cost;
+            Estimate {
+                cost,
+                ..estimator.estimate
+            }
+        })
+    }
+}
+
+fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
+    costs.into_iter().fold(0, u64::saturating_add)
+}
+
+impl<'p, 's> Estimator<'p, 's> {
+    fn value(&mut self, expr: &'p Expr) -> Value {
+        match &expr.kind {
+            Kind::Literal(literal) => {
+                let size = match literal {
+                    Literal::String(text) => text.chars().count(),
+                    Literal::Bytes(bytes) => bytes.len(),
+                    _ => 1,
+                };
+                Value {
+                    size: Some(Size::exactly(size as u64)),
+                    ..Value::default()
+                }
+            }
+            Kind::Ident(name) => self.variable(name),
+            Kind::Select { .. } if self.checked.is_name(expr) => self.variable(""),
+            Kind::Select {
+                operand,
+                test: true,
+                ..
+            } => Value {
+                cost: self.value(operand).cost,
+                ..Value::default()
+            },
+            Kind::Select { operand, field, .. } => {
+                let owner = self.value(operand);
+                let is_typed = matches!(
+                    self.checked.ty(operand),
+                    Ty::Object(_) | Ty::Generic(Generic::Map, _)
+                );
+                Value {
+                    cost: owner.cost.saturating_add(is_typed.into()),
+                    trail: self.trails.extend(owner.trail, Step::Field(field)),
+                    ..Value::default()
+                }
+            }
+            Kind::Call { target, args, .. } => self.call(expr, target.as_deref(), args),
+            Kind::List(items) => self.literal(true, items.iter().map(|item| (None, item))),
+            Kind::Map(entries) => {
+                self.literal(false, entries.iter().map(|(key, value)| (Some(key), value)))
+            }
+            Kind::Comprehension(each)
+                if each.condition.kind == Kind::Literal(Literal::Bool(false)) =>
+            {
+                self.binding(each)
+            }
+            Kind::Comprehension(each) => self.comprehension(each),
+            // The checker lets none through.
+            Kind::Message { .. } => Value::default(),
+        }
+    }
+
+    fn local(&self, name: &str) -> Option<Value> {
+        let found = self
+            .variables
+            .iter()
+            .rfind(|(declared, _)| *declared == name);
+        found.map(|(_, value)| *value)
+    }
+
+    fn variable(&mut self, name: &'p str) -> Value {
+        let value = self.local(name).unwrap_or_else(|| Value {
+            trail: self.trails.extend(Trail::default(), Step::Field(name)),
+            ..Value::default()
+        });
+        Value { cost: 1, ..value }
+    }
+
+    fn size_at(&mut self, place: Option<Place<'s>>) -> Option<Size> {
+        Some(Size::up_to(match place? {
+            Place::Key => 0,
+            Place::Node(view) => {
+                self.estimate.sized.push(view);
+                view.max_size(self.bounds)
+            }
+        }))
+    }
+
+    fn size_by_trail(&mut self, trail: Trail) -> Option<Size> {
+        self.size_at(self.trails.follow(trail, self.checked.view))
+    }
+
+    /// Trails get overwritten, so it matters when this is asked.
+    fn size(&mut self, expr: &Expr, value: Value) -> Option<Size> {
+        let by_type = self
+            .checked
+            .ty(expr)
+            .is_scalar()
+            .then_some(Size::exactly(1));
+        let found = value.size.or_else(|| self.size_by_trail(value.trail));
+        found.or(by_type).or(value.bound_size)
+    }
+
+    /// As [`Self::value`], with the size looked up at once.
+    fn sized(&mut self, expr: &'p Expr) -> Value {
+        let value = self.value(expr);
+        Value {
+            size: self.size(expr, value),
+            ..value
+        }
+    }
+
+    fn blame(&mut self, cost: u64, operand: &Expr, size: Option<Size>) {
+        if cost > BOUNDLESS && size.is_none_or(|size| size.max > BOUNDLESS) {
+            self.estimate
+                .sizeless
+                .get_or_insert_with(|| operand.span.clone());
+        }
+    }
+
+    fn literal(
+        &mut self,
+        is_list: bool,
+        entries: impl Iterator<Item = (Option<&'p Expr>, &'p Element)>,
+    ) -> Value {
+        let mut cost = if is_list { LIST_LITERAL } else { MAP_LITERAL };
+        let (mut count, mut contents) = (0, None);
+        for (key, element) in entries {
+            let [keys, values] = [key, Some(&element.value)].map(|part| {
+                part.map_or(Size::exactly(1), |part| {
+                    let part = self.sized(part);
+                    cost = cost.saturating_add(part.cost);
+                    part.size.unwrap_or(Size::UNKNOWN)
+                })
+            });
+            let entry = Some(Contents {
+                is_list,
+                keys,
+                values,
+            });
+            contents = Contents::either(contents, entry).or(entry);
+            count += 1;
+        }
+        let empty = Contents {
+            is_list,
+            keys: Size::exactly(is_list.into()),
+            values: Size::exactly(0),
+        };
+        Value {
+            cost,
+            size: Some(Size::exactly(count)),
+            contents: contents.or(Some(empty)),
+            ..Value::default()
+        }
+    }
+
+    /// Declares the accumulator, and gives the cost of its first value.
+    fn declare_accumulator(&mut self, each: &'p Comprehension) -> u64 {
+        let init = self.sized(&each.init);
+        self.variables.push((
+            &each.accumulator,
+            Value {
+                size: None,
+                bound_size: init.size,
+                ..init
+            },
+        ));
+        init.cost
+    }
+
+    /// What `optMap` expands to: a loop that never runs, to give a value a name.
+    fn binding(&mut self, each: &'p Comprehension) -> Value {
+        let init = self.declare_accumulator(each);
+        let mut result = self.value(&each.result);
+        self.variables.pop();
+        let cost = sum([LIST_LITERAL, init, result.cost]);
+        if let Kind::Ident(name) = &each.result.kind {
+            // The server asks after the name has gone out of scope.
+            result = self.local(name).unwrap_or(Value {
+                trail: result.trail,
+                ..Value::default()
+            });
+        }
+        Value {
+            cost,
+            size: self.size(&each.result, result),
+            contents: result.contents,
+            ..Value::default()
+        }
+    }
+
+    fn comprehension(&mut self, each: &'p Comprehension) -> Value {
+        let range = self.value(&each.range);
+        let outer = self.variables.len();
+        let init = self.declare_accumulator(each);
+        let is_list = range
+            .contents
+            .map_or(self.checked.ty(&each.range).is(Generic::List), |c| {
+                c.is_list
+            });
+        let key = (
+            if is_list { Step::Index } else { Step::Key },
+            range.contents.map(|c| c.keys),
+        );
+        let element = (Step::Element, range.contents.map(|c| c.values));
+        let first = if is_list && each.second.is_none() {
+            element
+        } else {
+            key
+        };
+        let names = std::iter::once(&each.variable).chain(&each.second);
+        for (name, (step, bound_size)) in names.zip([first, element]) {
+            let trail = self.trails.extend(range.trail, step);
+            self.variables.push((
+                name,
+                Value {
+                    trail,
+                    bound_size,
+                    ..Value::default()
+                },
+            ));
+        }
+        let condition = self.value(&each.condition);
+        let step = self.value(&each.step);
+        self.variables.truncate(outer + 1);
+        let result = self.value(&each.result);
+        self.variables.truncate(outer);
+
+        let known = self.size(&each.range, range);
+        let count = known.unwrap_or(Size::UNKNOWN);
+        let rounds = count
+            .max
+            .saturating_mul(condition.cost.saturating_add(step.cost));
+        self.blame(rounds, &each.range, known);
+        let collects = !matches!(each.init.kind, Kind::Literal(_));
+        Value {
+            cost: sum([range.cost, init, rounds, result.cost]),
+            size: Some(if collects { count } else { Size::exactly(1) }),
+            contents: step.contents.filter(|_| collects),
+            ..Value::default()
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The way from `self` to a value, by which the estimate finds its size in the schema.
+//!
+//! The server's trails have two faults that change its verdicts, so these have them too:
+//!
+//! - The first step is taken to be `self`, whatever it is. An item of a computed list, whose trail
+//!   is one step, has the size of `self`.
+//! - Trails share storage that doubles when it is full, and extending one overwrites any other that
+//!   was extended from the same place. In `self.a.all(x, x.b.all(y, y != x.c))`, the inner loop is
+//!   counted by the size of `x.c`.
+
+use crate::cel::View;
+use crate::model::cel_name;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step<'p> {
+    Field(&'p str),
+    /// A list's item or a map's value.
+    Element,
+    Key,
+    Index,
+}
+
+/// Empty for a value that was computed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Trail {
+    start: usize,
+    len: usize,
+}
+
+/// Where a trail ends.
+pub(super) enum Place<'s> {
+    Node(View<'s>),
+    Key,
+}
+
+#[derive(Default)]
+pub(super) struct Trails<'p>(Vec<Step<'p>>);
+
+impl<'p> Trails<'p> {
+    pub(super) fn extend(&mut self, trail: Trail, step: Step<'p>) -> Trail {
+        let Trail { mut start, len } = trail;
+        if len == 0 || len.is_power_of_two() {
+            start = self.0.len();
+            self.0.extend_from_within(trail.start..trail.start + len);
+            self.0.resize(start + (2 * len).max(1), step);
+        }
+        self.0[start + len] = step;
+        Trail {
+            start,
+            len: len + 1,
+        }
+    }
+
+    pub(super) fn follow<'s>(&self, trail: Trail, own: View<'s>) -> Option<Place<'s>> {
+        let (_, steps) = self.0[trail.start..trail.start + trail.len].split_first()?;
+        steps
+            .iter()
+            .try_fold(Place::Node(own), |place, step| match (place, step) {
+                // A reserved word selects its field, but only the escaped name finds its size.
+                (Place::Node(view), Step::Field(field)) if !cel_name::is_reserved(field) => {
+                    view.field(field).map(Place::Node)
+                }
+                (Place::Node(view), Step::Element) => view.element().map(Place::Node),
+                (Place::Node(view), Step::Key) => view.is_map().then_some(Place::Key),
+                _ => None,
+            })
+    }
+}

@@ -1,0 +1,77 @@
+//! Named formats: `format.dns1123Label().validate(self)`.
+
+use super::Function;
+use crate::cel::eval::value::Val;
+use crate::syntax::Format;
+use crate::syntax::names::{self, Checked};
+
+pub(in crate::cel::eval) struct NamedFormat {
+    pub name: &'static str,
+    /// What the server prices a check by.
+    pub pattern_length: u64,
+    check: fn(&str) -> Checked,
+}
+
+const fn named(name: &'static str, pattern_length: u64, check: fn(&str) -> Checked) -> NamedFormat {
+    NamedFormat {
+        name,
+        pattern_length,
+        check,
+    }
+}
+
+static FORMATS: [NamedFormat; 13] = [
+    named("dns1123Label", 30, names::dns_label),
+    named("dns1123Subdomain", 60, names::dns_subdomain),
+    named("dns1035Label", 30, names::dns_1035_label),
+    named("dns1123LabelPrefix", 30, |text| {
+        names::prefix(text, names::dns_label)
+    }),
+    named("dns1123SubdomainPrefix", 60, |text| {
+        names::prefix(text, names::dns_subdomain)
+    }),
+    named("dns1035LabelPrefix", 30, |text| {
+        names::prefix(text, names::dns_1035_label)
+    }),
+    named("qualifiedName", 60, names::qualified_name),
+    named("labelValue", 40, names::label_value),
+    named("uri", 1103, |text| is(Format::Uri, text, "invalid URI")),
+    named("uuid", 70, |text| {
+        is(Format::Uuid, text, "does not match the UUID format")
+    }),
+    named("byte", 84, |text| is(Format::Byte, text, "invalid base64")),
+    named("date", 71, |text| is(Format::Date, text, "invalid date")),
+    named("datetime", 71, |text| {
+        is(Format::DateTime, text, "invalid datetime")
+    }),
+];
+
+fn is(format: Format, text: &str, complaint: &'static str) -> Checked {
+    format.accepts(text).then_some(()).ok_or(complaint)
+}
+
+fn format_named<'a>(name: &str) -> Option<Val<'a>> {
+    FORMATS
+        .iter()
+        .find(|format| format.name == name)
+        .map(Val::Format)
+}
+
+pub(super) fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "validate" => |call| match call.arg(0)? {
+            Val::Format(format) => {
+                let complaint = (format.check)(call.text(1)?).err();
+                Ok(Val::optional(
+                    complaint.map(|text| Val::from_iter([text.into()])),
+                ))
+            }
+            _ => Err(call.no_overload()),
+        },
+        "format.named" => |call| Ok(Val::optional(format_named(call.text(0)?))),
+        _ if name.starts_with("format.") => {
+            |call| format_named(&call.name["format.".len()..]).ok_or_else(|| call.no_overload())
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,140 @@
+//! Functions on strings, regular expressions included. Positions count characters.
+
+use super::{Call, Function, interpolate, lists};
+use crate::cel::eval::value::Val;
+use crate::cel::eval::{Eval, Fault};
+use crate::pattern::{self, Pattern, PatternError};
+
+pub(super) fn find(name: &str) -> Option<Function> {
+    Some(match name {
+        "contains" => |call| Ok(call.text(0)?.contains(call.text(1)?).into()),
+        "startsWith" => |call| Ok(call.text(0)?.starts_with(call.text(1)?).into()),
+        "endsWith" => |call| Ok(call.text(0)?.ends_with(call.text(1)?).into()),
+        "matches" => |call| Ok(pattern(call)?.is_match(call.text(0)?).into()),
+        "find" => |call| call.string(pattern(call)?.find_iter(call.text(0)?).next().unwrap_or("")),
+        "findAll" => |call| {
+            let pattern = pattern(call)?;
+            let found = pattern.find_iter(call.text(0)?).take(limit(call.int(2)?));
+            found.map(|text| call.string(text)).collect()
+        },
+        "lowerAscii" => |call| call.string(call.text(0)?.to_ascii_lowercase()),
+        "upperAscii" => |call| call.string(call.text(0)?.to_ascii_uppercase()),
+        "trim" => |call| call.string(call.text(0)?.trim()),
+        "charAt" => |call| {
+            let rest = tail(call.text(0)?, call.int(1)?.unwrap_or(0))?;
+            call.string(rest.chars().take(1).collect::<String>())
+        },
+        "substring" => substring,
+        "indexOf" | "lastIndexOf" => |call| match call.arg(0)? {
+            Val::List(_) => lists::position(call),
+            _ => position(call),
+        },
+        "replace" => replace,
+        "split" => split,
+        "join" => join,
+        "format" => |call| interpolate::format(call),
+        "strings.quote" => |call| call.string(quote(call.text(0)?)),
+        _ => return None,
+    })
+}
+
+fn pattern(call: &Call) -> Result<Pattern, Fault> {
+    pattern::compile(call.text(1)?).map_err(|error| match error {
+        PatternError::Syntax(error) => Fault::Error(format!("invalid pattern: {error}")),
+        PatternError::TooLarge => Fault::Unsupported(error.to_string()),
+    })
+}
+
+/// A count that is absent or negative sets no limit.
+fn limit(count: Option<i64>) -> usize {
+    (count.and_then(|count| count.try_into().ok())).unwrap_or(usize::MAX)
+}
+
+/// The text from a position on, which may be its end.
+fn tail(text: &str, position: i64) -> Result<&str, Fault> {
+    let mut starts = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    (usize::try_from(position).ok())
+        .and_then(|position| text.get(starts.nth(position)?..))
+        .ok_or_else(|| Fault::Error(format!("index out of range: {position}")))
+}
+
+fn substring<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let text = call.text(0)?;
+    let from = tail(text, call.int(1)?.unwrap_or(0))?;
+    let after = call.int(2)?.map_or(Ok(""), |end| tail(text, end))?;
+    call.string((from.strip_suffix(after)).ok_or_else(|| Fault::error("invalid substring range"))?)
+}
+
+fn position<'a>(call: &Call) -> Eval<'a> {
+    let (text, part, offset) = (call.text(0)?, call.text(1)?, call.int(2)?);
+    let length = text.chars().count() as i64;
+    let backwards = call.name == "lastIndexOf";
+    let offset = offset.unwrap_or(if backwards { length - 1 } else { 0 });
+    if part.is_empty() {
+        return Ok(Val::Int(
+            offset + i64::from(backwards && call.args.len() == 2),
+        ));
+    }
+    if offset >= length || text.is_empty() && call.args.len() == 2 {
+        return Ok(Val::Int(-1));
+    }
+    let rest = tail(text, offset)?;
+    let start = text.len() - rest.len();
+    let found = match backwards {
+        true => text[..text.floor_char_boundary(start + part.len())].rfind(part),
+        false => rest.find(part).map(|at| start + at),
+    };
+    Ok(found.map_or(Val::Int(-1), |at| text[..at].chars().count().into()))
+}
+
+fn replace<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
+    let count = text.matches(old).take(limit(call.int(3)?)).count();
+    call.meter.allocate(count.saturating_mul(new.len()))?;
+    call.string(text.replacen(old, new, count))
+}
+
+fn split<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let (text, separator, most) = (call.text(0)?, call.text(1)?, limit(call.int(2)?));
+    if !separator.is_empty() {
+        return text
+            .splitn(most, separator)
+            .map(|part| call.string(part))
+            .collect();
+    }
+    let letters = text.char_indices().take(most).zip(1..);
+    letters
+        .map(|((at, letter), count)| match count == most {
+            true => call.string(&text[at..]),
+            false => call.string(letter),
+        })
+        .collect()
+}
+
+fn join<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let separator = if call.args.len() > 1 {
+        call.text(1)?
+    } else {
+        ""
+    };
+    let mut joined = String::new();
+    for (index, item) in call.list(0)?.iter().enumerate() {
+        call.meter.scan(0)?;
+        match item? {
+            Val::String(text) => joined.extend([if index > 0 { separator } else { "" }, &text]),
+            other => return Err(Fault::not_a("string", &other)),
+        }
+    }
+    call.string(joined)
+}
+
+pub(super) fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for letter in text.chars() {
+        match "\x07\x08\x0c\n\r\t\x0b\\\"".find(letter) {
+            Some(at) => quoted.extend(["\\", &"abfnrtv\\\""[at..=at]]),
+            None => quoted.push(letter),
+        }
+    }
+    quoted + "\""
+}

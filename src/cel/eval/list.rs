@@ -1,0 +1,203 @@
+//! Lists. Those that a schema calls sets or maps compare and join by their items' identity.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::compare::equal;
+use super::map::Map;
+use super::value::Val;
+use super::{Eval, Fault, Meter, data};
+use crate::model::cel_name::escape;
+use crate::model::{ListType, Schema};
+
+#[derive(Clone)]
+pub(super) struct List<'a> {
+    items: Items<'a>,
+    /// Of the list in the object that this one is, or starts with.
+    schema: Option<&'a Schema>,
+}
+
+#[derive(Clone)]
+enum Items<'a> {
+    Data(&'a [Value]),
+    Built(Rc<Vec<Val<'a>>>),
+}
+
+impl<'a> List<'a> {
+    pub(super) fn data(items: &'a [Value], schema: Option<&'a Schema>) -> Self {
+        let items = Items::Data(items);
+        Self { items, schema }
+    }
+
+    pub(super) fn built(items: Vec<Val<'a>>) -> Self {
+        let items = Items::Built(Rc::new(items));
+        Self {
+            items,
+            schema: None,
+        }
+    }
+
+    pub(super) fn untyped(&self) -> Self {
+        let items = self.items.clone();
+        Self {
+            items,
+            schema: None,
+        }
+    }
+
+    /// Moves the list out, and leaves an empty one.
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::data(&[], None))
+    }
+
+    pub(super) fn is_typed(&self) -> bool {
+        self.schema.is_some()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match &self.items {
+            Items::Data(items) => items.len(),
+            Items::Built(items) => items.len(),
+        }
+    }
+
+    pub(super) fn get(&self, index: usize) -> Option<Eval<'a>> {
+        Some(match &self.items {
+            Items::Data(items) => data::view(
+                items.get(index)?,
+                self.schema.and_then(|list| list.items.as_deref()),
+            ),
+            Items::Built(items) => Ok(items.get(index)?.clone()),
+        })
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Eval<'a>> {
+        (0..).map_while(|index| self.get(index))
+    }
+
+    pub(super) fn contains(&self, value: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
+        let mut first_fault = None;
+        for item in self.iter() {
+            let same = item.and_then(|item| match self.is_typed() {
+                true => equal(&item, value, meter),
+                false => equal(value, &item, meter),
+            });
+            match same {
+                Ok(true) => return Ok(true),
+                Err(fault) if fault.is_final() => return Err(fault),
+                Err(fault) if self.is_typed() => _ = first_fault.get_or_insert(fault),
+                _ => {}
+            }
+        }
+        first_fault.map_or(Ok(false), Err)
+    }
+
+    /// The left list's type decides whether order matters.
+    pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
+        if self.len() != other.len() {
+            return Ok(false);
+        }
+        let places = self.places(meter)?;
+        for (index, theirs) in other.iter().enumerate() {
+            let theirs = theirs?;
+            let index = match &places {
+                Some(places) => places.get(&self.identity(&theirs, meter)?).copied(),
+                None => Some(index),
+            };
+            match index.and_then(|index| self.get(index)) {
+                Some(_) if self.kind() == ListType::Set => {}
+                Some(ours) if equal(&ours.clone()?, &theirs, meter)? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// `+`: a union for a set, and a merge in which the right side wins for a map list.
+    pub(super) fn join(self, other: &Self, meter: &Meter) -> Result<Self, Fault> {
+        if self.len() == 0 && !self.is_typed() {
+            return Ok(other.clone());
+        }
+        let places = self.places(meter)?;
+        let blank = Self::data(&[], self.schema);
+        let mut added = HashSet::new();
+        let mut items = self.into_items(meter)?;
+        meter.allocate(other.len() * size_of::<Val>())?;
+        for item in other.iter() {
+            let item = item?;
+            let Some(places) = &places else {
+                items.push(item);
+                continue;
+            };
+            let identity = blank.identity(&item, meter)?;
+            match places.get(&identity).and_then(|&at| items.get_mut(at)) {
+                Some(place) => *place = item,
+                None if blank.kind() == ListType::Map || added.insert(identity) => items.push(item),
+                None => {}
+            }
+        }
+        Ok(Self {
+            schema: blank.schema,
+            ..Self::built(items)
+        })
+    }
+
+    /// Copies nothing if no one else holds the items, so that a macro appends in constant time.
+    fn into_items(self, meter: &Meter) -> Result<Vec<Val<'a>>, Fault> {
+        let size = self.len() * size_of::<Val>();
+        match self.items {
+            Items::Built(items) => Rc::try_unwrap(items)
+                .or_else(|shared| meter.allocate(size).map(|()| shared.to_vec())),
+            Items::Data(_) => meter.allocate(size).and_then(|()| self.iter().collect()),
+        }
+    }
+
+    fn kind(&self) -> ListType {
+        (self.schema.and_then(|list| list.list_type)).unwrap_or(ListType::Atomic)
+    }
+
+    /// The index of each item by its identity, unless order matters.
+    fn places(&self, meter: &Meter) -> Result<Option<HashMap<String, usize>>, Fault> {
+        if self.kind() == ListType::Atomic {
+            return Ok(None);
+        }
+        // The server indexes a set by its JSON, and then looks typed values up in that. So a set
+        // of times, or of whole doubles, differs from itself.
+        let list = match self.kind() {
+            ListType::Set => &self.untyped(),
+            _ => self,
+        };
+        (list.iter().enumerate())
+            .map(|(index, item)| Ok((self.identity(&item?, meter)?, index)))
+            .collect::<Result<_, _>>()
+            .map(Some)
+    }
+
+    fn identity(&self, item: &Val, meter: &Meter) -> Result<String, Fault> {
+        let keys = self.schema.map_or(&[][..], |list| &list.list_map_keys);
+        let identity = match (self.kind(), item) {
+            // The server looks for a key under its escaped name, and so misses `namespace`.
+            (ListType::Map, Val::Map(Map::Data(object))) => (keys.iter())
+                .map(|key| object.members.get(&*escape(key).unwrap_or(key.into())))
+                .map(|part| format!("{},", part.unwrap_or(&Value::Null)))
+                .collect(),
+            (ListType::Map, _) => String::new(),
+            (_, Val::String(text)) => format!("'{}", &**text),
+            (_, Val::Int(number)) => number.to_string(),
+            (_, Val::Double(number)) => format!("{:?}", number + 0.0),
+            (_, Val::Bool(value)) => value.to_string(),
+            (_, Val::Duration(nanos)) => format!("{nanos}ns"),
+            (_, Val::Timestamp(time)) => time.to_rfc3339(),
+            (_, other) => {
+                let items = other.type_name();
+                return Err(Fault::Error(format!(
+                    "the server cannot compare or join sets whose items are of type {items}"
+                )));
+            }
+        };
+        meter.allocate(identity.len() + size_of::<String>())?;
+        Ok(identity)
+    }
+}

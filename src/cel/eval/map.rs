@@ -1,0 +1,128 @@
+//! Maps, from the object or built by an expression.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::compare::{equal, same_json};
+use super::data::Object;
+use super::value::Val;
+use super::{Eval, Fault, Meter};
+
+#[derive(Clone)]
+pub(super) enum Map<'a> {
+    Data(Object<'a>),
+    /// Keys and values, under a form of the key that can be ordered.
+    Built(Rc<BTreeMap<Key, (Val<'a>, Val<'a>)>>),
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Bool(bool),
+    Whole(i128),
+    Fraction(u64),
+    String(String),
+    Duration(i64),
+    Timestamp(String),
+}
+
+impl Key {
+    fn of(key: &Val) -> Option<Self> {
+        Some(match key {
+            _ if let Some(whole) = key.whole() => Self::Whole(whole),
+            Val::Bool(key) => Self::Bool(*key),
+            Val::Double(key) => Self::Fraction(key.to_bits()),
+            Val::String(key) => Self::String(key.to_string()),
+            Val::Duration(key) => Self::Duration(*key),
+            Val::Timestamp(key) => Self::Timestamp(key.to_rfc3339()),
+            _ => return None,
+        })
+    }
+}
+
+impl<'a> Map<'a> {
+    pub(super) fn empty() -> Self {
+        Self::Built(Rc::default())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Data(object) => object.members.len(),
+            Self::Built(entries) => entries.len(),
+        }
+    }
+
+    pub(super) fn is_typed(&self) -> bool {
+        matches!(self, Self::Data(object) if object.schema.is_some())
+    }
+
+    pub(super) fn find(&self, key: &Val) -> Option<Eval<'a>> {
+        match (self, key) {
+            (Self::Data(object), Val::String(key)) => object.find(key),
+            (Self::Data(_), _) => Some(Err(Fault::not_a("a string key", key))),
+            (Self::Built(entries), _) => Some(Ok(entries.get(&Key::of(key)?)?.1.clone())),
+        }
+    }
+
+    pub(super) fn entries(&self) -> Box<dyn Iterator<Item = (Val<'a>, Eval<'a>)> + '_> {
+        match self {
+            Self::Data(object) => Box::new(
+                (object.members.keys())
+                    .filter_map(|name| Some((name.as_str().into(), object.find(name)?))),
+            ),
+            Self::Built(entries) => {
+                Box::new((entries.values()).map(|(key, value)| (key.clone(), Ok(value.clone()))))
+            }
+        }
+    }
+
+    /// Adds an entry to a map that is being built. False if it replaced one.
+    pub(super) fn insert(
+        &mut self,
+        key: Val<'a>,
+        value: Val<'a>,
+        meter: &Meter,
+    ) -> Result<bool, Fault> {
+        let (Self::Built(entries), Some(ordered)) = (self, Key::of(&key)) else {
+            let message = format!("crdgen has no maps with keys of type {}", key.type_name());
+            return Err(Fault::Unsupported(message));
+        };
+        meter.allocate(3 * size_of::<Val>() + key.size().unwrap_or(0))?;
+        Ok(Rc::make_mut(entries)
+            .insert(ordered, (key, value))
+            .is_none())
+    }
+
+    pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
+        if self.len() != other.len() {
+            return Ok(false);
+        }
+        let same = |ours: Option<Eval<'a>>, key: &Val| match (ours, other.find(key)) {
+            (Some(ours), Some(theirs)) => equal(&ours?, &theirs?, meter),
+            (ours, theirs) => Ok(ours.is_none() && theirs.is_none()),
+        };
+        match (self, other) {
+            (Self::Data(ours), Self::Data(theirs)) if self.is_typed() => {
+                for (name, value) in ours.members {
+                    meter.scan(name.len())?;
+                    // The server compares an unknown field only if both sides have it.
+                    let is_same = match (ours.member_schema(name), theirs.members.get(name)) {
+                        (Some(_), _) => same(ours.find(name), &name.as_str().into())?,
+                        (None, Some(theirs)) => same_json(value, theirs, meter)?,
+                        (None, None) => true,
+                    };
+                    if !is_same {
+                        return Ok(false);
+                    }
+                }
+            }
+            _ => {
+                for (key, value) in self.entries() {
+                    if !same(Some(value), &key)? {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,69 @@
+//! Evaluates expressions on an object's values, with the server's libraries, types and prices.
+
+mod compare;
+mod cost;
+mod data;
+mod fault;
+mod library;
+mod list;
+mod machine;
+mod map;
+mod shape;
+mod value;
+
+use serde_json::Value;
+
+use super::Program;
+use crate::model::Schema;
+use machine::Machine;
+use value::Val;
+
+pub(crate) use cost::{CALL_LIMIT, Meter, OBJECT_LIMIT};
+pub(crate) use fault::Fault;
+
+type Eval<'a> = Result<Val<'a>, Fault>;
+
+/// What `self` and `oldSelf` stand for.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub schema: &'a Schema,
+    /// Whether the value is a whole object, whose type and name rules can always read.
+    pub is_root: bool,
+    pub value: &'a Value,
+    pub old: Option<&'a Value>,
+    /// Whether `oldSelf` is an optional.
+    pub optional_old: bool,
+}
+
+impl<'a> Scope<'a> {
+    /// Whether a rule holds.
+    pub(crate) fn test(self, rule: &'a Program, meter: &Meter) -> Result<bool, Fault> {
+        match self.evaluate(rule, meter)? {
+            Val::Bool(holds) => Ok(holds),
+            other => Err(Fault::not_a("bool", &other)),
+        }
+    }
+
+    /// The text of a message expression.
+    pub(crate) fn text(self, expression: &'a Program, meter: &Meter) -> Result<String, Fault> {
+        match self.evaluate(expression, meter)? {
+            Val::String(text) => Ok(text.to_string()),
+            other => Err(Fault::not_a("string", &other)),
+        }
+    }
+
+    fn evaluate(self, program: &'a Program, meter: &Meter) -> Eval<'a> {
+        let typed = |value| data::typed(value, self.schema, self.is_root);
+        let mut variables = vec![("self", typed(self.value))];
+        if program.uses_old_self {
+            let old = self.old.map(typed);
+            let old = match self.optional_old {
+                true => old.transpose().map(Val::optional),
+                false => old.unwrap_or_else(|| Err(Fault::error("there is no `oldSelf`"))),
+            };
+            variables.push(("oldSelf", old));
+        }
+        meter.start_call();
+        Machine::new(variables, meter).eval(&program.root)
+    }
+}
