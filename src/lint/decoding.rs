@@ -31,17 +31,9 @@ fn finding(crd: &Crd, problem: &Problem) -> Finding {
         Some((version, path)) => (Some(version.to_owned()), path),
         None => (None, problem.at.clone()),
     };
-    let message = &problem.message;
-    let finding = match problem.kind {
-        ProblemKind::WrongType => Finding::error("wrong-field-type", path, message),
-        ProblemKind::UnknownValue => Finding::error("unsupported-value", path, message),
-        ProblemKind::Forbidden => Finding::error("forbidden-keyword", path, message),
-        ProblemKind::Ignored => Finding::warning("ignored-keyword", path, message),
-    };
     Finding {
         version,
-        help: problem.help.clone(),
-        ..finding.with_source(problem.at.clone())
+        ..problem.finding(path).with_source(problem.at.clone())
     }
 }
 

@@ -38,6 +38,11 @@ impl<'a> Found<'a> {
         self.at(finding.path.in_manifest(self.index).field(keyword), finding);
     }
 
+    /// A finding about the place `within` the schema at its `path`.
+    pub(super) fn within_schema(&mut self, within: &Path, finding: Finding) {
+        self.at(finding.path.in_manifest(self.index).join(within), finding);
+    }
+
     /// A finding about the schema at its `path`.
     pub(super) fn at_schema(&mut self, finding: Finding) {
         self.at(finding.path.in_manifest(self.index), finding);

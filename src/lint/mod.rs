@@ -3,6 +3,7 @@
 
 mod allow;
 mod branches;
+mod cel;
 mod columns;
 mod conversion;
 mod decoding;
@@ -16,6 +17,7 @@ mod lossy;
 mod metadata;
 mod names;
 mod plural;
+mod registry;
 mod resources;
 mod rules;
 mod scale;
@@ -31,6 +33,7 @@ use crate::model::{Crd, Finding, Problem, Schema, Version};
 use crate::registry::Built;
 use found::Found;
 
+pub use registry::BuildError;
 pub(crate) use rules::allowable;
 
 /// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
@@ -53,7 +56,9 @@ pub(crate) fn check(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
         let found = &mut Found::new(index, version, &mut findings);
         check_version(version, schema, found);
         lossy::check(crd, version, schema, found);
-        defaults::check(schema, &mut Found::new(index, version, &mut dependent));
+        let found = &mut Found::new(index, version, &mut dependent);
+        defaults::check(schema, found);
+        cel::check(schema, found);
     }
 
     let mut findings = decoding::merge(crd, problems, findings);

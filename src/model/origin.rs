@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+use super::Finding;
+use crate::marker::Hint;
+
 /// The Rust side of a node. Empty for a schema read from a manifest, and never written to one.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {
@@ -15,6 +18,28 @@ pub(crate) struct Origin {
     pub recursive: bool,
     /// Ids of the warnings that the author allows at and below this node.
     pub allowed: Vec<String>,
+    /// Empty once the schema is built.
+    pub notes: Vec<Note>,
+}
+
+/// What one pass over a Rust type leaves on a node for a later one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Note {
+    /// serde refuses fields that the type does not name.
+    Closed,
+    /// The value has one of several JSON types.
+    Mixed,
+    /// The only value is null.
+    Unit,
+    Hint(Hint),
+    /// A rule that makes the schema exact, and what is loose if the server cannot afford it.
+    Implied {
+        rule: String,
+        message: String,
+        otherwise: &'static str,
+    },
+    /// Its path is not yet known.
+    Finding(Box<Finding>),
 }
 
 /// An enum variant and its doc comment.
@@ -31,6 +56,23 @@ impl Origin {
         self.type_name
             .as_deref()
             .is_some_and(|name| name.starts_with("io.k8s."))
+    }
+
+    /// The end of the node's description: a line for each documented variant.
+    pub(crate) fn variant_list(&self) -> String {
+        let line = |variant: &Variant| {
+            let doc: Vec<_> = variant.doc.split_whitespace().collect();
+            let value = variant
+                .value
+                .as_str()
+                .map_or_else(|| variant.value.to_string(), str::to_owned);
+            format!("- `{value}`: {}", doc.join(" "))
+        };
+        self.variants
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The type's name as it stands in Rust source: `PodSpec`.

@@ -156,6 +156,15 @@ impl Schema {
         path.steps().iter().try_fold(self, Schema::child)
     }
 
+    pub(crate) fn at_mut(&mut self, path: &Path) -> Option<&mut Schema> {
+        path.steps().iter().try_fold(self, |schema, step| {
+            let mut children = schema.children_mut();
+            children
+                .find(|(edge, _)| edge.step() == *step)
+                .map(|(_, child)| child)
+        })
+    }
+
     /// This node and those on the way to `path`, as far as the schema goes.
     pub(crate) fn along<'s>(&'s self, path: &Path) -> impl Iterator<Item = &'s Schema> {
         let mut steps = path.steps().iter();

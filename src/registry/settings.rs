@@ -1,12 +1,21 @@
 //! What an author chooses once, so that `generate` and `diff` cannot disagree.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use super::{Registry, Rendering};
+use crate::lower::Lowering;
+use crate::marker::Descriptions;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub out_dir: PathBuf,
     /// Ids of the warnings that are allowed everywhere.
     pub allowed: Vec<String>,
+    pub labels: BTreeMap<String, String>,
+    pub annotations: BTreeMap<String, String>,
+    pub lowering: Lowering,
+    pub rendering: Rendering,
 }
 
 impl Default for Settings {
@@ -14,6 +23,59 @@ impl Default for Settings {
         Self {
             out_dir: "generated".into(),
             allowed: Vec::new(),
+            labels: BTreeMap::new(),
+            annotations: BTreeMap::new(),
+            lowering: Lowering::default(),
+            rendering: Rendering::default(),
         }
+    }
+}
+
+impl Registry {
+    /// The folder that `generate` writes and `diff` checks, from the working directory. The
+    /// default is `generated`.
+    pub fn out_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.out_dir = folder.into();
+        self
+    }
+
+    /// Allows the warning with this rule id everywhere. [`marker::Allow`](crate::marker::Allow)
+    /// allows it for one field.
+    pub fn allow(mut self, rule: impl Into<String>) -> Self {
+        self.settings.allowed.push(rule.into());
+        self
+    }
+
+    /// A label on every CRD, and not on its objects.
+    pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.labels.insert(key.into(), value.into());
+        self
+    }
+
+    /// An annotation on every CRD, and not on its objects.
+    pub fn annotation(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.annotations.insert(key.into(), value.into());
+        self
+    }
+
+    /// How much of the doc comments the CRDs hold.
+    pub fn descriptions(mut self, descriptions: Descriptions) -> Self {
+        self.settings.lowering.descriptions = descriptions;
+        self
+    }
+
+    /// Makes every `Option` nullable, as kube does, for an operator that has already shipped that.
+    /// Otherwise one is nullable only if serde writes its `None` as null.
+    pub fn nullable_options(mut self, on: bool) -> Self {
+        self.settings.lowering.nullable_options = on;
+        self
+    }
+
+    /// Lets the server fill in the list keys that Kubernetes' own types leave optional, such as a
+    /// container port's `protocol: TCP`, so that those lists merge by key as in a Go operator.
+    /// Otherwise they are atomic, and an object comes back exactly as it was sent.
+    pub fn list_key_defaults(mut self, on: bool) -> Self {
+        self.settings.lowering.list_key_defaults = on;
+        self
     }
 }

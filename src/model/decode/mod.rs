@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{Keyword, Path, Step, nearest};
+use super::{Finding, Keyword, Path, Step, nearest};
 
 /// The model, and what it could not take from the document.
 #[derive(Debug)]
@@ -37,6 +37,23 @@ pub(crate) enum ProblemKind {
     Forbidden,
     /// A field that the server drops. The only kind that it does not refuse.
     Ignored,
+}
+
+impl Problem {
+    /// As a finding about the field at `path`.
+    pub(crate) fn finding(&self, path: Path) -> Finding {
+        let message = &self.message;
+        let finding = match self.kind {
+            ProblemKind::WrongType => Finding::error("wrong-field-type", path, message),
+            ProblemKind::UnknownValue => Finding::error("unsupported-value", path, message),
+            ProblemKind::Forbidden => Finding::error("forbidden-keyword", path, message),
+            ProblemKind::Ignored => Finding::warning("ignored-keyword", path, message),
+        };
+        Finding {
+            help: self.help.clone(),
+            ..finding
+        }
+    }
 }
 
 #[derive(Default)]

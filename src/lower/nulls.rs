@@ -1,0 +1,43 @@
+//! Null, which the server checks against `type` and `enum` and no other keyword.
+
+use crate::model::{Note, Schema};
+
+pub(super) fn spell_out(schema: &mut Schema) {
+    if schema.nullable {
+        let_null_pass_enum(schema);
+    }
+    // Server-side apply would take the null, and the field would be pruned when it is read.
+    let is_exposed = |field: &Schema| field.has(&Note::Mixed) && !field.nullable;
+    let exposed = (schema.required.iter())
+        .filter(|name| schema.properties.get(*name).is_some_and(is_exposed));
+    for guard in exposed.map(|name| has_null(name)).collect::<Vec<_>>() {
+        schema.forbid(guard);
+    }
+}
+
+/// `enum: [..]` to `anyOf: [{enum: [..]}]`: a plain `enum` refuses null even if it lists it.
+pub(super) fn let_null_pass_enum(schema: &mut Schema) {
+    if !schema.enum_values.is_empty() {
+        let enum_values = std::mem::take(&mut schema.enum_values);
+        schema.require_any(vec![Schema {
+            enum_values,
+            ..Schema::default()
+        }]);
+    }
+}
+
+/// `not: {}`, which only null passes.
+pub(super) fn only_null() -> Schema {
+    Schema {
+        not: Some(Box::default()),
+        ..Schema::default()
+    }
+}
+
+/// Holds for an object whose field `name` is null.
+pub(super) fn has_null(name: &str) -> Schema {
+    Schema {
+        properties: [(name.to_owned(), only_null())].into(),
+        ..Schema::requiring(&[name])
+    }
+}
