@@ -1,5 +1,5 @@
 //! The `crdgen` binary: the commands, on the bundled APIs.
 
 fn main() -> std::process::ExitCode {
-    crdgen::run(crdgen::Registry::new())
+    crdgen::run(crdgen::apis::registry())
 }

@@ -1,9 +1,12 @@
 //! The commands: the only place that prints or exits.
 
+mod emit;
+mod gate;
 mod input;
 mod lint;
 mod list;
 mod progress;
+mod validate;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,7 +27,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    Emit(emit::Args),
     Lint(lint::Args),
+    Validate(validate::Args),
 }
 
 /// How a command that did its job ended.
@@ -60,7 +65,9 @@ impl Command {
     fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         match self {
             Self::List(args) => args.run(registry),
+            Self::Emit(args) => args.run(registry),
             Self::Lint(args) => args.run(registry),
+            Self::Validate(args) => args.run(registry),
         }
     }
 }

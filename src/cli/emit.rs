@@ -1,0 +1,172 @@
+//! `crdgen emit`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{anyhow, bail};
+use rayon::prelude::*;
+
+use super::input::{self, Crds, Loaded};
+use super::{Outcome, gate, print};
+use crate::model::{Crd, Finding, nearest};
+use crate::render::{self, Syntax};
+use crate::report::{self, Located, Output};
+use crate::{Registry, lint};
+
+/// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crdgen emit | kubectl apply -f -
+  crdgen emit Memcached --output json
+  crdgen emit mc --format sample > memcached.yaml
+  crdgen emit --crds config/crd --format markdown > api.md")]
+pub(super) struct Args {
+    /// A kind, plural, short name or full name, in any letter case; every kind if none is given
+    #[arg(value_name = "KIND")]
+    kinds: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// How to write it [default: json for openapi and jsonschema, else yaml]
+    #[arg(long, short, value_enum)]
+    output: Option<Syntax>,
+    /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// CustomResourceDefinitions, for `kubectl apply`
+    #[default]
+    Crd,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        let crds = if self.crds.is_empty() {
+            self.registered(registry)?
+        } else {
+            let Crds { loaded, errors } = Crds::from(input::read(&self.crds));
+            if !errors.is_empty() {
+                return Ok(input::report_errors(&errors, Output::Text)?);
+            }
+            self.loaded(loaded)?
+        };
+        let Some(crds) = crds else {
+            return Ok(Outcome::Findings);
+        };
+        print(&match self.format {
+            Format::Crd => render::objects(&crds, self.output.unwrap_or(Syntax::Yaml))?,
+        })?;
+        Ok(Outcome::Clean)
+    }
+
+    /// The chosen kinds of the registry, unless they have errors.
+    fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Vec<Crd>>> {
+        let mut built = registry.build();
+        if built.crds.is_empty() && built.findings.is_empty() {
+            bail!("no kinds are registered: call `Registry::register`, or pass `--crds PATH`");
+        }
+        let left_out = self.left_out(&built.crds.iter().collect::<Vec<_>>())?;
+        let is_left_out = |name: &String| left_out.contains(name);
+        built.crds.retain(|crd| !is_left_out(&crd.metadata.name));
+        built
+            .findings
+            .retain(|finding| !finding.resource.as_ref().is_some_and(is_left_out));
+        Ok(gate::checked(built, &registry.settings))
+    }
+
+    /// The chosen kinds among those of `--crds`, unless they have errors.
+    fn loaded(&self, mut loaded: Vec<Loaded>) -> anyhow::Result<Option<Vec<Crd>>> {
+        if loaded.is_empty() {
+            let names: Vec<_> = self
+                .crds
+                .iter()
+                .map(|path| path.to_string_lossy())
+                .collect();
+            bail!("found no CRDs in {}", report::printable(&names.join(", ")));
+        }
+        let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
+        loaded.retain(|one| !left_out.contains(one.crd.name()));
+        loaded.sort_by(|a, b| a.crd.name().cmp(b.crd.name()));
+        loaded.dedup_by(|a, b| a.crd == b.crd);
+        // Warnings about someone else's manifests are for `lint` to give.
+        let errors = |one: &Loaded| {
+            let findings = lint::check(&one.crd, &one.problems).into_iter();
+            let located = |finding| Located::new(finding, one.document.as_ref());
+            let errors = findings.filter(Finding::is_error).map(located);
+            errors.collect::<Vec<_>>()
+        };
+        if !gate::passes(&loaded.par_iter().flat_map(errors).collect::<Vec<_>>()) {
+            return Ok(None);
+        }
+        for pair in loaded.windows(2) {
+            if let [a, b] = pair
+                && a.crd.name() == b.crd.name()
+            {
+                let (name, a, b) = (a.crd.name(), place(a), place(b));
+                bail!("{name} is defined differently in {a} and {b}: pass only one of them");
+            }
+        }
+        Ok(Some(loaded.into_iter().map(|one| one.crd).collect()))
+    }
+
+    /// The full names of the CRDs that were not asked for.
+    fn left_out(&self, crds: &[&Crd]) -> anyhow::Result<BTreeSet<String>> {
+        if self.kinds.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let mut left_out: BTreeSet<_> = crds.iter().map(|crd| crd.name().to_owned()).collect();
+        for word in &self.kinds {
+            left_out.remove(find(word, crds)?);
+        }
+        Ok(left_out)
+    }
+}
+
+fn place(loaded: &Loaded) -> String {
+    let document = loaded.document.as_ref();
+    let location = document.map(|document| document.locate(&Default::default()));
+    location.map_or_else(String::new, |location| {
+        format!("{}:{}", report::printable(location.file()), location.line)
+    })
+}
+
+/// The full name of the one CRD that `word` names.
+fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> {
+    let is_named = |crd: &Crd| {
+        let in_group = word.split_once('.');
+        let in_group = in_group.filter(|(_, group)| group.eq_ignore_ascii_case(&crd.group));
+        let word = in_group.map_or(word, |(name, _)| name);
+        names(crd).any(|name| name.eq_ignore_ascii_case(word))
+    };
+    let named = crds.iter().filter(|crd| is_named(crd));
+    let named = Vec::from_iter(named.map(|crd| crd.name()).collect::<BTreeSet<_>>());
+    let message = match named.as_slice() {
+        [only] => return Ok(only),
+        [] => match nearest(word, crds.iter().flat_map(|crd| names(crd))) {
+            Some(nearest) => format!("no kind is named `{word}`: did you mean `{nearest}`?"),
+            None => {
+                let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
+                let kinds = Vec::from_iter(kinds).join(", ");
+                format!("no kind is named `{word}`: the kinds are {kinds}")
+            }
+        },
+        several => format!("`{word}` is ambiguous: write {}", several.join(" or ")),
+    };
+    Err(anyhow!("{}", report::printable(&message)))
+}
+
+fn names(crd: &Crd) -> impl Iterator<Item = &str> {
+    let names = &crd.names;
+    [
+        &names.kind,
+        &names.plural,
+        &names.singular,
+        &crd.metadata.name,
+    ]
+    .into_iter()
+    .chain(&names.short_names)
+    .map(String::as_str)
+}

@@ -1,0 +1,31 @@
+//! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
+
+use super::eprint;
+use crate::lint;
+use crate::model::{Crd, Finding};
+use crate::registry::{Built, Settings};
+use crate::report::{self, Located};
+
+/// Lints the registry's CRDs and tells of every finding on stderr. Gives the CRDs unless one of
+/// the findings is an error.
+pub(super) fn checked(built: Built, settings: &Settings) -> Option<Vec<Crd>> {
+    let findings = lint::check_built(&built, &settings.allowed);
+    let located = |finding: Finding| Located::new(finding, None);
+    passes(&findings.into_iter().map(located).collect::<Vec<_>>()).then_some(built.crds)
+}
+
+/// Tells of the findings on stderr. False if one is an error.
+pub(super) fn passes(findings: &[Located]) -> bool {
+    if !findings.is_empty() {
+        eprint(&report::text(findings));
+    }
+    let errors = findings.iter().filter(|found| found.finding.is_error());
+    match errors.count() {
+        0 => true,
+        errors => {
+            let errors = report::count(errors, "error");
+            eprint(&format!("Nothing was written, because of {errors}\n"));
+            false
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Why something could not be rendered.
+
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("{file}:{line}: {message}")]
+    Template {
+        file: String,
+        line: usize,
+        message: String,
+    },
+    #[error("cannot read the templates in {}", .0.display())]
+    TemplateFolder(PathBuf, #[source] io::Error),
+    #[error("{} replaces no template: did you mean `{nearest}`?", file.display())]
+    MisspeltTemplate { file: PathBuf, nearest: String },
+    #[error("{0:?} cannot be part of a file's name: use letters, digits, `-` and `.`")]
+    UnsafeName(String),
+    #[error("two kinds would both be written to {0}: rename one of them")]
+    SamePath(String),
+    #[error("cannot write JSON")]
+    Json(#[from] serde_json::Error),
+}
