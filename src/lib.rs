@@ -70,6 +70,9 @@ mod sample;
 mod lint;
 
 #[cfg(feature = "cli")]
+mod diff;
+
+#[cfg(feature = "cli")]
 mod render;
 
 #[cfg(feature = "cli")]

@@ -195,11 +195,51 @@ impl Expr {
         })
     }
 
+    /// Whether the two differ only in how they are written.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let mut pairs = self.descendants().zip(other.descendants());
+        pairs.all(|(a, b)| a.children().len() == b.children().len() && a.kind.is_like(&b.kind))
+    }
+
     /// The text of a string literal.
     pub(crate) fn as_str(&self) -> Option<&str> {
         match &self.kind {
             Kind::Literal(Literal::String(text)) => Some(text),
             _ => None,
+        }
+    }
+}
+
+impl Kind {
+    /// Equal but for the subexpressions.
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Select { field, test, .. },
+                Self::Select {
+                    field: f, test: t, ..
+                },
+            ) => (field, test) == (f, t),
+            (
+                Self::Call {
+                    function, target, ..
+                },
+                Self::Call {
+                    function: f,
+                    target: t,
+                    ..
+                },
+            ) => function == f && target.is_some() == t.is_some(),
+            (Self::List(a), Self::List(b)) => {
+                a.iter().zip(b).all(|(a, b)| a.optional == b.optional)
+            }
+            (Self::Map(a), Self::Map(b)) => {
+                a.iter().zip(b).all(|(a, b)| a.1.optional == b.1.optional)
+            }
+            (Self::Comprehension(a), Self::Comprehension(b)) => {
+                (&a.variable, &a.second) == (&b.variable, &b.second)
+            }
+            (a, b) => a == b,
         }
     }
 }

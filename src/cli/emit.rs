@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::input::{self, Crds, Loaded};
 use super::{Outcome, gate, print};
 use crate::model::{Crd, Finding, nearest};
-use crate::render::{self, Syntax};
+use crate::render::recognise;
+use crate::render::stream::{self, Syntax};
 use crate::report::{self, Located, Output};
 use crate::{Registry, lint};
 
@@ -40,10 +41,21 @@ enum Format {
     /// CustomResourceDefinitions, for `kubectl apply`
     #[default]
     Crd,
+    /// An OpenAPI 3.0 document for each group and version
+    Openapi,
+    /// A JSON Schema for each kind and version, for editors and kubeconform
+    Jsonschema,
+    /// An API reference for each group
+    Markdown,
+    /// A minimal object of each kind and version, to start a manifest from
+    Sample,
 }
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        if self.format == Format::Markdown && self.output.is_some() {
+            bail!("Markdown is neither YAML nor JSON: leave out `--output`");
+        }
         let crds = if self.crds.is_empty() {
             self.registered(registry)?
         } else {
@@ -53,22 +65,39 @@ impl Args {
             }
             self.loaded(loaded)?
         };
-        let Some(crds) = crds else {
+        let Some(mut crds) = crds else {
             return Ok(Outcome::Findings);
         };
+        if !self.crds.is_empty() && self.format == Format::Markdown {
+            crds.par_iter_mut().for_each(recognise::kubernetes_types);
+        }
+        let settings = &registry.settings.rendering;
+        let syntax = |usual| self.output.unwrap_or(usual);
         print(&match self.format {
-            Format::Crd => render::objects(&crds, self.output.unwrap_or(Syntax::Yaml))?,
+            Format::Crd => stream::objects(&crds, syntax(Syntax::Yaml))?,
+            Format::Openapi => stream::openapi(&crds, syntax(Syntax::Json))?,
+            Format::Jsonschema => stream::json_schemas(&crds, syntax(Syntax::Json))?,
+            Format::Markdown => stream::reference(&crds, settings)?,
+            Format::Sample => stream::samples(&crds, syntax(Syntax::Yaml), settings)?,
         })?;
         Ok(Outcome::Clean)
     }
 
     /// The chosen kinds of the registry, unless they have errors.
     fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Vec<Crd>>> {
-        let mut built = registry.build();
-        if built.crds.is_empty() && built.findings.is_empty() {
-            bail!("no kinds are registered: call `Registry::register`, or pass `--crds PATH`");
-        }
-        let left_out = self.left_out(&built.crds.iter().collect::<Vec<_>>())?;
+        let mut built = gate::build(registry)?;
+        let left_out = match self.left_out(&built.crds.iter().collect::<Vec<_>>()) {
+            // The kind that was asked for may be one that could not be built.
+            Err(_)
+                if built
+                    .findings
+                    .iter()
+                    .any(|finding| finding.resource.is_none()) =>
+            {
+                BTreeSet::new()
+            }
+            left_out => left_out?,
+        };
         let is_left_out = |name: &String| left_out.contains(name);
         built.crds.retain(|crd| !is_left_out(&crd.metadata.name));
         built
@@ -80,17 +109,11 @@ impl Args {
     /// The chosen kinds among those of `--crds`, unless they have errors.
     fn loaded(&self, mut loaded: Vec<Loaded>) -> anyhow::Result<Option<Vec<Crd>>> {
         if loaded.is_empty() {
-            let names: Vec<_> = self
-                .crds
-                .iter()
-                .map(|path| path.to_string_lossy())
-                .collect();
-            bail!("found no CRDs in {}", report::printable(&names.join(", ")));
+            return Err(input::nothing_to_check(Crd::KIND, &self.crds));
         }
         let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
         loaded.retain(|one| !left_out.contains(one.crd.name()));
-        loaded.sort_by(|a, b| a.crd.name().cmp(b.crd.name()));
-        loaded.dedup_by(|a, b| a.crd == b.crd);
+        let loaded = input::distinct(loaded)?;
         // Warnings about someone else's manifests are for `lint` to give.
         let errors = |one: &Loaded| {
             let findings = lint::check(&one.crd, &one.problems).into_iter();
@@ -100,14 +123,6 @@ impl Args {
         };
         if !gate::passes(&loaded.par_iter().flat_map(errors).collect::<Vec<_>>()) {
             return Ok(None);
-        }
-        for pair in loaded.windows(2) {
-            if let [a, b] = pair
-                && a.crd.name() == b.crd.name()
-            {
-                let (name, a, b) = (a.crd.name(), place(a), place(b));
-                bail!("{name} is defined differently in {a} and {b}: pass only one of them");
-            }
         }
         Ok(Some(loaded.into_iter().map(|one| one.crd).collect()))
     }
@@ -123,14 +138,6 @@ impl Args {
         }
         Ok(left_out)
     }
-}
-
-fn place(loaded: &Loaded) -> String {
-    let document = loaded.document.as_ref();
-    let location = document.map(|document| document.locate(&Default::default()));
-    location.map_or_else(String::new, |location| {
-        format!("{}:{}", report::printable(location.file()), location.line)
-    })
 }
 
 /// The full name of the one CRD that `word` names.

@@ -3,8 +3,18 @@
 use super::eprint;
 use crate::lint;
 use crate::model::{Crd, Finding};
-use crate::registry::{Built, Settings};
+use crate::registry::{Built, Registry, Settings};
 use crate::report::{self, Located};
+
+/// An empty registry is an error: `generate` would take every file for stale.
+pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
+    let built = registry.build();
+    anyhow::ensure!(
+        !built.crds.is_empty() || !built.findings.is_empty(),
+        "no kinds are registered: call `Registry::register`"
+    );
+    Ok(built)
+}
 
 /// Lints the registry's CRDs and tells of every finding on stderr. Gives the CRDs unless one of
 /// the findings is an error.

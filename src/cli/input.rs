@@ -119,3 +119,27 @@ pub(super) fn nothing_to_check(what: &str, paths: &[impl AsRef<FilePath>]) -> an
         report::printable(&names.join(", "))
     )
 }
+
+/// Sorts CRDs by name and drops exact repeats. Two different CRDs of one name are an error.
+pub(super) fn distinct(mut loaded: Vec<Loaded>) -> anyhow::Result<Vec<Loaded>> {
+    loaded.sort_by(|a, b| a.crd.name().cmp(b.crd.name()));
+    loaded.dedup_by(|a, b| a.crd == b.crd);
+    let place = |loaded: &Loaded| {
+        let document = loaded.document.as_ref();
+        document.map_or_else(String::new, |document| {
+            format!("{}:{}", document.file(), document.line())
+        })
+    };
+    match loaded
+        .array_windows()
+        .find(|[a, b]| a.crd.name() == b.crd.name())
+    {
+        Some([a, b]) => {
+            let (name, a, b) = (a.crd.name(), place(a), place(b));
+            let message =
+                format!("{name} is defined differently in {a} and {b}: pass only one of them");
+            Err(anyhow::anyhow!("{}", report::printable(&message)))
+        }
+        None => Ok(loaded),
+    }
+}

@@ -1,8 +1,9 @@
 //! `crdgen list`
 
-use super::{Outcome, print};
+use super::{Outcome, eprint, print};
 use crate::Registry;
 use crate::model::{Crd, Version};
+use crate::report::{self, Located};
 
 /// Show the registered kinds
 #[derive(clap::Args)]
@@ -11,13 +12,25 @@ pub(super) struct Args {}
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        let built = registry.build();
         let header = ["KIND", "NAME", "VERSIONS", "SCOPE", "SHORT NAMES"].map(str::to_owned);
         let rows: Vec<_> = [header]
             .into_iter()
-            .chain(registry.build().crds.iter().map(row))
+            .chain(built.crds.iter().map(row))
             .collect();
         print(&table(&rows))?;
-        Ok(Outcome::Clean)
+        // These are about types that are missing from the table.
+        let unbuilt = built
+            .findings
+            .into_iter()
+            .filter(|finding| finding.resource.is_none());
+        let unbuilt: Vec<_> = unbuilt.map(|finding| Located::new(finding, None)).collect();
+        eprint(&report::text(&unbuilt));
+        Ok(if unbuilt.is_empty() {
+            Outcome::Clean
+        } else {
+            Outcome::Findings
+        })
     }
 }
 

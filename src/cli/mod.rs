@@ -1,7 +1,10 @@
 //! The commands: the only place that prints or exits.
 
+mod completions;
+mod diff;
 mod emit;
 mod gate;
+mod generate;
 mod input;
 mod lint;
 mod list;
@@ -19,6 +22,12 @@ use crate::Registry;
 /// server does.
 #[derive(Parser)]
 #[command(name = "crdgen", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  crdgen emit | kubectl apply -f -
+  crdgen generate
+  crdgen diff git:v1.0.0 --fail-on breaking
+
+Exit codes: 0 clean, 1 findings or differences, 2 the command could not do its job.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,8 +37,11 @@ struct Cli {
 enum Command {
     List(list::Args),
     Emit(emit::Args),
+    Generate(generate::Args),
+    Diff(diff::Args),
     Lint(lint::Args),
     Validate(validate::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that did its job ended.
@@ -64,6 +76,9 @@ pub fn run(registry: Registry) -> ExitCode {
 impl Command {
     fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         match self {
+            Self::Completions(args) => args.run(),
+            Self::Diff(args) => args.run(registry),
+            Self::Generate(args) => args.run(registry),
             Self::List(args) => args.run(registry),
             Self::Emit(args) => args.run(registry),
             Self::Lint(args) => args.run(registry),

@@ -11,6 +11,8 @@ use super::limits::MAX_FILE_BYTES;
 use super::{Cause, Error};
 
 const STDIN: &str = "-";
+/// The list that `generate` keeps of its own files, in its folder.
+pub(crate) const INDEX: &str = ".crdgen-index";
 
 /// The files that `paths` stand for, in order, and each only once.
 pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> {
@@ -35,16 +37,24 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> 
 }
 
 fn is_wanted(entry: &DirEntry) -> bool {
+    let path = entry.path();
+    // The chart that `generate` writes repeats the CRDs beside it, as templates.
+    let is_own_chart = || path.ends_with("chart") && path.with_file_name(INDEX).exists();
     entry.depth() == 0
-        || !is_hidden(entry.path()) && (entry.file_type().is_dir() || is_manifest(entry.path()))
+        || !is_hidden(path)
+            && if entry.file_type().is_dir() {
+                !is_own_chart()
+            } else {
+                is_manifest(path)
+            }
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-fn is_manifest(path: &Path) -> bool {
+pub(super) fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ["yaml", "yml", "json"]
             .iter()

@@ -17,7 +17,7 @@ pub(crate) use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
     SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,
 };
-pub(crate) use decode::{Decoded, Problem, ProblemKind};
+pub(crate) use decode::{Problem, ProblemKind};
 pub use finding::{Finding, Severity};
 pub(crate) use json::{number, same_value, sorted};
 pub(crate) use keyword::{Keyword, keywords};

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::api::groups;
 use super::files::{File, crd_path, crd_stem, each, stem};
 use super::templates::Templates;
-use super::{Error, groups, yaml};
+use super::{Error, yaml};
 use crate::model::Crd;
 use crate::registry::{Format, Rendering};
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::api::{apis, groups, kinds};
 use super::templates::Templates;
-use super::{Error, bundle, escape, yaml};
+use super::{Error, bundle, escape, json, jsonschema, openapi, reference, sample, yaml};
 use crate::model::Crd;
 use crate::registry::{Format, Settings};
 
@@ -24,7 +25,33 @@ pub(crate) fn files(crds: &[Crd], settings: &Settings) -> Result<BTreeMap<String
         Format::Helm => bundle::chart(crds, settings, templates),
         Format::Kustomize => Ok(vec![bundle::kustomization(crds, settings, templates)?]),
         Format::Rbac => bundle::roles(crds, templates),
-        _ => Ok(Vec::new()),
+        Format::OpenApi => each(&apis(crds), |api| {
+            let path = format!("openapi/{}.json", stem(&[api.group, api.version])?);
+            Ok((path, json(&openapi::document(api)?)?))
+        }),
+        Format::JsonSchema => each(&kinds(crds), |&kind| {
+            let (group, file) = (
+                stem(&[&kind.crd.group])?,
+                stem(&[kind.name(), &kind.version.name])?,
+            );
+            Ok((
+                format!("schemas/{group}/{file}.json"),
+                json(&jsonschema::document(kind)?)?,
+            ))
+        }),
+        Format::Markdown => each(&groups(crds), |group| {
+            Ok((
+                format!("docs/{}.md", stem(&[group.name])?),
+                reference::page(group, templates)?,
+            ))
+        }),
+        Format::Sample => each(&kinds(crds), |&kind| {
+            let file = stem(&[&kind.crd.group, &kind.version.name, kind.name()])?;
+            Ok((
+                format!("samples/{file}.yaml"),
+                sample::manifest(kind, templates)?,
+            ))
+        }),
     };
     let rendered: Vec<_> = settings.formats.par_iter().map(render).collect();
     let mut files = BTreeMap::new();

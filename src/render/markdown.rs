@@ -6,7 +6,7 @@
 use super::escape::lines;
 
 /// Paragraphs, to stand on their own.
-pub(super) fn text(text: &str) -> String {
+pub(crate) fn text(text: &str) -> String {
     let paragraphs = paragraphs(text).into_iter().map(|paragraph| {
         // These would start a list, a heading or a rule.
         let rest = paragraph.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -22,12 +22,12 @@ pub(super) fn text(text: &str) -> String {
 }
 
 /// One line, for a table's cell or the middle of a sentence.
-pub(super) fn cell(text: &str) -> String {
+pub(crate) fn cell(text: &str) -> String {
     paragraphs(text).join("<br><br>")
 }
 
 /// A code span, on one line.
-pub(super) fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let lines = lines(text);
     let text = lines.iter().map(|line| line.trim()).collect::<Vec<_>>();
     let text = text.join(" ");
@@ -39,7 +39,7 @@ pub(super) fn code(text: &str) -> String {
 }
 
 /// A fenced block, with more backticks than any run inside it.
-pub(super) fn fence(text: &str, language: &str) -> String {
+pub(crate) fn fence(text: &str, language: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest + 1));
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
@@ -107,7 +107,9 @@ fn prose(mut text: &str) -> String {
         let (before, rest) = text.split_at(start);
         let address = rest.split(|c| !in_address(c)).next().unwrap_or_default();
         let address = address.trim_end_matches(['.', ',', ';', ':', '?', '!']);
-        let after_scheme = address.strip_prefix("https://").or(address.strip_prefix("http://"));
+        let after_scheme = address
+            .strip_prefix("https://")
+            .or(address.strip_prefix("http://"));
         out += &literal(before);
         let (word, rest) = rest.split_at(address.len());
         out += &match after_scheme {

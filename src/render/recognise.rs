@@ -78,7 +78,11 @@ fn best_match(schema: &Schema) -> Option<&'static Known> {
     if found == 0 {
         return None;
     }
-    let fields = |known: &Known| known.schema["properties"].as_object().map_or(0, |p| p.len());
+    let fields = |known: &Known| {
+        known.schema["properties"]
+            .as_object()
+            .map_or(0, |p| p.len())
+    };
     KNOWN
         .iter()
         .filter(|known| found <= fields(known) && found * 3 >= fields(known) * 2)
@@ -96,7 +100,9 @@ fn shared_fields(schema: &Schema, known: &Value) -> Option<usize> {
     let mut count = 0;
     for (name, field) in &schema.properties {
         // A link would hide the author's own rules.
-        let known = known["properties"].get(name).filter(|_| field.rules.is_empty())?;
+        let known = known["properties"]
+            .get(name)
+            .filter(|_| field.rules.is_empty())?;
         count += 1 + shared_fields(field, known)?;
     }
     if let Some(items) = &schema.items {

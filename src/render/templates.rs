@@ -8,7 +8,7 @@ use minijinja::{AutoEscape, Environment, TemplateSource, UndefinedBehavior};
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{Error, escape};
+use super::{Error, escape, markdown};
 use crate::model::nearest;
 
 macro_rules! built_in {
@@ -24,6 +24,8 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "header.txt.j2",
     "kustomization.yaml.j2",
     "rbac.yaml.j2",
+    "reference.md.j2",
+    "sample.yaml.j2",
 ];
 
 /// Instructions for one file: ample for the reference of a 40 MB bundle, and an end to a
@@ -52,6 +54,10 @@ impl Templates {
         environment.add_filter("comment", escape::comment);
         environment.add_filter("helm", escape::helm);
         environment.add_filter("yaml", escape::yaml);
+        environment.add_filter("text", markdown::text);
+        environment.add_filter("cell", markdown::cell);
+        environment.add_filter("code", markdown::code);
+        environment.add_filter("fence", markdown::fence);
         let overrides = folder.map(|folder| minijinja::path_loader(folder.to_owned()));
         environment.set_loader(move |name| {
             let own = overrides.as_ref().map(|load| load(name)).transpose()?;

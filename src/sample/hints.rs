@@ -40,6 +40,22 @@ impl Hints {
         hints
     }
 
+    /// From the node's junctors and rules alone.
+    pub(crate) fn of_checks(schema: &Schema) -> Self {
+        Self::of(&Schema {
+            all_of: schema.all_of.clone(),
+            any_of: schema.any_of.clone(),
+            one_of: schema.one_of.clone(),
+            not: schema.not.clone(),
+            rules: schema.rules.clone(),
+            ..Schema::default()
+        })
+    }
+
+    pub(crate) fn names(&self, field: &str) -> bool {
+        self.fields.contains(field)
+    }
+
     /// These hints, with those of `first` tried before them.
     pub(crate) fn after(self, first: &Self) -> Self {
         let mut all = first.clone();

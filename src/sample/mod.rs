@@ -25,7 +25,7 @@ use crate::validate::{Validator, Verdict};
 use build::{Builder, anything, member};
 
 pub(crate) use hints::Hints;
-pub(crate) use language::shortest;
+pub(crate) use language::{Found, shortest};
 pub(crate) use scalars::scalars;
 
 /// Makes objects of one version of a CRD.

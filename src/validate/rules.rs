@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Subject;
 use super::place::Place;
 use super::previous::Previous;
-use super::verdict::NOT_EVALUATED;
+use super::verdict::{NOT_EVALUATED, RULE_FAILED};
 use crate::cel::{self, CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
 use crate::model::{Finding, Path, Rule, Schema, Severity};
 
@@ -112,11 +112,11 @@ impl Run<'_> {
         let computed = self.computed_message(rule, scope);
         let message = computed.clone().ok().flatten().or_else(|| message_of(rule));
         let mut finding = match message {
-            Some(message) => Finding::error("rule", path_of(rule, at), message)
+            Some(message) => Finding::error(RULE_FAILED, path_of(rule, at), message)
                 .with_help(format!("the rule is `{}`", one_line(&rule.rule))),
             None => {
                 let message = format!("failed rule: {}", one_line(&rule.rule));
-                Finding::error("rule", path_of(rule, at), message)
+                Finding::error(RULE_FAILED, path_of(rule, at), message)
             }
         };
         let may_be_excused = self.subject == Subject::Object && !program.uses_old_self;

@@ -13,6 +13,7 @@ pub(super) const MAX_LENGTH: &str = "max-length";
 pub(super) const MAX_ITEMS: &str = "max-items";
 pub(super) const MAX_PROPERTIES: &str = "max-properties";
 pub(super) const NOT_EVALUATED: &str = "not-evaluated";
+pub(crate) const RULE_FAILED: &str = "rule";
 pub(super) const RULES_SKIPPED: &str = "rules-skipped";
 
 #[derive(Clone, Debug)]

@@ -55,14 +55,13 @@ pub(super) fn fold(expr: &Expr) -> Compiled<Option<Constant>> {
             {
                 compiles(text, literal)?;
             }
-            call(expr, function, &children, &values)
+            call(function, &children, &values)
         }
         _ => Ok(None),
     }
 }
 
 fn call(
-    at: &Expr,
     function: &str,
     operands: &[&Expr],
     values: &[Option<Constant>],

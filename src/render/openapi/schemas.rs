@@ -76,14 +76,20 @@ fn spell_out(schema: &Schema, keywords: &mut Keywords) {
         keywords.insert("anyOf".into(), either);
     }
     if schema.preserve_unknown_fields && schema.is(crate::model::Type::Object) {
-        keywords.entry("additionalProperties").or_insert(true.into());
+        keywords
+            .entry("additionalProperties")
+            .or_insert(true.into());
     }
 }
 
 /// Turns a node into a reference to its type, and gives what it said about the type.
 fn refer(named: &Named, keywords: &mut Keywords) -> Keywords {
     let mut definition = mem::take(keywords);
-    keywords.extend(OF_THE_USE.iter().filter_map(|key| definition.remove_entry(*key)));
+    keywords.extend(
+        OF_THE_USE
+            .iter()
+            .filter_map(|key| definition.remove_entry(*key)),
+    );
     if keywords.get("description").and_then(Value::as_str) == named.description() {
         keywords.remove("description");
     }
@@ -102,9 +108,9 @@ fn define(named: &Named, mut definition: Keywords) -> Value {
     let variants = &named.schema.origin.variants;
     if let Some(Value::Array(values)) = definition.get_mut("enum") {
         values.retain(|value| !value.is_null());
-        let doc = |value| variants.iter().find(|variant| variant.value == *value);
+        let doc = |value: &Value| variants.iter().find(|variant| variant.value == *value);
         let docs = values.iter().map(|value| doc(value).map_or("", |v| &v.doc));
-        let docs = docs.collect();
+        let docs: Value = docs.collect();
         if !variants.is_empty() {
             definition.insert("x-enum-descriptions".into(), docs);
         }

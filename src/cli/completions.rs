@@ -1,0 +1,26 @@
+//! `crdgen completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Outcome, print};
+
+/// Print a script that completes commands and flags in a shell
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  source <(crdgen completions bash)
+  crdgen completions zsh > ~/.zfunc/_crdgen
+  crdgen completions fish > ~/.config/fish/completions/crdgen.fish")]
+pub(super) struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+impl Args {
+    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "crdgen", &mut script);
+        print(&String::from_utf8_lossy(&script))?;
+        Ok(Outcome::Clean)
+    }
+}

@@ -1,0 +1,207 @@
+//! `crdgen diff`
+
+mod markdown;
+mod report;
+mod side;
+
+use std::path::PathBuf;
+
+use super::input::{self, Crds, Loaded};
+use super::{Outcome, gate, print, print_styled, progress};
+use crate::diff::{self, Impact};
+use crate::manifest::{self, Manifests};
+use crate::render::folder::{Plan, State};
+use crate::{Registry, render};
+use report::{FileDrift, Placed, Report};
+use side::Side;
+
+/// Check the generated files for drift, or compare two sets of CRDs by meaning
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crdgen diff
+  crdgen diff git:v1.2.0 --fail-on breaking
+  kubectl get crd caches.example.com -o yaml | crdgen diff -
+  crdgen diff old/crds new/crds --output markdown")]
+pub(super) struct Args {
+    /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
+    old: Option<Side>,
+    /// The same; the registered kinds if it is not given
+    new: Option<Side>,
+    /// The least that makes the exit code 1
+    #[arg(long, value_enum, default_value_t)]
+    fail_on: FailOn,
+    /// How to write the changes
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Output,
+    /// Also show a text diff of the CRDs, as the drift check does
+    #[arg(long, requires = "old")]
+    patch: bool,
+    /// The folder to check for drift, if `generate` was given `--out`
+    #[arg(long, value_name = "DIR", conflicts_with = "old")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FailOn {
+    /// Any change, or any drift
+    #[default]
+    Any,
+    /// A change that needs review, or a breaking one
+    Review,
+    /// A breaking change
+    Breaking,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Output {
+    /// For people
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// For a pull-request comment
+    Markdown,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        let report = match &self.old {
+            Some(old) => self.compare(old, registry)?,
+            None => self.drift(registry)?,
+        };
+        let Some(report) = report else {
+            return Ok(Outcome::Failed);
+        };
+        match self.output {
+            Output::Text => print_styled(&report.text())?,
+            Output::Json => print(&crate::report::json(&report)?)?,
+            Output::Github => print(&report.github())?,
+            Output::Markdown => print(&markdown::render(&report))?,
+        }
+        let worst = report
+            .changes
+            .iter()
+            .map(|placed| placed.change.severity)
+            .max();
+        let fails = match self.fail_on {
+            FailOn::Any => worst.is_some() || report.is_drifted(),
+            FailOn::Review => worst >= Some(Impact::Review),
+            FailOn::Breaking => worst == Some(Impact::Breaking),
+        };
+        Ok(if fails {
+            Outcome::Findings
+        } else {
+            Outcome::Clean
+        })
+    }
+
+    /// `None` once it has been said why a side cannot be had.
+    fn compare(&self, old: &Side, registry: &Registry) -> anyhow::Result<Option<Report>> {
+        let both_stdin = old.is_stdin() && self.new.as_ref().is_some_and(Side::is_stdin);
+        anyhow::ensure!(
+            !both_stdin,
+            "only one side can be `-`: save the other to a file"
+        );
+        let folder = &registry.settings.out_dir;
+        let (old, new) = progress::show("Reading", None, |_| {
+            let new = || {
+                self.new
+                    .as_ref()
+                    .map_or_else(|| registered(registry), |new| new.load(folder).map(Some))
+            };
+            rayon::join(|| old.load(folder), new)
+        });
+        let (old, Some(new)) = (old?, new?) else {
+            return Ok(None);
+        };
+        let errors: Vec<_> = old.errors.into_iter().chain(new.errors).collect();
+        let output = if self.output == Output::Github {
+            crate::report::Output::Github
+        } else {
+            crate::report::Output::Text
+        };
+        if input::report_errors(&errors, output)? != Outcome::Clean {
+            return Ok(None);
+        }
+        let (old, new) = (input::distinct(old.loaded)?, input::distinct(new.loaded)?);
+        let files = if self.patch {
+            FileDrift::of_crds(&old, &new)?
+        } else {
+            Vec::new()
+        };
+        Ok(Some(Report {
+            changes: changes(&old, &new),
+            files,
+            folder: None,
+        }))
+    }
+
+    fn drift(&self, registry: &Registry) -> anyhow::Result<Option<Report>> {
+        let settings = &registry.settings;
+        let Some(crds) = gate::checked(gate::build(registry)?, settings) else {
+            return Ok(None);
+        };
+        let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
+        let plan = Plan::new(folder, render::files(&crds, settings)?)?;
+        let mut found = Vec::new();
+        for drift in plan
+            .drift
+            .iter()
+            .filter(|drift| drift.name.starts_with("crds/"))
+        {
+            let name = plan.path(drift).display().to_string();
+            let read = |text: &str| Crds::from(manifest::read_bytes(&name, text.into()));
+            let old = if drift.state == State::Missing {
+                Crds::from(Manifests::default())
+            } else {
+                read(&drift.found)
+            };
+            // The text diff says all there is to say of a file that does not parse.
+            if old.errors.is_empty() {
+                found.extend(changes(&old.loaded, &read(&drift.wanted).loaded));
+            }
+        }
+        found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
+        let files = plan.drift.iter().map(|drift| {
+            FileDrift::new(
+                plan.path(drift).display().to_string(),
+                drift.state,
+                &drift.found,
+                &drift.wanted,
+            )
+        });
+        Ok(Some(Report {
+            changes: found,
+            files: files.collect(),
+            folder: Some(folder.display().to_string()),
+        }))
+    }
+}
+
+fn registered(registry: &Registry) -> anyhow::Result<Option<Crds>> {
+    Ok(gate::checked(gate::build(registry)?, &registry.settings).map(Crds::from))
+}
+
+fn changes(old: &[Loaded], new: &[Loaded]) -> Vec<Placed> {
+    fn sides(all: &[Loaded]) -> Vec<diff::Side<'_>> {
+        all.iter()
+            .map(|one| (&one.crd, &one.problems[..]))
+            .collect()
+    }
+    let changes = progress::show("Comparing", None, |_| {
+        diff::compare(&sides(old), &sides(new))
+    });
+    let documents: std::collections::HashMap<_, _> = new
+        .iter()
+        .filter_map(|one| Some((one.crd.name(), one.document.as_ref()?)))
+        .collect();
+    let place = |change: diff::Change| {
+        let document = documents.get(change.resource.as_str());
+        let location = document
+            .map(|document| document.locate(change.source.as_ref().unwrap_or(&change.path)));
+        Placed { change, location }
+    };
+    changes.into_iter().map(place).collect()
+}

@@ -1,0 +1,350 @@
+//! Proves that every value of one schema meets the keywords of another. `false` means unproven.
+
+use serde_json::Value;
+
+use crate::model::{Additional, Schema, Type};
+use crate::sample::{Found, shortest};
+use crate::syntax::Format;
+use crate::validate::meets;
+
+/// A range of at most this many integers is tried one by one.
+const FEW: f64 = 256.0;
+
+/// Schemas that all hold for one value. The first gives its structure.
+#[derive(Clone)]
+struct Known<'s>(Vec<&'s Schema>);
+
+/// Null is left out: the server checks it by other means.
+pub(super) fn implies(old: &Schema, test: &Schema) -> bool {
+    Known(Vec::new()).and(old).implies(test)
+}
+
+/// A value that is likely to meet `old` and fail `test`.
+pub(super) fn counterexample(old: &Schema, test: &Schema) -> Option<Value> {
+    let known = Known(Vec::new()).and(old);
+    match known.values() {
+        Some(values) => values.into_iter().find(|value| !meets(test, value)),
+        None => known
+            .string_outside(test.pattern.as_deref()?)
+            .text()
+            .map(Value::from),
+    }
+}
+
+pub(super) fn same_set(a: &[Schema], b: &[Schema]) -> bool {
+    let count = |all: &[Schema], one| all.iter().filter(|other| *other == one).count();
+    a == b || a.len() == b.len() && a.iter().all(|one| count(a, one) == count(b, one))
+}
+
+impl<'s> Known<'s> {
+    fn and(mut self, schema: &'s Schema) -> Self {
+        self.0.push(schema);
+        let lone = [&schema.any_of, &schema.one_of]
+            .into_iter()
+            .filter(|branches| branches.len() == 1);
+        schema
+            .all_of
+            .iter()
+            .chain(lone.flatten())
+            .fold(self, Self::and)
+    }
+
+    fn any(&self, holds: impl Fn(&'s Schema) -> bool) -> bool {
+        self.0.iter().any(|schema| holds(schema))
+    }
+
+    fn may_be(&self, ty: Type) -> bool {
+        self.0.iter().all(|schema| match schema.ty {
+            _ if schema.int_or_string => matches!(ty, Type::Integer | Type::String),
+            Some(own) => own == ty || (own, ty) == (Type::Number, Type::Integer),
+            None => true,
+        })
+    }
+
+    fn least(&self, get: fn(&Schema) -> Option<i64>) -> i64 {
+        self.0
+            .iter()
+            .filter_map(|schema| get(schema))
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn most(&self, get: fn(&Schema) -> Option<i64>) -> i64 {
+        self.0
+            .iter()
+            .filter_map(|schema| get(schema))
+            .min()
+            .unwrap_or(i64::MAX)
+    }
+
+    /// Every value, if there are few.
+    fn values(&self) -> Option<Vec<Value>> {
+        let listed = self.0.iter().find(|schema| !schema.enum_values.is_empty());
+        let (low, high) = (self.edge(1.0).0, -self.edge(-1.0).0);
+        let mut values = match listed {
+            Some(schema) => schema.enum_values.clone(),
+            None if self.any(|schema| schema.is(Type::Boolean)) => vec![true.into(), false.into()],
+            None if self.any(|schema| schema.is(Type::Integer)) && high - low < FEW => {
+                (low as i64..=high as i64).map(Value::from).collect()
+            }
+            None => return None,
+        };
+        values.retain(|value| !value.is_null() && self.0.iter().all(|schema| meets(schema, value)));
+        Some(values)
+    }
+
+    /// The lower bound and whether it is exclusive; with `sign` -1, that of the negated values.
+    fn edge(&self, sign: f64) -> (f64, bool) {
+        let edges = self.0.iter().map(|schema| edge_of(schema, sign));
+        let (bound, exclusive) =
+            edges.fold((f64::NEG_INFINITY, false), |a, b| if b > a { b } else { a });
+        match self.may_be(Type::Number) {
+            true => (bound, exclusive),
+            false if exclusive => (bound.floor() + 1.0, false),
+            false => (bound.ceil(), false),
+        }
+    }
+
+    fn implies(&self, test: &'s Schema) -> bool {
+        if let Some(values) = self.values() {
+            return values.iter().all(|value| meets(test, value));
+        }
+        let has_type = |ty| Known(vec![test]).may_be(ty) || !self.may_be(ty);
+        <Type as crate::model::Keyword>::ALL
+            .iter()
+            .all(|&ty| has_type(ty))
+            && test.enum_values.is_empty()
+            && (!self.may_be(Type::Integer) || self.numbers(test))
+            && (!self.may_be(Type::String) || self.strings(test))
+            && (!self.may_be(Type::Array) || self.lists(test))
+            && (!self.may_be(Type::Object) || self.objects(test))
+            && self.junctors(test)
+    }
+
+    fn numbers(&self, test: &Schema) -> bool {
+        let divides = |divisor: f64| {
+            let is_multiple =
+                |step: f64| step == divisor || divisor.fract() == 0.0 && step % divisor == 0.0;
+            self.any(|schema| schema.multiple_of.is_some_and(is_multiple))
+                || !self.may_be(Type::Number) && divisor == 1.0
+        };
+        [1.0, -1.0]
+            .into_iter()
+            .all(|sign| self.edge(sign) >= edge_of(test, sign))
+            && test.multiple_of.is_none_or(divides)
+    }
+
+    fn strings(&self, test: &Schema) -> bool {
+        let (least, most) = (self.least(|s| s.min_length), self.most(|s| s.max_length));
+        let none_between =
+            |from: i64, to: i64| from > to || self.string(None, from, to) == Found::Nothing;
+        let enforced = |schema: &Schema| {
+            schema
+                .format
+                .as_deref()
+                .and_then(Format::named)
+                .filter(|format| format.is_enforced() && *format != Format::Password)
+        };
+        test.min_length
+            .is_none_or(|bound| none_between(least, bound.saturating_sub(1).min(most)))
+            && test.max_length.is_none_or(|bound| {
+                most <= bound
+                    || self.any(|s| s.pattern.is_some())
+                        && none_between(bound.saturating_add(1).max(least), most)
+            })
+            && enforced(test).is_none_or(|format| {
+                self.any(|schema| enforced(schema).is_some_and(|own| narrows(own, format)))
+            })
+            && test.pattern.as_deref().is_none_or(|pattern| {
+                self.any(|schema| schema.pattern == test.pattern)
+                    || self.string_outside(pattern) == Found::Nothing
+            })
+    }
+
+    fn string_outside(&self, pattern: &str) -> Found {
+        self.string(
+            Some(pattern),
+            self.least(|s| s.min_length),
+            self.most(|s| s.max_length),
+        )
+    }
+
+    fn string(&self, avoiding: Option<&str>, least: i64, most: i64) -> Found {
+        const LONGEST: i64 = 1 << 20;
+        let patterns: Vec<_> = self
+            .0
+            .iter()
+            .filter_map(|schema| schema.pattern.as_deref())
+            .collect();
+        let size = |count: i64| {
+            if count == i64::MAX {
+                usize::MAX
+            } else {
+                usize::try_from(count).unwrap_or(0)
+            }
+        };
+        if least > LONGEST {
+            Found::Unknown
+        } else {
+            shortest(&patterns, avoiding, size(least)..=size(most))
+        }
+    }
+
+    fn lists(&self, test: &'s Schema) -> bool {
+        let items = || {
+            self.0
+                .iter()
+                .filter_map(|schema| schema.items.as_deref())
+                .fold(Known(Vec::new()), Known::and)
+        };
+        self.least(|s| s.min_items) >= test.min_items.unwrap_or(0)
+            && self.most(|s| s.max_items) <= test.max_items.unwrap_or(i64::MAX)
+            && test
+                .items
+                .as_deref()
+                .is_none_or(|test| items().implies_of_part(test))
+    }
+
+    fn objects(&self, test: &'s Schema) -> bool {
+        let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+        let structure = self.0.first();
+        let fields = || {
+            structure
+                .into_iter()
+                .flat_map(|schema| schema.properties.keys())
+        };
+        let least = self
+            .least(|s| s.min_properties)
+            .max(count(fields().filter(|name| self.always_has(name)).count()));
+        let most = self.most(|s| s.max_properties).min(if self.is_closed() {
+            count(fields().count())
+        } else {
+            i64::MAX
+        });
+        least >= test.min_properties.unwrap_or(0)
+            && most <= test.max_properties.unwrap_or(i64::MAX)
+            && test.required.iter().all(|name| self.always_has(name))
+            && test
+                .properties
+                .iter()
+                .all(|(name, test)| self.never_has(name) || self.field(name).implies_of_part(test))
+    }
+
+    /// Unlike the value at the top, a part may be null.
+    fn implies_of_part(&self, test: &'s Schema) -> bool {
+        let may_be_null = self.0.first().is_none_or(|schema| schema.nullable);
+        self.implies(test) && (!may_be_null || test.enum_values.is_empty())
+    }
+
+    fn field(&self, name: &str) -> Self {
+        self.0
+            .iter()
+            .filter_map(|schema| schema.member(name))
+            .fold(Known(Vec::new()), Known::and)
+    }
+
+    fn is_closed(&self) -> bool {
+        self.0.first().is_some_and(|schema| {
+            !schema.preserve_unknown_fields
+                && !schema.embedded_resource
+                && matches!(
+                    schema.additional_properties,
+                    None | Some(Additional::Allowed(false))
+                )
+        })
+    }
+
+    fn always_has(&self, name: &str) -> bool {
+        self.any(|schema| {
+            schema.requires(name)
+                || schema
+                    .properties
+                    .get(name)
+                    .is_some_and(|field| field.default.is_some())
+        })
+    }
+
+    fn never_has(&self, name: &str) -> bool {
+        self.is_closed() && !self.any(|schema| schema.properties.contains_key(name))
+    }
+
+    fn junctors(&self, test: &'s Schema) -> bool {
+        let cases = || {
+            self.0
+                .iter()
+                .flat_map(|schema| [&schema.any_of, &schema.one_of])
+                .filter(|cases| cases.len() > 1)
+        };
+        let in_some = |known: &Self| {
+            test.any_of
+                .iter()
+                .any(|branch| known.0.contains(&branch) || known.implies(branch))
+        };
+        let in_one = |known: &Self| {
+            let mut possible = test.one_of.iter().filter(|branch| !known.excludes(branch));
+            possible.next().is_some_and(|branch| known.implies(branch)) && possible.next().is_none()
+        };
+        let in_every_case = |holds: &dyn Fn(&Self) -> bool| {
+            holds(self)
+                || cases().any(|cases| cases.iter().all(|case| holds(&self.clone().and(case))))
+        };
+        let possible = |branches: &[Schema]| {
+            branches
+                .iter()
+                .filter(|branch| !self.excludes(branch))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let has_one_of = || {
+            self.any(|schema| {
+                !schema.one_of.is_empty()
+                    && same_set(&possible(&schema.one_of), &possible(&test.one_of))
+            })
+        };
+        test.all_of
+            .iter()
+            .all(|branch| self.0.contains(&branch) || self.implies(branch))
+            && (test.any_of.is_empty() || in_every_case(&in_some))
+            && (test.one_of.is_empty() || has_one_of() || in_every_case(&in_one))
+            && test
+                .not
+                .as_deref()
+                .is_none_or(|not| self.any(|schema| schema.not == test.not) || self.excludes(not))
+    }
+
+    /// Proves that no value meets `branch`.
+    fn excludes(&self, branch: &Schema) -> bool {
+        if let Some(values) = self.values() {
+            return !values.iter().any(|value| meets(branch, value));
+        }
+        let fails = |(name, test): (&String, &Schema)| {
+            let field = self.field(name);
+            self.always_has(name) && !field.any(|schema| schema.nullable) && field.excludes(test)
+        };
+        self.any(|schema| schema.is(Type::Object))
+            && (branch.required.iter().any(|name| self.never_has(name))
+                || branch.properties.iter().any(fails))
+            || !branch.any_of.is_empty() && branch.any_of.iter().all(|branch| self.excludes(branch))
+    }
+}
+
+fn edge_of(schema: &Schema, sign: f64) -> (f64, bool) {
+    let (bound, exclusive) = if sign > 0.0 {
+        (schema.minimum, schema.exclusive_minimum)
+    } else {
+        (schema.maximum, schema.exclusive_maximum)
+    };
+    bound.map_or((f64::NEG_INFINITY, false), |bound| {
+        (bound * sign, exclusive)
+    })
+}
+
+/// Whether every string of the first format is one of the second.
+fn narrows(own: Format, other: Format) -> bool {
+    own == other
+        || matches!(
+            (own, other),
+            (Format::Uuid3 | Format::Uuid4 | Format::Uuid5, Format::Uuid)
+                | (Format::Isbn10 | Format::Isbn13, Format::Isbn)
+        )
+}

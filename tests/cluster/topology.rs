@@ -1,0 +1,124 @@
+//! `src/lower/topology.tsv` says what the server's OpenAPI says of Kubernetes' own types.
+
+use std::collections::BTreeSet;
+use std::{env, fs};
+
+use serde_json::{Map, Value};
+
+use crate::server;
+
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lower/topology.tsv");
+const HEADER: &str =
+    "# From the OpenAPI of kube-apiserver, by `make topology`: type, field, keyword, value.\n";
+
+fn built_in_types() -> Map<String, Value> {
+    let index = server::get("/openapi/v3").ok();
+    let is_built_in = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
+        ["api", _] => true,
+        ["apis", group, _] => {
+            !group.contains('.') || group.ends_with(".k8s.io") && !group.contains("example")
+        }
+        _ => false,
+    };
+    let paths = index["paths"]
+        .as_object()
+        .unwrap()
+        .keys()
+        .filter(is_built_in);
+    let documents = paths.map(|path| server::get(&format!("/openapi/v3/{path}")).ok());
+    documents
+        .flat_map(|document| {
+            document["components"]["schemas"]
+                .as_object()
+                .cloned()
+                .unwrap_or_default()
+        })
+        .collect()
+}
+
+/// The name of the type that a list holds.
+fn item_type(list: &Value) -> Option<&str> {
+    let items = &list["items"];
+    items
+        .get("$ref")
+        .or(items.pointer("/allOf/0/$ref"))?
+        .as_str()?
+        .rsplit('/')
+        .next()
+}
+
+fn table(types: &Map<String, Value>) -> String {
+    let mut lines = BTreeSet::new();
+    let mut add = |name: &str, field: &str, keyword: &str, value: &str| {
+        lines.extend(
+            name.strip_prefix("io.k8s.")
+                .map(|name| format!("{name}\t{field}\t{keyword}\t{value}\n")),
+        );
+    };
+    for (name, schema) in types {
+        let fields = schema["properties"].as_object().into_iter().flatten();
+        for (field, schema) in fields
+            .map(|(field, schema)| (field.as_str(), schema))
+            .chain([("", schema)])
+        {
+            if let Some(map_type) = schema["x-kubernetes-map-type"].as_str() {
+                add(name, field, "map-type", map_type);
+            }
+            let Some(keys) = schema["x-kubernetes-list-map-keys"].as_array() else {
+                schema["x-kubernetes-list-type"]
+                    .as_str()
+                    .inspect(|list_type| add(name, field, "list-type", list_type));
+                continue;
+            };
+            let keys: Vec<_> = keys.iter().filter_map(Value::as_str).collect();
+            add(name, field, "list-map-keys", &keys.join(","));
+            for (item, key) in item_type(schema)
+                .into_iter()
+                .flat_map(|item| keys.iter().map(move |key| (item, key)))
+            {
+                let is_required = types[item]["required"]
+                    .as_array()
+                    .is_some_and(|names| names.iter().any(|name| name == key));
+                if let Some(default) = types[item]["properties"][key]
+                    .get("default")
+                    .filter(|_| !is_required)
+                {
+                    add(item, key, "default", &default.to_string());
+                }
+            }
+        }
+        // k8s-openapi refuses to read a resource under another kind. No operator embeds a list.
+        if let Some([gvk]) = schema["x-kubernetes-group-version-kind"]
+            .as_array()
+            .map(Vec::as_slice)
+            && name.starts_with("io.k8s.api.")
+            && !name.ends_with("List")
+        {
+            let text = |key| gvk[key].as_str().unwrap();
+            add(
+                name,
+                "apiVersion",
+                "value",
+                format!("{}/{}", text("group"), text("version")).trim_start_matches('/'),
+            );
+            add(name, "kind", "value", text("kind"));
+        }
+    }
+    lines
+        .into_iter()
+        .fold(HEADER.to_owned(), |table, line| table + &line)
+}
+
+#[test]
+fn the_table_of_list_and_map_types_is_the_servers() {
+    let table = table(&built_in_types());
+    assert!(table.contains("api.core.v1.PodSpec\tcontainers\tlist-map-keys\tname\n"));
+    if env::var_os("UPDATE_TOPOLOGY").is_some() {
+        fs::write(TABLE, &table).unwrap();
+    }
+    let committed = fs::read_to_string(TABLE).unwrap();
+    assert!(
+        committed.lines().eq(table.lines()),
+        "this server's types differ: run `make topology`"
+    );
+}
