@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::nil_as_empty;
 use crate::conditions;
+use crate::marker;
 
 /// The fields of a `RainbondPackage` beside its metadata and status.
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +49,7 @@ pub struct RainbondPackageStatus {
         deserialize_with = "nil_as_empty",
         skip_serializing_if = "Vec::is_empty"
     )]
+    #[schemars(transform = marker::ListMapKeys(&["type"]))]
     pub conditions: Vec<PackageCondition>,
     /// How many images the package holds.
     pub images_number: i32,

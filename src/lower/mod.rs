@@ -37,13 +37,20 @@ pub(crate) struct Lowering {
 }
 
 /// The schema of a whole resource, and what there is to say about the types behind it.
-pub(crate) fn lower(source: &Source, settings: Lowering) -> (Schema, Vec<Finding>) {
+pub(crate) fn lower(
+    source: &Source,
+    has_status: bool,
+    settings: Lowering,
+) -> (Schema, Vec<Finding>) {
     let mut root = expand::root(source, settings);
     for_each_node(&mut root, &mut |schema| {
         settle::settle(schema);
         kubernetes::key_list(schema);
     });
     for_each_node(&mut root, &mut nulls::spell_out);
+    if has_status {
+        settle::drop_root_junctors(&mut root);
+    }
     implied::add_affordable_rules(&mut root);
     describe::describe(&mut root, settings.descriptions);
     let findings = take_findings(&mut root);

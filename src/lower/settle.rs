@@ -95,3 +95,14 @@ fn settle_values(schema: &mut Schema) {
 fn names_fields(schema: &Schema) -> bool {
     !schema.rules.is_empty() || schema.children().any(|(edge, _)| edge.is_junctor())
 }
+
+/// The server checks a status apart from its object, so it refuses junctors on such a root.
+pub(super) fn drop_root_junctors(root: &mut Schema) {
+    if root.children().any(|(edge, _)| edge.is_junctor()) {
+        (root.all_of, root.any_of, root.one_of, root.not) = Default::default();
+        root.loosen(
+            "with the status subresource, the root cannot choose between variants",
+            "move the enum into a field of the spec, or check it with a rule in `Options::root`",
+        );
+    }
+}

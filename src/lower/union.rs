@@ -10,6 +10,8 @@
 //!                                                         - required: [image]
 //! ```
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::expand::unit;
@@ -50,6 +52,13 @@ fn unite(all: Vec<Schema>, junctor: Junctor) -> Schema {
 
 fn merge(mut variants: Vec<Schema>, junctor: Junctor) -> Schema {
     let rules = guard_rules(&mut variants);
+    if is_adjacently_tagged(&variants) {
+        // serde refuses content beside the tag of a unit variant.
+        let units = variants
+            .iter_mut()
+            .filter(|variant| variant.properties.len() == 1);
+        units.for_each(|unit| unit.note(Note::Closed));
+    }
     let mut wide = widen(&variants.iter().collect::<Vec<_>>());
     // These are about one variant, or about one of several enums.
     (
@@ -96,6 +105,18 @@ fn says_nothing(branches: &[Schema], wide: &Schema) -> bool {
 
 fn is_externally_tagged(variant: &Schema) -> bool {
     !variant.is(Type::Object) || variant.properties.len() == 1 && variant.required.len() == 1
+}
+
+/// Whether all variants have a tag, and the same one field or none beside it.
+fn is_adjacently_tagged(variants: &[Schema]) -> bool {
+    let names: BTreeSet<_> = variants
+        .iter()
+        .flat_map(|variant| variant.properties.keys())
+        .collect();
+    names.len() == 2
+        && variants
+            .iter()
+            .all(|variant| tag(variant).is_some() && variant.values().is_none())
 }
 
 /// The field that says which variant this is, and its value there.

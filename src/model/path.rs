@@ -75,15 +75,6 @@ impl Path {
         self.0.starts_with(&prefix.0)
     }
 
-    /// The value that a path of fields and indexes leads to.
-    pub(crate) fn get<'v>(&self, root: &'v Value) -> Option<&'v Value> {
-        self.0.iter().try_fold(root, |value, step| match step {
-            Step::Field(name) => value.get(name),
-            Step::Index(index) => value.get(index),
-            _ => None,
-        })
-    }
-
     /// Where the schema node at this path stands in the manifest of a CRD's `version`th version.
     pub(crate) fn in_manifest(&self, version: usize) -> Self {
         let field = |name: &str| Step::Field(name.to_owned());

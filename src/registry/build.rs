@@ -49,14 +49,14 @@ impl Registry {
 impl Entry {
     fn build(&self, settings: &Settings) -> (Option<Part>, Vec<Finding>) {
         let short_name = self.rust_name.rsplit("::").next().unwrap_or_default();
-        let schema = || {
+        let source = || {
             let mut source = Source::new(short_name, self.schema);
             self.options.mark(&mut source);
-            lower::lower(&source, settings.lowering)
+            source
         };
-        let (outline, lowered) = rayon::join(|| quietly(|| self.outline()), || quietly(schema));
-        let (mut crd, (schema, mut findings)) = match (outline, lowered) {
-            (Ok(crd), Ok(lowered)) => (crd, lowered),
+        let (outline, source) = rayon::join(|| quietly(|| self.outline()), || quietly(source));
+        let (mut crd, source) = match (outline, source) {
+            (Ok(crd), Ok(source)) => (crd, source),
             (_, Err(cause)) => {
                 let help =
                     "look at its hand-written `JsonSchema`, `schema_with` and default functions";
@@ -73,6 +73,11 @@ impl Entry {
                 );
             }
         };
+        let has_status = crd
+            .versions
+            .iter()
+            .any(|version| version.subresources.status);
+        let (schema, mut findings) = lower::lower(&source, has_status, settings.lowering);
         for finding in &mut findings {
             finding.resource = Some(crd.name().to_owned());
             finding.version = crd.versions.first().map(|version| version.name.clone());

@@ -32,6 +32,8 @@ pub struct ClusterStatus {
     /// The stages that the cluster has been through, such as `Creating` and `Updated`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(transform = marker::Nullable)]
+    // The Go operator keeps a history here, in which a type may recur.
+    #[schemars(transform = marker::Allow("conditions-list-type"))]
     pub conditions: Option<Vec<ClusterCondition>>,
     /// The network that it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,6 +125,8 @@ pub struct ResourceStatus {
     /// What the task has observed.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(transform = marker::Nullable)]
+    // The Go operator keeps a history here, in which a type may recur.
+    #[schemars(transform = marker::Allow("conditions-list-type"))]
     pub conditions: Option<Vec<ClusterCondition>>,
     /// The task's name.
     #[serde(skip_serializing_if = "Option::is_none")]

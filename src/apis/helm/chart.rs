@@ -19,6 +19,8 @@ pub struct Chart {
     pub templates: Option<Vec<Template>>,
     /// The charts that this one includes.
     #[serde(skip_serializing_if = "Option::is_none")]
+    // Helm wrote these, so what lies too deep for the schema needs no check.
+    #[schemars(transform = crate::marker::Allow("loose-schema"))]
     pub dependencies: Option<Vec<Chart>>,
     /// The default values.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,11 +8,13 @@ use serde_json::{Map, Value};
 
 use super::Release;
 use crate::conditions::{self, Clock, SystemClock};
+use crate::marker;
 
 /// The state of an application's Helm release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AppStatus {
     /// What the operator has observed, one entry for each type. Null until it first reports.
+    #[schemars(transform = marker::ListMapKeys(&["type"]))]
     pub conditions: Option<Vec<AppCondition>>,
 }
 

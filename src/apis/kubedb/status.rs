@@ -23,6 +23,7 @@ pub struct MemcachedStatus {
         deserialize_with = "nil_as_empty",
         skip_serializing_if = "Vec::is_empty"
     )]
+    #[schemars(transform = marker::ListMapKeys(&["type"]))]
     pub conditions: Vec<DatabaseCondition>,
 }
 
