@@ -34,11 +34,14 @@ impl Args {
             };
             text += &format!("{verb} {}\n", plan.path(drift).display());
         }
-        let unchanged = report::count(plan.unchanged, "file");
-        eprint(&report::printable(&format!(
-            "{text}{} is up to date ({unchanged} unchanged)\n",
-            folder.display()
-        )));
+        if plan.unchanged > 0 {
+            text += &format!(
+                "{} in {} already up to date\n",
+                report::count(plan.unchanged, "file"),
+                folder.display()
+            );
+        }
+        eprint(&report::printable(&text));
         Ok(Outcome::Clean)
     }
 }

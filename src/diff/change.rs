@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 
 use crate::model::{Path, keywords};
 
+/// The most characters of a value that a message quotes.
+const LONGEST: usize = 100;
+
 keywords! {
     /// What a change does to those who use the old CRD. The worst is the greatest.
     Impact { Compatible = "compatible", Review = "review", Breaking = "breaking" }
@@ -135,7 +138,10 @@ impl Change {
         let message = match (&old, &new) {
             (Value::Null, new) => format!("{what} {} was added", brief(new)),
             (old, Value::Null) => format!("{what} {} was removed", brief(old)),
-            (old, new) => format!("{what} changed from {} to {}", brief(old), brief(new)),
+            (old, new) => {
+                let (old, new) = from_first_difference(old, new);
+                format!("{what} changed from {} to {}", brief(&old), brief(&new))
+            }
         };
         Self {
             old,
@@ -165,7 +171,6 @@ impl Change {
 
 /// A value in a message: on one line, in backticks, and cut short if it is long.
 pub(super) fn brief(value: &Value) -> String {
-    const LONGEST: usize = 100;
     let text = match value {
         Value::String(text) if !text.trim().is_empty() => {
             text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -176,6 +181,21 @@ pub(super) fn brief(value: &Value) -> String {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),
     }
+}
+
+/// Two long texts without most of the start that they share, which would fill the message.
+fn from_first_difference(old: &Value, new: &Value) -> (Value, Value) {
+    const CONTEXT: usize = 20;
+    if let (Value::String(a), Value::String(b)) = (old, new) {
+        let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+        if a.len().max(b.len()) > LONGEST && shared > LONGEST / 2 {
+            let rest = |text: &str| {
+                format!("...{}", &text[text.floor_char_boundary(shared - CONTEXT)..]).into()
+            };
+            return (rest(a), rest(b));
+        }
+    }
+    (old.clone(), new.clone())
 }
 
 /// `` `a`, `b` and 3 more ``.

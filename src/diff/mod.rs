@@ -4,6 +4,7 @@
 //! says where proof might be. A change for which `witness` finds some is breaking.
 
 mod change;
+mod decided;
 mod definition;
 mod implies;
 mod keywords;

@@ -2,6 +2,7 @@
 //! review unless a search finds what it refuses.
 
 use super::change::Kind;
+use super::decided::always_holds;
 use super::schema::Walk;
 use super::{Change, Impact, Probe};
 use crate::cel;
@@ -48,7 +49,15 @@ impl<'s> Walk<'s> {
                 "the rule",
                 (before, &rule.rule),
             );
-            self.add(change.probe(Probe::Rule(new, rule)));
+            self.add(match always_holds(rule, old, new) {
+                true => Change {
+                    severity: Impact::Compatible,
+                    ..change
+                }
+                .so("it only concerns what old objects cannot have")
+                .into(),
+                false => change.probe(Probe::Rule(new, rule)),
+            });
         }
         for rule in gone {
             self.add(Change::of(

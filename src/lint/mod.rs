@@ -9,6 +9,7 @@ mod conversion;
 mod decoding;
 mod defaults;
 mod found;
+mod in_rust;
 mod jsonpath;
 mod keywords;
 mod limits;
@@ -108,7 +109,7 @@ pub(crate) fn check_built(built: &Built, allowed: &[String]) -> Vec<Finding> {
             let Some(crd) = finding.resource.as_deref().and_then(|name| crds.get(name)) else {
                 return Some(finding);
             };
-            finding.rust = finding.rust.take().or_else(|| rust_name(crd, &finding));
+            in_rust::translate(crd, &mut finding);
             (!allow::is_marked(crd, &finding)).then_some(finding)
         })
         .collect()
@@ -117,19 +118,4 @@ pub(crate) fn check_built(built: &Built, allowed: &[String]) -> Vec<Finding> {
 /// Whether `finding` is a warning whose id is among `allowed`.
 pub(crate) fn is_allowed(finding: &Finding, allowed: &[String]) -> bool {
     !finding.is_error() && allowed.iter().any(|id| id == finding.rule)
-}
-
-/// A finding with a version is about a field; one without is about the kind as a whole.
-fn rust_name(crd: &Crd, finding: &Finding) -> Option<String> {
-    match &finding.version {
-        Some(name) => crd
-            .version(name)?
-            .schema
-            .as_ref()?
-            .rust_field(&finding.path),
-        None => {
-            let mut roots = crd.versions.iter().filter_map(|v| v.schema.as_ref());
-            roots.next()?.origin.rust_name().map(str::to_owned)
-        }
-    }
 }

@@ -95,7 +95,7 @@ pub(super) fn add_group_rules(schema: &mut Schema) {
         if !schema.is(Type::Object) || fields.is_empty() {
             fit::misplaced(
                 schema,
-                &format!("{quota:?}Of"),
+                &format!("{quota:?}OneOf"),
                 "a struct, and names some of its fields",
             );
             continue;
@@ -112,9 +112,9 @@ pub(super) fn add_group_rules(schema: &mut Schema) {
                 .join("+")
         };
         let (expression, count, verb) = match quota {
-            Quota::AtMostOne => (sum() + " <= 1", "at most", "may"),
-            Quota::ExactlyOne => (sum() + " == 1", "exactly", "must"),
-            Quota::AtLeastOne => (tests.join("||"), "at least", "must"),
+            Quota::AtMost => (sum() + " <= 1", "at most", "may"),
+            Quota::Exactly => (sum() + " == 1", "exactly", "must"),
+            Quota::AtLeast => (tests.join("||"), "at least", "must"),
         };
         let message = format!(
             "{count} one of the fields in [{}] {verb} be set",

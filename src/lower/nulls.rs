@@ -6,11 +6,12 @@ pub(super) fn spell_out(schema: &mut Schema) {
     if schema.nullable {
         let_null_pass_enum(schema);
     }
-    // Server-side apply would take the null, and the field would be pruned when it is read.
-    let is_exposed = |field: &Schema| field.has(&Note::Mixed) && !field.nullable;
-    let exposed = (schema.required.iter())
-        .filter(|name| schema.properties.get(*name).is_some_and(is_exposed));
-    for guard in exposed.map(|name| has_null(name)).collect::<Vec<_>>() {
+    // Without a type to refuse it, server-side apply would store a null here.
+    let exposed = schema
+        .properties
+        .iter()
+        .filter(|(_, field)| field.has(&Note::Mixed) && !field.nullable && field.default.is_none());
+    for guard in exposed.map(|(name, _)| has_null(name)).collect::<Vec<_>>() {
         schema.forbid(guard);
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> 
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
         let entries = walk
             .into_iter()
-            .filter_entry(|entry| is_wanted(entry) && is_new(entry.path()));
+            .filter_entry(|entry| is_wanted(entry) && (leads_back(entry) || is_new(entry.path())));
         files.extend(entries.filter_map(|entry| match entry {
             Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
             Err(error) => walk_error(error).map(Err),
@@ -47,6 +47,13 @@ fn is_wanted(entry: &DirEntry) -> bool {
             } else {
                 is_manifest(path)
             }
+}
+
+/// Such a link is let through, so that the walk reports the loop.
+fn leads_back(entry: &DirEntry) -> bool {
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    let mut above = entry.path().ancestors().skip(1).take(entry.depth());
+    entry.path_is_symlink() && above.any(|folder| real(folder) == real(entry.path()))
 }
 
 pub(super) fn is_hidden(path: &Path) -> bool {

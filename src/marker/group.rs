@@ -22,9 +22,9 @@ macro_rules! groups {
 
 groups! {
     /// `+kubebuilder:validation:AtMostOneOf`: at most one of these optional fields is set.
-    AtMostOneOf = AtMostOne;
+    AtMostOneOf = AtMost;
     /// `+kubebuilder:validation:ExactlyOneOf`: exactly one of these optional fields is set.
-    ExactlyOneOf = ExactlyOne;
+    ExactlyOneOf = Exactly;
     /// `+kubebuilder:validation:AtLeastOneOf`: at least one of these optional fields is set.
-    AtLeastOneOf = AtLeastOne;
+    AtLeastOneOf = AtLeast;
 }

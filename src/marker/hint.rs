@@ -23,12 +23,12 @@ pub(crate) enum Hint {
     Values(Value),
 }
 
-/// How many fields of a group may be set.
+/// How the number of a group's fields that are set compares with one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Quota {
-    AtMostOne,
-    ExactlyOne,
-    AtLeastOne,
+    AtMost,
+    Exactly,
+    AtLeast,
 }
 
 impl Hint {

@@ -9,6 +9,7 @@ use super::{Keyword, keywords};
 
 keywords! {
     /// A keyword that combines a list of schemas.
+    #[expect(clippy::enum_variant_names, reason = "they are the keywords' own names")]
     Junctor { AllOf = "allOf", AnyOf = "anyOf", OneOf = "oneOf" }
 }
 

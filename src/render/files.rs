@@ -115,6 +115,9 @@ fn header(path: &str, templates: &Templates) -> Result<String, Error> {
     } else if path.starts_with(bundle::CHART_TEMPLATES) {
         // A Go comment, so that a switched-off CRD leaves nothing in the release.
         format!("{{{{- /*\n{}\n*/ -}}}}\n", text.replace("*/", "* /"))
+    } else if path.starts_with("samples/") {
+        // The sample has comments of its own.
+        escape::comment(&text) + "\n\n"
     } else {
         escape::comment(&text) + "\n"
     })

@@ -15,6 +15,8 @@ mod reference;
 mod sample;
 pub(crate) mod stream;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use serde::Serialize;

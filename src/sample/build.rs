@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
 
+use super::conjuncts::split_rules;
 use super::{Hints, faults, random, scalars};
 use crate::model::{Additional, Schema, Type};
 use crate::validate::{check_value, meets};
@@ -44,10 +45,14 @@ impl<'s> Builder<'s> {
             }
             _ => (scalars(schema, name, &Hints::of(schema)).next()).unwrap_or(json!("example")),
         };
-        let value = self.repair(schema, name, value);
-        let entry = (schema, value.clone());
-        self.built.borrow_mut().insert(ptr::from_ref(schema), entry);
-        value
+        let remember = |value: Value| {
+            self.built
+                .borrow_mut()
+                .insert(ptr::from_ref(schema), (schema, value.clone()));
+            value
+        };
+        // The search may ask for this very value, and must not start another search.
+        remember(self.repair(schema, name, remember(value)))
     }
 
     fn repair(&self, schema: &'s Schema, name: &str, value: Value) -> Value {
@@ -55,8 +60,15 @@ impl<'s> Builder<'s> {
             return value;
         }
         let cost = |value: &Value| faults(&check_value(schema, value));
-        (self.search(schema, name, value, &|| Hints::of(schema), &cost))
-            .unwrap_or_else(|nearest| nearest)
+        self.search(schema, name, value, &|| Hints::of(schema), &cost)
+            .unwrap_or_else(|nearest| {
+                let Some(split) = split_rules(schema) else {
+                    return nearest;
+                };
+                let cost = |value: &Value| cost(value) + faults(&check_value(&split, value));
+                (self.search(schema, name, nearest, &|| Hints::of(schema), &cost))
+                    .unwrap_or_else(|nearest| nearest)
+            })
     }
 
     /// The required members, and as many others as it takes to have `size`.

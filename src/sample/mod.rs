@@ -5,6 +5,7 @@
 //! same schema gives the same object on every machine.
 
 mod build;
+mod conjuncts;
 mod edits;
 #[cfg(test)]
 mod generate;

@@ -1,7 +1,18 @@
-//! Tests against a real API server: `tests/cluster/apiserver cargo test --test cluster`.
+//! Tests against a real API server: `make test-cluster`.
 //!
 //! They run in parallel on one server, so each uses API groups or object names of its own.
 
+#[path = "../common/mod.rs"]
+#[allow(
+    dead_code,
+    reason = "some of it is only for the tests without a server"
+)]
+mod common;
+
+mod apis;
+mod bundles;
 mod harness;
+mod recorded;
 mod server;
+mod shapes;
 mod topology;

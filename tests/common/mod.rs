@@ -1,71 +1,112 @@
-//! Runs the `crdgen` binary on files in a temporary folder.
+//! What the tests with a server and those without one share.
 
-use std::fs;
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+pub(crate) mod bundled;
+pub(crate) mod objects;
+mod sandbox;
+pub(crate) mod shapes;
+pub(crate) mod types;
 
-use serde_json::Value;
-use tempfile::TempDir;
+use serde_json::{Value, json};
 
-/// A folder to run in, removed when dropped.
-pub(crate) struct Sandbox(TempDir);
+pub(crate) use sandbox::Sandbox;
 
-/// How a run ended.
-#[derive(Debug)]
-pub(crate) struct Run {
-    pub code: i32,
-    pub stdout: String,
-    pub stderr: String,
+/// The cases in `tests/data/<name>.jsonl`.
+pub(crate) fn recorded(name: &str) -> Vec<Value> {
+    let path = format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
-impl Sandbox {
-    pub(crate) fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
+/// A CRD of `Widget`s in `example.com/v1`, whose spec has this schema.
+pub(crate) fn widgets(spec: Value) -> Value {
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {
+            "group": "example.com",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "scope": "Namespaced",
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {
+                "openAPIV3Schema": {"type": "object", "properties": {"spec": spec}},
+            }}],
+        },
+    })
+}
 
-    pub(crate) fn path(&self) -> &Path {
-        self.0.path()
-    }
+pub(crate) fn widget(spec: Value) -> Value {
+    json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec})
+}
 
-    /// Adds a file, and the folders that lead to it.
-    pub(crate) fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        let path = self.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-        self
-    }
+/// Moves a CRD into another group, so that tests can share a server.
+pub(crate) fn in_group(mut crd: Value, group: &str) -> Value {
+    crd["metadata"]["name"] = format!(
+        "{}.{group}",
+        crd["spec"]["names"]["plural"].as_str().unwrap()
+    )
+    .into();
+    crd["spec"]["group"] = group.into();
+    crd
+}
 
-    pub(crate) fn run(&self, args: &[&str]) -> Run {
-        self.pipe(args, "")
-    }
+pub(crate) fn root_schema(crd: &Value) -> &Value {
+    &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+}
 
-    /// Runs with `input` on stdin.
-    pub(crate) fn pipe(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_crdgen"))
-            .args(args)
-            .current_dir(self.path())
-            .env_remove("CLICOLOR_FORCE")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        // A command that does not read its input may have exited already.
-        let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-        let output = child.wait_with_output().unwrap();
-        Run {
-            code: output.status.code().expect("killed by a signal"),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
+/// An object as it can be compared: without metadata, and with `1.0` as Go writes it.
+pub(crate) fn body(object: &Value) -> Value {
+    fn whole(value: &Value) -> Value {
+        match value {
+            Value::Number(n)
+                if n.is_f64()
+                    && n.as_f64()
+                        .is_some_and(|n| n.fract() == 0.0 && n.abs() < 1e18) =>
+            {
+                json!(n.as_f64().unwrap() as i64)
+            }
+            Value::Array(items) => items.iter().map(whole).collect(),
+            Value::Object(members) => members
+                .iter()
+                .map(|(name, value)| (name.clone(), whole(value)))
+                .collect(),
+            other => other.clone(),
         }
     }
+    let mut body = whole(object);
+    body.as_object_mut()
+        .map(|members| members.remove("metadata"));
+    body
 }
 
-impl Run {
-    /// Stdout, after `--output json`.
-    pub(crate) fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout)
-            .unwrap_or_else(|error| panic!("{error} in {:?}; stderr: {}", self.stdout, self.stderr))
-    }
+/// One document after another, each on a line of its own.
+pub(crate) fn stream<'a>(documents: impl IntoIterator<Item = &'a Value>) -> String {
+    documents
+        .into_iter()
+        .map(|document| format!("{document}\n"))
+        .collect()
+}
+
+/// What `crdgen validate` would have the server store for each object, or `None` if it refuses.
+pub(crate) fn validated(crd: &Value, objects: &[Value]) -> Vec<Option<Value>> {
+    let sandbox = Sandbox::new()
+        .file("crd.json", crd.to_string())
+        .file("objects.json", stream(objects));
+    let report = sandbox
+        .run(&[
+            "validate",
+            "objects.json",
+            "--crds",
+            "crd.json",
+            "--unknown-fields=warn",
+            "-o=json",
+        ])
+        .json();
+    let results = report["objects"].as_array().unwrap();
+    assert_eq!(results.len(), objects.len());
+    results
+        .iter()
+        .map(|result| (result["valid"] == true).then(|| result["stored"].clone()))
+        .collect()
 }

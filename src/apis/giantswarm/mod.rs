@@ -56,3 +56,20 @@ pub struct VersionBundle {
     /// The release's semantic version.
     pub version: String,
 }
+
+/// The CRD of [`KVMConfig`], as the registry builds it.
+///
+/// # Errors
+///
+/// If the types have been given markers that the server would refuse.
+#[cfg(feature = "cli")]
+pub fn kvm_config_crd() -> Result<
+    k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
+    crate::BuildError,
+> {
+    Ok(crate::Registry::new()
+        .register::<KVMConfig>()
+        .crds()?
+        .pop()
+        .unwrap_or_default())
+}

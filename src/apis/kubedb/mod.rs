@@ -25,6 +25,10 @@ pub use tls::{
 pub use volume::VolumeSource;
 
 /// The fields of a `Memcached` beside its metadata and status.
+#[expect(
+    clippy::duplicated_attributes,
+    reason = "two columns have the same type"
+)]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "kubedb.com", version = "v1alpha2", kind = "Memcached")]
 #[kube(plural = "memcacheds", singular = "memcached", shortname = "mc")]

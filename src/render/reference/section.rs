@@ -181,9 +181,19 @@ fn kubernetes_link(type_name: &str) -> Link {
     let parts: Vec<_> = type_name.split('.').collect();
     let anchor = match parts[..] {
         [.., "resource", "Quantity"] => Some("quantity-resource-core".to_owned()),
-        [_, _, "api", group, version, name] | [.., group @ "meta", version, name] => {
-            Some(format!("{name}-{version}-{group}"))
+        [_, _, "api", "rbac", version, name] => {
+            Some(format!("{name}-{version}-rbac-authorization-k8s-io"))
         }
+        [
+            _,
+            _,
+            "api",
+            group @ ("apps" | "autoscaling" | "batch" | "core" | "policy"),
+            version,
+            name,
+        ]
+        | [.., group @ "meta", version, name] => Some(format!("{name}-{version}-{group}")),
+        [_, _, "api", group, version, name] => Some(format!("{name}-{version}-{group}-k8s-io")),
         _ => None,
     };
     Link {

@@ -1,0 +1,74 @@
+//! Times two processes in turn, and prints a row of their medians.
+
+use std::env;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::role;
+
+const RUNS: usize = 11;
+
+pub(crate) struct Job {
+    role: &'static str,
+    args: Vec<String>,
+    code: i32,
+}
+
+impl Job {
+    pub(crate) fn new(role: &'static str, args: &[&str]) -> Self {
+        Self {
+            role,
+            args: args.iter().map(|&arg| arg.to_owned()).collect(),
+            code: 0,
+        }
+    }
+
+    pub(crate) fn crdgen(args: &[&str]) -> Self {
+        Self::new("crdgen", args)
+    }
+
+    pub(crate) fn exits(self, code: i32) -> Self {
+        Self { code, ..self }
+    }
+
+    /// Milliseconds and MiB.
+    fn run(&self) -> [f64; 2] {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command
+            .env(role::VARIABLE, self.role)
+            .args(&self.args)
+            .stdout(Stdio::null());
+        let start = Instant::now();
+        let output = command.output().unwrap();
+        let time = start.elapsed().as_secs_f64() * 1e3;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(
+            output.status.code(),
+            Some(self.code),
+            "{:?}: {stderr}",
+            self.args
+        );
+        [
+            time,
+            stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
+        ]
+    }
+}
+
+pub(crate) fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub(crate) fn compare(name: &str, job: &Job, baseline: &Job, target: &str) {
+    let runs: Vec<_> = (0..RUNS).map(|_| [job.run(), baseline.run()]).collect();
+    let of = |side: usize| {
+        [0, 1].map(|figure| median(runs.iter().map(|run| run[side][figure]).collect()))
+    };
+    let ([time, memory], [base_time, base_memory]) = (of(0), of(1));
+    println!(
+        "| {name} | {time:.0} ms, {memory:.0} MiB | {base_time:.0} ms, {base_memory:.0} MiB | {:.2}× | {:.2}× | {target} |",
+        time / base_time,
+        memory / base_memory,
+    );
+}

@@ -1,0 +1,63 @@
+//! What this program does as a measured process.
+
+use std::process::ExitCode;
+use std::{env, fs};
+
+use crdgen::Registry;
+use crdgen::marker::Descriptions;
+use k8s_openapi::api::core::v1::PodSpec;
+use kube::{CustomResource, CustomResourceExt};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const VARIABLE: &str = "CRDGEN_BENCH_ROLE";
+
+#[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Plain")]
+pub(crate) struct PlainSpec {
+    pod: PodSpec,
+}
+
+#[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[kube(
+    group = "example.com",
+    version = "v1",
+    kind = "App",
+    schema = "disabled",
+    derive = "JsonSchema"
+)]
+pub(crate) struct AppSpec {
+    pod: PodSpec,
+}
+
+/// With the descriptions that kube writes.
+pub(crate) fn registry<K: CustomResourceExt + JsonSchema>() -> Registry {
+    Registry::new()
+        .register::<K>()
+        .descriptions(Descriptions::All)
+}
+
+/// Ends by printing the peak memory in KiB as the last line of stderr, where Linux tells it.
+pub(crate) fn play() -> Option<ExitCode> {
+    let mut code = ExitCode::SUCCESS;
+    match env::var(VARIABLE).ok()?.as_str() {
+        "kube" => print!("{}", serde_yaml::to_string(&Plain::crd()).unwrap()),
+        "parse" => env::args().skip(1).for_each(|path| parse(&path)),
+        "schema-on" => code = crdgen::run(registry::<Plain>()),
+        "schema-off" => code = crdgen::run(registry::<App>()),
+        _ => code = crdgen::run(Registry::new()),
+    }
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+    eprintln!("\n{}", peak.unwrap_or("0"));
+    Some(code)
+}
+
+fn parse(path: &str) {
+    let text = fs::read_to_string(path).unwrap();
+    let documents = serde_yaml::Deserializer::from_str(&text)
+        .map(|document| serde_json::Value::deserialize(document).unwrap());
+    std::mem::forget(std::hint::black_box(documents.collect::<Vec<_>>()));
+}

@@ -1,0 +1,66 @@
+//! The current version.
+
+use crdgen::marker;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A scheduled backup of a volume.
+#[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Backup", namespaced)]
+#[kube(status = "BackupStatus", shortname = "bk")]
+#[kube(printcolumn(name = "Target", type_ = "string", json_path = ".spec.target.type"))]
+#[kube(printcolumn(name = "Last", type_ = "date", json_path = ".status.lastSuccess"))]
+// kube's own schema panics on a tagged enum.
+#[kube(schema = "disabled", derive = "JsonSchema")]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct BackupSpec {
+    /// The PersistentVolumeClaim to back up.
+    #[schemars(length(max = 253), transform = marker::Immutable)]
+    claim_name: String,
+    /// When to run, in cron's syntax.
+    #[schemars(example = &"0 3 * * *")]
+    schedule: String,
+    /// How many backups to keep.
+    #[serde(default = "a_week")]
+    #[schemars(range(min = 1))]
+    keep: u16,
+    /// Where to write them.
+    target: Target,
+}
+
+fn a_week() -> u16 {
+    7
+}
+
+/// A place for backups.
+#[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+enum Target {
+    /// A bucket in S3, or in a store with the same API.
+    S3 {
+        /// The bucket's name.
+        bucket: String,
+        /// The store's address, if it is not Amazon's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        endpoint: Option<String>,
+    },
+    /// Another volume in the same namespace.
+    Volume {
+        /// The PersistentVolumeClaim to write to.
+        claim_name: String,
+    },
+}
+
+/// What the operator has done so far.
+#[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct BackupStatus {
+    /// When a backup last succeeded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_success: Option<Time>,
+    /// `Ready` holds while backups run on schedule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    conditions: Vec<Condition>,
+}

@@ -1,0 +1,44 @@
+//! A finding about a registered type, in terms of that type.
+
+use crate::model::{Crd, Finding};
+
+/// Names the Rust type and field, and gives the fix as an attribute.
+pub(super) fn translate(crd: &Crd, finding: &mut Finding) {
+    finding.rust = finding.rust.take().or_else(|| name(crd, finding));
+    if let Some(help) = help(finding.rule) {
+        finding.help = Some(help.to_owned());
+    }
+}
+
+/// A finding with a version is about a field; one without is about the kind as a whole.
+fn name(crd: &Crd, finding: &Finding) -> Option<String> {
+    match &finding.version {
+        Some(name) => crd
+            .version(name)?
+            .schema
+            .as_ref()?
+            .rust_field(&finding.path),
+        None => {
+            let mut roots = crd.versions.iter().filter_map(|v| v.schema.as_ref());
+            roots.next()?.origin.rust_name().map(str::to_owned)
+        }
+    }
+}
+
+/// For the rules whose own help is a line of YAML.
+fn help(rule: &str) -> Option<&'static str> {
+    Some(match rule {
+        "conditions-list-type" => {
+            r#"add `#[schemars(transform = marker::ListMapKeys(&["type"]))]`"#
+        }
+        "invalid-default" => {
+            "make `#[serde(default = \"..\")]` name a function whose value is valid, or loosen the constraint"
+        }
+        "pruned-object" => {
+            "if it should hold anything, use `serde_json::Value` or `marker::PreserveUnknownFields`; if it is meant to be empty, allow this warning"
+        }
+        "required-status" => "make the status an `Option`",
+        "status-without-subresource" => "declare it with `#[kube(status = \"..\")]`",
+        _ => return None,
+    })
+}

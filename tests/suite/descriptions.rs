@@ -1,0 +1,97 @@
+//! Doc comments to descriptions.
+
+use crdgen::marker::Descriptions;
+use k8s_openapi::api::core::v1::Toleration;
+use schemars::JsonSchema;
+use serde_json::Value;
+
+use crate::common::types::registry;
+use crate::{spec, spec_of};
+
+/// How loud.
+#[derive(JsonSchema)]
+enum Level {
+    /// Barely
+    /// audible.
+    Low,
+    High,
+}
+
+#[derive(JsonSchema)]
+struct Spec {
+    /// The level at night. It is lower.
+    own: Level,
+    inherited: Level,
+    /// See [`Level`], [the spec](crate::Spec), [`Spec::own`] and [the manual](https://example.com/m).
+    /// Matches [a-z], as in ports[Name].
+    links: bool,
+    /// Kept.
+    /// TODO: dropped
+    /// ```
+    /// # let hidden = 1;
+    /// TODO stays in code
+    /// ```
+    /// ```yaml
+    /// # a comment
+    /// ```
+    /// ---
+    /// For maintainers.
+    notes: bool,
+    #[deprecated]
+    old: bool,
+    brief: Toleration,
+    #[schemars(transform = Descriptions::All)]
+    full: Toleration,
+}
+
+fn description(spec: &Value, field: &str) -> String {
+    spec["properties"][field]["description"]
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+#[test]
+fn a_fields_doc_wins_over_its_types_and_variants_are_listed() {
+    let spec = spec_of::<Spec>();
+    assert_eq!(
+        description(&spec, "own"),
+        "The level at night. It is lower.\n\n- `Low`: Barely audible."
+    );
+    assert_eq!(
+        description(&spec, "inherited"),
+        "How loud.\n\n- `Low`: Barely audible."
+    );
+    assert_eq!(description(&spec, "old"), "Deprecated.");
+}
+
+#[test]
+fn rustdoc_links_become_plain_text() {
+    let plain = "See `Level`, the spec, `Spec::own` and the manual (https://example.com/m).\nMatches [a-z], as in ports[Name].";
+    assert_eq!(description(&spec_of::<Spec>(), "links"), plain);
+}
+
+#[test]
+fn notes_for_programmers_are_dropped() {
+    assert_eq!(
+        description(&spec_of::<Spec>(), "notes"),
+        "Kept.\n```\nTODO stays in code\n```\n```yaml\n# a comment\n```"
+    );
+}
+
+#[test]
+fn kubernetes_own_descriptions_are_cut_to_a_sentence_unless_a_marker_keeps_them() {
+    let spec = spec_of::<Spec>();
+    let [brief, full] =
+        ["brief", "full"].map(|field| description(&spec["properties"][field], "effect"));
+    assert_eq!(brief, "Effect indicates the taint effect to match.");
+    assert!(full.starts_with(&brief) && full.len() > brief.len());
+}
+
+#[test]
+fn a_setting_caps_or_drops_descriptions() {
+    let own = |setting| description(&spec(&registry::<Spec>().descriptions(setting)), "own");
+    assert_eq!(own(Descriptions::MaxLength(25)), "The level at night.");
+    assert_eq!(own(Descriptions::MaxLength(14)), "The level...");
+    assert_eq!(own(Descriptions::None), "");
+}

@@ -1,0 +1,162 @@
+//! OpenAPI, JSON Schema, the reference and samples. The committed `generated/` is their snapshot.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::common::{Sandbox, bundled, recorded, shapes, stream, widget, widgets};
+
+fn emit(crd: &Value, args: &[&str]) -> String {
+    Sandbox::new()
+        .pipe(&[&["emit", "--crds=-"], args].concat(), crd.to_string())
+        .exits(0)
+        .stdout
+}
+
+/// Whether an independent validator accepts an object, by our JSON Schema for `crd`.
+fn json_schema(crd: &Value) -> impl Fn(&Value) -> bool + use<> {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler
+        .add_resource(
+            "crd.json",
+            serde_json::from_str(&emit(crd, &["--format=jsonschema"])).unwrap(),
+        )
+        .unwrap();
+    let index = compiler.compile("crd.json", &mut schemas).unwrap();
+    move |object| schemas.validate(object, index).is_ok()
+}
+
+#[test]
+fn json_schema_accepts_the_samples_and_refuses_a_misspelt_field() {
+    for kind in bundled::all()
+        .iter()
+        .filter(|kind| kind.kind() != "LibertyApp")
+    {
+        let accepts = json_schema(&kind.crd);
+        let mut sample = Sandbox::new()
+            .run(&["emit", kind.kind(), "--format=sample", "-o=json"])
+            .json();
+        assert!(accepts(&sample), "{}", kind.kind());
+        sample["spec"]["mispelt"] = json!(1);
+        assert!(!accepts(&sample), "{}", kind.kind());
+    }
+}
+
+#[test]
+fn json_schema_translates_nullable_and_int_or_string() {
+    let level = json!({"type": "string", "nullable": true, "anyOf": [{"enum": ["a"]}]});
+    let accepts = json_schema(&widgets(
+        json!({"type": "object", "properties": {"level": level, "port": {"x-kubernetes-int-or-string": true}}}),
+    ));
+    let specs = [
+        json!({"level": null, "port": 1}),
+        json!({"level": "a", "port": "http"}),
+        json!({"level": "b"}),
+        json!({"port": true}),
+    ];
+    assert_eq!(
+        specs.map(|spec| accepts(&widget(spec))),
+        [true, true, false, false]
+    );
+}
+
+#[test]
+fn openapi_names_its_types_and_resolves_every_reference() {
+    fn check(value: &Value, document: &Value) {
+        if let Some(pointer) = value["$ref"].as_str() {
+            assert!(document.pointer(&pointer[1..]).is_some(), "{pointer}");
+        }
+        let children = value
+            .as_object()
+            .into_iter()
+            .flat_map(|members| members.values())
+            .chain(value.as_array().into_iter().flatten());
+        children.for_each(|child| check(child, document));
+    }
+    let document = Sandbox::new()
+        .run(&["emit", "mc", "--format=openapi"])
+        .exits(0)
+        .json();
+    check(&document, &document);
+    let schemas = &document["components"]["schemas"];
+    assert!(
+        [
+            "MemcachedSpec",
+            "MemcachedList",
+            "io.k8s.api.core.v1.Container"
+        ]
+        .iter()
+        .all(|name| schemas[name].is_object())
+    );
+    assert_eq!(
+        schemas["Memcached"]["x-kubernetes-group-version-kind"][0]["kind"],
+        "Memcached"
+    );
+}
+
+#[test]
+fn every_link_in_the_reference_has_its_section() {
+    let page = Sandbox::new()
+        .run(&["emit", "mc", "--format=markdown"])
+        .exits(0)
+        .stdout;
+    for link in page.split("](#").skip(1) {
+        assert_has(
+            &page,
+            &[&format!("<a id=\"{}\">", link.split(')').next().unwrap())],
+        );
+    }
+    assert!(page.contains("#container-v1-core)") && !page.contains("`imagePullPolicy`"));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let text = "a | b <script>x</script> `tick\n\n---\n# Heading\n```\n{{ helm }} --> \u{2028}z: 1";
+    let field = json!({"type": "string", "description": text, "enum": ["a|b", "on"], "x-kubernetes-validations": [{"rule": "self != '`' || true", "message": "a | b"}]});
+    let crd = widgets(
+        json!({"type": "object", "description": text, "required": ["a|b"], "properties": {"a|b": field}}),
+    );
+    let page = emit(&crd, &["--format=markdown"]);
+    insta::assert_snapshot!(page);
+    assert!(!page.contains("<script>") && !page.contains("\n---") && !page.contains("\n# Heading"));
+    let sandbox = Sandbox::new().file("crd", crd.to_string());
+    sandbox
+        .pipe(
+            &["validate", "-", "--crds=crd"],
+            emit(&crd, &["--format=sample"]),
+        )
+        .exits(0);
+}
+
+#[test]
+fn every_format_renders_and_every_sample_is_valid_for_many_crds() {
+    let shapes = shapes::all()
+        .into_iter()
+        .enumerate()
+        .map(|(index, shape)| crate::common::in_group(shape.crd, &format!("g{index}.example.com")));
+    let crds: Vec<_> = recorded("compat")
+        .into_iter()
+        .map(|mut case| case["old"].take())
+        .chain(shapes)
+        .collect();
+    let sandbox = Sandbox::new().file("crds", stream(&crds));
+    for format in ["crd", "openapi", "jsonschema", "markdown"] {
+        sandbox
+            .run(&["emit", "--crds=crds", "--format", format])
+            .exits(0);
+    }
+    let samples = sandbox
+        .run(&["emit", "--crds=crds", "--format=sample"])
+        .exits(0)
+        .stdout;
+    sandbox
+        .pipe(&["validate", "-", "--crds=crds"], samples)
+        .exits(0);
+}
+
+#[test]
+fn a_sample_says_so_when_nothing_passes_the_rules() {
+    let mut crd =
+        widgets(json!({"type": "string", "x-kubernetes-validations": [{"rule": "false"}]}));
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["required"] = json!(["spec"]);
+    assert_has(&emit(&crd, &["--format=sample"]), &["No object was found"]);
+}

@@ -1,0 +1,58 @@
+//! The tests that need no server, in one program so that they link once.
+
+#![allow(
+    dead_code,
+    deprecated,
+    reason = "most test types exist only for their schemas"
+)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod apis;
+mod conditions;
+mod descriptions;
+mod diff;
+mod docs;
+mod emit;
+mod formats;
+mod fuzz;
+mod generate;
+mod limits;
+mod lint;
+mod markers;
+mod reading;
+mod recorded;
+mod registry;
+mod shapes;
+mod validate;
+
+use crdgen::Registry;
+use serde_json::Value;
+
+/// The schema of the one registered kind's spec.
+#[track_caller]
+fn spec(registry: &Registry) -> Value {
+    common::body(&common::root_schema(&common::types::only_crd(registry))["properties"]["spec"])
+}
+
+#[track_caller]
+fn spec_of<T: schemars::JsonSchema>() -> Value {
+    spec(&common::types::registry::<T>())
+}
+
+/// Each finding as `rule path`.
+fn findings(registry: &Registry) -> Vec<String> {
+    let findings = registry.findings();
+    findings
+        .iter()
+        .map(|finding| format!("{} {}", finding.rule(), finding.path()))
+        .collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}

@@ -1,0 +1,132 @@
+//! Files as people really have them.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::common::{Sandbox, widgets};
+
+const OBJECT: &str =
+    "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\nspec:\n  é: 1\n";
+
+fn sandbox() -> Sandbox {
+    Sandbox::new().file(
+        "crd.json",
+        widgets(json!({"x-kubernetes-preserve-unknown-fields": true})).to_string(),
+    )
+}
+
+fn stored(name: &str, content: impl AsRef<[u8]>) -> Vec<Value> {
+    let report = sandbox()
+        .file(&format!("in/{name}"), content)
+        .run(&["validate", "in", "--crds=crd.json", "-o=json"])
+        .exits(0)
+        .json();
+    report["objects"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|object| object["stored"]["spec"].clone())
+        .collect()
+}
+
+#[test]
+fn every_form_of_a_file_reads_as_the_clean_one() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{OBJECT}")
+            .replace('\n', "\r\n")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect::<Vec<_>>()
+    };
+    let as_json = r#"{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": {"\u00e9": 1}}"#;
+    let forms = [
+        ("a.yaml", OBJECT.into()),
+        ("deep/er/A.YML", OBJECT.into()),
+        ("bom.yaml", format!("\u{feff}{OBJECT}").into_bytes()),
+        ("crlf.yaml", OBJECT.replace('\n', "\r\n").into()),
+        ("le.yaml", utf16(u16::to_le_bytes)),
+        ("be.yaml", utf16(u16::to_be_bytes)),
+        (
+            "empty.yaml",
+            format!("---\n# only a comment\n---\n{OBJECT}---\n").into(),
+        ),
+        ("a.JSON", as_json.into()),
+        (
+            "list.yaml",
+            format!("apiVersion: v1\nkind: List\nitems:\n- {as_json}\n").into(),
+        ),
+        (
+            "merge.yaml",
+            OBJECT.replace("  é: 1", "  <<: &a {é: 2}\n  é: 1").into(),
+        ),
+    ];
+    for (name, content) in forms {
+        assert_eq!(stored(name, content), [json!({"é": 1})], "{name}");
+    }
+}
+
+#[test]
+fn scalars_are_read_as_kubectl_reads_them() {
+    let spec = stored(
+        "a.yaml",
+        OBJECT.replace(
+            "  é: 1",
+            "  v: [on, No, 'y', 010, 0x10, 1_000, 1e3, ~, 2024-01-02, 1:30]",
+        ),
+    );
+    assert_eq!(
+        spec[0]["v"],
+        json!([
+            true,
+            false,
+            "y",
+            8,
+            16,
+            1000,
+            1000,
+            null,
+            "2024-01-02",
+            "1:30"
+        ])
+    );
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_line_and_cause() {
+    let cases = [
+        ("a: 1\nb: 2\na: 3\n", "bad.yaml:3", "duplicate key `a`"),
+        ("a:\n\tb: 1\n", "bad.yaml:2", "a tab is used as indentation"),
+        (
+            "a: 1\n{{- if .Values.b }}\nb: 1\n",
+            "bad.yaml:2",
+            "unrendered template",
+        ),
+        (
+            "kind: CustomResourceDefinition\napiVersion: apiextensions.k8s.io/v1beta1\n",
+            "bad.yaml:2",
+            "removed in Kubernetes 1.22",
+        ),
+        ("# nothing\n", "bad.yaml", "nothing to check"),
+    ];
+    for (content, place, cause) in cases {
+        let sandbox = sandbox().file("bad.yaml", content).file("a.yaml", OBJECT);
+        for args in [
+            &["lint", "bad.yaml"][..],
+            &["diff", "bad.yaml", "crd.json"],
+            &["emit", "--crds=bad.yaml"],
+            &["validate", "a.yaml", "--crds=bad.yaml"],
+        ] {
+            assert_has(&sandbox.run(args).exits(2).stderr, &[place, cause]);
+        }
+    }
+}
+
+#[test]
+fn one_bad_file_does_not_hide_the_others_findings() {
+    let sandbox = Sandbox::new()
+        .file("a.yaml", "a: [")
+        .file("b.json", widgets(json!({"type": "array"})).to_string());
+    let run = sandbox.run(&["lint", "."]).exits(2);
+    assert_has(&run.stderr, &["a.yaml"]);
+    assert_has(&run.stdout, &["missing-items"]);
+}
