@@ -1,6 +1,7 @@
 //! Null, which the server checks against `type` and `enum` and no other keyword.
 
-use crate::model::{Note, Schema};
+use super::residue::type_test;
+use crate::model::{Note, Schema, Type};
 
 pub(super) fn spell_out(schema: &mut Schema) {
     if schema.nullable {
@@ -11,7 +12,10 @@ pub(super) fn spell_out(schema: &mut Schema) {
         .properties
         .iter()
         .filter(|(_, field)| field.has(&Note::Mixed) && !field.nullable && field.default.is_none());
-    for guard in exposed.map(|(name, _)| has_null(name)).collect::<Vec<_>>() {
+    for guard in exposed
+        .map(|(name, _)| has_null(name, schema))
+        .collect::<Vec<_>>()
+    {
         schema.forbid(guard);
     }
 }
@@ -35,10 +39,16 @@ pub(super) fn only_null() -> Schema {
     }
 }
 
-/// Holds for an object whose field `name` is null.
-pub(super) fn has_null(name: &str) -> Schema {
+/// Holds for an object whose field `name` is null. `owner` has the field.
+pub(super) fn has_null(name: &str, owner: &Schema) -> Schema {
+    // `required` alone would hold for every value that is no object.
+    let object = match owner.ty {
+        Some(_) => Schema::default(),
+        None => type_test(Type::Object),
+    };
     Schema {
         properties: [(name.to_owned(), only_null())].into(),
-        ..Schema::requiring(&[name])
+        required: vec![name.to_owned()],
+        ..object
     }
 }

@@ -126,7 +126,7 @@ impl Residues {
                 rest.properties.insert(name.clone(), field);
             }
             if (wide_field.nullable || wide_field.is_any()) && !field.nullable && !field.is_any() {
-                rest.forbid(nulls::has_null(name));
+                rest.forbid(nulls::has_null(name, own));
             }
         }
         if let Some(values) = own.values()

@@ -66,6 +66,9 @@ types! {
     enum IntOrText { Int(i16), Text(String) }
     #[serde(untagged)]
     enum OneOrMany { One(Level), Many(Vec<u8>), Flag(bool), Exact(Exact), Nothing }
+    enum Wrapper { Bare, Inner(Mixed), Maybe(Option<Mixed>) }
+    #[serde(tag = "t", content = "c")]
+    enum Holder { A(Wrapper), B(Mixed), C(OneOrMany), D(Option<Level>) }
     enum Fallback { Fast, #[serde(untagged)] Custom(u8) }
     #[serde(tag = "outer")]
     enum Nested { In(Internal), Ex(External), Leaf }
@@ -149,6 +152,8 @@ pub(crate) fn all() -> Vec<Shape> {
         Field<IntOrText>,
         Field<OneOrMany>,
         Field<Fallback>,
+        Field<Wrapper>,
+        Holder,
         Field<Vec<Option<Internal>>>,
         Field<Vec<IntOrText>>,
         Field<BTreeSet<i8>>,
