@@ -39,6 +39,16 @@ pub(crate) use rules::allowable;
 
 /// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
 pub(crate) fn check(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
+    // Measuring a CRD takes as long as all the other rules together.
+    let (mut findings, size) = rayon::join(|| check_content(crd, problems), || size::check(crd));
+    findings.extend(size);
+    for finding in &mut findings {
+        finding.resource = Some(crd.name().to_owned()).filter(|name| !name.is_empty());
+    }
+    findings
+}
+
+fn check_content(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
     let mut findings = Vec::new();
     names::check(crd, &mut findings);
     metadata::check(crd, &mut findings);
@@ -46,7 +56,6 @@ pub(crate) fn check(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
     versions::check(crd, &mut findings);
     conversion::check(crd, &mut findings);
     selectable::check_shared(crd, &mut findings);
-    size::check(crd, &mut findings);
 
     // Defaults and rules are judged against the schema, so a fault in it would echo in them.
     let mut dependent = Vec::new();
@@ -65,9 +74,6 @@ pub(crate) fn check(crd: &Crd, problems: &[Problem]) -> Vec<Finding> {
     let mut findings = decoding::merge(crd, problems, findings);
     found::drop_echoes(&mut dependent, &findings);
     findings.append(&mut dependent);
-    for finding in &mut findings {
-        finding.resource = Some(crd.name().to_owned()).filter(|name| !name.is_empty());
-    }
     findings
 }
 

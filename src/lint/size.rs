@@ -14,7 +14,7 @@ const ETCD_BYTES: usize = 1536 << 10;
 const REQUEST_BYTES: usize = 3 << 20;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
+pub(super) fn check(crd: &Crd) -> Option<Finding> {
     let size = json_size(crd);
     let annotations = &crd.metadata.annotations;
     let old_copy = annotations.get(LAST_APPLIED).map_or(0, json_size);
@@ -22,7 +22,7 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
     let others: usize = others.map(|(key, value)| key.len() + value.len()).sum();
     let applied = size - old_copy + LAST_APPLIED.len() + others;
     if size.max(applied) <= ANNOTATION_BYTES {
-        return;
+        return None;
     }
 
     let at = Path::of(["metadata", "name"]);
@@ -54,10 +54,10 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
             way_out,
         )
     } else {
-        return;
+        return None;
     };
     let help = format!("{way_out}{}\n{}", remedy(crd, size), heaviest_fields(crd));
-    findings.push(finding.with_help(help.trim_end()).with_source(at));
+    Some(finding.with_help(help.trim_end()).with_source(at))
 }
 
 /// The server stores one copy of a schema that all versions share. `None` if the CRD is too small

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Location;
 use super::outline::Outline;
-use crate::model::Path;
+use crate::model::{Path, Step};
 
 /// A YAML or JSON document, or one item of a `List`. Never null, but not always an object.
 pub(crate) struct Document {
@@ -24,18 +24,20 @@ struct Text {
     nth: usize,
     start: Location,
     outline: OnceLock<Option<Outline>>,
+    /// As far as `metadata`, where findings about a whole CRD point. It stands before the bulk.
+    head: OnceLock<Option<Outline>>,
 }
 
 impl Document {
     pub(super) fn new(value: Value, part: Location, nth: usize, start: Location) -> Self {
-        let outline = OnceLock::new();
         Self {
             value,
             text: Arc::new(Text {
                 part,
                 nth,
                 start,
-                outline,
+                outline: OnceLock::new(),
+                head: OnceLock::new(),
             }),
             prefix: Path::root(),
         }
@@ -71,8 +73,13 @@ impl Document {
             nth,
             start,
             outline,
+            head,
         } = &*self.text;
-        match outline.get_or_init(|| Outline::parse(part.text(), *nth)) {
+        let (outline, last) = match self.prefix.steps().iter().chain(path.steps()).next() {
+            Some(Step::Field(name)) if name == "metadata" => (head, Some("metadata")),
+            _ => (outline, None),
+        };
+        match outline.get_or_init(|| Outline::parse(part.text(), *nth, last)) {
             Some(outline) => {
                 part.within(outline.find(self.prefix.steps().iter().chain(path.steps())))
             }

@@ -22,22 +22,25 @@ enum Children {
 }
 
 impl Outline {
-    /// The outline of the `nth` document in `text`. JSON is YAML too.
-    pub(super) fn parse(text: &str, nth: usize) -> Option<Self> {
+    /// The outline of the `nth` document in `text`. JSON is YAML too. With `last`, it ends at that
+    /// member of the root.
+    pub(super) fn parse(text: &str, nth: usize, last: Option<&str>) -> Option<Self> {
         let mut events = Events::new(text);
-        let mut next = || {
+        let mut next = |last| {
             let (event, span) = events.next_root().ok()??;
-            Self::build(&mut events, &event, span)
+            Self::build(&mut events, &event, span, last)
         };
-        (0..=nth).map(|_| next()).last()?
+        (0..=nth)
+            .map(|index| next(last.filter(|_| index == nth)))
+            .last()?
     }
 
-    fn build(events: &mut Events, event: &Event, span: Span) -> Option<Self> {
+    fn build(events: &mut Events, event: &Event, span: Span, last: Option<&str>) -> Option<Self> {
         let mut mark = Mark::from(span);
         let children = match event {
             Event::SequenceStart { .. } => Children::Items(Self::items(events)?),
             Event::MappingStart { .. } => {
-                let members = Self::members(events)?;
+                let members = Self::members(events, last)?;
                 let marks = members.values().map(|member| member.mark);
                 let first = marks.min_by_key(|first| first.start);
                 // A block mapping has no token of its own.
@@ -54,12 +57,12 @@ impl Outline {
         loop {
             match events.next().ok()? {
                 (Event::SequenceEnd { .. }, _) => return Some(items),
-                (event, span) => items.push(Self::build(events, &event, span)?),
+                (event, span) => items.push(Self::build(events, &event, span, None)?),
             }
         }
     }
 
-    fn members(events: &mut Events) -> Option<HashMap<String, Self>> {
+    fn members(events: &mut Events, last: Option<&str>) -> Option<HashMap<String, Self>> {
         let mut members = HashMap::new();
         loop {
             let (key, key_span) = events.next().ok()?;
@@ -67,14 +70,18 @@ impl Outline {
                 return Some(members);
             }
             let (event, span) = events.next().ok()?;
-            let mut member = Self::build(events, &event, span)?;
+            let mut member = Self::build(events, &event, span, None)?;
             let mut mark = Mark::from(key_span);
             if matches!(member.children, Children::None) && span.end.line() == mark.line {
                 mark.end = mark.end.max(member.mark.end);
             }
             member.mark = mark;
             if let Ok(key) = yaml::scalar(key).and_then(Scalar::into_key) {
+                let is_last = last == Some(&key);
                 members.insert(key, member);
+                if is_last {
+                    return Some(members);
+                }
             }
         }
     }

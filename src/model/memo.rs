@@ -1,7 +1,30 @@
-//! Work that is done once for each distinct text.
+//! Work that is done once.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// What was worked out about a value on first use. It is no part of that value: a copy starts
+/// afresh, and all are equal.
+#[derive(Debug, Default)]
+pub(crate) struct Derived<T>(OnceLock<T>);
+
+impl<T> Derived<T> {
+    pub(crate) fn get(&self, compute: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(compute)
+    }
+}
+
+impl<T> Clone for Derived<T> {
+    fn clone(&self) -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 /// Results by their input. Threads that ask for different texts do not wait for each other.
 pub(crate) struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);

@@ -21,7 +21,7 @@ pub(crate) use decode::{Problem, ProblemKind};
 pub use finding::{Finding, Severity};
 pub(crate) use json::{number, same_value, sorted};
 pub(crate) use keyword::{Keyword, keywords};
-pub(crate) use memo::Memo;
+pub(crate) use memo::{Derived, Memo};
 pub(crate) use origin::{Note, Origin, Variant};
 pub(crate) use path::{Junctor, Path, Step};
 pub(crate) use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, Type};

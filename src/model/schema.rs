@@ -6,7 +6,7 @@ use std::ops::Not;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Junctor, Origin, keywords, number};
+use super::{Derived, Junctor, Origin, keywords, number};
 
 keywords! {
     /// A JSON type.
@@ -140,6 +140,9 @@ pub(crate) struct Schema {
     pub rules: Vec<Rule>,
     #[serde(skip)]
     pub origin: Origin,
+    /// See [`Schema::defaulted_fields`].
+    #[serde(skip)]
+    pub defaulted: Derived<Box<[String]>>,
 }
 
 /// `additionalProperties`.
@@ -191,6 +194,21 @@ impl Schema {
 
     pub(crate) fn requires(&self, name: &str) -> bool {
         self.required.iter().any(|required| required == name)
+    }
+
+    /// The fields that have a default. They are found once, so that an object of a wide schema
+    /// costs only its own size; the schema must not change afterwards.
+    pub(crate) fn defaulted_fields(&self) -> impl Iterator<Item = (&String, &Schema)> {
+        let names = self.defaulted.get(|| {
+            let fields = self
+                .properties
+                .iter()
+                .filter(|(_, field)| field.default.is_some());
+            fields.map(|(name, _)| name.clone()).collect()
+        });
+        names
+            .iter()
+            .filter_map(|name| self.properties.get_key_value(name))
     }
 
     /// The schema of a map's values.

@@ -153,7 +153,7 @@ impl Tidier {
         if !self.steps.default {
             return;
         }
-        for (name, child) in &schema.properties {
+        for (name, child) in schema.defaulted_fields() {
             if let Some(default) = &child.default
                 && !members.contains_key(name)
             {

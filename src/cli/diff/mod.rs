@@ -132,7 +132,7 @@ impl Args {
             Vec::new()
         };
         Ok(Some(Report {
-            changes: changes(&old, &new),
+            changes: changes(&old, &new, self.output),
             files,
             folder: None,
         }))
@@ -160,7 +160,11 @@ impl Args {
             };
             // The text diff says all there is to say of a file that does not parse.
             if old.errors.is_empty() {
-                found.extend(changes(&old.loaded, &read(&drift.wanted).loaded));
+                found.extend(changes(
+                    &old.loaded,
+                    &read(&drift.wanted).loaded,
+                    self.output,
+                ));
             }
         }
         found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
@@ -184,7 +188,7 @@ fn registered(registry: &Registry) -> anyhow::Result<Option<Crds>> {
     Ok(gate::checked(gate::build(registry)?, &registry.settings).map(Crds::from))
 }
 
-fn changes(old: &[Loaded], new: &[Loaded]) -> Vec<Placed> {
+fn changes(old: &[Loaded], new: &[Loaded], output: Output) -> Vec<Placed> {
     fn sides(all: &[Loaded]) -> Vec<diff::Side<'_>> {
         all.iter()
             .map(|one| (&one.crd, &one.problems[..]))
@@ -198,7 +202,10 @@ fn changes(old: &[Loaded], new: &[Loaded]) -> Vec<Placed> {
         .filter_map(|one| Some((one.crd.name(), one.document.as_ref()?)))
         .collect();
     let place = |change: diff::Change| {
-        let document = documents.get(change.resource.as_str());
+        // Finding a place takes a second parse.
+        let document = documents
+            .get(change.resource.as_str())
+            .filter(|_| matches!(output, Output::Json | Output::Github));
         let location = document
             .map(|document| document.locate(change.source.as_ref().unwrap_or(&change.path)));
         Placed { change, location }

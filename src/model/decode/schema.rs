@@ -58,6 +58,7 @@ impl Decode for Schema {
                     })
                 }),
                 origin: Origin::default(),
+                defaulted: Default::default(),
             };
             note_forbidden(members);
             schema
