@@ -6,15 +6,21 @@ use crate::model::{Note, Schema};
 
 const KUBE_PLACEHOLDER: &str = "Auto-generated derived type for ";
 
-pub(super) fn describe(root: &mut Schema, setting: Descriptions) {
-    if (root.description.as_deref())
-        .is_some_and(|text| text.trim_start().starts_with(KUBE_PLACEHOLDER))
-    {
-        root.description = root
+/// Gives a type that kube derived the description of its spec. False for any other type.
+pub(super) fn replace_kubes_placeholder(schema: &mut Schema) -> bool {
+    let is_derived = (schema.description.as_deref())
+        .is_some_and(|text| text.trim_start().starts_with(KUBE_PLACEHOLDER));
+    if is_derived {
+        schema.description = schema
             .properties
             .get("spec")
             .and_then(|spec| spec.description.clone());
     }
+    is_derived
+}
+
+pub(super) fn describe(root: &mut Schema, setting: Descriptions) {
+    replace_kubes_placeholder(root);
     root.origin.type_doc = root.description.clone();
     visit(root, setting, false);
 }

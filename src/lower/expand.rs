@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::source::{Source, View, list};
-use super::{Lowering, fit, hints, keywords, kubernetes, union};
+use super::{Lowering, describe, fit, hints, keywords, kubernetes, union};
 use crate::model::{Keyword, Note, Schema, Type};
 
 /// A type that contains itself is written out at most this many levels deep.
@@ -120,6 +120,8 @@ impl<'s> Expander<'s> {
             self.open.pop();
             schema
         };
+        // kube writes `apiVersion`, `kind` and `metadata`, which its schema leaves out.
+        schema.embedded_resource |= describe::replace_kubes_placeholder(&mut schema);
         kubernetes::adapt(name, &mut schema, self.settings);
         // A newtype around one of Kubernetes' types is still that type.
         if !schema.origin.is_kubernetes() {

@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::Location;
-use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
+use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUES};
 
 /// A [`Cause`] and its place.
 #[derive(Debug, thiserror::Error)]
@@ -23,8 +23,10 @@ pub(crate) enum Cause {
     TooLarge,
     #[error("the document is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
-    #[error("the document holds more than the limit of {MAX_VALUES} values")]
+    #[error("the file holds more than the limit of {MAX_VALUES} lines and values")]
     TooManyValues,
+    #[error("the file holds more than the limit of {MAX_DOCUMENTS} documents")]
+    TooManyDocuments,
     #[error("anchors and aliases expand past the limit of {} MiB", MAX_ALIAS_BYTES >> 20)]
     TooManyAliases,
     #[error("the file is not text in the UTF-8 or UTF-16 encoding")]
@@ -37,6 +39,10 @@ pub(crate) enum Cause {
     DuplicateKey(String),
     #[error("a tab is used as indentation")]
     Tab,
+    #[error("this is a Markdown code fence")]
+    Fence,
+    #[error("this is a no-break space, as in text copied from a web page")]
+    NoBreakSpace,
     #[error("this is an unrendered template, such as Helm's")]
     Template,
     #[error("`{0}` is a number that JSON cannot hold")]
@@ -51,9 +57,13 @@ impl Cause {
     pub(crate) fn help(&self) -> Option<&'static str> {
         Some(match self {
             Self::LinkLoop(_) => "remove the link, or name the files themselves",
-            Self::TooLarge | Self::TooManyValues => "split it into several files",
+            Self::TooLarge | Self::TooManyValues | Self::TooManyDocuments => {
+                "split it into several files"
+            }
             Self::Encoding => "save it as UTF-8",
             Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
+            Self::Fence => "remove the line",
+            Self::NoBreakSpace => "type a plain space",
             Self::Tab => "indent with spaces",
             Self::Template => "render it first: `helm template CHART --include-crds`",
             Self::NotFinite(_) => "put it in quotes if it is a string",

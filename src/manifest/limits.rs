@@ -7,8 +7,19 @@ use super::Cause;
 pub(super) const MAX_FILE_BYTES: usize = 128 << 20;
 /// A schema takes two levels for each of its own, and three for a list of objects.
 pub(super) const MAX_DEPTH: usize = 512;
-pub(super) const MAX_VALUES: usize = 5_000_000;
+pub(super) const MAX_VALUES: usize = 8_000_000;
+pub(super) const MAX_DOCUMENTS: usize = 250_000;
 pub(super) const MAX_ALIAS_BYTES: usize = 128 << 20;
+
+/// Whether a file looks like more values than the limit. Nearly every value ends a line, follows
+/// a comma or opens a bracket, and those can be counted before any memory is spent.
+pub(super) fn has_too_many_values(text: &str) -> bool {
+    let marks = || {
+        text.bytes()
+            .filter(|byte| matches!(byte, b'\n' | b',' | b'{' | b'['))
+    };
+    text.len() > MAX_VALUES && marks().count() > MAX_VALUES
+}
 
 /// The values read so far in one document.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::path::Path as FilePath;
 
 use rayon::prelude::*;
 
-use super::limits::{AliasBytes, MAX_FILE_BYTES};
+use super::limits::{AliasBytes, MAX_DOCUMENTS, MAX_FILE_BYTES, has_too_many_values};
 use super::{Cause, Document, Error, Location, files, json, yaml};
 use crate::model::Path;
 
@@ -39,8 +39,14 @@ pub(crate) fn read_bytes(name: &str, bytes: Vec<u8>) -> Manifests {
         Ok(file) => file,
         Err(error) => return error.into(),
     };
+    if has_too_many_values(file.text()) {
+        return Cause::TooManyValues.in_file(name).into();
+    }
+    let Some(parts) = parts(file) else {
+        return Cause::TooManyDocuments.in_file(name).into();
+    };
     let aliases = AliasBytes::default();
-    let mut manifests = parts(file)
+    let mut manifests = parts
         .into_par_iter()
         .map(|part| read_part(&part, &aliases))
         .reduce(Manifests::default, Manifests::join);
@@ -73,8 +79,8 @@ impl From<Error> for Manifests {
 }
 
 /// Cuts a file before each `---` line, as kubectl does before it parses anything. Blank lines,
-/// comments and directives stay with the document that follows them.
-fn parts(mut rest: Location) -> Vec<Location> {
+/// comments and directives stay with the document that follows them. `None` past the limit.
+fn parts(mut rest: Location) -> Option<Vec<Location>> {
     let mut parts = Vec::new();
     let (mut length, mut has_content) = (0, false);
     let file = rest.clone();
@@ -84,6 +90,9 @@ fn parts(mut rest: Location) -> Vec<Location> {
             .filter(|after| after.chars().next().is_none_or(char::is_whitespace));
         if has_content && after_dashes.is_some() {
             parts.push(rest.take(length));
+            if parts.len() > MAX_DOCUMENTS {
+                return None;
+            }
             rest = rest.skip(length);
             (length, has_content) = (0, false);
         }
@@ -94,7 +103,7 @@ fn parts(mut rest: Location) -> Vec<Location> {
         };
     }
     parts.extend(has_content.then_some(rest));
-    parts
+    Some(parts)
 }
 
 fn read_part(part: &Location, aliases: &AliasBytes) -> Manifests {
@@ -121,16 +130,39 @@ fn read_part(part: &Location, aliases: &AliasBytes) -> Manifests {
             None => document.unwrap_into(&mut manifests.documents),
         }
     }
+    manifests.errors.extend(
+        result
+            .err()
+            .map(|error| blame_paste(blame_template(error, part), part)),
+    );
     manifests
-        .errors
-        .extend(result.err().map(|error| blame_template(error, part)));
-    manifests
+}
+
+/// A syntax error in text that was pasted from a page is better told by what came along with it.
+fn blame_paste(error: Error, part: &Location) -> Error {
+    if !matches!(error.cause, Cause::Yaml(_) | Cause::Json(_)) {
+        return error;
+    }
+    let text = part.text();
+    let fence = text
+        .starts_with("```")
+        .then_some(0)
+        .or_else(|| Some(text.find("\n```")? + 1));
+    match (fence, text.find(":\u{a0}")) {
+        (Some(at), _) => Cause::Fence.at(part.skip(at).take("```".len())),
+        (_, Some(colon)) => Cause::NoBreakSpace.at(part.skip(colon + 1).take('\u{a0}'.len_utf8())),
+        _ => error,
+    }
 }
 
 fn read_json(part: &Location, documents: &mut Vec<Document>) -> Result<(), Error> {
     let mut rest = part.clone();
     while let Some(start) = rest.text().find(|c: char| !c.is_ascii_whitespace()) {
         rest = rest.skip(start);
+        if documents.len() >= MAX_DOCUMENTS {
+            documents.clear();
+            return Err(Cause::TooManyDocuments.at(rest.take(1)));
+        }
         let (value, length) = json::parse(&rest)?;
         documents.push(Document::new(value, rest.take(length), 0, rest.take(1)));
         rest = rest.skip(length);

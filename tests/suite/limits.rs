@@ -99,6 +99,20 @@ fn an_alias_bomb_is_refused() {
 }
 
 #[test]
+fn a_flood_of_small_values_or_documents_is_refused_before_it_is_built() {
+    assert_has(
+        &lint(format!("[{}]", "{},".repeat(4_100_000))),
+        &["limit of 8000000 lines and values"],
+    );
+    for document in ["a: 1\n---\n", "{}"] {
+        assert_has(
+            &lint(document.repeat(260_000)),
+            &["limit of 250000 documents"],
+        );
+    }
+}
+
+#[test]
 fn a_file_past_the_size_limit_is_refused_unread() {
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path().join("big.yaml"))

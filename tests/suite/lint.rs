@@ -128,6 +128,15 @@ fn what_users_regret_is_a_warning() {
 }
 
 #[test]
+fn only_lists_and_maps_multiply_a_rules_cost() {
+    let inner =
+        json!({"type": "string", "x-kubernetes-validations": [{"rule": "self.contains('a')"}]});
+    let is_over =
+        |ty| rules(&widgets(json!({"type": ty, "items": inner}))).contains(&"cel-cost".to_owned());
+    assert_eq!([is_over("array"), is_over("string")], [true, false]);
+}
+
+#[test]
 fn warnings_fail_only_when_denied_and_not_allowed() {
     let sandbox = Sandbox::new().file("a.json", widgets(json!({"type": "object"})).to_string());
     sandbox.run(&["lint", "a.json"]).exits(0);

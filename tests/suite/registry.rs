@@ -271,6 +271,18 @@ fn an_enum_at_a_root_with_a_status_installs_with_a_warning() {
 }
 
 #[test]
+fn a_custom_resource_inside_another_keeps_its_metadata() {
+    let crd = only_crd(&crate::common::types::registry::<v1::Cache>());
+    let inner = json!({"apiVersion": "example.com/v1", "kind": "Cache", "metadata": {"name": "a"}, "spec": {"size": 1}});
+    assert_eq!(
+        validated(&crd, &[crate::common::widget(inner.clone())])[0]
+            .as_ref()
+            .unwrap()["spec"],
+        inner
+    );
+}
+
+#[test]
 fn a_rule_over_budget_gets_the_attribute_that_would_fit() {
     #[derive(JsonSchema)]
     struct Unbounded {

@@ -16,7 +16,9 @@ impl Bound {
     /// The lists and maps around a node. Its rules run once for each of their elements.
     pub(crate) fn containers<'s>(node: &Node<'s, '_>) -> Vec<&'s Schema> {
         let above = node.lineage().skip(1).map(|node| node.schema);
-        above.filter(|schema| Self::of(schema).is_some()).collect()
+        above
+            .filter(|schema| matches!(Self::of(schema), Some(Self::Items | Self::Properties)))
+            .collect()
     }
 
     pub(crate) fn of(schema: &Schema) -> Option<Self> {
