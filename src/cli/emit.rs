@@ -71,6 +71,13 @@ impl Args {
         if !self.crds.is_empty() && self.format == Format::Markdown {
             crds.par_iter_mut().for_each(recognise::kubernetes_types);
         }
+        if self.format != Format::Crd
+            && crds
+                .iter()
+                .all(|crd| crd.served_versions().next().is_none())
+        {
+            bail!("this format describes served versions, and none is served");
+        }
         let settings = &registry.settings.rendering;
         let syntax = |usual| self.output.unwrap_or(usual);
         print(&match self.format {

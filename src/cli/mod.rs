@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::Registry;
+use crate::registry::{Registry, on_all_cores};
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.
@@ -54,22 +54,14 @@ enum Outcome {
     Failed = 2,
 }
 
-/// Walks recurse once a level, and the readers' depth limits keep that within this size.
-const STACK_SIZE: usize = 256 << 20;
-
 /// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
 /// differences, 2 when the command could not do its job.
 pub fn run(registry: Registry) -> ExitCode {
     let command = Cli::parse().command;
-    let outcome = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_SIZE)
-        .build()
-        .map_err(anyhow::Error::from)
-        .and_then(|pool| pool.install(|| command.run(&registry)))
-        .unwrap_or_else(|error| {
-            eprint(&format!("error: {error:#}\n"));
-            Outcome::Failed
-        });
+    let outcome = on_all_cores(|| command.run(&registry)).unwrap_or_else(|error| {
+        eprint(&format!("error: {error:#}\n"));
+        Outcome::Failed
+    });
     ExitCode::from(outcome as u8)
 }
 

@@ -173,7 +173,7 @@ impl Change {
 pub(super) fn brief(value: &Value) -> String {
     let text = match value {
         Value::String(text) if !text.trim().is_empty() => {
-            text.split_whitespace().collect::<Vec<_>>().join(" ")
+            text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         }
         value => value.to_string(),
     };

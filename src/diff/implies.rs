@@ -80,7 +80,7 @@ impl<'s> Known<'s> {
     /// Every value, if there are few.
     fn values(&self) -> Option<Vec<Value>> {
         let listed = self.0.iter().find(|schema| !schema.enum_values.is_empty());
-        let (low, high) = (self.edge(1.0).0, -self.edge(-1.0).0);
+        let (low, high) = (self.edge(whole_edge, 1.0).0, -self.edge(whole_edge, -1.0).0);
         let mut values = match listed {
             Some(schema) => schema.enum_values.clone(),
             None if self.any(|schema| schema.is(Type::Boolean)) => vec![true.into(), false.into()],
@@ -93,16 +93,10 @@ impl<'s> Known<'s> {
         Some(values)
     }
 
-    /// The lower bound and whether it is exclusive; with `sign` -1, that of the negated values.
-    fn edge(&self, sign: f64) -> (f64, bool) {
-        let edges = self.0.iter().map(|schema| edge_of(schema, sign));
-        let (bound, exclusive) =
-            edges.fold((f64::NEG_INFINITY, false), |a, b| if b > a { b } else { a });
-        match self.may_be(Type::Number) {
-            true => (bound, exclusive),
-            false if exclusive => (bound.floor() + 1.0, false),
-            false => (bound.ceil(), false),
-        }
+    /// The tightest lower bound by `edge`; with `sign` -1, that of the negated values.
+    fn edge(&self, edge: fn(&Schema, f64) -> Edge, sign: f64) -> Edge {
+        let edges = self.0.iter().map(|schema| edge(schema, sign));
+        edges.fold((f64::NEG_INFINITY, false), |a, b| if b > a { b } else { a })
     }
 
     fn implies(&self, test: &'s Schema) -> bool {
@@ -128,9 +122,13 @@ impl<'s> Known<'s> {
             self.any(|schema| schema.multiple_of.is_some_and(is_multiple))
                 || !self.may_be(Type::Number) && divisor == 1.0
         };
-        [1.0, -1.0]
-            .into_iter()
-            .all(|sign| self.edge(sign) >= edge_of(test, sign))
+        let within = |edge| {
+            [1.0, -1.0]
+                .into_iter()
+                .all(|sign| self.edge(edge, sign) >= edge(test, sign))
+        };
+        within(whole_edge)
+            && (!self.may_be(Type::Number) || within(edge_of))
             && test.multiple_of.is_none_or(divides)
     }
 
@@ -328,7 +326,23 @@ impl<'s> Known<'s> {
     }
 }
 
-fn edge_of(schema: &Schema, sign: f64) -> (f64, bool) {
+/// A lower bound, and whether it is exclusive.
+type Edge = (f64, bool);
+
+/// The least whole number that passes. The server first casts the bound to int64, which cuts off a
+/// fraction and turns an overflow into the lowest value.
+fn whole_edge(schema: &Schema, sign: f64) -> Edge {
+    let (bound, exclusive) = edge_of(schema, sign);
+    let overflows = bound.is_finite() && bound.abs() >= i64::MAX as f64;
+    let cast = if overflows {
+        i64::MIN as f64 * sign
+    } else {
+        bound.trunc()
+    };
+    (cast + f64::from(exclusive), false)
+}
+
+fn edge_of(schema: &Schema, sign: f64) -> Edge {
     let (bound, exclusive) = if sign > 0.0 {
         (schema.minimum, schema.exclusive_minimum)
     } else {

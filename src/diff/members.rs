@@ -190,12 +190,13 @@ impl<'s> Walk<'s> {
             if !owner.requires(name) {
                 self.add(change(Impact::Compatible, "the field is new"));
             }
-        } else if self.is_read(&path) {
+        } else if let Some((place, watcher)) = self.watcher(&path) {
+            // A rule that names the field is new too, and is reported by itself.
             let change = change(
                 Impact::Review,
-                "the field is new, and a rule or a branch reads its default",
+                "the field is new, and a check around it sees its default",
             );
-            self.add(change.probe(Probe::Tripping(path.clone(), vec![None])));
+            self.add(change.probe(Probe::RefusedBy(place, watcher)));
         } else {
             self.add(change(
                 Impact::Compatible,

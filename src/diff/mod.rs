@@ -57,6 +57,20 @@ pub(crate) fn compare(old: &[Side], new: &[Side]) -> Vec<Change> {
     changes
 }
 
+/// Stands for whatever has changed in a file that cannot be read.
+pub(crate) fn unreadable(file: &str) -> Change {
+    let change = Change::new(
+        Kind::Unclassified,
+        Impact::Review,
+        Path::root(),
+        "the file cannot be read, so it was not compared",
+    );
+    Change {
+        resource: file.to_owned(),
+        ..change
+    }
+}
+
 fn compare_one(old: Option<Side>, new: Option<Side>) -> Vec<Change> {
     let (old, new) = (old.map(|side| side.0), new.map(|side| side.0));
     let Some(old) = old else {

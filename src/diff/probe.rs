@@ -18,6 +18,8 @@ pub(super) enum Probe<'s> {
     Tripping(Path, Vec<Option<Value>>),
     /// Any value at the change's path.
     Present,
+    /// A value at this path that this node refuses.
+    RefusedBy(Path, &'s Schema),
     /// A value, or an update, that this rule of this node refuses.
     Rule(&'s Schema, &'s Rule),
     /// A list whose items this node takes for duplicates.

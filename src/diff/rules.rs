@@ -1,7 +1,7 @@
 //! Changes to CEL rules. Whether one rule implies another cannot be decided, so a new rule is for
 //! review unless a search finds what it refuses.
 
-use super::change::Kind;
+use super::change::{Kind, brief};
 use super::decided::always_holds;
 use super::schema::Walk;
 use super::{Change, Impact, Probe};
@@ -49,6 +49,16 @@ impl<'s> Walk<'s> {
                 "the rule",
                 (before, &rule.rule),
             );
+            let change = match before == Some(&rule.rule) {
+                true => Change {
+                    message: format!(
+                        "`optionalOldSelf` changed on the rule {}",
+                        brief(&change.new)
+                    ),
+                    ..change
+                },
+                false => change,
+            };
             self.add(match always_holds(rule, old, new) {
                 true => Change {
                     severity: Impact::Compatible,

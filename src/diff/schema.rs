@@ -52,6 +52,7 @@ impl<'s> Walk<'s> {
             return;
         }
         self.above.push(new);
+        let start = self.found.len();
         // What else differs under another type is part of that one change.
         if self.keeps_type(old, new) {
             self.docs(old, new);
@@ -63,6 +64,14 @@ impl<'s> Walk<'s> {
             self.list_type(old, new);
             self.map_type(old, new);
             self.members(old, new);
+        }
+        if old.ty.is_some() && new.ty.is_none() {
+            // That a value of any type keeps its fields goes without saying.
+            let is_implied = |suspect: &mut Suspect| {
+                (suspect.change.rule, suspect.change.severity)
+                    == (Kind::UnknownFieldsChanged, Impact::Compatible)
+            };
+            self.found.extract_if(start.., is_implied).for_each(drop);
         }
         self.above.pop();
     }
@@ -118,32 +127,40 @@ impl<'s> Walk<'s> {
             severity: Impact::Review,
             ..change
         }
-        .so("a rule or a branch reads this field");
+        .so("a rule reads this field");
         change.probe(Probe::Present)
     }
 
-    /// Whether a rule, a branch or a count on the way to `path` may depend on the field there.
-    pub(super) fn is_read(&self, path: &Path) -> bool {
-        let last_field =
-            path.steps()
-                .iter()
-                .enumerate()
-                .rev()
-                .find_map(|(depth, step)| match step {
-                    Step::Field(name) => Some((depth, name)),
-                    _ => None,
-                });
-        let Some((depth, name)) = last_field else {
+    /// Whether a rule on the way to `path` may depend on the field there.
+    fn is_read(&self, path: &Path) -> bool {
+        let Some((depth, name)) = last_field(path) else {
             return false;
         };
         let (owners, own) = self.above.split_at(self.above.len().min(depth + 1));
         own.iter().any(|schema| !schema.rules.is_empty())
             || owners
-                .last()
-                .is_some_and(|owner| owner.max_properties.is_some())
-            || owners
                 .iter()
-                .any(|owner| Hints::of_checks(owner).names(name))
+                .any(|owner| Hints::of_rules(owner).names(name))
+    }
+
+    /// The innermost node whose keywords notice whether anything stands at `path`, and its path.
+    pub(super) fn watcher(&self, path: &Path) -> Option<(Path, &'s Schema)> {
+        let steps = path.steps();
+        let notices = |&(depth, owner): &(usize, &&Schema)| {
+            let is_parent = depth + 1 == steps.len();
+            !owner.enum_values.is_empty()
+                || owner.list_type == Some(ListType::Set)
+                || is_parent && owner.max_properties.is_some()
+                || is_parent && owner.values().is_some() && !owner.rules.is_empty()
+                || last_field(path).is_some_and(|(_, name)| Hints::of_junctors(owner).names(name))
+        };
+        let (depth, owner) = self
+            .above
+            .iter()
+            .enumerate()
+            .take(steps.len())
+            .rfind(notices)?;
+        Some((steps[..depth].iter().cloned().collect(), owner))
     }
 
     fn docs(&mut self, old: &Schema, new: &Schema) {
@@ -182,6 +199,16 @@ impl<'s> Walk<'s> {
                 "null is now kept, and no longer replaced by the default",
             )
             .probe(Probe::Holding(here, null)),
+            (false, true)
+                if self.path.steps().last() != Some(&Step::Items)
+                    && self.watcher(&here).is_some() =>
+            {
+                change(
+                    Impact::Review,
+                    "now nullable, and a null that was dropped now counts for a check around it",
+                )
+                .probe(Probe::Tripping(here, null))
+            }
             (false, true) => {
                 change(Impact::Compatible, "now nullable").probe(Probe::Tripping(here, null))
             }
@@ -278,4 +305,16 @@ fn type_name(schema: &Schema) -> &'static str {
         Some(ty) => crate::model::Keyword::as_str(ty),
         None => "any",
     }
+}
+
+/// The innermost field on a path, and the number of steps before it.
+fn last_field(path: &Path) -> Option<(usize, &str)> {
+    path.steps()
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(depth, step)| match step {
+            Step::Field(name) => Some((depth, name.as_str())),
+            _ => None,
+        })
 }

@@ -6,7 +6,7 @@ use super::Probe;
 use crate::cel;
 use crate::model::{Path, Rule, Schema, Step};
 use crate::sample::{Hints, Sampler};
-use crate::validate::{RULE_FAILED, check_value, meets};
+use crate::validate::{check_value, is_from_rule, meets};
 
 /// How many plain values are tried at a path.
 const PLAIN: usize = 4;
@@ -58,16 +58,33 @@ pub(super) fn objects<'a>(
                 old.satisfying(path, &Hints::of(test), &fails)
             })))
         }
-        Probe::Rule(node, rule) => Box::new(later(move || {
-            let alone = with_only(node, rule);
-            let fails = |value: &Value| {
-                check_value(&alone, value)
-                    .errors()
-                    .any(|error| error.rule == RULE_FAILED)
-            };
-            let runs_on_create = rule.optional_old_self == Some(true) || !is_transition(rule);
-            runs_on_create.then(|| old.satisfying(path, &Hints::of(&alone), &fails))?
+        Probe::RefusedBy(path, node) => Box::new(later(move || {
+            old.satisfying(path, &Hints::of(node), &|value| {
+                !check_value(node, value).is_accepted()
+            })
         })),
+        Probe::Rule(_, rule) if is_transition(rule) && rule.optional_old_self != Some(true) => {
+            Box::new(std::iter::empty())
+        }
+        Probe::Rule(node, rule) => {
+            let searched = later(move || {
+                let alone = with_only(node, rule);
+                let fails = |value: &Value| check_value(&alone, value).errors().any(is_from_rule);
+                old.satisfying(path, &Hints::of(&alone), &fails)
+            });
+            // The search leaves metadata alone, and a rule on the root may be about the name.
+            let names =
+                (path.steps().is_empty() && rule.rule.contains("metadata")).then(|| names(rule));
+            let named =
+                move |name: String| old.holding(&Path::of(["metadata", "name"]), Some(name.into()));
+            Box::new(
+                names
+                    .into_iter()
+                    .flatten()
+                    .filter_map(named)
+                    .chain(searched),
+            )
+        }
         Probe::Repeats(list) => {
             let items = old.variations(&path.with(Step::Items), &Hints::of(list));
             let size = old_node
@@ -107,6 +124,23 @@ pub(super) fn update_ends(probe: &Probe, path: &Path, old: &Sampler) -> Vec<Valu
         }
         _ => Vec::new(),
     }
+}
+
+/// Usual names, the longest, and those that the rule spells out.
+fn names(rule: &Rule) -> Vec<String> {
+    let mut names = vec![
+        "example".to_owned(),
+        "1.a-b".to_owned(),
+        "a".to_owned(),
+        "a".repeat(253),
+    ];
+    if let Ok(program) = cel::parse(&rule.rule) {
+        let literals = program.root.descendants().filter_map(|expr| expr.as_str());
+        names.extend(
+            literals.flat_map(|text| [text.to_owned(), format!("{text}a"), format!("a{text}")]),
+        );
+    }
+    names
 }
 
 fn later<T>(find: impl FnOnce() -> Option<T>) -> impl Iterator<Item = T> {

@@ -8,7 +8,7 @@ use super::change::{Effect, Proof, Witness, brief};
 use super::{Change, Impact, Probe, Suspect, search};
 use crate::model::{Crd, Finding, Path, Step, Version, same_value};
 use crate::sample::Sampler;
-use crate::validate::{Validator, Verdict};
+use crate::validate::{Validator, Verdict, is_from_rule};
 
 pub(super) struct Sides<'c> {
     old: &'c Crd,
@@ -169,11 +169,20 @@ impl Trial<'_> {
     }
 
     fn effect(&self, stored: &Value, after: &Verdict) -> Option<(Effect, String)> {
-        let near = after.errors().filter(|error| self.is_near(&error.path));
+        let can_be_ours =
+            |error: &&Finding| !matches!(self.probe, Probe::Rule(..)) || is_from_rule(error);
+        let near = after
+            .errors()
+            .filter(|error| self.is_near(&error.path))
+            .filter(can_be_ours);
         if let Some(error) = near.min_by_key(|error| !self.is_about_probe(error)) {
             return Some((Effect::Refused, refusal(error)));
         }
-        if matches!(self.probe, Probe::Tripping(..) | Probe::Rule(..)) || !after.is_certain() {
+        if matches!(
+            self.probe,
+            Probe::Tripping(..) | Probe::RefusedBy(..) | Probe::Rule(..)
+        ) || !after.is_certain()
+        {
             return None;
         }
         let mut differences = Vec::new();

@@ -4,7 +4,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 
 use super::check_built;
 use crate::model::{Finding, Path};
-use crate::registry::Registry;
+use crate::registry::{Registry, on_all_cores};
 
 /// Why a registry gives no CRDs.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ impl BuildError {
 impl Registry {
     /// What `crdgen lint` would report.
     pub fn findings(&self) -> Vec<Finding> {
-        check_built(&self.build(), &self.settings.allowed)
+        on_all_cores(|| check_built(&self.build(), &self.settings.allowed))
     }
 
     /// The CRDs that `crdgen emit` would print, sorted by name.
@@ -32,6 +32,10 @@ impl Registry {
     ///
     /// If a marker is wrong, or the API server would refuse one of them.
     pub fn crds(&self) -> Result<Vec<CustomResourceDefinition>, BuildError> {
+        on_all_cores(|| self.checked_crds())
+    }
+
+    fn checked_crds(&self) -> Result<Vec<CustomResourceDefinition>, BuildError> {
         let built = self.build();
         let mut findings = check_built(&built, &self.settings.allowed);
         findings.retain(Finding::is_error);

@@ -44,6 +44,11 @@ impl From<Span> for Mark {
 }
 
 impl Location {
+    /// Stands for a file as a whole.
+    pub(crate) fn start_of(name: &str) -> Option<Self> {
+        Self::decode(name, Vec::new()).ok()
+    }
+
     /// The whole of a file.
     pub(super) fn decode(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         let utf16 = utf16_units(&bytes).map(from_utf16);

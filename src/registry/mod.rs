@@ -3,6 +3,7 @@
 mod build;
 mod format;
 mod options;
+mod pool;
 mod settings;
 mod versions;
 
@@ -14,6 +15,7 @@ pub(crate) use build::Built;
 pub use format::Format;
 pub(crate) use format::Rendering;
 pub use options::{Options, Webhook};
+pub(crate) use pool::on_all_cores;
 pub(crate) use settings::Settings;
 
 /// The kinds that an operator serves, and how to generate their files. Hand it to [`run`](crate::run).

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tempfile::TempPath;
@@ -64,10 +64,11 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(folder: &Path, mut files: BTreeMap<String, String>) -> Result<Self, Error> {
         let index = read(&folder.join(INDEX))?.unwrap_or_default();
+        // Only the spelling that is written here, so that no line leads out or to a current file.
         let is_inside = |name: &&str| {
-            Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
+            let is_plain =
+                |part: &str| !part.trim_matches('.').is_empty() && !part.contains(['\\', ':']);
+            name.split('/').all(is_plain)
         };
         let lines = index
             .lines()
@@ -76,7 +77,11 @@ impl Plan {
         files.insert(INDEX.to_owned(), index_of(files.keys()));
 
         let mut drift = Vec::new();
-        for name in listed.iter().filter(|name| !files.contains_key(*name)) {
+        let current: BTreeSet<_> = files.keys().map(|name| name.to_lowercase()).collect();
+        for name in listed
+            .iter()
+            .filter(|name| !current.contains(&name.to_lowercase()))
+        {
             // One that has lost its header is the user's now.
             if let Some(found) = read_if_file(&folder.join(name))?.filter(|text| is_signed(text)) {
                 drift.push(Drift {
@@ -176,9 +181,9 @@ fn index_of<'a>(names: impl Iterator<Item = &'a String>) -> String {
     names.fold(INDEX_HEADER.to_owned(), |index, name| index + name + "\n")
 }
 
-/// Every file that is rendered has the word in its header.
+/// Every file that is rendered has the mark in its header.
 fn is_signed(text: &str) -> bool {
-    text.contains("crdgen")
+    text.contains(super::files::MARK)
 }
 
 /// A checkout may have added a BOM or CRLF line ends.

@@ -89,9 +89,26 @@ fn close(schema: &Schema, keywords: &mut Keywords) {
     if schema.is(Type::Object) && !is_open {
         keywords.insert("additionalProperties".into(), false.into());
     }
-    if let Some(Value::Array(required)) = keywords.get_mut("required") {
-        let field = |name: &Value| schema.properties.get(name.as_str()?);
-        required.retain(|name| field(name).is_none_or(|field| field.default.is_none()));
+    excuse_defaulted(schema, keywords);
+}
+
+/// A field with a default is always there, for its object and for that object's branches.
+fn excuse_defaulted(owner: &Schema, keywords: &mut Keywords) {
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("required", Value::Array(required)) => {
+                let field = |name: &Value| owner.properties.get(name.as_str()?);
+                required.retain(|name| field(name).is_none_or(|field| field.default.is_none()));
+            }
+            ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
+                branches
+                    .iter_mut()
+                    .filter_map(Value::as_object_mut)
+                    .for_each(|branch| excuse_defaulted(owner, branch));
+            }
+            ("not", Value::Object(branch)) => excuse_defaulted(owner, branch),
+            _ => {}
+        }
     }
 }
 

@@ -10,7 +10,12 @@ pub(super) fn render(entry: &Entry) -> String {
     };
     let mut properties = Vec::new();
     if let Some(location) = &entry.location {
-        let file = location.file();
+        // A file at a revision is named `git:REV:PATH`.
+        let at_revision = location
+            .file()
+            .strip_prefix("git:")
+            .and_then(|rest| rest.split_once(':'));
+        let file = at_revision.map_or(location.file(), |(_, path)| path);
         properties.extend([
             format!("file={}", property(file.strip_prefix("./").unwrap_or(file))),
             format!("line={}", location.line),

@@ -37,19 +37,32 @@ impl Hints {
         for rule in &schema.rules {
             hints.rule(rule);
         }
+        // A default that a check reads is as good as a literal in it.
+        let defaults = || {
+            (hints.fields.iter()).filter_map(|name| schema.properties.get(name)?.default.as_ref())
+        };
+        extend(&mut hints.numbers, defaults().filter_map(Value::as_f64));
+        extend(
+            &mut hints.strings,
+            defaults().filter_map(Value::as_str).map(str::to_owned),
+        );
         hints
     }
 
-    /// From the node's junctors and rules alone.
-    pub(crate) fn of_checks(schema: &Schema) -> Self {
+    pub(crate) fn of_junctors(schema: &Schema) -> Self {
         Self::of(&Schema {
             all_of: schema.all_of.clone(),
             any_of: schema.any_of.clone(),
             one_of: schema.one_of.clone(),
             not: schema.not.clone(),
-            rules: schema.rules.clone(),
             ..Schema::default()
         })
+    }
+
+    pub(crate) fn of_rules(schema: &Schema) -> Self {
+        let mut hints = Self::default();
+        schema.rules.iter().for_each(|rule| hints.rule(rule));
+        hints
     }
 
     pub(crate) fn names(&self, field: &str) -> bool {

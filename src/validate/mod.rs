@@ -28,7 +28,7 @@ use tidy::{Steps, Tidier};
 
 pub(crate) use catalog::{Catalog, Unserved};
 pub(crate) use stored::Stored;
-pub(crate) use verdict::{RULE_FAILED, Verdict};
+pub(crate) use verdict::{Verdict, is_from_rule};
 
 /// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
 /// first use and cached for the process.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Subject;
 use super::place::Place;
 use super::previous::Previous;
-use super::verdict::{NOT_EVALUATED, RULE_FAILED};
+use super::verdict::{NOT_EVALUATED, RULE_ERROR, RULE_FAILED};
 use crate::cel::{self, CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
 use crate::model::{Finding, Path, Rule, Schema, Severity};
 
@@ -157,7 +157,7 @@ impl Run<'_> {
         self.findings.push(match fault {
             Fault::Error(cause) => {
                 let message = format!("the rule `{text}` could not decide: {cause}");
-                let finding = Finding::error("rule-error", path, message);
+                let finding = Finding::error(RULE_ERROR, path, message);
                 match (cause.strip_prefix("no such key: "), message_of(rule)) {
                     (Some(key), _) => finding.with_help(format!(
                         "set `{key}`, or make the rule test for it with `has()`"

@@ -13,7 +13,8 @@ pub(super) const MAX_LENGTH: &str = "max-length";
 pub(super) const MAX_ITEMS: &str = "max-items";
 pub(super) const MAX_PROPERTIES: &str = "max-properties";
 pub(super) const NOT_EVALUATED: &str = "not-evaluated";
-pub(crate) const RULE_FAILED: &str = "rule";
+pub(super) const RULE_FAILED: &str = "rule";
+pub(super) const RULE_ERROR: &str = "rule-error";
 pub(super) const RULES_SKIPPED: &str = "rules-skipped";
 
 #[derive(Clone, Debug)]
@@ -40,6 +41,11 @@ impl Verdict {
     pub(crate) fn is_certain(&self) -> bool {
         !(self.findings.iter()).any(|finding| finding.rule == NOT_EVALUATED)
     }
+}
+
+/// Whether a CEL rule was false, or failed on the value.
+pub(crate) fn is_from_rule(finding: &Finding) -> bool {
+    matches!(finding.rule, RULE_FAILED | RULE_ERROR)
 }
 
 /// Whether the server runs no CEL after this finding, as rules rely on types, sizes and presence.

@@ -144,6 +144,108 @@ fn a_rule_about_a_new_field_is_compatible_unless_the_field_has_a_default() {
 }
 
 #[test]
+fn a_change_that_looks_harmless_is_breaking_where_the_server_makes_it_so() {
+    let text = json!({"type": "string"});
+    let defaulted = json!({"type": "string", "default": "x"});
+    let object = |b: Option<&Value>, keywords: Value| {
+        let mut schema = json!({"type": "object", "properties": {"a": text}});
+        b.inspect(|&b| schema["properties"]["b"] = b.clone());
+        schema
+            .as_object_mut()
+            .unwrap()
+            .extend(keywords.as_object().unwrap().clone());
+        schema
+    };
+    let gains_a_default = |keywords: Value| {
+        (
+            object(None, keywords.clone()),
+            object(Some(&defaulted), keywords),
+        )
+    };
+    let cases = [
+        (
+            json!({"type": "integer", "maximum": 1000}),
+            json!({"type": "integer", "maximum": i64::MAX}),
+        ),
+        (
+            json!({"type": "integer", "minimum": 1.5}),
+            json!({"type": "integer", "minimum": 2}),
+        ),
+        gains_a_default(json!({"enum": [{"a": "x"}]})),
+        gains_a_default(json!({"maxProperties": 1})),
+        (
+            object(None, json!({})),
+            object(
+                None,
+                json!({"x-kubernetes-validations": [{"rule": "self.a == self.a"}]}),
+            ),
+        ),
+        (
+            object(None, json!({})),
+            object(
+                Some(&defaulted),
+                json!({"x-kubernetes-validations": [{"rule": "!has(self.a) || self.a != self.b"}]}),
+            ),
+        ),
+    ];
+    for (old, new) in cases {
+        let changes = changes(&widgets(old), &widgets(new.clone()));
+        assert_eq!(
+            changes
+                .iter()
+                .filter(|change| change["witness"].is_object())
+                .count(),
+            1,
+            "{new}: {changes:#?}"
+        );
+    }
+
+    let counted = |nullable| {
+        widgets(
+            json!({"type": "object", "maxProperties": 1, "additionalProperties": {"type": "string", "nullable": nullable}}),
+        )
+    };
+    assert_eq!(
+        verdicts(&counted(false), &counted(true)),
+        ["review nullable-changed .spec{}"]
+    );
+}
+
+#[test]
+fn a_new_rule_on_the_name_has_a_witness() {
+    let old = fields(json!({}));
+    for rule in [
+        "self.metadata.name == 'default'",
+        "self.metadata.name.size() <= 63",
+        "!self.metadata.name.startsWith('kube-')",
+    ] {
+        let mut new = old.clone();
+        new["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] =
+            json!([{"rule": rule}]);
+        assert_eq!(verdicts(&old, &new), ["breaking rule-added ."], "{rule}");
+    }
+}
+
+#[test]
+fn a_long_witness_is_whole_only_in_json() {
+    let (old, new) = (
+        widgets(json!({"type": "string"})),
+        widgets(json!({"type": "string", "maxLength": 20_000})),
+    );
+    let text = between(&old, &new)
+        .run(&["diff", "old.json", "new.json"])
+        .stdout;
+    assert!(text.len() < 5_000 && text.contains("Cut short"));
+    assert!(
+        changes(&old, &new)[0]["witness"]["spec"]
+            .as_str()
+            .unwrap()
+            .len()
+            > 20_000
+    );
+}
+
+#[test]
 fn a_break_that_no_create_shows_has_a_witness_of_its_own_kind() {
     let immutable = fields(
         json!({"a": {"type": "integer", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}}),

@@ -60,6 +60,54 @@ fn json_schema_translates_nullable_and_int_or_string() {
 }
 
 #[test]
+fn json_schema_counts_a_defaulted_field_as_present_in_a_branch() {
+    let properties = json!({"a": {"type": "string", "default": "x"}, "b": {"type": "string"}});
+    let accepts = json_schema(&widgets(
+        json!({"type": "object", "properties": properties, "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}),
+    ));
+    assert_eq!(
+        [json!({}), json!({"b": "y"})].map(|spec| accepts(&widget(spec))),
+        [true, false]
+    );
+}
+
+#[test]
+fn operation_ids_stay_unique_beside_a_kind_that_is_named_like_a_status() {
+    let (mut widgets, mut statuses) = (
+        widgets(json!({"type": "string"})),
+        widgets(json!({"type": "string"})),
+    );
+    widgets["spec"]["versions"][0]["subresources"] = json!({"status": {}});
+    statuses["metadata"]["name"] = json!("statuses.example.com");
+    statuses["spec"]["names"] = json!({"kind": "WidgetStatus", "plural": "statuses"});
+    let document = emit(
+        &json!({"apiVersion": "v1", "kind": "List", "items": [widgets, statuses]}),
+        &["--format=openapi"],
+    );
+    let ids: Vec<_> = document
+        .lines()
+        .filter(|line| line.contains("operationId"))
+        .collect();
+    assert_eq!(
+        ids.iter().collect::<std::collections::HashSet<_>>().len(),
+        ids.len()
+    );
+}
+
+#[test]
+fn a_kind_that_serves_nothing_says_why_it_has_no_sample() {
+    let mut crd = widgets(json!({"type": "string"}));
+    crd["spec"]["versions"][0]["served"] = json!(false);
+    assert_has(
+        &Sandbox::new()
+            .pipe(&["emit", "--crds=-", "--format=sample"], crd.to_string())
+            .exits(2)
+            .stderr,
+        &["none is served"],
+    );
+}
+
+#[test]
 fn openapi_names_its_types_and_resolves_every_reference() {
     fn check(value: &Value, document: &Value) {
         if let Some(pointer) = value["$ref"].as_str() {

@@ -117,12 +117,7 @@ impl Args {
             return Ok(None);
         };
         let errors: Vec<_> = old.errors.into_iter().chain(new.errors).collect();
-        let output = if self.output == Output::Github {
-            crate::report::Output::Github
-        } else {
-            crate::report::Output::Text
-        };
-        if input::report_errors(&errors, output)? != Outcome::Clean {
+        if !self.is_readable(&errors)? {
             return Ok(None);
         }
         let (old, new) = (input::distinct(old.loaded)?, input::distinct(new.loaded)?);
@@ -136,6 +131,15 @@ impl Args {
             files,
             folder: None,
         }))
+    }
+
+    /// Tells of the errors, if there are any.
+    fn is_readable(&self, errors: &[manifest::Error]) -> std::io::Result<bool> {
+        let output = match self.output {
+            Output::Github => crate::report::Output::Github,
+            _ => crate::report::Output::Text,
+        };
+        Ok(input::report_errors(errors, output)? == Outcome::Clean)
     }
 
     fn drift(&self, registry: &Registry) -> anyhow::Result<Option<Report>> {
@@ -158,13 +162,18 @@ impl Args {
             } else {
                 read(&drift.found)
             };
-            // The text diff says all there is to say of a file that does not parse.
-            if old.errors.is_empty() {
-                found.extend(changes(
+            match self.fail_on {
+                _ if old.errors.is_empty() => found.extend(changes(
                     &old.loaded,
                     &read(&drift.wanted).loaded,
                     self.output,
-                ));
+                )),
+                // Exit code 0 would say that nothing breaks.
+                FailOn::Breaking => return Ok(self.is_readable(&old.errors).map(|_| None)?),
+                FailOn::Any | FailOn::Review => found.push(Placed {
+                    change: diff::unreadable(&name),
+                    location: None,
+                }),
             }
         }
         found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));

@@ -84,7 +84,7 @@ impl FileDrift {
     pub(super) fn complaint(&self) -> &'static str {
         match self.state {
             State::Missing => "is missing",
-            State::Changed => "is out of date",
+            State::Changed => "has changed",
             State::Stale => "is stale: nothing generates it any more",
         }
     }
@@ -110,13 +110,11 @@ impl Folded<'_> {
                 format!("{}---\n{}", to_yaml(from), to_yaml(to)),
             ),
         };
-        Some((
-            format!(
-                "The old CRD accepts {request}. The new one {}",
-                witness.detail
-            ),
-            yaml,
-        ))
+        let claim = format!(
+            "The old CRD accepts {request}. The new one {}",
+            witness.detail
+        );
+        Some((claim, shortened(yaml)))
     }
 }
 
@@ -268,13 +266,30 @@ impl Report {
                 rule: None,
                 message: file.complaint().to_owned(),
                 subject: file.path.clone(),
-                location: None,
+                location: Location::start_of(&file.path),
                 notes: vec![(
                     "help",
                     "run `crdgen generate`, and commit the result".to_owned(),
                 )],
             });
         report::github(told.map(annotation).chain(files))
+    }
+}
+
+/// A witness for a bound of thousands is as long, and would bury the report.
+fn shortened(yaml: String) -> String {
+    const LINES: usize = 80;
+    const BYTES: usize = 4_000;
+    let end = yaml
+        .match_indices('\n')
+        .nth(LINES)
+        .map_or(yaml.len(), |(at, _)| at);
+    match yaml.floor_char_boundary(end.min(BYTES)) {
+        end if end + 1 >= yaml.len() => yaml,
+        end => format!(
+            "{}\n# Cut short: `--output json` has all of it.\n",
+            &yaml[..end]
+        ),
     }
 }
 

@@ -4,6 +4,8 @@ mod parameters;
 mod paths;
 mod schemas;
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::Error;
@@ -24,10 +26,31 @@ pub(super) fn document(api: &Api) -> Result<Value, Error> {
         "security": [{"BearerToken": []}],
         "components": {"securitySchemes": {"BearerToken": {"type": "http", "scheme": "bearer"}}},
     });
-    document["paths"] = api.kinds.iter().flat_map(|&kind| paths::of(kind)).collect();
+    let mut paths: Vec<_> = api.kinds.iter().flat_map(|&kind| paths::of(kind)).collect();
+    number_repeated_ids(&mut paths);
+    document["paths"] = paths.into_iter().collect();
     document["components"]["parameters"] = parameters::components();
     document["components"]["schemas"] = schemas::components(api)?.into();
     Ok(document)
+}
+
+/// The server's names give `Job`'s status and a kind `JobStatus` the same ids, which OpenAPI forbids.
+fn number_repeated_ids(paths: &mut [(String, Value)]) {
+    let mut uses = HashMap::<String, usize>::new();
+    let operations = paths
+        .iter_mut()
+        .filter_map(|(_, path)| path.as_object_mut())
+        .flat_map(|path| path.values_mut());
+    for id in operations.filter_map(|operation| operation.get_mut("operationId")) {
+        let Value::String(id) = id else { continue };
+        let count = *uses
+            .entry(id.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        if count > 1 {
+            *id += &format!("_{count}");
+        }
+    }
 }
 
 fn reference(name: &str) -> Value {

@@ -43,7 +43,7 @@ impl<'c> Facts<'c> {
             .as_ref()
             .and_then(|docs| docs.url.as_deref());
         self.add_rules(schema);
-        if schema.nullable && schema.ty.is_some() {
+        if schema.nullable && (schema.ty.is_some() || schema.int_or_string) {
             self.constraints.push(flag("may be null"));
         }
         if schema.map_type == Some(MapType::Atomic) && !schema.origin.is_kubernetes() {
@@ -89,7 +89,9 @@ impl<'c> Facts<'c> {
             Choice {
                 value: value
                     .as_str()
-                    .filter(|text| !text.is_empty())
+                    .filter(|text| {
+                        !text.is_empty() && text.trim() == *text && !text.contains(char::is_control)
+                    })
                     .map_or_else(|| value.to_string(), str::to_owned),
                 description: variants
                     .iter()
@@ -186,7 +188,7 @@ fn alternatives(branches: &[Schema]) -> Vec<String> {
             }
         });
         let parts: Vec<_> = tags.chain(branch.required.iter().cloned()).collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
+        (!parts.is_empty()).then(|| parts.join(" + "))
     };
     branches
         .iter()
