@@ -136,6 +136,15 @@ fn only_lists_and_maps_multiply_a_rules_cost() {
     assert_eq!([is_over("array"), is_over("string")], [true, false]);
 }
 
+/// The server drops the connection on this rule, so there is no verdict to record.
+#[test]
+fn bytes_as_the_key_of_a_constant_map_are_an_error() {
+    let crd =
+        |rule| widgets(json!({"type": "integer", "x-kubernetes-validations": [{"rule": rule}]}));
+    assert_eq!(rules(&crd("size({b'a': 1}) == self")), ["cel-constant"]);
+    assert!(rules(&crd("size({b'a': self}) == 1")).is_empty());
+}
+
 #[test]
 fn warnings_fail_only_when_denied_and_not_allowed() {
     let sandbox = Sandbox::new().file("a.json", widgets(json!({"type": "object"})).to_string());

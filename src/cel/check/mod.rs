@@ -114,7 +114,7 @@ pub(crate) fn compile<'s>(
         if checked.ty(root) != wanted {
             return Err(explain::wrong_result(root, checked.ty(root), wanted));
         }
-        constants::fold(root)?;
+        constants::check(root)?;
         Ok(checked)
     })
 }

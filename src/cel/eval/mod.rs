@@ -1,6 +1,7 @@
 //! Evaluates expressions on an object's values, with the server's libraries, types and prices.
 
 mod compare;
+mod constant;
 mod cost;
 mod data;
 mod fault;
@@ -18,8 +19,10 @@ use crate::model::Schema;
 use machine::Machine;
 use value::Val;
 
+pub(super) use constant::Constant;
 pub(crate) use cost::{CALL_LIMIT, Meter, OBJECT_LIMIT};
 pub(crate) use fault::Fault;
+pub(super) use shape::is_constant;
 
 type Eval<'a> = Result<Val<'a>, Fault>;
 

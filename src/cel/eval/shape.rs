@@ -17,7 +17,7 @@ pub(super) fn is_step(expr: &Expr) -> bool {
 }
 
 /// Literals, and lists, maps and conversions of them.
-pub(super) fn is_constant(expr: &Expr) -> bool {
+pub(crate) fn is_constant(expr: &Expr) -> bool {
     match &expr.kind {
         Kind::Literal(_) => true,
         Kind::List(items) => items.iter().all(|item| is_constant(&item.value)),

@@ -11,12 +11,7 @@ pub(super) fn find(name: &str) -> Option<Function> {
         "type" => |call| Ok(Val::Type(call.arg(0)?.type_name())),
         "int" => int,
         "uint" => uint,
-        "double" => |call| match *call.arg(0)? {
-            Val::Double(number) => Ok(Val::Double(number)),
-            Val::Int(number) => Ok(Val::Double(number as f64)),
-            Val::Uint(number) => Ok(Val::Double(number as f64)),
-            _ => call.parse("a double", parse_double).map(Val::Double),
-        },
+        "double" => double,
         "bool" => |call| match call.arg(0)? {
             Val::Bool(value) => Ok(Val::Bool(*value)),
             _ => call.parse("a bool", |text| match text {
@@ -72,6 +67,29 @@ fn uint<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         _ => Some(call.parse("a uint", unsigned)?),
     };
     number.map(Val::Uint).ok_or_else(Fault::overflow)
+}
+
+fn double<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Val::Double(match call.arg(0)? {
+        Val::Double(number) => *number,
+        Val::Int(number) => *number as f64,
+        Val::Uint(number) => *number as f64,
+        Val::String(text) if may_be_go_float(text) => {
+            return Err(Fault::unsupported(
+                "crdgen does not read a double in hexadecimal or with `_`",
+            ));
+        }
+        _ => call.parse("a double", parse_double)?,
+    }))
+}
+
+/// Go also reads hexadecimal, and digits in groups.
+fn may_be_go_float(text: &str) -> bool {
+    let digits = text.trim_start_matches(['+', '-']);
+    match digits.get(..2) {
+        Some("0x" | "0X") => digits.contains(['p', 'P']),
+        _ => text.contains('_') && parse_double(&text.replace('_', "")).is_some(),
+    }
 }
 
 /// Go refuses a number that is too large, and a sign before `NaN`.
