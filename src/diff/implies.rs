@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::model::{Additional, Schema, Type};
 use crate::sample::{Found, shortest};
 use crate::syntax::Format;
-use crate::validate::meets;
+use crate::validate::{cut, meets};
 
 /// A range of at most this many integers is tried one by one.
 const FEW: f64 = 256.0;
@@ -329,17 +329,15 @@ impl<'s> Known<'s> {
 /// A lower bound, and whether it is exclusive.
 type Edge = (f64, bool);
 
-/// The least whole number that passes. The server first casts the bound to int64, which cuts off a
-/// fraction and turns an overflow into the lowest value.
+/// The least whole number that passes, once the server has cast the bound to int64.
 fn whole_edge(schema: &Schema, sign: f64) -> Edge {
-    let (bound, exclusive) = edge_of(schema, sign);
-    let overflows = bound.is_finite() && bound.abs() >= i64::MAX as f64;
-    let cast = if overflows {
-        i64::MIN as f64 * sign
-    } else {
-        bound.trunc()
-    };
-    (cast + f64::from(exclusive), false)
+    match edge_of(schema, sign) {
+        none @ (f64::NEG_INFINITY, _) => none,
+        (bound, exclusive) => (
+            cut(bound * sign) as f64 * sign + f64::from(exclusive),
+            false,
+        ),
+    }
 }
 
 fn edge_of(schema: &Schema, sign: f64) -> Edge {

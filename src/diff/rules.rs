@@ -42,32 +42,23 @@ impl<'s> Walk<'s> {
             } else {
                 Kind::RuleAdded
             };
-            let change = Change::of(
+            let mut change = Change::of(
                 kind,
                 Impact::Review,
                 self.path.clone(),
                 "the rule",
                 (before, &rule.rule),
             );
-            let change = match before == Some(&rule.rule) {
-                true => Change {
-                    message: format!(
-                        "`optionalOldSelf` changed on the rule {}",
-                        brief(&change.new)
-                    ),
-                    ..change
-                },
-                false => change,
-            };
-            self.add(match always_holds(rule, old, new) {
-                true => Change {
-                    severity: Impact::Compatible,
-                    ..change
-                }
-                .so("it only concerns what old objects cannot have")
-                .into(),
-                false => change.probe(Probe::Rule(new, rule)),
-            });
+            if before == Some(&rule.rule) {
+                let rule = brief(&change.new);
+                change.message = format!("`optionalOldSelf` changed on the rule {rule}");
+            }
+            if always_holds(rule, old, new) {
+                change.severity = Impact::Compatible;
+                self.add(change.so("it only concerns what old objects cannot have"));
+            } else {
+                self.add(change.probe(Probe::Rule(new, rule)));
+            }
         }
         for rule in gone {
             self.add(Change::of(

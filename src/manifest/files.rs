@@ -51,9 +51,12 @@ fn is_wanted(entry: &DirEntry) -> bool {
 
 /// Such a link is let through, so that the walk reports the loop.
 fn leads_back(entry: &DirEntry) -> bool {
-    let real = |path: &Path| fs::canonicalize(path).ok();
+    if !entry.path_is_symlink() {
+        return false;
+    }
+    let target = fs::canonicalize(entry.path()).ok();
     let mut above = entry.path().ancestors().skip(1).take(entry.depth());
-    entry.path_is_symlink() && above.any(|folder| real(folder) == real(entry.path()))
+    above.any(|folder| fs::canonicalize(folder).ok() == target)
 }
 
 pub(super) fn is_hidden(path: &Path) -> bool {

@@ -24,16 +24,8 @@ impl Hints {
     /// From the node's keywords, junctors and rules, but not from its children's.
     pub(crate) fn of(schema: &Schema) -> Self {
         let mut hints = Self::default();
-        schema.walk_while(|node| {
-            let is_own = node.in_junctor || node.parent.is_none();
-            if is_own {
-                hints.keywords(node.schema);
-            }
-            if node.in_junctor {
-                hints.fields.extend(node.schema.properties.keys().cloned());
-            }
-            is_own
-        });
+        hints.keywords(schema);
+        hints.junctors(schema);
         for rule in &schema.rules {
             hints.rule(rule);
         }
@@ -50,13 +42,9 @@ impl Hints {
     }
 
     pub(crate) fn of_junctors(schema: &Schema) -> Self {
-        Self::of(&Schema {
-            all_of: schema.all_of.clone(),
-            any_of: schema.any_of.clone(),
-            one_of: schema.one_of.clone(),
-            not: schema.not.clone(),
-            ..Schema::default()
-        })
+        let mut hints = Self::default();
+        hints.junctors(schema);
+        hints
     }
 
     pub(crate) fn of_rules(schema: &Schema) -> Self {
@@ -110,6 +98,16 @@ impl Hints {
         );
         extend(&mut self.patterns, schema.pattern.clone());
         self.all_fields |= schema.min_properties.or(schema.max_properties).is_some();
+    }
+
+    fn junctors(&mut self, schema: &Schema) {
+        schema.walk_while(|node| {
+            if node.in_junctor {
+                self.keywords(node.schema);
+                self.fields.extend(node.schema.properties.keys().cloned());
+            }
+            node.in_junctor || node.parent.is_none()
+        });
     }
 
     fn rule(&mut self, rule: &Rule) {

@@ -27,6 +27,7 @@ use previous::Previous;
 use tidy::{Steps, Tidier};
 
 pub(crate) use catalog::{Catalog, Unserved};
+pub(crate) use numbers::cut;
 pub(crate) use stored::Stored;
 pub(crate) use verdict::{Verdict, is_from_rule};
 

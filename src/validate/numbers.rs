@@ -53,7 +53,7 @@ pub(super) fn check(schema: &Schema, value: &Number, at: &Place, findings: &mut 
 }
 
 /// Go's conversion on amd64, which gives the least integer for whatever does not fit.
-pub(super) fn cut(float: f64) -> i64 {
+pub(crate) fn cut(float: f64) -> i64 {
     if float >= i64::MAX as f64 {
         i64::MIN
     } else {

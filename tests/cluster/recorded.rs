@@ -2,30 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Sandbox, body, in_group, recorded};
+use crate::common::{body, changes, in_group, recorded};
 use crate::server::{self, CRDS};
+
+fn version(object: &Value) -> &str {
+    let api_version = object["apiVersion"].as_str().unwrap();
+    api_version.rsplit('/').next().unwrap()
+}
 
 /// Where the CRD keeps objects of this one's version.
 fn collection(crd: &Value, object: &Value) -> String {
-    server::collection(
-        crd,
-        object["apiVersion"]
-            .as_str()
-            .unwrap()
-            .rsplit('/')
-            .next()
-            .unwrap(),
-    )
+    server::collection(crd, version(object))
 }
 
 fn moved(object: &Value, crd: &Value) -> Value {
+    let version = version(object);
     let mut object = object.clone();
-    let version = object["apiVersion"]
-        .as_str()
-        .unwrap()
-        .rsplit('/')
-        .next()
-        .unwrap();
     object["apiVersion"] = json!(format!(
         "{}/{version}",
         crd["spec"]["group"].as_str().unwrap()
@@ -76,13 +68,7 @@ fn every_witness_holds_on_the_server() {
         .iter()
         .filter(|case| case["family"] != "conversion")
     {
-        let sandbox = Sandbox::new()
-            .file("old", case["old"].to_string())
-            .file("new", case["new"].to_string());
-        let changes = sandbox.run(&["diff", "old", "new", "-o=json"]).json()["changes"].take();
-        let witnesses: Vec<_> = changes
-            .as_array()
-            .unwrap()
+        let witnesses: Vec<_> = changes(&case["old"], &case["new"])
             .iter()
             .map(|change| change["witness"].clone())
             .filter(Value::is_object)

@@ -88,6 +88,15 @@ pub(crate) fn stream<'a>(documents: impl IntoIterator<Item = &'a Value>) -> Stri
         .collect()
 }
 
+/// The changes that `crdgen diff` finds between two CRDs.
+pub(crate) fn changes(old: &Value, new: &Value) -> Vec<Value> {
+    let sandbox = Sandbox::new()
+        .file("old", old.to_string())
+        .file("new", new.to_string());
+    let changes = sandbox.run(&["diff", "old", "new", "-o=json"]).json()["changes"].take();
+    serde_json::from_value(changes).unwrap()
+}
+
 /// What `crdgen validate` would have the server store for each object, or `None` if it refuses.
 pub(crate) fn validated(crd: &Value, objects: &[Value]) -> Vec<Option<Value>> {
     let sandbox = Sandbox::new()

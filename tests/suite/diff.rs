@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::common::{Sandbox, widgets};
+use crate::common::{Sandbox, changes, widgets};
 
 fn fields(properties: Value) -> Value {
     widgets(json!({"type": "object", "properties": properties}))
@@ -15,15 +15,6 @@ fn between(old: &Value, new: &Value) -> Sandbox {
     Sandbox::new()
         .file("old.json", format!("{old:#}"))
         .file("new.json", format!("{new:#}"))
-}
-
-fn changes(old: &Value, new: &Value) -> Vec<Value> {
-    between(old, new)
-        .run(&["diff", "old.json", "new.json", "-o=json"])
-        .json()["changes"]
-        .as_array()
-        .unwrap()
-        .clone()
 }
 
 /// Each change as `severity rule path`.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::assert_has;
 use crate::common::{Sandbox, bundled, recorded, shapes, stream, widget, widgets};
+use crate::{assert_every_format_renders, assert_has};
 
 fn emit(crd: &Value, args: &[&str]) -> String {
     Sandbox::new()
@@ -187,18 +187,7 @@ fn every_format_renders_and_every_sample_is_valid_for_many_crds() {
         .chain(shapes)
         .collect();
     let sandbox = Sandbox::new().file("crds", stream(&crds));
-    for format in ["crd", "openapi", "jsonschema", "markdown"] {
-        sandbox
-            .run(&["emit", "--crds=crds", "--format", format])
-            .exits(0);
-    }
-    let samples = sandbox
-        .run(&["emit", "--crds=crds", "--format=sample"])
-        .exits(0)
-        .stdout;
-    sandbox
-        .pipe(&["validate", "-", "--crds=crds"], samples)
-        .exits(0);
+    assert_every_format_renders(&sandbox, "crds");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::assert_has;
 use crate::common::{Sandbox, stream, widget, widgets};
+use crate::{assert_every_format_renders, assert_has};
 
 fn lint(content: impl AsRef<[u8]>) -> String {
     let run = Sandbox::new().pipe(&["lint", "-"], content);
@@ -25,18 +25,7 @@ fn a_schema_sixty_levels_deep_is_ordinary() {
         &sandbox.run(&["diff", "old", "new"]).exits(1).stdout,
         &["The old CRD accepts"],
     );
-    for format in ["crd", "openapi", "jsonschema", "markdown"] {
-        sandbox
-            .run(&["emit", "--crds=old", "--format", format])
-            .exits(0);
-    }
-    let sample = sandbox
-        .run(&["emit", "--crds=old", "--format=sample"])
-        .exits(0)
-        .stdout;
-    sandbox
-        .pipe(&["validate", "-", "--crds=old"], sample)
-        .exits(0);
+    assert_every_format_renders(&sandbox, "old");
 }
 
 #[test]

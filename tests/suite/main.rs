@@ -50,6 +50,19 @@ fn findings(registry: &Registry) -> Vec<String> {
         .collect()
 }
 
+/// Emits every format for the CRDs in the file `crds`, and validates the samples.
+#[track_caller]
+fn assert_every_format_renders(sandbox: &common::Sandbox, crds: &str) {
+    let emit = |format| sandbox.run(&["emit", "--crds", crds, "--format", format]);
+    for format in ["crd", "openapi", "jsonschema", "markdown"] {
+        emit(format).exits(0);
+    }
+    let samples = emit("sample").exits(0).stdout;
+    sandbox
+        .pipe(&["validate", "-", "--crds", crds], samples)
+        .exits(0);
+}
+
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, body, recorded, stream};
+use crate::common::{Sandbox, body, changes, recorded, stream};
 
 #[test]
 fn lint_reports_an_error_exactly_where_the_server_refused() {
@@ -60,23 +60,17 @@ fn validate_gives_the_servers_verdict_and_stored_object() {
 #[test]
 fn diff_classifies_each_upgrade_and_has_a_witness_where_one_exists() {
     for case in recorded("compat") {
-        let sandbox = Sandbox::new()
-            .file("old", case["old"].to_string())
-            .file("new", case["new"].to_string());
-        let changes = sandbox.run(&["diff", "old", "new", "-o=json"]).json()["changes"].take();
-        let worst = changes[0]
-            .get("severity")
-            .cloned()
-            .unwrap_or("compatible".into());
+        let changes = changes(&case["old"], &case["new"]);
+        let worst = changes
+            .first()
+            .map_or("compatible", |change| change["severity"].as_str().unwrap());
         let is_open = case["judgement"] == true && worst == "review";
         assert!(
             worst == case["verdict"] || worst == case["truth"] || is_open,
-            "{}: {changes:#}",
+            "{}: {changes:#?}",
             case["id"]
         );
         let has_witness = changes
-            .as_array()
-            .unwrap()
             .iter()
             .any(|change| change["witness"] != Value::Null);
         assert!(

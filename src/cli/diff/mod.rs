@@ -117,7 +117,8 @@ impl Args {
             return Ok(None);
         };
         let errors: Vec<_> = old.errors.into_iter().chain(new.errors).collect();
-        if !self.is_readable(&errors)? {
+        if !errors.is_empty() {
+            self.report_errors(&errors)?;
             return Ok(None);
         }
         let (old, new) = (input::distinct(old.loaded)?, input::distinct(new.loaded)?);
@@ -133,13 +134,12 @@ impl Args {
         }))
     }
 
-    /// Tells of the errors, if there are any.
-    fn is_readable(&self, errors: &[manifest::Error]) -> std::io::Result<bool> {
+    fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
         let output = match self.output {
             Output::Github => crate::report::Output::Github,
             _ => crate::report::Output::Text,
         };
-        Ok(input::report_errors(errors, output)? == Outcome::Clean)
+        input::report_errors(errors, output)
     }
 
     fn drift(&self, registry: &Registry) -> anyhow::Result<Option<Report>> {
@@ -162,18 +162,18 @@ impl Args {
             } else {
                 read(&drift.found)
             };
-            match self.fail_on {
-                _ if old.errors.is_empty() => found.extend(changes(
-                    &old.loaded,
-                    &read(&drift.wanted).loaded,
-                    self.output,
-                )),
+            if old.errors.is_empty() {
+                let new = read(&drift.wanted);
+                found.extend(changes(&old.loaded, &new.loaded, self.output));
+            } else if matches!(self.fail_on, FailOn::Breaking) {
                 // Exit code 0 would say that nothing breaks.
-                FailOn::Breaking => return Ok(self.is_readable(&old.errors).map(|_| None)?),
-                FailOn::Any | FailOn::Review => found.push(Placed {
+                self.report_errors(&old.errors)?;
+                return Ok(None);
+            } else {
+                found.push(Placed {
                     change: diff::unreadable(&name),
                     location: None,
-                }),
+                });
             }
         }
         found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
