@@ -27,16 +27,18 @@ fn json_schema(crd: &Value) -> impl Fn(&Value) -> bool + use<> {
 
 #[test]
 fn json_schema_accepts_the_samples_and_refuses_a_misspelt_field() {
-    for kind in bundled::all()
-        .iter()
-        .filter(|kind| kind.kind() != "LibertyApp")
-    {
+    for kind in bundled::all() {
         let accepts = json_schema(&kind.crd);
         let mut sample = Sandbox::new()
             .run(&["emit", kind.kind(), "--format=sample", "-o=json"])
             .json();
         assert!(accepts(&sample), "{}", kind.kind());
-        sample["spec"]["mispelt"] = json!(1);
+        let closed = match kind.kind() {
+            // Its spec is free-form.
+            "LibertyApp" => &mut sample,
+            _ => &mut sample["spec"],
+        };
+        closed["mispelt"] = json!(1);
         assert!(!accepts(&sample), "{}", kind.kind());
     }
 }
