@@ -1,10 +1,12 @@
 CARGO ?= cargo
 CRDGEN = $(CARGO) run --quiet --locked --
+# A folder whose bin/ has the oldest Rust that crdgen-core supports. It is installed if missing.
+OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 
-.PHONY: help generate verify test test-cluster lint bench topology
+.PHONY: help generate verify test test-cluster test-operators lint bench tables
 
 help: ## Show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 generate: ## Write generated/ from the Rust types
 	$(CRDGEN) generate
@@ -19,16 +21,24 @@ test-cluster: ## Run the tests against a throw-away kube-apiserver
 	$(CARGO) test --locked --test cluster --no-run
 	tests/cluster/apiserver $(CARGO) test --locked --test cluster
 
+test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust
+	OLDEST_RUST=$(OLDEST_RUST) $(CARGO) test --locked --test operators
+
+$(OLDEST_RUST)/bin/cargo:
+	micromamba create --yes --quiet --prefix $(OLDEST_RUST) --channel conda-forge rust=1.89
+
 lint: ## Check formatting, clippy, rustdoc and each feature set
-	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --test cluster -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --all-targets --test cluster --test operators -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps
+	$(CARGO) check --locked -p crdgen-core
 	for features in latest latest,cli latest,apis earliest earliest,cli; do \
-		$(CARGO) clippy --locked --no-default-features --features k8s-openapi/$$features -- -D warnings || exit; \
+		$(CARGO) clippy --locked -p crdgen --no-default-features --features k8s-openapi/$$features -- -D warnings || exit; \
 	done
 
-bench: ## Measure speed and memory against the targets in docs/performance.md
+bench: ## Measure speed and memory, as in docs/performance.md
 	$(CARGO) bench --locked --bench speed
 
-topology: ## Refresh the list and map types of Kubernetes' own types from a server
-	UPDATE_TOPOLOGY=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster topology
+tables: ## Refresh the tables of rules in docs/, and those of Kubernetes' own types
+	UPDATE_TABLES=1 $(CARGO) test --locked --test suite -- tables:: docs::
+	UPDATE_TABLES=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster topology

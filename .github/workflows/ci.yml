@@ -19,10 +19,10 @@ jobs:
           toolchain: "1.95"
           components: clippy, rustfmt
       - uses: Swatinem/rust-cache@v2
-      - name: Put micromamba on PATH, for the API server
+      - name: Put micromamba on PATH, for the API server and the oldest Rust
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
           init-shell: none
       - run: echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - run: make lint test verify test-cluster
+      - run: .ci/run

@@ -60,14 +60,14 @@ impl Operator {
 
 pub(crate) fn compare() {
     let dependency = format!(
-        r#"crdgen = {{ path = {:?}, default-features = false, features = ["cli"] }}"#,
-        env!("CARGO_MANIFEST_DIR")
+        r#"crdgen = {{ package = "crdgen-core", path = {:?}, features = ["cli"] }}"#,
+        concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core")
     );
     let operators = [
         Operator::new(
             "with-crdgen",
             &dependency,
-            "fn main() -> std::process::ExitCode { crdgen::run(crdgen::Registry::new().register::<App>()) }",
+            "fn main() -> std::process::ExitCode { crdgen::run(crdgen::registry![App]) }",
         ),
         Operator::new(
             "with-kube",

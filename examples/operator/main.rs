@@ -7,7 +7,7 @@ mod v1alpha1;
 
 use std::process::ExitCode;
 
-use crdgen::{Options, Registry, Webhook, marker};
+use crdgen::{Options, Webhook, marker};
 
 fn main() -> ExitCode {
     let webhook =
@@ -17,9 +17,5 @@ fn main() -> ExitCode {
         .storage()
         .name(marker::MaxLength(52))
         .conversion(webhook);
-    crdgen::run(
-        Registry::new()
-            .register::<v1alpha1::Backup>()
-            .register_with::<v1::Backup>(v1),
-    )
+    crdgen::run(crdgen::registry![v1alpha1::Backup, v1::Backup => v1])
 }

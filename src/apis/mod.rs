@@ -16,14 +16,15 @@ use serde::{Deserialize, Deserializer};
 /// The five kinds, with every format switched on.
 #[cfg(feature = "cli")]
 pub fn registry() -> crate::Registry {
-    crate::Registry::new()
-        .register::<compose::Stack>()
-        .register::<giantswarm::KVMConfig>()
-        .register::<kubedb::Memcached>()
-        .register::<liberty::LibertyApp>()
-        .register::<rainbond::RainbondPackage>()
-        .list_key_defaults(true)
-        .formats(crate::Format::ALL)
+    crate::registry![
+        compose::Stack,
+        giantswarm::KVMConfig,
+        kubedb::Memcached,
+        liberty::LibertyApp,
+        rainbond::RainbondPackage
+    ]
+    .list_key_defaults(true)
+    .formats(crate::Format::ALL)
 }
 
 /// Go writes a nil slice as `null`.

@@ -1,15 +1,15 @@
-//! `src/lower/topology.tsv` says what the server's OpenAPI says of Kubernetes' own types.
+//! crdgen-core's `topology.tsv` says what the server's OpenAPI says of Kubernetes' own types.
 
 use std::collections::BTreeSet;
-use std::{env, fs};
 
 use serde_json::{Map, Value};
 
+use crate::common::assert_current;
 use crate::server;
 
-const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lower/topology.tsv");
+const TABLE: &str = "crates/crdgen-core/src/kubernetes/topology.tsv";
 const HEADER: &str =
-    "# From the OpenAPI of kube-apiserver, by `make topology`: type, field, keyword, value.\n";
+    "# From the OpenAPI of kube-apiserver, by `make tables`: type, field, keyword, value.\n";
 
 fn built_in_types() -> Map<String, Value> {
     let index = server::get("/openapi/v3").ok();
@@ -113,12 +113,5 @@ fn table(types: &Map<String, Value>) -> String {
 fn the_table_of_list_and_map_types_is_the_servers() {
     let table = table(&built_in_types());
     assert!(table.contains("api.core.v1.PodSpec\tcontainers\tlist-map-keys\tname\n"));
-    if env::var_os("UPDATE_TOPOLOGY").is_some() {
-        fs::write(TABLE, &table).unwrap();
-    }
-    let committed = fs::read_to_string(TABLE).unwrap();
-    assert!(
-        committed.lines().eq(table.lines()),
-        "this server's types differ: run `make topology`"
-    );
+    assert_current(TABLE, &table, "make tables");
 }

@@ -119,3 +119,17 @@ pub(crate) fn validated(crd: &Value, objects: &[Value]) -> Vec<Option<Value>> {
         .map(|result| (result["valid"] == true).then(|| result["stored"].clone()))
         .collect()
 }
+
+/// Fails unless the project's file at `path` holds `content`. `UPDATE_TABLES=1` writes it first.
+#[track_caller]
+pub(crate) fn assert_current(path: &str, content: &str, remedy: &str) {
+    let file = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("UPDATE_TABLES").is_some() {
+        std::fs::write(&file, content).unwrap();
+    }
+    let committed = std::fs::read_to_string(file).unwrap();
+    assert!(
+        committed.lines().eq(content.lines()),
+        "{path} is out of date: run `{remedy}`"
+    );
+}

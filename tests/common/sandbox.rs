@@ -2,14 +2,17 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 /// A folder to run in, removed when dropped.
-pub(crate) struct Sandbox(TempDir);
+pub(crate) struct Sandbox {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 /// How a run ended.
 #[derive(Debug)]
@@ -21,11 +24,17 @@ pub(crate) struct Run {
 
 impl Sandbox {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::of(env!("CARGO_BIN_EXE_crdgen").into())
+    }
+
+    /// For an operator's own generator.
+    pub(crate) fn of(program: PathBuf) -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { folder, program }
     }
 
     pub(crate) fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     /// Adds a file, and the folders that lead to it.
@@ -46,7 +55,7 @@ impl Sandbox {
 
     /// Runs with `input` on stdin.
     pub(crate) fn pipe(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_crdgen"))
+        let mut child = Command::new(&self.program)
             .args(args)
             .current_dir(self.path())
             .env_remove("CLICOLOR_FORCE")

@@ -1,57 +1,70 @@
 //! The manual keeps up with the code.
 
-use std::collections::BTreeSet;
 use std::fs;
 
+use crdgen_engine::diff::ChangeKind;
+use crdgen_engine::model::{Consequence, Keyword, LintRule, Manual, ObjectRule};
+
 use crate::assert_has;
+use crate::common::assert_current;
 
 fn read(path: &str) -> String {
     fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// The part of `text` from `start` up to `end`.
-fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
-    text.split_once(start).unwrap().1.split(end).next().unwrap()
+/// Holds the rows of the table whose head starts with `head` to `rows`.
+fn assert_table(
+    page: &str,
+    head: &str,
+    rows: impl Iterator<Item = (&'static str, [&'static str; 2])>,
+) {
+    let text = read(page);
+    let (before, table) = text.split_once(head).unwrap();
+    let (rest_of_head, table) = table.split_once("---|\n").unwrap();
+    let after = table.find("\n\n").map_or("", |end| &table[end + 1..]);
+    let row = |(id, [first, second]): (_, [_; 2])| {
+        format!("| `{id}` | {first} | {second} |\n").replace("  ", " ")
+    };
+    let rows: String = rows.map(row).collect();
+    assert_current(
+        page,
+        &format!("{before}{head}{rest_of_head}---|\n{rows}{after}"),
+        "make tables",
+    );
+}
+
+fn assert_rules<R: Keyword>(page: &str, head: &str, manual: fn(R) -> Manual, which: Consequence) {
+    let rules = R::ALL.iter().map(|&rule| (rule.as_str(), manual(rule)));
+    let rules = rules.filter(|(_, manual)| manual.consequence == which);
+    assert_table(
+        page,
+        head,
+        rules.map(|(id, manual)| (id, [manual.problem, manual.fix])),
+    );
 }
 
 #[test]
-fn the_tables_of_rules_list_exactly_the_rules_that_exist() {
-    let tables = [
-        (
-            "src/lint/rules.rs",
-            "const RULES",
-            "];",
-            "docs/rules.md",
-            "## Errors",
-        ),
-        (
-            "src/diff/change.rs",
-            "Kind {",
-            "}",
-            "docs/diff.md",
-            "## Rules",
-        ),
-    ];
-    for (source, start, end, page, heading) in tables {
-        let (source, page) = (read(source), read(page));
-        let in_code: BTreeSet<_> = between(&source, start, end)
-            .split('"')
-            .skip(1)
-            .step_by(2)
-            .collect();
-        let rows = page
-            .split_once(heading)
-            .unwrap()
-            .1
-            .lines()
-            .filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-        assert_eq!(rows.collect::<BTreeSet<_>>(), in_code);
+fn the_tables_of_rules_come_from_the_rules() {
+    use Consequence::{Refusal, RegistryError, Warning};
+    for (head, which) in [
+        ("| Rule | Why the server refuses it", Refusal),
+        ("| Rule | What is wrong", RegistryError),
+        ("| Rule | Why users regret it", Warning),
+    ] {
+        assert_rules("docs/rules.md", head, LintRule::manual, which);
     }
+    for (head, which) in [("| Error |", Refusal), ("| Warning |", Warning)] {
+        assert_rules("docs/validate.md", head, ObjectRule::manual, which);
+    }
+    let kinds = ChangeKind::ALL
+        .iter()
+        .map(|kind| (kind.as_str(), kind.manual()));
+    assert_table("docs/diff.md", "| Rule | Compatible", kinds);
 }
 
 #[test]
 fn every_marker_is_in_the_porting_table_and_has_a_test() {
-    let module = read("src/marker/mod.rs");
+    let module = read("crates/crdgen-core/src/marker/mod.rs");
     let exports = module.split("pub use").skip(1).flat_map(|list| {
         list.split(';')
             .next()

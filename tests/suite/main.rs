@@ -18,6 +18,7 @@ mod emit;
 mod formats;
 mod fuzz;
 mod generate;
+mod library;
 mod limits;
 mod lint;
 mod markers;
@@ -25,6 +26,7 @@ mod reading;
 mod recorded;
 mod registry;
 mod shapes;
+mod tables;
 mod validate;
 
 use crdgen::Registry;

@@ -1,59 +1,40 @@
 //! Verdicts recorded from kube-apiserver 1.34.3. See `tests/data/README.md`.
 
-use std::collections::HashSet;
-
+use crdgen::Crds;
 use serde_json::Value;
 
-use crate::common::{Sandbox, body, changes, recorded, stream};
+use crate::common::{body, changes, recorded};
 
 #[test]
 fn lint_reports_an_error_exactly_where_the_server_refused() {
-    let cases = recorded("admission");
-    let sandbox = Sandbox::new().file("crds.json", stream(cases.iter().map(|case| &case["crd"])));
-    let report = sandbox
-        .run(&["lint", "crds.json", "-o=json"])
-        .exits(1)
-        .json();
-    let errors = report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|finding| finding["severity"] == "error");
-    let refused: HashSet<_> = errors
-        .map(|finding| finding["line"].as_u64().unwrap())
-        .collect();
-    for (line, case) in (1..).zip(&cases) {
-        assert_eq!(!refused.contains(&line), case["accepted"], "{}", case["id"]);
+    for case in recorded("admission") {
+        let findings = Crds::parse("crd", &case["crd"].to_string()).unwrap().lint();
+        let is_accepted = !findings.iter().any(crdgen::Finding::is_error);
+        assert_eq!(is_accepted, case["accepted"], "{}", case["id"]);
     }
 }
 
 #[test]
 fn validate_gives_the_servers_verdict_and_stored_object() {
     for case in recorded("objects") {
-        let sandbox = ["crd", "object", "old"]
-            .iter()
-            .fold(Sandbox::new(), |sandbox, name| {
-                sandbox.file(name, case[name].to_string())
-            });
-        let args = [
-            "validate",
-            "object",
-            "--crds=crd",
-            "--unknown-fields=warn",
-            "-o=json",
-            "--old=old",
-        ];
-        let result = sandbox
-            .run(&args[..5 + usize::from(case.get("old").is_some())])
-            .json()["objects"][0]
-            .take();
-        assert_eq!(result["valid"], case["accepted"], "{}", case["id"]);
-        assert_eq!(
-            body(&result["stored"]),
-            body(&case["stored"]),
-            "{}",
-            case["id"]
-        );
+        let crds = Crds::parse("crd", &case["crd"].to_string()).unwrap();
+        let verdict = match case.get("old") {
+            Some(old) => crds.validate_update(&case["object"], old),
+            None => crds.validate(&case["object"]),
+        };
+        // The cases were recorded without strict field validation.
+        let is_accepted = verdict
+            .errors()
+            .all(|error| error.rule() == "unknown-field");
+        assert_eq!(is_accepted, case["accepted"], "{}", case["id"]);
+        if is_accepted {
+            assert_eq!(
+                body(&verdict.stored),
+                body(&case["stored"]),
+                "{}",
+                case["id"]
+            );
+        }
     }
 }
 

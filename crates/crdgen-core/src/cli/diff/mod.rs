@@ -1,0 +1,203 @@
+//! `crdgen diff`
+
+mod side;
+
+use std::path::PathBuf;
+
+use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::{Crds, Impact, diff, manifest, threads};
+
+use super::{Outcome, gate, input, print, print_styled, progress};
+use crate::render::drift::DriftedCrds;
+use crate::render::folder::Plan;
+use crate::report::{ChangeReport, FileDrift, Placed, markdown};
+use crate::{Registry, render};
+use side::Side;
+
+/// Check the generated files for drift, or compare two sets of CRDs by meaning
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crdgen diff
+  crdgen diff git:v1.2.0 --fail-on breaking
+  kubectl get crd caches.example.com -o yaml | crdgen diff -
+  crdgen diff old/crds new/crds --output markdown")]
+pub(super) struct Args {
+    /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
+    old: Option<Side>,
+    /// The same; the registered kinds if it is not given
+    new: Option<Side>,
+    /// The least that makes the exit code 1
+    #[arg(long, value_enum, default_value_t)]
+    fail_on: FailOn,
+    /// How to write the changes
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Output,
+    /// Also show a text diff of the CRDs, as the drift check does
+    #[arg(long, requires = "old")]
+    patch: bool,
+    /// The folder to check for drift, if `generate` was given `--out`
+    #[arg(long, value_name = "DIR", conflicts_with = "old")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FailOn {
+    /// Any change, or any drift
+    #[default]
+    Any,
+    /// A change that needs review, or a breaking one
+    Review,
+    /// A breaking change
+    Breaking,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Output {
+    /// For people
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// For a pull-request comment
+    Markdown,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        let report = match &self.old {
+            Some(old) => self.compare(old, registry)?,
+            None => self.drift(registry)?,
+        };
+        let Some(report) = report else {
+            return Ok(Outcome::Failed);
+        };
+        match self.output {
+            Output::Text => print_styled(&report.text())?,
+            Output::Json => print(&crate::report::json(&report)?)?,
+            Output::Github => print(&report.github())?,
+            Output::Markdown => print(&markdown::render(&report))?,
+        }
+        let worst = report
+            .changes
+            .iter()
+            .map(|placed| placed.change.severity)
+            .max();
+        let fails = match self.fail_on {
+            FailOn::Any => worst.is_some() || report.is_drifted(),
+            FailOn::Review => worst >= Some(Impact::Review),
+            FailOn::Breaking => worst == Some(Impact::Breaking),
+        };
+        Ok(if fails {
+            Outcome::Findings
+        } else {
+            Outcome::Clean
+        })
+    }
+
+    /// `None` once it has been said why a side cannot be had.
+    fn compare(&self, old: &Side, registry: &Registry) -> anyhow::Result<Option<ChangeReport>> {
+        let both_stdin = old.is_stdin() && self.new.as_ref().is_some_and(Side::is_stdin);
+        anyhow::ensure!(
+            !both_stdin,
+            "only one side can be `-`: save the other to a file"
+        );
+        let folder = &registry.settings.out_dir;
+        let (old, new) = progress::show("Reading", None, |_| {
+            let new = || {
+                self.new
+                    .as_ref()
+                    .map_or_else(|| registered(registry), |new| new.load(folder).map(Some))
+            };
+            threads::join(|| old.load(folder), new)
+        });
+        let (old, Some(new)) = (old?, new?) else {
+            return Ok(None);
+        };
+        let errors: Vec<_> = old.errors.into_iter().chain(new.errors).collect();
+        if !errors.is_empty() {
+            self.report_errors(&errors)?;
+            return Ok(None);
+        }
+        let old = Crds::distinct(old.definitions)?.with_target(registry.settings.target);
+        let new = Crds::distinct(new.definitions)?;
+        let files = if self.patch {
+            FileDrift::of_crds(&old, &new)?
+        } else {
+            Vec::new()
+        };
+        Ok(Some(ChangeReport {
+            changes: changes(&old, &new, self.output),
+            files,
+            folder: None,
+        }))
+    }
+
+    fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
+        let output = match self.output {
+            Output::Github => crate::report::Output::Github,
+            _ => crate::report::Output::Text,
+        };
+        input::report_errors(errors, output)
+    }
+
+    fn drift(&self, registry: &Registry) -> anyhow::Result<Option<ChangeReport>> {
+        let settings = &registry.settings;
+        let Some(crds) = gate::checked(gate::build(registry)?, settings) else {
+            return Ok(None);
+        };
+        let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
+        let plan = Plan::new(folder, render::files(&crds, settings)?)?;
+        let drifted = DriftedCrds::of(&plan);
+        let mut found = changes(
+            &drifted.old.with_target(settings.target),
+            &drifted.new,
+            self.output,
+        );
+        for (file, errors) in &drifted.unreadable {
+            if matches!(self.fail_on, FailOn::Breaking) {
+                // Exit code 0 would say that nothing breaks.
+                self.report_errors(errors)?;
+                return Ok(None);
+            }
+            found.push(Placed {
+                change: diff::unreadable(file),
+                location: None,
+            });
+        }
+        found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
+        let files = plan.drift.iter().map(|drift| {
+            FileDrift::new(
+                plan.path(drift).display().to_string(),
+                drift.state,
+                &drift.found,
+                &drift.wanted,
+            )
+        });
+        Ok(Some(ChangeReport {
+            changes: found,
+            files: files.collect(),
+            folder: Some(folder.display().to_string()),
+        }))
+    }
+}
+
+fn registered(registry: &Registry) -> anyhow::Result<Option<Loaded>> {
+    let crds = gate::checked(gate::build(registry)?, &registry.settings);
+    Ok(crds.map(|crds| Loaded {
+        definitions: crds.into_iter().map(Definition::from).collect(),
+        errors: Vec::new(),
+    }))
+}
+
+fn changes(old: &Crds, new: &Crds, output: Output) -> Vec<Placed> {
+    // Finding a place takes a second parse.
+    let shows_places = matches!(output, Output::Json | Output::Github);
+    let place = |change| Placed {
+        location: shows_places.then(|| new.locate(&change)).flatten(),
+        change,
+    };
+    let changes = progress::show("Comparing", None, |_| old.diff(new));
+    changes.into_iter().map(place).collect()
+}

@@ -1,0 +1,190 @@
+//! `crdgen emit`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{anyhow, bail};
+use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::model::{Crd, Finding, nearest};
+use crdgen_engine::{Crds, Target, threads};
+
+use super::input;
+use super::{Outcome, gate, print};
+use crate::Registry;
+use crate::render::recognise;
+use crate::render::stream::{self, Syntax};
+use crate::report::Output;
+
+/// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crdgen emit | kubectl apply -f -
+  crdgen emit Memcached --output json
+  crdgen emit mc --format sample > memcached.yaml
+  crdgen emit --crds config/crd --format markdown > api.md")]
+pub(super) struct Args {
+    /// A kind, plural, short name or full name, in any letter case; every kind if none is given
+    #[arg(value_name = "KIND")]
+    kinds: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// How to write it [default: json for openapi and jsonschema, else yaml]
+    #[arg(long, short, value_enum)]
+    output: Option<Syntax>,
+    /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// CustomResourceDefinitions, for `kubectl apply`
+    #[default]
+    Crd,
+    /// An OpenAPI 3.0 document for each group and version
+    Openapi,
+    /// A JSON Schema for each kind and version, for editors and kubeconform
+    Jsonschema,
+    /// An API reference for each group
+    Markdown,
+    /// A minimal object of each kind and version, to start a manifest from
+    Sample,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        if self.format == Format::Markdown && self.output.is_some() {
+            bail!("Markdown is neither YAML nor JSON: leave out `--output`");
+        }
+        let crds = if self.crds.is_empty() {
+            self.registered(registry)?
+        } else {
+            let Loaded {
+                definitions,
+                errors,
+            } = input::read(&self.crds).into();
+            if !errors.is_empty() {
+                return Ok(input::report_errors(&errors, Output::Text)?);
+            }
+            self.loaded(definitions, registry.settings.target)?
+        };
+        let Some(mut crds) = crds else {
+            return Ok(Outcome::Findings);
+        };
+        if !self.crds.is_empty() && self.format == Format::Markdown {
+            threads::map(&mut crds, recognise::kubernetes_types);
+        }
+        if self.format != Format::Crd
+            && crds
+                .iter()
+                .all(|crd| crd.served_versions().next().is_none())
+        {
+            bail!("this format describes served versions, and none is served");
+        }
+        let settings = &registry.settings.rendering;
+        let syntax = |usual| self.output.unwrap_or(usual);
+        print(&match self.format {
+            Format::Crd => stream::objects(&crds, syntax(Syntax::Yaml))?,
+            Format::Openapi => stream::openapi(&crds, syntax(Syntax::Json))?,
+            Format::Jsonschema => stream::json_schemas(&crds, syntax(Syntax::Json))?,
+            Format::Markdown => stream::reference(&crds, settings)?,
+            Format::Sample => stream::samples(&crds, syntax(Syntax::Yaml), settings)?,
+        })?;
+        Ok(Outcome::Clean)
+    }
+
+    /// The chosen kinds of the registry, unless they have errors.
+    fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Vec<Crd>>> {
+        let mut built = gate::build(registry)?;
+        let left_out = match self.left_out(&built.crds().collect::<Vec<_>>()) {
+            // The kind that was asked for may be one that could not be built.
+            Err(_)
+                if built
+                    .findings
+                    .iter()
+                    .any(|finding| finding.resource.is_none()) =>
+            {
+                BTreeSet::new()
+            }
+            left_out => left_out?,
+        };
+        let is_left_out = |name: &String| left_out.contains(name);
+        built
+            .definitions
+            .retain(|one| !is_left_out(&one.crd.metadata.name));
+        built
+            .findings
+            .retain(|finding| !finding.resource.as_ref().is_some_and(is_left_out));
+        Ok(gate::checked(built, &registry.settings))
+    }
+
+    /// The chosen kinds among those of `--crds`, unless they have errors.
+    fn loaded(
+        &self,
+        mut loaded: Vec<Definition>,
+        target: Target,
+    ) -> anyhow::Result<Option<Vec<Crd>>> {
+        if loaded.is_empty() {
+            return Err(input::nothing_to_check(Crd::KIND, &self.crds));
+        }
+        let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
+        loaded.retain(|one| !left_out.contains(one.crd.name()));
+        let crds = Crds::distinct(loaded)?.with_target(target);
+        // Warnings about someone else's manifests are for `lint` to give.
+        let mut errors = crds.lint();
+        errors.retain(Finding::is_error);
+        let crds = crds.into_definitions().into_iter().map(|one| one.crd);
+        Ok(gate::passes(&errors).then(|| crds.collect()))
+    }
+
+    /// The full names of the CRDs that were not asked for.
+    fn left_out(&self, crds: &[&Crd]) -> anyhow::Result<BTreeSet<String>> {
+        if self.kinds.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let mut left_out: BTreeSet<_> = crds.iter().map(|crd| crd.name().to_owned()).collect();
+        for word in &self.kinds {
+            left_out.remove(find(word, crds)?);
+        }
+        Ok(left_out)
+    }
+}
+
+/// The full name of the one CRD that `word` names.
+fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> {
+    let is_named = |crd: &Crd| {
+        let in_group = word.split_once('.');
+        let in_group = in_group.filter(|(_, group)| group.eq_ignore_ascii_case(&crd.group));
+        let word = in_group.map_or(word, |(name, _)| name);
+        names(crd).any(|name| name.eq_ignore_ascii_case(word))
+    };
+    let named = crds.iter().filter(|crd| is_named(crd));
+    let named = Vec::from_iter(named.map(|crd| crd.name()).collect::<BTreeSet<_>>());
+    let message = match named.as_slice() {
+        [only] => return Ok(only),
+        [] => match nearest(word, crds.iter().flat_map(|crd| names(crd))) {
+            Some(nearest) => format!("no kind is named `{word}`: did you mean `{nearest}`?"),
+            None => {
+                let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
+                let kinds = Vec::from_iter(kinds).join(", ");
+                format!("no kind is named `{word}`: the kinds are {kinds}")
+            }
+        },
+        several => format!("`{word}` is ambiguous: write {}", several.join(" or ")),
+    };
+    Err(anyhow!(message))
+}
+
+fn names(crd: &Crd) -> impl Iterator<Item = &str> {
+    let names = &crd.names;
+    [
+        &names.kind,
+        &names.plural,
+        &names.singular,
+        &crd.metadata.name,
+    ]
+    .into_iter()
+    .chain(&names.short_names)
+    .map(String::as_str)
+}

@@ -1,0 +1,33 @@
+//! What the commands work on: documents and CRDs, from paths or from the registry.
+
+use std::io;
+use std::path::Path;
+
+use crdgen_engine::manifest::{self, Manifests};
+
+use super::{Outcome, eprint, print, progress};
+use crate::report::{self, Output};
+
+/// Reads files, folders and `-`.
+pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
+    progress::show("Reading", None, |_| manifest::read(paths))
+}
+
+/// Tells of what could not be read, on stderr and as annotations. `Failed` if there is any.
+pub(super) fn report_errors(errors: &[manifest::Error], output: Output) -> io::Result<Outcome> {
+    if errors.is_empty() {
+        return Ok(Outcome::Clean);
+    }
+    eprint(&report::text(errors));
+    if output == Output::Github {
+        print(&report::github(errors))?;
+    }
+    Ok(Outcome::Failed)
+}
+
+/// The error for input without any of `what`: a wrong path must not pass for a clean one.
+pub(super) fn nothing_to_check(what: &str, paths: &[impl AsRef<Path>]) -> anyhow::Error {
+    let names = paths.iter().map(|path| manifest::file_name(path.as_ref()));
+    let names = names.collect::<Vec<_>>().join(", ");
+    anyhow::anyhow!("nothing to check: found no {what} in {names}")
+}

@@ -1,0 +1,108 @@
+//! The commands: the only place that prints or exits.
+
+mod completions;
+mod diff;
+mod emit;
+mod gate;
+mod generate;
+mod input;
+mod lint;
+mod list;
+mod progress;
+mod validate;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use crdgen_engine::threads::on_all_cores;
+
+use crate::{Registry, panics, report};
+
+/// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
+/// server does.
+#[derive(Parser)]
+#[command(name = "crdgen", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  crdgen emit | kubectl apply -f -
+  crdgen generate
+  crdgen diff git:v1.0.0 --fail-on breaking
+
+Exit codes: 0 clean, 1 findings or differences, 2 the command could not do its job.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Emit(emit::Args),
+    Generate(generate::Args),
+    Diff(diff::Args),
+    Lint(lint::Args),
+    Validate(validate::Args),
+    Completions(completions::Args),
+}
+
+/// How a command that did its job ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Clean = 0,
+    /// Findings or differences.
+    Findings = 1,
+    /// Part of the job could not be done, and the command has said why.
+    Failed = 2,
+}
+
+/// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
+/// differences, 2 when the command could not do its job.
+pub fn run(registry: Registry) -> ExitCode {
+    let command = Cli::parse().command;
+    panics::silence_caught();
+    let outcome = on_all_cores(|| command.run(&registry)).unwrap_or_else(|error| {
+        eprint(&report::printable(&format!("error: {error:#}\n")));
+        Outcome::Failed
+    });
+    ExitCode::from(outcome as u8)
+}
+
+impl Command {
+    fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Completions(args) => args.run(),
+            Self::Diff(args) => args.run(registry),
+            Self::Generate(args) => args.run(registry),
+            Self::List(args) => args.run(registry),
+            Self::Emit(args) => args.run(registry),
+            Self::Lint(args) => args.run(registry),
+            Self::Validate(args) => args.run(registry),
+        }
+    }
+}
+
+/// Writes a result to stdout, byte for byte. A reader that has closed the pipe has all it wants,
+/// so that is no error, and the exit code stays the command's own.
+fn print(text: &str) -> io::Result<()> {
+    write_out(io::stdout().lock(), text)
+}
+
+/// As [`print`], but drops colour unless the terminal and `NO_COLOR` allow it.
+fn print_styled(text: &str) -> io::Result<()> {
+    write_out(anstream::stdout().lock(), text)
+}
+
+/// Writes a message to stderr. If that fails, there is nowhere left to say so.
+fn eprint(text: &str) {
+    let _ = write_out(anstream::stderr().lock(), text);
+}
+
+fn write_out(mut stream: impl Write, text: &str) -> io::Result<()> {
+    match stream
+        .write_all(text.as_bytes())
+        .and_then(|()| stream.flush())
+    {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}

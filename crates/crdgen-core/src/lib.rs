@@ -1,0 +1,72 @@
+//! Turns annotated Rust types into Kubernetes CustomResourceDefinitions and OpenAPI v3, and checks
+//! them as the API server does. It works beside any kube from 2 on, and brings none of its own.
+//!
+//! ```toml
+//! crdgen = { package = "crdgen-core", version = "0.1", features = ["cli"] }
+//! ```
+//!
+//! Types stay plain kube, serde and schemars types. An operator adopts crdgen with one `main`:
+//!
+//! ```no_run
+//! # use crdgen_core as crdgen;
+//! use crdgen::marker;
+//! use kube::CustomResource;
+//! use schemars::JsonSchema;
+//! use serde::{Deserialize, Serialize};
+//!
+//! /// A Memcached database.
+//! #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
+//! #[kube(group = "example.com", version = "v1", kind = "Cache", namespaced)]
+//! pub struct CacheSpec {
+//!     /// How many servers to run.
+//!     #[schemars(range(min = 1))]
+//!     pub size: i32,
+//!     /// The storage class.
+//!     #[schemars(transform = marker::Immutable)]
+//!     pub class: String,
+//! }
+//!
+//! # #[cfg(not(feature = "cli"))] fn main() {}
+//! # #[cfg(feature = "cli")]
+//! fn main() -> std::process::ExitCode {
+//!     crdgen::run(crdgen::registry![Cache])
+//! }
+//! ```
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | none | [`marker`], light enough for an operator's API crate |
+//! | `cli` | `registry!`, `Registry` and `run` |
+//! | `kube5` | `Registry::register` and `Registry::crds`, which name kube 5's types |
+
+// A module imports only from those above it.
+
+pub mod marker;
+
+#[cfg(feature = "cli")]
+mod kubernetes;
+
+#[cfg(feature = "cli")]
+mod panics;
+
+#[cfg(feature = "cli")]
+mod lower;
+
+#[cfg(feature = "cli")]
+mod registry;
+
+#[cfg(feature = "cli")]
+mod render;
+
+#[cfg(feature = "cli")]
+mod report;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+pub use {
+    cli::run,
+    crdgen_engine::{Change, Crds, Finding, Impact, ReadError, Severity, Target, Verdict},
+    registry::{BuildError, Format, Options, Registry, Webhook},
+};

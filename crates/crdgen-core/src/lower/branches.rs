@@ -1,0 +1,155 @@
+//! `oneOf`, `anyOf` and `allOf` as schemars writes them: for enums, options and flattened fields.
+
+use crdgen_engine::model::{Junctor, Keyword, Type};
+use serde_json::Value;
+
+use super::draft::{Draft, Edit, Note, requiring};
+use super::expand::{Expander, Null, unit};
+use super::source::{View, list};
+use super::tighten::Tighten;
+use super::{keywords, union};
+
+impl<'s> Expander<'s> {
+    pub(super) fn branches(&mut self, view: View<'s>, null: Null, schema: &mut Draft) {
+        let is_object = schema.is(Type::Object);
+        self.branches_in(view, null, is_object, schema);
+        // A flattened enum of unit variants leaves only its `enum` behind.
+        if is_object
+            && list(view.read, "enum")
+                .first()
+                .is_some_and(Value::is_string)
+        {
+            let names = Draft {
+                enum_values: list(view.read, "enum").to_vec(),
+                ..Draft::of(Type::String)
+            };
+            schema.tighten(union::one_of(as_fields(names)));
+        }
+    }
+
+    /// With `is_flattened`, the variants' fields stand beside those of `schema`.
+    fn branches_in(&mut self, view: View<'s>, null: Null, is_flattened: bool, schema: &mut Draft) {
+        for &junctor in Junctor::ALL {
+            let branches = views(view, junctor.as_str());
+            let is_typed = |branch: &View| gives_structure(branch.read, schema.ty.is_none());
+            if !branches.iter().any(is_typed) {
+                let verbatim = branches
+                    .iter()
+                    .map(|branch| keywords::verbatim(branch.read, schema))
+                    .collect();
+                match junctor {
+                    Junctor::AllOf => schema.all_of.extend::<Vec<_>>(verbatim),
+                    Junctor::AnyOf => schema.require_any(verbatim),
+                    Junctor::OneOf => schema.require_one(verbatim),
+                }
+                continue;
+            }
+            let is_kept = |branch: &&View| null == Null::Keep || branch.read["type"] != "null";
+            let mut variants = Vec::new();
+            for &branch in branches.iter().filter(is_kept) {
+                variants.extend(self.variants(branch, is_flattened));
+            }
+            match junctor {
+                Junctor::AllOf => variants.into_iter().for_each(|part| schema.tighten(part)),
+                Junctor::AnyOf => schema.tighten(union::any_of(variants)),
+                Junctor::OneOf => schema.tighten(union::one_of(variants)),
+            }
+        }
+    }
+
+    fn variants(&mut self, branch: View<'s>, is_flattened: bool) -> Vec<Draft> {
+        let is_group = ["oneOf", "anyOf"]
+            .iter()
+            .any(|keyword| branch.read.get(keyword).is_some());
+        if is_flattened && is_group && branch.read.get("type").is_none() {
+            let mut group = Draft::of(Type::Object);
+            self.branches_in(branch, Null::Keep, true, &mut group);
+            return vec![group];
+        }
+        let variant = self.expand(branch, Null::Keep);
+        if is_flattened {
+            as_fields(variant)
+        } else {
+            vec![variant]
+        }
+    }
+}
+
+/// What a variant adds to the struct that it is flattened into: `A` becomes `{"A": null}`.
+fn as_fields(mut variant: Draft) -> Vec<Draft> {
+    if variant.has(&Note::Unit) {
+        return vec![Draft::of(Type::Object)];
+    }
+    if !variant.is(Type::String) || variant.enum_values.is_empty() {
+        variant.ty = variant.ty.or(Some(Type::Object));
+        return vec![variant];
+    }
+    let field = |name: &str| Draft {
+        ty: Some(Type::Object),
+        properties: [(name.to_owned(), unit())].into(),
+        description: variant.description.clone(),
+        ..requiring(&[name])
+    };
+    variant
+        .enum_values
+        .iter()
+        .filter_map(Value::as_str)
+        .map(field)
+        .collect()
+}
+
+/// A branch without a type only validates, as in a hand-written `oneOf` of `required` lists.
+fn gives_structure(json: &Value, in_untyped: bool) -> bool {
+    let has = |keyword| json.get(keyword).is_some();
+    let mut nested = Junctor::ALL
+        .iter()
+        .flat_map(|junctor| list(json, junctor.as_str()));
+    has("type")
+        || has("$ref")
+        || in_untyped && (has("const") || has("enum") || *json == true)
+        || nested.any(|branch| gives_structure(branch, in_untyped))
+}
+
+/// The variants that serde reads, each with its written form, and then those it only writes.
+fn views<'s>(view: View<'s>, keyword: &str) -> Vec<View<'s>> {
+    let read = list(view.read, keyword);
+    let written = view.write.map_or(&[][..], |write| list(write, keyword));
+    let mut unmatched: Vec<_> = written.iter().collect();
+    let mut views = Vec::new();
+    for (index, branch) in read.iter().enumerate() {
+        let twin = match read.len() == written.len() {
+            true => Some(0),
+            false => unmatched
+                .iter()
+                .position(|other| selector(other) == selector(branch)),
+        };
+        // Inlined, an `Option` has no branches: null is one more of its types.
+        let inline = view
+            .inline
+            .map(|inline| inline[keyword].get(index).unwrap_or(inline));
+        views.push(View {
+            read: branch,
+            write: twin.map(|twin| unmatched.remove(twin)),
+            inline: inline.filter(|_| branch["type"] != "null"),
+        });
+    }
+    if !read.is_empty() {
+        views.extend(unmatched.into_iter().map(View::alone));
+    }
+    views
+}
+
+/// What tells a variant from the others, on both sides.
+fn selector(json: &Value) -> impl PartialEq {
+    let fields = json["properties"].as_object().into_iter().flatten();
+    let mut names: Vec<_> = fields
+        .map(|(name, field)| (name, &field["const"]))
+        .collect();
+    if names.iter().any(|(_, tag)| !tag.is_null()) {
+        names.retain(|(_, tag)| !tag.is_null());
+    }
+    let type_name = json["$ref"]
+        .as_str()
+        .and_then(|pointer| pointer.rsplit('/').next());
+    (&json["type"], &json["const"], type_name, names)
+}

@@ -1,0 +1,121 @@
+//! Doc comments to descriptions, as long as the settings allow.
+
+use crdgen_engine::model::floor_boundary;
+
+use super::draft::{Draft, Note};
+use super::rustdoc;
+use crate::marker::{Descriptions, Hint};
+
+const KUBE_PLACEHOLDER: &str = "Auto-generated derived type for ";
+
+/// Gives a type that kube derived the description of its spec. False for any other type.
+pub(super) fn replace_kubes_placeholder(schema: &mut Draft) -> bool {
+    let is_derived = (schema.description.as_deref())
+        .is_some_and(|text| text.trim_start().starts_with(KUBE_PLACEHOLDER));
+    if is_derived {
+        schema.description = schema
+            .properties
+            .get("spec")
+            .and_then(|spec| spec.description.clone());
+    }
+    is_derived
+}
+
+pub(super) fn describe(root: &mut Draft, setting: Descriptions) {
+    replace_kubes_placeholder(root);
+    root.origin.type_doc = root.description.clone();
+    visit(root, setting, false);
+}
+
+/// `is_foreign` is true for the fields of Kubernetes' own types.
+fn visit(schema: &mut Draft, mut setting: Descriptions, is_foreign: bool) {
+    for note in &schema.notes {
+        if let Note::Hint(Hint::Descriptions(own)) = note {
+            setting = *own;
+        }
+    }
+    let is_kubernetes = is_foreign || schema.origin.is_kubernetes();
+    let origin = &mut schema.origin;
+    let is_borrowed = is_foreign || is_kubernetes && schema.description == origin.type_doc;
+    let text = |text: String, is_foreign| match (is_foreign, setting) {
+        (true, Descriptions::Brief) => first_sentence(&text),
+        (true, _) => rustdoc::without_notes(&text),
+        (false, _) => rustdoc::to_plain(&text),
+    };
+    for variant in &mut origin.variants {
+        variant.doc = rustdoc::to_plain(&variant.doc);
+    }
+    origin
+        .variants
+        .retain(|variant| !variant.doc.is_empty() && setting != Descriptions::None);
+    origin.type_doc =
+        (origin.type_doc.take()).and_then(|doc| limit(text(doc, is_kubernetes), setting));
+
+    let mut description = (schema.description.take())
+        .map(|doc| text(doc, is_borrowed))
+        .unwrap_or_default();
+    if !origin.variants.is_empty() {
+        description = format!("{description}\n\n{}", origin.variant_list())
+            .trim_start()
+            .to_owned();
+    }
+    schema.description = limit(description, setting);
+    for (_, child) in schema.children_mut() {
+        visit(child, setting, is_kubernetes);
+    }
+}
+
+fn limit(text: String, setting: Descriptions) -> Option<String> {
+    let text = match setting {
+        Descriptions::None => return None,
+        Descriptions::MaxLength(bytes) if text.len() > bytes => cut(&text, bytes),
+        _ => text,
+    };
+    (!text.is_empty()).then_some(text)
+}
+
+/// The offsets just past each sentence.
+fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
+    let is_end = |&(at, mark): &(usize, &str)| {
+        let word = text[..at]
+            .rsplit([' ', '(', '\n'])
+            .next()
+            .unwrap_or_default();
+        let is_abbreviation = ["e.g", "i.e", "ex", "vs", "a.k.a"]
+            .iter()
+            .any(|short| word.eq_ignore_ascii_case(short));
+        !mark.is_ascii()
+            || !is_abbreviation
+                && text[at + 1..]
+                    .chars()
+                    .next()
+                    .is_none_or(char::is_whitespace)
+    };
+    let marks = text.match_indices(['.', '!', '?', '。']);
+    marks.filter(is_end).map(|(at, mark)| at + mark.len())
+}
+
+fn first_sentence(text: &str) -> String {
+    let paragraph = text.trim().split("\n\n").next().unwrap_or_default();
+    let end = sentence_ends(paragraph).next().unwrap_or(paragraph.len());
+    rustdoc::without_notes(&paragraph[..end])
+}
+
+/// At the last sentence that fits, or else at the last word, with `...`.
+fn cut(text: &str, bytes: usize) -> String {
+    const MORE: &str = "...";
+    if let Some(end) = sentence_ends(text).take_while(|&end| end <= bytes).last() {
+        return text[..end].to_owned();
+    }
+    let end = floor_boundary(text, bytes.saturating_sub(MORE.len()));
+    let kept = match text[end..].starts_with(char::is_whitespace) {
+        true => &text[..end],
+        false => text[..end]
+            .rsplit_once(char::is_whitespace)
+            .map_or(&text[..end], |(words, _)| words),
+    };
+    match kept.trim_end() {
+        "" => String::new(),
+        kept => format!("{kept}{MORE}"),
+    }
+}

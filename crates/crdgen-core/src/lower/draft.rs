@@ -1,0 +1,127 @@
+//! A schema while it is built, with what one pass leaves on a node for a later one.
+
+use crdgen_engine::model::{Finding, LintRule, Path, SchemaOf};
+
+use crate::marker::Hint;
+
+pub(super) type Draft = SchemaOf<Vec<Note>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Note {
+    /// serde refuses fields that the type does not name.
+    Closed,
+    /// The value has one of several JSON types.
+    Mixed,
+    /// The only value is null.
+    Unit,
+    Hint(Hint),
+    Implied(ImpliedRule),
+    /// Its path is not yet known.
+    Finding(Box<Finding>),
+}
+
+/// A CEL rule that makes the schema exact, if the server can afford it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct ImpliedRule {
+    pub rule: String,
+    pub message: String,
+    /// What is loose without it.
+    pub otherwise: &'static str,
+}
+
+/// The warning that the server would store something that the type cannot read.
+pub(super) fn loose_schema(path: Path, what: &str, help: &str) -> Finding {
+    let message = format!("the schema is looser than the type: {what}");
+    Finding::new(LintRule::LooseSchema, path, message).with_help(help)
+}
+
+/// A branch that holds when all these fields are present.
+pub(super) fn requiring(names: &[&str]) -> Draft {
+    Draft {
+        required: names.iter().map(|&name| name.to_owned()).collect(),
+        ..Draft::default()
+    }
+}
+
+/// Small edits to a [`Draft`].
+pub(super) trait Edit {
+    fn has(&self, note: &Note) -> bool;
+
+    /// Whether it takes every JSON value, as `serde_json::Value` does.
+    fn is_any(&self) -> bool;
+
+    fn note(&mut self, note: Note);
+
+    /// Adds a `not`, beside any that is there.
+    fn forbid(&mut self, forbidden: Draft);
+
+    /// Adds an `anyOf`, beside any that is there.
+    fn require_any(&mut self, any_of: Vec<Draft>);
+
+    /// Adds a `oneOf`, beside any that is there.
+    fn require_one(&mut self, one_of: Vec<Draft>);
+
+    fn report(&mut self, finding: Finding) {
+        self.note(Note::Finding(Box::new(finding)));
+    }
+
+    fn fail(&mut self, rule: LintRule, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Finding::new(rule, Path::root(), message).with_help(help));
+    }
+
+    fn warn_loose(&mut self, what: &str, help: &str) {
+        self.report(loose_schema(Path::root(), what, help));
+    }
+}
+
+impl Edit for Draft {
+    fn has(&self, note: &Note) -> bool {
+        self.notes.contains(note)
+    }
+
+    fn is_any(&self) -> bool {
+        self.ty.is_none()
+            && !self.int_or_string
+            && !self.has(&Note::Mixed)
+            && !self.has(&Note::Unit)
+    }
+
+    fn note(&mut self, note: Note) {
+        if !self.has(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn forbid(&mut self, forbidden: Draft) {
+        let not = Some(Box::new(forbidden));
+        match self.not {
+            None => self.not = not,
+            Some(_) => self.all_of.push(Draft {
+                not,
+                ..Draft::default()
+            }),
+        }
+    }
+
+    fn require_any(&mut self, any_of: Vec<Draft>) {
+        if self.any_of.is_empty() {
+            self.any_of = any_of;
+        } else if !any_of.is_empty() && self.any_of != any_of {
+            self.all_of.push(Draft {
+                any_of,
+                ..Draft::default()
+            });
+        }
+    }
+
+    fn require_one(&mut self, one_of: Vec<Draft>) {
+        if self.one_of.is_empty() {
+            self.one_of = one_of;
+        } else if !one_of.is_empty() && self.one_of != one_of {
+            self.all_of.push(Draft {
+                one_of,
+                ..Draft::default()
+            });
+        }
+    }
+}

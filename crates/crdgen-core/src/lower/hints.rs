@@ -1,0 +1,175 @@
+//! Markers that no single keyword can say.
+
+use crdgen_engine::model::{LintRule, Rule, Schema, Type, cel_name};
+use serde_json::{Map, Value, json};
+
+use super::draft::{Draft, Edit, Note};
+use super::expand::{Expander, Null};
+use super::source::View;
+use super::tighten::extend_new;
+use super::{keywords, misplaced};
+use crate::marker::{Hint, Quota};
+
+impl Expander<'_> {
+    pub(super) fn hints(&mut self, json: &Map<String, Value>, schema: &mut Draft) {
+        let mut hints: Vec<_> = json
+            .keys()
+            .filter_map(|key| Some((key, Hint::from_key(key)?)))
+            .collect();
+        hints.sort_by_key(|(key, _)| *key);
+        for (_, hint) in hints {
+            match hint {
+                Hint::Allow(id) => schema.origin.allowed.push(id),
+                Hint::Format(format) => schema.format = Some(format),
+                Hint::Rule(rule) => {
+                    let owner = json!({"x-kubernetes-validations": [rule]});
+                    extend_new(&mut schema.rules, Schema::decode(&owner).value.rules);
+                }
+                Hint::Items(json) => match schema.items.as_deref_mut() {
+                    Some(items) => self.mark(&json, items),
+                    None => misplaced::report(schema, "Items", "a list"),
+                },
+                Hint::Values(json) => match schema.values_mut() {
+                    Some(values) => self.mark(&json, values),
+                    None => misplaced::report(schema, "Values", "a map"),
+                },
+                Hint::Immutable => {
+                    extend_new(
+                        &mut schema.rules,
+                        [rule("self == oldSelf", "field is immutable")],
+                    );
+                    schema.note(Note::Hint(hint));
+                }
+                Hint::Descriptions(_) | Hint::Group(..) | Hint::Required => {
+                    schema.note(Note::Hint(hint))
+                }
+            }
+        }
+    }
+
+    /// Applies markers that could not reach a node behind a reference.
+    fn mark(&mut self, json: &Value, schema: &mut Draft) {
+        keywords::apply(View::alone(json), Null::Keep, schema);
+        if let Value::Object(json) = json {
+            self.hints(json, schema);
+        }
+        add_group_rules(schema);
+        misplaced::check(schema);
+    }
+}
+
+/// What markers on fields ask of the struct that has them.
+pub(super) fn apply_to_owner(owner: &mut Draft) {
+    for (name, field) in &mut owner.properties {
+        if field.has(&Note::Hint(Hint::Required)) {
+            extend_new(&mut owner.required, [name.clone()]);
+        }
+        let is_always_set =
+            (owner.required.contains(name) || field.default.is_some()) && !field.nullable;
+        // A rule on a field does not run when the field is removed.
+        if field.has(&Note::Hint(Hint::Immutable)) && !is_always_set {
+            match cel_name::escape(name) {
+                Some(cel) => owner.rules.push(rule(
+                    &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
+                    &format!("field {name} is immutable once set"),
+                )),
+                None => unreachable_name(field, name),
+            }
+        }
+    }
+}
+
+/// `AtMostOneOf` and its kin, in controller-gen's words and order.
+pub(super) fn add_group_rules(schema: &mut Draft) {
+    let notes = schema
+        .notes
+        .extract_if(.., |note| matches!(note, Note::Hint(Hint::Group(..))));
+    let mut groups: Vec<_> = notes
+        .filter_map(|note| match note {
+            Note::Hint(Hint::Group(quota, fields)) => Some((quota, fields)),
+            _ => None,
+        })
+        .collect();
+    groups.sort_by_key(|(quota, _)| *quota as u8);
+    for (quota, fields) in groups {
+        if !schema.is(Type::Object) || fields.is_empty() {
+            misplaced::report(
+                schema,
+                &format!("{quota:?}OneOf"),
+                "a struct, and names some of its fields",
+            );
+            continue;
+        }
+        let tests: Vec<_> = fields.iter().map(|name| presence(schema, name)).collect();
+        let Some(tests) = tests.into_iter().collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        let sum = || {
+            tests
+                .iter()
+                .map(|test| format!("({test}?1:0)"))
+                .collect::<Vec<_>>()
+                .join("+")
+        };
+        let (expression, count, verb) = match quota {
+            Quota::AtMost => (sum() + " <= 1", "at most", "may"),
+            Quota::Exactly => (sum() + " == 1", "exactly", "must"),
+            Quota::AtLeast => (tests.join("||"), "at least", "must"),
+        };
+        let message = format!(
+            "{count} one of the fields in [{}] {verb} be set",
+            fields.join(" ")
+        );
+        extend_new(&mut schema.rules, [rule(&expression, &message)]);
+    }
+}
+
+/// `has(self.name)`, unless the field cannot be one of a group.
+fn presence(schema: &mut Draft, name: &str) -> Option<String> {
+    let Some(field) = schema.properties.get(name) else {
+        misplaced::unknown_field(schema, name, |schema| schema);
+        return None;
+    };
+    if !field.nullable && (schema.requires(name) || field.default.is_some()) {
+        let message = format!("`{name}` is always set, so it cannot be one of a group");
+        schema.fail(
+            LintRule::MisplacedMarker,
+            message,
+            "make it an `Option` without a default",
+        );
+        return None;
+    }
+    let cel = cel_name::escape(name);
+    if cel.is_none() {
+        unreachable_name(schema, name);
+    }
+    Some(format!("has(self.{})", cel?))
+}
+
+fn unreachable_name(schema: &mut Draft, name: &str) {
+    let message = format!("the marker needs a CEL rule, and CEL cannot name the field `{name}`");
+    schema.fail(
+        LintRule::MisplacedMarker,
+        message,
+        "rename the field: letters, digits and `_.-/`, with no digit first",
+    );
+}
+
+pub(super) fn rule(rule: &str, message: &str) -> Rule {
+    Rule {
+        rule: rule.to_owned(),
+        message: Some(message.to_owned()),
+        ..Rule::default()
+    }
+}
+
+/// A CEL string literal.
+pub(super) fn quote(text: &str) -> String {
+    format!(
+        "'{}'",
+        text.replace('\\', r"\\")
+            .replace('\'', r"\'")
+            .replace('\n', r"\n")
+            .replace('\r', r"\r")
+    )
+}

@@ -1,0 +1,229 @@
+//! The keywords that say something of one value, from JSON Schema 2020-12 to a CRD's.
+
+use crdgen_engine::model::{Path, Schema, Type, sorted};
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use super::draft::{Draft, Edit, Note};
+use super::expand::Null;
+use super::formats;
+use super::source::{View, list};
+use super::tighten::Tighten;
+use crate::marker::Hint;
+
+/// Those that other passes read, and those that say nothing about which values are valid.
+const ELSEWHERE: &[&str] = &[
+    "$comment",
+    "$defs",
+    "$id",
+    "$ref",
+    "$schema",
+    "additionalProperties",
+    "allOf",
+    "anyOf",
+    "const",
+    "contentEncoding",
+    "contentMediaType",
+    "default",
+    "deprecated",
+    "description",
+    "enum",
+    "examples",
+    "format",
+    "items",
+    "not",
+    "oneOf",
+    "patternProperties",
+    "prefixItems",
+    "properties",
+    "readOnly",
+    "required",
+    "type",
+    "unevaluatedProperties",
+    "uniqueItems",
+    "writeOnly",
+];
+
+/// What `length`, `range`, `regex` and `email` write.
+const FIELD_BOUNDS: [&str; 8] = [
+    "format",
+    "maxItems",
+    "maxLength",
+    "maximum",
+    "minItems",
+    "minLength",
+    "minimum",
+    "pattern",
+];
+
+/// A default within this many seconds of the clock was read from it.
+const JUST_NOW: i64 = 60;
+
+pub(super) fn apply(view: View, null: Null, schema: &mut Draft) {
+    let json = view.read;
+    let mut own = plain(json, schema);
+    own.description = description(json, schema);
+    own.example = own
+        .example
+        .or(list(json, "examples").first().cloned())
+        .map(sorted);
+    own.default = default(view);
+    own.not = json.get("not").map(|not| Box::new(verbatim(not, schema)));
+    if !schema.is(Type::Object) || !list(json, "enum").iter().any(Value::is_string) {
+        allowed_values(view, null, schema, &mut own);
+    }
+    if own.int_or_string {
+        schema.ty = None;
+        schema.format = None;
+    }
+    schema.tighten(own);
+    formats::apply(json["format"].as_str(), schema);
+    if let Some(inline) = view.inline.filter(|_| json.get("$ref").is_some()) {
+        recover_bounds(inline, schema);
+    }
+}
+
+/// The keywords that a CRD has too.
+fn plain(json: &Value, schema: &mut Draft) -> Draft {
+    let mut plain = Map::new();
+    for (keyword, value) in json.as_object().into_iter().flatten() {
+        match keyword.as_str() {
+            "exclusiveMinimum" | "exclusiveMaximum" if value.is_number() => {
+                let bound = keyword.trim_start_matches("exclusive").to_lowercase();
+                let exclusive =
+                    Map::from_iter([(bound, value.clone()), (keyword.clone(), true.into())]);
+                let bound = decode(exclusive.into(), schema);
+                schema.tighten(bound);
+            }
+            // kube's `StructMerge` writes this, and the server knows it by the other name.
+            "x-kubernetes-struct-type" => {
+                drop(plain.insert("x-kubernetes-map-type".to_owned(), value.clone()))
+            }
+            _ if ELSEWHERE.contains(&keyword.as_str()) || Hint::from_key(keyword).is_some() => {}
+            _ => drop(plain.insert(keyword.clone(), value.clone())),
+        }
+    }
+    match plain.is_empty() {
+        true => Draft::default(),
+        false => decode(plain.into(), schema),
+    }
+}
+
+/// What cannot be decoded is reported on `owner`.
+fn decode(json: Value, owner: &mut Draft) -> Draft {
+    let decoded = Schema::decode(&sorted(json));
+    for problem in decoded.problems {
+        owner.report(problem.finding(Path::root()));
+    }
+    decoded.value.without_notes()
+}
+
+/// A branch that only validates, as its author wrote it.
+pub(super) fn verbatim(json: &Value, owner: &mut Draft) -> Draft {
+    fn spell_const(json: &mut Value) {
+        if let Some(value) = json.as_object_mut().and_then(|json| json.remove("const")) {
+            json["enum"] = Value::Array(vec![value]);
+        }
+        for (keyword, child) in json.as_object_mut().into_iter().flatten() {
+            match (keyword.as_str(), child) {
+                ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
+                    branches.iter_mut().for_each(spell_const)
+                }
+                ("properties", Value::Object(fields)) => fields.values_mut().for_each(spell_const),
+                ("items" | "not", child) => spell_const(child),
+                _ => {}
+            }
+        }
+    }
+    if json == true {
+        return Draft::default();
+    }
+    let mut json = json.clone();
+    spell_const(&mut json);
+    decode(json, owner)
+}
+
+fn description(json: &Value, schema: &Draft) -> Option<String> {
+    let own = json["description"].as_str();
+    let text = own.or(schema.description.as_deref()).unwrap_or_default();
+    if json["deprecated"] == true && !text.to_lowercase().contains("deprecated") {
+        return Some(format!("Deprecated. {text}").trim_end().to_owned());
+    }
+    own.map(str::to_owned)
+}
+
+fn allowed_values(view: View, null: Null, schema: &mut Draft, own: &mut Draft) {
+    // A variant may be written under a name that it is not read by, or only written.
+    for json in [Some(view.read), view.write].into_iter().flatten() {
+        for value in list(json, "enum").iter().chain(json.get("const")) {
+            if value.is_null() {
+                own.nullable |= null == Null::Keep;
+            } else if !own.enum_values.contains(value) {
+                own.enum_values.push(sorted(value.clone()));
+            }
+        }
+    }
+    let type_of = |value: &Value| match value {
+        Value::String(_) => Some(Type::String),
+        Value::Bool(_) => Some(Type::Boolean),
+        Value::Number(number) if number.is_f64() => Some(Type::Number),
+        Value::Number(_) => Some(Type::Integer),
+        _ => None,
+    };
+    if let Some(first) = own
+        .enum_values
+        .first()
+        .filter(|_| schema.is_any() && !own.int_or_string)
+    {
+        match own
+            .enum_values
+            .iter()
+            .all(|value| type_of(value) == type_of(first))
+        {
+            true => schema.ty = type_of(first),
+            false => schema.note(Note::Mixed),
+        }
+    }
+}
+
+/// A default that a clock or a random source made would change the CRD on every run. Without it
+/// the field is still optional, and serde fills it in.
+fn default(view: View) -> Option<Value> {
+    let read = |json: &Value| {
+        let mut value = sorted(
+            json.get("default")
+                .filter(|value| !value.is_null())?
+                .clone(),
+        );
+        if let (Value::Array(set), Value::Bool(true)) = (&mut value, &json["uniqueItems"]) {
+            set.sort_by_cached_key(|item| (item.as_i64(), item.to_string()));
+        }
+        Some(value)
+    };
+    let value = read(view.read)?;
+    let is_stable = view.write.and_then(read).is_none_or(|again| again == value);
+    (is_stable && !contains_current_time(&value)).then_some(value)
+}
+
+fn contains_current_time(value: &Value) -> bool {
+    match value {
+        Value::String(text) => (text.parse::<Timestamp>())
+            .is_ok_and(|time| (time.as_second() - Timestamp::now().as_second()).abs() < JUST_NOW),
+        Value::Array(items) => items.iter().any(contains_current_time),
+        Value::Object(members) => members.values().any(contains_current_time),
+        _ => false,
+    }
+}
+
+fn recover_bounds(inline: &Value, schema: &mut Draft) {
+    let bounds = FIELD_BOUNDS
+        .iter()
+        .filter_map(|&keyword| Some((keyword.to_owned(), inline.get(keyword)?.clone())));
+    let mut bounds: Draft = Schema::decode(&bounds.collect()).value.without_notes();
+    let format = bounds.format.take();
+    schema.tighten(bounds);
+    formats::apply(format.as_deref(), schema);
+    if let (Some(inline), Some(items)) = (inline.get("items"), &mut schema.items) {
+        recover_bounds(inline, items);
+    }
+}

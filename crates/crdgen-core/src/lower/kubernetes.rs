@@ -1,0 +1,106 @@
+//! What k8s-openapi's schemas leave out: how lists merge, and which content is free-form.
+
+use crdgen_engine::model::{Keyword, ListType, MapType, Type};
+use serde_json::Value;
+
+use super::draft::Draft;
+use super::{Lowering, formats};
+use crate::kubernetes::{Fact, facts};
+
+const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
+/// A number, then a binary or decimal suffix or an exponent.
+const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
+
+/// Completes the schema of the type `name`, if it is one of Kubernetes' own.
+pub(super) fn adapt(name: &str, schema: &mut Draft, settings: Lowering) {
+    let Some((_, short)) = name
+        .strip_prefix("io.k8s.")
+        .and_then(|name| name.rsplit_once('.'))
+    else {
+        return;
+    };
+    let bare = |schema: &mut Draft| Draft {
+        description: schema.description.take(),
+        ..Draft::default()
+    };
+    match short {
+        "Quantity" | "IntOrString" => {
+            *schema = Draft {
+                int_or_string: true,
+                ..bare(schema)
+            };
+            match short {
+                "Quantity" => schema.pattern = Some(QUANTITY.to_owned()),
+                _ => formats::apply(Some("int32"), schema),
+            }
+        }
+        "JSON"
+        | "RawExtension"
+        | "JSONSchemaPropsOrArray"
+        | "JSONSchemaPropsOrBool"
+        | "JSONSchemaPropsOrStringArray" => *schema = bare(schema),
+        _ if schema.is(Type::Object) && schema.properties.is_empty() => {
+            schema.preserve_unknown_fields = true
+        }
+        _ => facts(name)
+            .iter()
+            .for_each(|fact| apply(fact, schema, settings)),
+    }
+}
+
+/// The operator may build with another version of the type, which lacks the field.
+fn apply(fact: &Fact, owner: &mut Draft, settings: Lowering) {
+    let schema = match fact.field {
+        "" => Some(owner),
+        field => owner.properties.get_mut(field),
+    };
+    let Some(schema) = schema else { return };
+    match fact.keyword {
+        "map-type" if schema.is(Type::Object) => schema.map_type = MapType::parse(fact.value),
+        "list-type" if schema.is(Type::Array) => schema.list_type = ListType::parse(fact.value),
+        "list-map-keys" => {
+            let Some(items) = schema.items.as_deref() else {
+                return;
+            };
+            let is_always_set = |key| {
+                items.requires(key)
+                    || settings.list_key_defaults && default_of(items, key).is_some()
+            };
+            schema.list_type = Some(ListType::Atomic);
+            if fact.value.split(',').all(is_always_set) {
+                schema.list_type = Some(ListType::Map);
+                schema.list_map_keys = fact.value.split(',').map(str::to_owned).collect();
+            }
+        }
+        "value" => schema.enum_values = vec![fact.value.into()],
+        _ => {}
+    }
+}
+
+fn default_of(items: &Draft, key: &str) -> Option<Value> {
+    let facts = facts(items.origin.type_name.as_deref()?);
+    let fact = facts
+        .iter()
+        .find(|fact| fact.field == key && fact.keyword == "default")?;
+    serde_json::from_str(fact.value)
+        .ok()
+        .filter(|_| items.properties.contains_key(key))
+}
+
+/// Keys a list of conditions by type, and gives the keys of any list their defaults.
+pub(super) fn key_list(list: &mut Draft) {
+    let Some(items) = list.items.as_deref_mut() else {
+        return;
+    };
+    let holds_conditions = items.origin.type_name.as_deref() == Some(CONDITION) && !items.nullable;
+    if holds_conditions && list.list_type.is_none() && list.ty.is_some() {
+        list.list_type = Some(ListType::Map);
+        list.list_map_keys = vec!["type".to_owned()];
+    }
+    for key in &list.list_map_keys {
+        let default = default_of(items, key).filter(|_| !items.requires(key));
+        if let Some(field) = items.properties.get_mut(key) {
+            field.default = field.default.take().or(default);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A Rust type to a structural schema, as small named passes.
+//!
+//! [`expand`] builds a [`Draft`] from schemars' output. What a pass cannot decide where it stands,
+//! it leaves on the node as a [`Note`] for the passes that then run over the whole tree.
+
+mod branches;
+mod describe;
+mod draft;
+mod expand;
+mod formats;
+mod hints;
+mod implied_rules;
+mod keywords;
+mod kubernetes;
+mod lists;
+mod make_structural;
+mod members;
+mod misplaced;
+mod nulls;
+mod rustdoc;
+mod source;
+mod tighten;
+mod union;
+mod variant_branches;
+mod widen;
+
+use std::collections::BTreeMap;
+
+use crdgen_engine::model::{Finding, Schema};
+
+use crate::marker::Descriptions;
+use draft::{Draft, Note};
+
+pub(crate) use source::Source;
+
+/// The settings that shape a schema.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lowering {
+    pub descriptions: Descriptions,
+    pub nullable_options: bool,
+    pub list_key_defaults: bool,
+}
+
+/// The schema of a whole resource, and what there is to say about the types behind it.
+pub(crate) fn lower(
+    source: &Source,
+    has_status: bool,
+    settings: Lowering,
+) -> (Schema, Vec<Finding>) {
+    let mut root = expand::root(source, settings);
+    for_each_node(&mut root, &mut |schema| {
+        make_structural::node(schema);
+        kubernetes::key_list(schema);
+    });
+    for_each_node(&mut root, &mut nulls::spell_out);
+    if has_status {
+        make_structural::drop_root_branches(&mut root);
+    }
+    describe::describe(&mut root, settings.descriptions);
+    finish(root)
+}
+
+/// Visits the nodes that give structure, parents first. Branches only validate.
+fn for_each_node(schema: &mut Draft, visit: &mut impl FnMut(&mut Draft)) {
+    visit(schema);
+    for (edge, child) in schema.children_mut() {
+        if !edge.is_junctor() {
+            for_each_node(child, visit);
+        }
+    }
+}
+
+/// Turns the notes that are left into rules and findings.
+fn finish(draft: Draft) -> (Schema, Vec<Finding>) {
+    let (mut findings, mut implied) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    draft.walk(|node| {
+        for note in &node.schema.notes {
+            match note {
+                Note::Finding(finding) => findings.push(Finding {
+                    path: node.path(),
+                    ..(**finding).clone()
+                }),
+                Note::Implied(rule) => implied.entry(node.path()).or_default().push(rule.clone()),
+                _ => {}
+            }
+        }
+    });
+    let mut root = draft.without_notes();
+    findings.extend(implied_rules::add_affordable(&mut root, implied));
+    // The author cannot change Kubernetes' own types.
+    findings.retain(|finding| {
+        finding.is_error()
+            || !root
+                .along(&finding.path)
+                .any(|node| node.origin.is_kubernetes())
+    });
+    (root, findings)
+}

@@ -1,0 +1,56 @@
+//! Null, which the server checks against `type` and `enum` and no other keyword.
+
+use crdgen_engine::model::Type;
+
+use super::draft::{Draft, Edit, Note};
+use super::variant_branches::type_test;
+
+pub(super) fn spell_out(schema: &mut Draft) {
+    if schema.nullable {
+        let_null_pass_enum(schema);
+    }
+    // Without a type to refuse it, server-side apply would store a null here.
+    let exposed = schema
+        .properties
+        .iter()
+        .filter(|(_, field)| field.has(&Note::Mixed) && !field.nullable && field.default.is_none());
+    for guard in exposed
+        .map(|(name, _)| has_null(name, schema))
+        .collect::<Vec<_>>()
+    {
+        schema.forbid(guard);
+    }
+}
+
+/// `enum: [..]` to `anyOf: [{enum: [..]}]`: a plain `enum` refuses null even if it lists it.
+pub(super) fn let_null_pass_enum(schema: &mut Draft) {
+    if !schema.enum_values.is_empty() {
+        let enum_values = std::mem::take(&mut schema.enum_values);
+        schema.require_any(vec![Draft {
+            enum_values,
+            ..Draft::default()
+        }]);
+    }
+}
+
+/// `not: {}`, which only null passes.
+pub(super) fn only_null() -> Draft {
+    Draft {
+        not: Some(Box::default()),
+        ..Draft::default()
+    }
+}
+
+/// Holds for an object whose field `name` is null. `owner` has the field.
+pub(super) fn has_null(name: &str, owner: &Draft) -> Draft {
+    // `required` alone would hold for every value that is no object.
+    let object = match owner.ty {
+        Some(_) => Draft::default(),
+        None => type_test(Type::Object),
+    };
+    Draft {
+        properties: [(name.to_owned(), only_null())].into(),
+        required: vec![name.to_owned()],
+        ..object
+    }
+}

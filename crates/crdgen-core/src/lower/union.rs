@@ -1,0 +1,196 @@
+//! An enum's variants as one structural schema.
+//!
+//! A CRD's branches may validate but give no structure. So the variants are widened into one
+//! schema, and each branch keeps what its variant asks beyond that:
+//!
+//! ```text
+//! oneOf:                                      properties: {git: {..}, image: {..}}
+//! - {properties: {git: {..}}, required: [git]}     =>     oneOf:
+//! - {properties: {image: {..}}, required: [image]}        - required: [git]
+//!                                                         - required: [image]
+//! ```
+
+use std::collections::BTreeSet;
+
+use crdgen_engine::model::{Junctor, Rule, Type, Variant, cel_name};
+use serde_json::Value;
+
+use super::draft::{Draft, Edit, Note};
+use super::expand::unit;
+use super::hints::quote;
+use super::tighten::extend_new;
+use super::variant_branches::{Loss, VariantBranches, type_test};
+use super::widen::widen;
+
+pub(super) fn one_of(variants: Vec<Draft>) -> Draft {
+    unite(variants, Junctor::OneOf)
+}
+
+pub(super) fn any_of(variants: Vec<Draft>) -> Draft {
+    unite(variants, Junctor::AnyOf)
+}
+
+fn unite(all: Vec<Draft>, junctor: Junctor) -> Draft {
+    let nullable = all.iter().any(|variant| variant.nullable);
+    let mut variants: Vec<Draft> = Vec::with_capacity(all.len());
+    extend_new(
+        &mut variants,
+        all.into_iter().filter(|variant| !variant.has(&Note::Unit)),
+    );
+    let docs = match junctor {
+        Junctor::OneOf => take_docs(&mut variants),
+        _ => Vec::new(),
+    };
+    let mut united = match variants.len() {
+        0 => unit(),
+        1 => variants.remove(0),
+        _ => merge(variants, junctor),
+    };
+    united.nullable |= nullable;
+    extend_new(&mut united.origin.variants, docs);
+    united
+}
+
+fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
+    let rules = guard_rules(&mut variants);
+    if is_adjacently_tagged(&variants) {
+        // serde refuses content beside the tag of a unit variant.
+        let units = variants
+            .iter_mut()
+            .filter(|variant| variant.properties.len() == 1);
+        units.for_each(|unit| unit.note(Note::Closed));
+    }
+    let mut wide = widen(&variants.iter().collect::<Vec<_>>());
+    // These are about one variant, or about one of several enums.
+    (
+        wide.description,
+        wide.title,
+        wide.origin.type_name,
+        wide.origin.type_doc,
+    ) = Default::default();
+    let mut variant_branches = VariantBranches::new(
+        junctor == Junctor::OneOf && variants.iter().all(is_externally_tagged),
+    );
+    let mut branches = Vec::new();
+    for variant in &variants {
+        branches.push(variant_branches.of(variant, &wide));
+    }
+    if let Some(loss) = variant_branches.loss {
+        wide.warn_loose(loss.what(), loss.help());
+    }
+    extend_new(&mut wide.rules, rules);
+    if !says_nothing(&branches, &wide) {
+        match junctor {
+            Junctor::OneOf if variant_branches.loss.is_none_or(|loss| loss == Loss::Rule) => {
+                wide.one_of = branches
+            }
+            _ => wide.any_of = branches,
+        }
+    }
+    wide
+}
+
+/// Whether every value of `wide` passes some branch.
+fn says_nothing(branches: &[Draft], wide: &Draft) -> bool {
+    let is_list_of_values = |branch: &Draft| {
+        let rest = Draft {
+            enum_values: Vec::new(),
+            ..branch.clone()
+        };
+        !wide.enum_values.is_empty() && rest == Draft::default()
+    };
+    let takes_all = |ty| branches.contains(&type_test(ty));
+    branches.contains(&Draft::default())
+        || branches.iter().all(is_list_of_values)
+        || wide.int_or_string && takes_all(Type::String) && takes_all(Type::Number)
+}
+
+fn is_externally_tagged(variant: &Draft) -> bool {
+    !variant.is(Type::Object) || variant.properties.len() == 1 && variant.required.len() == 1
+}
+
+/// Whether all variants have a tag, and the same one field or none beside it.
+fn is_adjacently_tagged(variants: &[Draft]) -> bool {
+    let names: BTreeSet<_> = variants
+        .iter()
+        .flat_map(|variant| variant.properties.keys())
+        .collect();
+    names.len() == 2
+        && variants
+            .iter()
+            .all(|variant| tag(variant).is_some() && variant.values().is_none())
+}
+
+/// The field that says which variant this is, and its value there.
+fn tag(variant: &Draft) -> Option<(&str, &Value)> {
+    variant
+        .properties
+        .iter()
+        .find_map(|(name, field)| match field.enum_values.as_slice() {
+            [value] if variant.requires(name) && field.origin.type_name.is_none() => {
+                Some((name.as_str(), value))
+            }
+            _ => None,
+        })
+}
+
+/// A variant's doc goes into the enum's list, and onto the field that is named after it.
+fn take_docs(variants: &mut [Draft]) -> Vec<Variant> {
+    let mut docs = Vec::new();
+    for variant in variants {
+        let is_own = |_: &String| variant.origin.type_doc.is_none() || tag(variant).is_some();
+        let Some(doc) = variant.description.clone().filter(is_own) else {
+            continue;
+        };
+        let value = match (tag(variant), variant.enum_values.as_slice()) {
+            (Some((_, value)), _) | (_, [value]) => value.clone(),
+            _ if is_externally_tagged(variant) => {
+                let Some((name, field)) = variant.properties.iter_mut().next() else {
+                    continue;
+                };
+                field.description = Some(doc.clone());
+                name.as_str().into()
+            }
+            _ => continue,
+        };
+        variant.description = None;
+        docs.push(Variant { value, doc });
+    }
+    docs
+}
+
+/// A branch cannot hold rules. So a variant's move to the enum, and pass for the other variants.
+fn guard_rules(variants: &mut [Draft]) -> Vec<Rule> {
+    if !variants.iter().all(|variant| variant.is(Type::Object)) {
+        return Vec::new();
+    }
+    let mut rules = Vec::new();
+    for index in 0..variants.len() {
+        let variant = &variants[index];
+        let is_its_own = |name: &&String| {
+            variants
+                .iter()
+                .filter(|other| other.properties.contains_key(*name))
+                .count()
+                == 1
+        };
+        let other_variant = match tag(variant) {
+            Some((name, Value::String(value))) => {
+                cel_name::escape(name).map(|name| format!("self.{name} != {}", quote(value)))
+            }
+            _ => (variant
+                .required
+                .iter()
+                .filter(is_its_own)
+                .find_map(|name| cel_name::escape(name)))
+            .map(|name| format!("!has(self.{name})")),
+        };
+        if let Some(other_variant) = other_variant {
+            rules.extend(variants[index].rules.drain(..).map(|rule| Rule {
+                rule: format!("{other_variant} || ({})", rule.rule),
+                ..rule
+            }));
+        }
+    }
+    rules
+}

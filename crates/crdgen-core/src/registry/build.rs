@@ -1,0 +1,144 @@
+//! Registered types to CRDs: kube gives the names, columns and subresources, and we the schema.
+
+use std::collections::BTreeMap;
+
+use crdgen_engine::crds::Definition;
+use crdgen_engine::model::{Crd, Finding, LintRule, Path};
+use crdgen_engine::threads;
+use serde_json::Value;
+
+use super::versions::{self, Part};
+use super::{Entry, Manifest, Registry, RustType, Settings};
+use crate::lower::{self, Source};
+use crate::panics;
+
+/// The registry's CRDs, sorted by name, and what building them found. Not yet linted.
+#[derive(Default)]
+pub(crate) struct Built {
+    pub definitions: Vec<Definition>,
+    pub findings: Vec<Finding>,
+}
+
+impl Built {
+    pub(crate) fn crds(&self) -> impl Iterator<Item = &Crd> {
+        self.definitions.iter().map(|definition| &definition.crd)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.definitions.is_empty() && self.findings.is_empty()
+    }
+}
+
+impl Registry {
+    pub(crate) fn build_unchecked(&self) -> Built {
+        let mut built = Built::default();
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        let parts = threads::map(
+            self.entries.iter().enumerate(),
+            |(index, entry)| match entry {
+                Entry::Type(kind) => kind.build(&self.settings),
+                Entry::ReadyMade(manifest) => ready_made(manifest, index + 1),
+            },
+        );
+        for part in parts {
+            match part {
+                Ok(mut part) => {
+                    built.findings.append(&mut part.findings);
+                    self.settings.add_metadata(&mut part.crd);
+                    let kind = (part.crd.group.clone(), part.crd.names.kind.clone());
+                    kinds.entry(kind).or_default().push(part);
+                }
+                Err(finding) => built.findings.push(*finding),
+            }
+        }
+        let merge = |parts| versions::merge(parts, &mut built.findings);
+        built.definitions = kinds.into_values().filter_map(merge).collect();
+        built.definitions.sort_by(|a, b| a.name().cmp(b.name()));
+        let clashes = versions::name_clashes(built.crds());
+        built.findings.extend(clashes);
+        built
+    }
+}
+
+/// `position` counts the registry's entries from 1.
+fn ready_made(manifest: &Manifest, position: usize) -> Result<Part, Box<Finding>> {
+    let name = format!("entry {position} of the registry");
+    let manifest = as_crd(manifest.as_ref()).map_err(|fault| {
+        let help = "give `register_crd` one CRD as a value; parse YAML text first";
+        let finding = Finding::new(
+            LintRule::WrongFieldType,
+            Path::root(),
+            format!("{name} {fault}"),
+        );
+        Box::new(finding.with_help(help))
+    })?;
+    let decoded = Crd::decode(manifest);
+    Ok(Part {
+        problems: Some(decoded.problems),
+        ..Part::new(decoded.value, name)
+    })
+}
+
+fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String> {
+    let manifest = manifest.map_err(|cause| format!("cannot be written as JSON: {cause}"))?;
+    match manifest["apiVersion"] == Crd::API_VERSION && manifest["kind"] == Crd::KIND {
+        true => Ok(manifest),
+        false => Err(format!("is not an `{}` {}", Crd::API_VERSION, Crd::KIND)),
+    }
+}
+
+impl RustType {
+    fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
+        let short_name = self.name.rsplit("::").next().unwrap_or_default();
+        let source = || {
+            let mut source = Source::new(short_name, self.schema);
+            self.options.mark(&mut source);
+            source
+        };
+        let (outline, source) = threads::join(|| self.outline(), || panics::catch(source));
+        let source = source.map_err(|cause| {
+            let help = "look at its hand-written `JsonSchema`, `schema_with` and default functions";
+            self.failure(
+                format!("building its schema panics on this type: {cause}"),
+                help,
+            )
+        })?;
+        let mut crd = outline?;
+        let has_status = crd
+            .versions
+            .iter()
+            .any(|version| version.subresources.status);
+        let (schema, mut findings) = lower::lower(&source, has_status, settings.lowering);
+        for finding in &mut findings {
+            finding.resource = Some(crd.name().to_owned());
+            finding.version = crd.versions.first().map(|version| version.name.clone());
+        }
+        crd.versions.truncate(1);
+        if let Some(version) = crd.versions.first_mut() {
+            version.schema = Some(schema);
+        }
+        self.options.apply(&mut crd);
+        Ok(Part {
+            is_storage: self.options.storage,
+            findings,
+            ..Part::new(crd, self.name.to_owned())
+        })
+    }
+
+    /// kube's CRD.
+    fn outline(&self) -> Result<Crd, Box<Finding>> {
+        let manifest = panics::catch(&self.crd).and_then(|manifest| manifest);
+        let manifest = manifest.map_err(|cause| {
+            let help = "crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`";
+            self.failure(format!("kube's own `crd()` panics on this type: {cause}"), help)
+        })?;
+        Ok(Crd::decode(&manifest).value)
+    }
+
+    fn failure(&self, message: String, help: &str) -> Box<Finding> {
+        Box::new(Finding {
+            rust: Some(self.name.to_owned()),
+            ..Finding::new(LintRule::KubePanic, Path::root(), message).with_help(help)
+        })
+    }
+}

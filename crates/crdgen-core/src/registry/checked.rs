@@ -1,0 +1,108 @@
+//! A registry's CRDs once they are linted: for the commands, for tests, and for operators that
+//! install their own.
+
+use std::collections::HashMap;
+
+use crdgen_engine::crds::Definition;
+use crdgen_engine::model::{Finding, LintRule, Path};
+use crdgen_engine::{Crds, threads};
+use serde::de::DeserializeOwned;
+
+use super::{Built, Registry, Settings, allow, in_rust};
+
+/// Why a registry gives no CRDs.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .findings.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct BuildError {
+    findings: Vec<Finding>,
+}
+
+impl BuildError {
+    /// The errors, without the warnings.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
+
+impl Registry {
+    /// What `crdgen lint` would report.
+    pub fn findings(&self) -> Vec<Finding> {
+        threads::on_deep_stack(|| self.build_unchecked().lint(&self.settings))
+    }
+
+    /// The CRDs that `crdgen emit` would print, to validate objects against or to compare.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// #[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
+    /// #[kube(group = "example.com", version = "v1", kind = "Cache")]
+    /// pub struct CacheSpec {
+    ///     #[schemars(range(min = 1))]
+    ///     size: i32,
+    /// }
+    ///
+    /// let crds = crdgen::registry![Cache].build()?;
+    /// assert!(crds.validate(&Cache::new("a", CacheSpec { size: 1 })).is_accepted());
+    /// let verdict = crds.validate(&Cache::new("a", CacheSpec { size: 0 }));
+    /// assert_eq!(verdict.findings()[0].rust(), Some("CacheSpec.size"));
+    /// # Ok::<(), crdgen::BuildError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a marker is wrong, or the API server would refuse one of them.
+    pub fn build(&self) -> Result<Crds, BuildError> {
+        threads::on_deep_stack(|| {
+            let built = self.build_unchecked();
+            let mut findings = built.lint(&self.settings);
+            findings.retain(Finding::is_error);
+            match findings.is_empty() {
+                true => Ok(Crds::new(built.definitions).with_target(self.settings.target)),
+                false => Err(BuildError { findings }),
+            }
+        })
+    }
+
+    /// The CRDs that `crdgen emit` would print, sorted by name, as any k8s-openapi's
+    /// `CustomResourceDefinition` or as `serde_json::Value`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Registry::build`], and if `T` cannot hold a CRD.
+    pub fn crds_as<T: DeserializeOwned + Send>(&self) -> Result<Vec<T>, BuildError> {
+        let convert = |definition: &Definition| {
+            let converted = serde_json::to_value(&definition.crd).and_then(serde_json::from_value);
+            converted.map_err(|error| BuildError {
+                findings: vec![Finding {
+                    resource: Some(definition.name().to_owned()),
+                    ..Finding::new(LintRule::WrongFieldType, Path::root(), error.to_string())
+                }],
+            })
+        };
+        threads::on_deep_stack(|| self.build()?.definitions().iter().map(convert).collect())
+    }
+}
+
+impl Built {
+    /// Everything there is to say about these CRDs, with the Rust type and field of each finding.
+    /// Leaves out the warnings that the settings or a marker allow.
+    pub(crate) fn lint(&self, settings: &Settings) -> Vec<Finding> {
+        let linted = threads::flat_map(&self.definitions, |definition| {
+            allow::unknown_in_markers(&definition.crd).chain(definition.lint(settings.target))
+        });
+        let findings = allow::unknown_in_settings(&settings.allowed)
+            .chain(self.findings.iter().cloned())
+            .chain(linted);
+        let crds: HashMap<_, _> = self.crds().map(|crd| (crd.name(), crd)).collect();
+        findings
+            .filter(|finding| !settings.allows(finding))
+            .filter_map(|mut finding| {
+                let Some(crd) = finding.resource().and_then(|name| crds.get(name)) else {
+                    return Some(finding);
+                };
+                in_rust::translate(crd, &mut finding);
+                (!allow::is_marked(crd, &finding)).then_some(finding)
+            })
+            .collect()
+    }
+}

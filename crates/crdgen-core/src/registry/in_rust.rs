@@ -1,0 +1,46 @@
+//! A finding about a registered type, in terms of that type.
+
+use crdgen_engine::model::{Crd, Finding, LintRule, RuleId};
+
+/// Names the Rust type and field, and gives the fix as an attribute.
+pub(super) fn translate(crd: &Crd, finding: &mut Finding) {
+    finding.rust = finding.rust.take().or_else(|| name(crd, finding));
+    if let (Some(_), RuleId::Lint(rule)) = (&finding.rust, finding.rule)
+        && let Some(help) = help(rule)
+    {
+        finding.help = Some(help.to_owned());
+    }
+}
+
+/// A finding with a version is about a field; one without is about the kind as a whole.
+fn name(crd: &Crd, finding: &Finding) -> Option<String> {
+    match &finding.version {
+        Some(name) => crd
+            .version(name)?
+            .schema
+            .as_ref()?
+            .rust_field(&finding.path),
+        None => {
+            let mut roots = crd.versions.iter().filter_map(|v| v.schema.as_ref());
+            roots.next()?.origin.rust_name().map(str::to_owned)
+        }
+    }
+}
+
+/// For the rules whose own help is a line of YAML.
+fn help(rule: LintRule) -> Option<&'static str> {
+    Some(match rule {
+        LintRule::ConditionsListType => {
+            r#"add `#[schemars(transform = marker::ListMapKeys(&["type"]))]`"#
+        }
+        LintRule::InvalidDefault => {
+            "make `#[serde(default = \"..\")]` name a function whose value is valid, or loosen the constraint"
+        }
+        LintRule::PrunedObject => {
+            "if it should hold anything, use `serde_json::Value` or `marker::PreserveUnknownFields`; if it is meant to be empty, allow this warning"
+        }
+        LintRule::RequiredStatus => "make the status an `Option`",
+        LintRule::StatusWithoutSubresource => "declare it with `#[kube(status = \"..\")]`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,105 @@
+//! What an author chooses once, so that `generate` and `diff` cannot disagree.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crdgen_engine::Target;
+use crdgen_engine::model::{Crd, Finding};
+
+use super::{Registry, Rendering};
+use crate::lower::Lowering;
+use crate::marker::Descriptions;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub target: Target,
+    pub out_dir: PathBuf,
+    /// Ids of the warnings that are allowed everywhere.
+    pub allowed: Vec<String>,
+    pub labels: BTreeMap<String, String>,
+    pub annotations: BTreeMap<String, String>,
+    pub lowering: Lowering,
+    pub rendering: Rendering,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            target: Target::default(),
+            out_dir: "generated".into(),
+            allowed: Vec::new(),
+            labels: BTreeMap::new(),
+            annotations: BTreeMap::new(),
+            lowering: Lowering::default(),
+            rendering: Rendering::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Whether `finding` is a warning that is allowed everywhere.
+    pub(crate) fn allows(&self, finding: &Finding) -> bool {
+        !finding.is_error() && self.allowed.iter().any(|id| id == finding.rule())
+    }
+
+    /// Adds the labels and annotations that every CRD gets. Its own win.
+    pub(super) fn add_metadata(&self, crd: &mut Crd) {
+        for (own, common) in [
+            (&mut crd.metadata.labels, &self.labels),
+            (&mut crd.metadata.annotations, &self.annotations),
+        ] {
+            for (key, value) in common {
+                own.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+    }
+}
+
+impl Registry {
+    /// The folder that `generate` writes and `diff` checks, from the working directory. The
+    /// default is `generated`.
+    pub fn out_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.out_dir = folder.into();
+        self
+    }
+
+    /// Allows the warning with this rule id everywhere. [`marker::Allow`](crate::marker::Allow)
+    /// allows it for one field.
+    pub fn allow(mut self, rule: impl Into<String>) -> Self {
+        self.settings.allowed.push(rule.into());
+        self
+    }
+
+    /// A label on every CRD, and not on its objects.
+    pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.labels.insert(key.into(), value.into());
+        self
+    }
+
+    /// An annotation on every CRD, and not on its objects.
+    pub fn annotation(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.annotations.insert(key.into(), value.into());
+        self
+    }
+
+    /// How much of the doc comments the CRDs hold.
+    pub fn descriptions(mut self, descriptions: Descriptions) -> Self {
+        self.settings.lowering.descriptions = descriptions;
+        self
+    }
+
+    /// Makes every `Option` nullable, as kube does, for an operator that has already shipped that.
+    /// Otherwise one is nullable only if serde writes its `None` as null.
+    pub fn nullable_options(mut self, on: bool) -> Self {
+        self.settings.lowering.nullable_options = on;
+        self
+    }
+
+    /// Lets the server fill in the list keys that Kubernetes' own types leave optional, such as a
+    /// container port's `protocol: TCP`, so that those lists merge by key as in a Go operator.
+    /// Otherwise they are atomic, and an object comes back exactly as it was sent.
+    pub fn list_key_defaults(mut self, on: bool) -> Self {
+        self.settings.lowering.list_key_defaults = on;
+        self
+    }
+}

@@ -1,0 +1,140 @@
+//! The API reference of one group: what `reference.md.j2` receives.
+
+mod facts;
+mod section;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdgen_engine::manifest;
+use crdgen_engine::model::{Column, Names, Scale, Scope};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::api::{Api, Group, Kind};
+use super::catalog::Catalog;
+use super::templates::Templates;
+use super::{Error, sample};
+use section::{Link, Section, Sections};
+
+#[derive(Serialize)]
+struct Page<'c> {
+    group: &'c str,
+    versions: Vec<VersionPart<'c>>,
+}
+
+#[derive(Serialize)]
+struct VersionPart<'c> {
+    name: &'c str,
+    api_version: String,
+    kinds: Vec<KindPart<'c>>,
+    /// Sorted by name.
+    types: Vec<Section<'c>>,
+}
+
+#[derive(Serialize)]
+struct KindPart<'c> {
+    #[serde(flatten)]
+    section: Section<'c>,
+    plural: &'c str,
+    short_names: &'c [String],
+    categories: &'c [String],
+    scope: Scope,
+    storage: bool,
+    deprecated: bool,
+    deprecation_warning: Option<&'c str>,
+    status: bool,
+    scale: Option<&'c Scale>,
+    selectable_fields: Vec<&'c str>,
+    columns: Vec<ColumnPart<'c>>,
+    example: String,
+}
+
+#[derive(Serialize)]
+struct ColumnPart<'c> {
+    name: &'c str,
+    #[serde(rename = "type")]
+    ty: Value,
+    path: &'c str,
+    description: &'c str,
+    wide: bool,
+}
+
+pub(super) fn page(group: &Group, templates: &Templates) -> Result<String, Error> {
+    let versions = group.apis().iter().map(version).collect::<Result<_, _>>()?;
+    let page = Page {
+        group: group.name,
+        versions,
+    };
+    let text = templates.render("reference.md.j2", &page)?;
+    Ok(text.trim_end().to_owned() + "\n")
+}
+
+fn version<'c>(api: &Api<'c>) -> Result<VersionPart<'c>, Error> {
+    let catalog = Catalog::new(api);
+    let sections = Sections::new(api, &catalog);
+    let mut kinds = Vec::new();
+    for &kind in &api.kinds {
+        kinds.push(self::kind(kind, sections.of_kind(kind))?);
+    }
+    // Only the types that a section links to: those inside Kubernetes' own are not described.
+    let mut types = BTreeMap::new();
+    let mut used_by = BTreeMap::<_, BTreeSet<Link>>::new();
+    let mut links: Vec<_> = kinds.iter().flat_map(|kind| kind.section.uses()).collect();
+    while let Some((user, schema)) = links.pop() {
+        let Some(named) = catalog.get(schema) else {
+            continue;
+        };
+        let key = named.name.to_ascii_lowercase();
+        used_by.entry(key.clone()).or_default().insert(user);
+        if !api.kinds.iter().any(|kind| kind.name() == named.name) {
+            types.entry(key).or_insert_with(|| {
+                let section = sections.of_type(named);
+                links.extend(section.uses());
+                section
+            });
+        }
+    }
+    for (key, section) in &mut types {
+        section.used_by = used_by.remove(key).unwrap_or_default();
+    }
+    Ok(VersionPart {
+        name: api.version,
+        api_version: format!("{}/{}", api.group, api.version),
+        kinds,
+        types: types.into_values().collect(),
+    })
+}
+
+fn kind<'c>(kind: Kind<'c>, section: Section<'c>) -> Result<KindPart<'c>, Error> {
+    let Names {
+        plural,
+        short_names,
+        categories,
+        ..
+    } = &kind.crd.names;
+    let version = kind.version;
+    let column = |column: &'c Column| ColumnPart {
+        name: &column.name,
+        ty: column.ty.to_string().into(),
+        path: &column.json_path,
+        description: column.description.as_deref().unwrap_or_default(),
+        wide: column.priority > 0,
+    };
+    Ok(KindPart {
+        section,
+        plural,
+        short_names,
+        categories,
+        scope: kind.crd.scope,
+        storage: version.storage,
+        deprecated: version.deprecated,
+        deprecation_warning: version.deprecation_warning.as_deref(),
+        status: version.subresources.status,
+        scale: version.subresources.scale.as_ref(),
+        selectable_fields: (version.selectable_fields.iter())
+            .map(|field| field.json_path.as_str())
+            .collect(),
+        columns: version.columns.iter().map(column).collect(),
+        example: manifest::to_yaml(&sample::object(kind)),
+    })
+}

@@ -1,0 +1,96 @@
+//! Findings in the style of rustc.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use crdgen_engine::model::Location;
+use crdgen_engine::model::{ceil_boundary, floor_boundary};
+use crdgen_engine::threads;
+
+use super::{Entry, Level};
+
+/// How many bytes of a line are shown on either side of a place. A JSON file can be one line.
+const BEFORE: usize = 80;
+const AFTER: usize = 120;
+
+pub(super) fn render(entries: Vec<Entry>) -> String {
+    let renderer = Renderer::styled().term_width(BEFORE + AFTER + 40);
+    threads::map(&entries, |entry| renderer.render(&[group(entry)]) + "\n\n").concat()
+}
+
+fn group(entry: &Entry) -> Group<'_> {
+    let level = match entry.level {
+        Level::Error => annotate_snippets::Level::ERROR,
+        Level::Warning => annotate_snippets::Level::WARNING,
+        Level::Note => annotate_snippets::Level::NOTE,
+    };
+    let mut title = level
+        .with_name(entry.label)
+        .primary_title(printable(&entry.message));
+    if let Some(rule) = entry.rule {
+        title = title.id(rule);
+    }
+    let mut group = Group::with_title(title);
+    let subject = Some(printable(&entry.subject)).filter(|subject| !subject.is_empty());
+    match (&entry.location, subject) {
+        (Some(location), subject) => {
+            let (line, span, is_whole) = excerpt(location);
+            let snippet = Snippet::source(line)
+                .line_start(location.line)
+                .annotation(AnnotationKind::Primary.span(span).label(subject));
+            let file = printable(location.file());
+            group = if is_whole {
+                group.element(snippet.path(file))
+            } else {
+                // A snippet would count the column from the start of the excerpt.
+                let origin = Origin::path(file)
+                    .line(location.line)
+                    .char_column(location.column);
+                group.element(origin).element(snippet)
+            };
+        }
+        (None, Some(subject)) => group = group.element(Origin::path(subject)),
+        (None, None) => {}
+    }
+    group.elements(entry.notes.iter().map(|(name, note)| {
+        annotate_snippets::Level::HELP
+            .with_name(*name)
+            .message(printable(note))
+    }))
+}
+
+/// The part of a line around `location`, what to underline in it, and whether it starts where
+/// the line does.
+fn excerpt(location: &Location) -> (String, Range<usize>, bool) {
+    let (before, after) = location.split_file();
+    let window = &before[ceil_boundary(before, before.len().saturating_sub(BEFORE))..];
+    let (lead, is_whole) = match window.rsplit_once('\n') {
+        Some((_, lead)) => (lead, true),
+        None => (window, window.len() == before.len()),
+    };
+    let window = &after[..floor_boundary(after, AFTER)];
+    let (rest, ends) = match window.split_once('\n') {
+        Some((rest, _)) => (rest, true),
+        None => (window, window.len() == after.len()),
+    };
+    let (marked, tail) = rest.split_at(floor_boundary(rest, location.text().len()));
+    let dots = |is_complete| if is_complete { "" } else { "..." };
+    let lead = format!("{}{}", dots(is_whole), printable(lead));
+    let marked = printable(marked);
+    let line = format!("{lead}{marked}{}{}", printable(tail), dots(ends));
+    (line, lead.len()..lead.len() + marked.len(), is_whole)
+}
+
+/// `text` without the characters that a terminal would obey, or that reorder what it shows.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control() && !matches!(c, '\n' | '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(is_unsafe) {
+        text.replace(is_unsafe, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}

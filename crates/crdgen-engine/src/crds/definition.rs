@@ -1,0 +1,89 @@
+//! One CRD, and the manifest that it came from.
+
+use crate::manifest::{self, Cause, Document, Manifests};
+use crate::model::{Crd, Finding, Path, Problem, nearest};
+use crate::{Target, lint, threads};
+
+pub struct Definition {
+    pub crd: Crd,
+    /// What the model could not take from the manifest.
+    pub problems: Vec<Problem>,
+    /// For positions only: its value has been taken. `None` for a registered kind.
+    pub document: Option<Document>,
+}
+
+/// The CRDs that could be read, and why the rest could not, each in the order of the input.
+#[derive(Default)]
+pub struct Loaded {
+    pub definitions: Vec<Definition>,
+    pub errors: Vec<manifest::Error>,
+}
+
+impl Definition {
+    /// Decodes a document for which [`is_crd`] holds.
+    pub fn load(mut document: Document) -> Result<Self, manifest::Error> {
+        let cause = match document.api_version() {
+            Crd::API_VERSION => {
+                let decoded = Crd::decode(&document.value.take());
+                return Ok(Self {
+                    crd: decoded.value,
+                    problems: decoded.problems,
+                    document: Some(document),
+                });
+            }
+            old @ "apiextensions.k8s.io/v1beta1" => Cause::RemovedApi(old.to_owned()),
+            _ => Cause::UnknownApi,
+        };
+        Err(cause.at(document.locate(&Path::of(["apiVersion"]))))
+    }
+
+    pub fn name(&self) -> &str {
+        self.crd.name()
+    }
+
+    /// The findings, in the order of the file if there is one.
+    pub fn lint(&self, target: Target) -> Vec<Finding> {
+        let mut findings = lint::check(&self.crd, &self.problems, target);
+        if let Some(document) = &self.document {
+            document.place(&mut findings);
+        }
+        findings
+    }
+}
+
+impl From<Crd> for Definition {
+    fn from(crd: Crd) -> Self {
+        Self {
+            crd,
+            problems: Vec::new(),
+            document: None,
+        }
+    }
+}
+
+/// Decodes the CRDs among the documents, and skips other kinds.
+impl From<Manifests> for Loaded {
+    fn from(manifests: Manifests) -> Self {
+        let mut loaded = Self {
+            definitions: Vec::new(),
+            errors: manifests.errors,
+        };
+        let crds = manifests.documents.into_iter().filter(is_crd);
+        for result in threads::map(crds, Definition::load) {
+            match result {
+                Ok(definition) => loaded.definitions.push(definition),
+                Err(error) => loaded.errors.push(error),
+            }
+        }
+        loaded
+    }
+}
+
+/// Other API groups have kinds of this name too. A misspelt group is not one of those.
+pub fn is_crd(document: &Document) -> bool {
+    let group = document.api_version().split_once('/');
+    document.kind() == Crd::KIND
+        && group.is_none_or(|(group, _)| {
+            nearest(group, ["apiextensions.k8s.io", "apiextensions"]).is_some()
+        })
+}

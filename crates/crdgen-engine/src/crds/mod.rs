@@ -1,0 +1,159 @@
+//! The library: a set of CRDs, and what can be asked of it.
+
+mod definition;
+mod error;
+mod request;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path as FilePath;
+
+use serde::Serialize;
+
+use crate::diff::{self, Change};
+use crate::manifest::{self, Manifests};
+use crate::model::{FileName, Finding, Location};
+use crate::validate::Verdict;
+use crate::{Target, threads};
+
+pub use definition::{Definition, Loaded, is_crd};
+pub use error::ReadError;
+pub use request::{Operation, Request, resource_name};
+
+/// Some CustomResourceDefinitions, as one Kubernetes version sees them.
+#[derive(Default)]
+pub struct Crds {
+    definitions: Vec<Definition>,
+    /// Indexes into `definitions`, by group and then by kind.
+    kinds: BTreeMap<String, BTreeMap<String, usize>>,
+    target: Target,
+}
+
+impl Crds {
+    /// Reads YAML and JSON files, and folders of them. Other kinds among the CRDs are skipped.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, none holds a CRD, or two different CRDs have one name.
+    pub fn read(paths: &[impl AsRef<FilePath>]) -> Result<Self, ReadError> {
+        let paths: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
+        let names: Vec<_> = paths.iter().map(|path| manifest::file_name(path)).collect();
+        threads::on_deep_stack(|| Self::from_manifests(manifest::read(&paths), &names.join(", ")))
+    }
+
+    /// Reads YAML or JSON `text`. Findings and errors call it `name`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Crds::read`].
+    pub fn parse(name: &str, text: &str) -> Result<Self, ReadError> {
+        let read = || manifest::read_bytes(FileName::new(name), text.into());
+        threads::on_deep_stack(|| Self::from_manifests(read(), name))
+    }
+
+    /// Gives the verdicts of this Kubernetes version.
+    #[must_use]
+    pub fn with_target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// The CRDs' full names: `caches.example.com`.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().map(Definition::name)
+    }
+
+    /// What the server would refuse in these CRDs, and what it would accept to your regret.
+    pub fn lint(&self) -> Vec<Finding> {
+        let lint = |definition: &Definition| definition.lint(self.target);
+        threads::on_deep_stack(|| threads::flat_map(&self.definitions, lint))
+    }
+
+    /// The verdict on creating `object`. An unknown field refuses it, as in kubectl.
+    pub fn validate(&self, object: &impl Serialize) -> Verdict {
+        self.validate_serialized(object, Operation::Create)
+    }
+
+    /// The verdict on replacing the stored object `old`, which need not be valid, with `object`.
+    pub fn validate_update(&self, object: &impl Serialize, old: &impl Serialize) -> Verdict {
+        match request::sent(old) {
+            Ok(old) => self.validate_serialized(object, Operation::Update(Some(&old))),
+            Err(verdict) => verdict,
+        }
+    }
+
+    /// What changes from these CRDs to `new`, the worst first, by this side's Kubernetes version.
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        threads::on_deep_stack(|| diff::compare(&self.sides(), &new.sides(), self.target))
+    }
+
+    /// Of two CRDs for one kind, objects are held to the later, as they are in a cluster.
+    #[doc(hidden)]
+    pub fn new(definitions: Vec<Definition>) -> Self {
+        let mut kinds = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (index, Definition { crd, .. }) in definitions.iter().enumerate() {
+            let group = kinds.entry(crd.group.clone()).or_default();
+            group.insert(crd.names.kind.clone(), index);
+        }
+        Self {
+            definitions,
+            kinds,
+            target: Target::default(),
+        }
+    }
+
+    /// Sorts by name and drops exact repeats. Two different CRDs of one name are an error.
+    #[doc(hidden)]
+    pub fn distinct(mut definitions: Vec<Definition>) -> Result<Self, ReadError> {
+        definitions.sort_by(|a, b| a.name().cmp(b.name()));
+        definitions.dedup_by(|a, b| a.crd == b.crd);
+        let mut pairs = definitions.iter().zip(definitions.iter().skip(1));
+        match pairs.find(|(a, b)| a.name() == b.name()) {
+            Some((a, b)) => Err(ReadError::conflict(a, b)),
+            None => Ok(Self::new(definitions)),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn definitions(&self) -> &[Definition] {
+        &self.definitions
+    }
+
+    #[doc(hidden)]
+    pub fn into_definitions(self) -> Vec<Definition> {
+        self.definitions
+    }
+
+    /// Where a change to these CRDs stands in their files. The first call parses the CRD again.
+    #[doc(hidden)]
+    pub fn locate(&self, change: &Change) -> Option<Location> {
+        let by_name = |definition: &Definition| definition.name().cmp(&change.resource);
+        let index = self.definitions.binary_search_by(by_name).ok()?;
+        let document = self.definitions[index].document.as_ref()?;
+        Some(document.locate(change.source.as_ref().unwrap_or(&change.path)))
+    }
+
+    fn from_manifests(manifests: Manifests, origin: &str) -> Result<Self, ReadError> {
+        let Loaded {
+            definitions,
+            errors,
+        } = manifests.into();
+        if !errors.is_empty() {
+            Err(ReadError::unreadable(errors))
+        } else if definitions.is_empty() {
+            Err(ReadError::no_crds(origin))
+        } else {
+            Self::distinct(definitions)
+        }
+    }
+
+    fn sides(&self) -> Vec<diff::Side<'_>> {
+        let sides = self.definitions.iter();
+        sides.map(|one| (&one.crd, &one.problems[..])).collect()
+    }
+}
+
+impl fmt::Debug for Crds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.names()).finish()
+    }
+}

@@ -1,0 +1,251 @@
+//! One logical change, as it is reported.
+
+use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde_json::{Value, json};
+
+use super::ChangeKind;
+use crate::model::{Keyword, Path, floor_boundary, keywords};
+
+/// The most characters of a value that a message quotes.
+const LONGEST: usize = 100;
+
+keywords! {
+    /// What a change does to those who use the old CRD. The worst is the greatest.
+    Impact {
+        /// Every old object is still accepted, and keeps its values.
+        Compatible = "compatible",
+        /// It may break, and there is neither a proof nor a counter-example.
+        Review = "review",
+        /// Something that worked with the old CRD fails, or is stored differently.
+        Breaking = "breaking",
+    }
+}
+
+keywords! {
+    /// What the new CRD does with a witness.
+    Effect { Refused = "refused", Pruned = "pruned", Changed = "changed" }
+}
+
+/// One difference between two revisions of a CRD.
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    #[doc(hidden)]
+    pub rule: ChangeKind,
+    #[doc(hidden)]
+    pub severity: Impact,
+    #[doc(hidden)]
+    pub resource: String,
+    #[doc(hidden)]
+    pub version: Option<String>,
+    /// A field of the objects, or without a version, of the CRD.
+    #[doc(hidden)]
+    pub path: Path,
+    /// The place in the new manifest, when that is not `path`.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub source: Option<Path>,
+    #[doc(hidden)]
+    pub message: String,
+    #[doc(hidden)]
+    pub old: Value,
+    #[doc(hidden)]
+    pub new: Value,
+    #[serde(flatten, serialize_with = "evidence")]
+    #[doc(hidden)]
+    pub witness: Option<Witness>,
+}
+
+/// Proof that a change breaks something, checked against both sides.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub proof: Proof,
+    pub effect: Effect,
+    /// The effect in words: `refuses it: .spec.size: must be at most 5`.
+    pub detail: String,
+}
+
+/// A request that the old CRD accepts.
+#[derive(Clone, Debug)]
+pub enum Proof {
+    Create(Value),
+    /// A write to `/status`, since a create drops the status.
+    Status(Value),
+    Update {
+        from: Value,
+        to: Value,
+    },
+}
+
+impl Change {
+    /// The stable id of this kind of change, as listed in `docs/diff.md`.
+    pub fn rule(&self) -> &str {
+        self.rule.as_str()
+    }
+
+    /// What it does to those who use the old CRD.
+    pub fn impact(&self) -> Impact {
+        self.severity
+    }
+
+    /// The CRD's full name.
+    pub fn resource(&self) -> &str {
+        &self.resource
+    }
+
+    /// The version, unless the change is about the whole CRD.
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+
+    /// The field, as users write it: `.spec.ports[].name`.
+    pub fn path(&self) -> String {
+        self.path.to_string()
+    }
+
+    /// What changed.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// An object that the old CRD accepts on a create, and the new one treats differently.
+    pub fn witness(&self) -> Option<&Value> {
+        match &self.witness.as_ref()?.proof {
+            Proof::Create(object) => Some(object),
+            Proof::Status(_) | Proof::Update { .. } => None,
+        }
+    }
+
+    pub(super) fn new(
+        rule: ChangeKind,
+        severity: Impact,
+        path: Path,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            rule,
+            severity,
+            resource: String::new(),
+            version: None,
+            path,
+            source: None,
+            message: message.into(),
+            old: Value::Null,
+            new: Value::Null,
+            witness: None,
+        }
+    }
+
+    /// A change whose message is `what` and its two values.
+    pub(super) fn of(
+        rule: ChangeKind,
+        severity: Impact,
+        path: Path,
+        what: &str,
+        (old, new): (impl Serialize, impl Serialize),
+    ) -> Self {
+        let (old, new) = (json!(old), json!(new));
+        let message = match (&old, &new) {
+            (Value::Null, new) => format!("{what} {} was added", brief(new)),
+            (old, Value::Null) => format!("{what} {} was removed", brief(old)),
+            (old, new) => {
+                let (old, new) = from_first_difference(old, new);
+                format!("{what} changed from {} to {}", brief(&old), brief(&new))
+            }
+        };
+        Self {
+            old,
+            new,
+            ..Self::new(rule, severity, path, message)
+        }
+    }
+
+    pub(super) fn between(self, old: impl Serialize, new: impl Serialize) -> Self {
+        Self {
+            old: json!(old),
+            new: json!(new),
+            ..self
+        }
+    }
+
+    /// Adds the consequence to the message.
+    pub(super) fn with_consequence(mut self, consequence: &str) -> Self {
+        self.message += &format!("; {consequence}");
+        self
+    }
+
+    /// Whether only a description, title, example or link changed.
+    pub fn is_description(&self) -> bool {
+        self.rule == ChangeKind::DescriptionChanged
+    }
+}
+
+/// A value in a message: on one line, in backticks, and cut short if it is long.
+pub(super) fn brief(value: &Value) -> String {
+    let text = match value {
+        Value::String(text) if !text.trim().is_empty() => {
+            text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+        }
+        value => value.to_string(),
+    };
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// Two long texts without most of the start that they share, which would fill the message.
+fn from_first_difference(old: &Value, new: &Value) -> (Value, Value) {
+    const CONTEXT: usize = 20;
+    if let (Value::String(a), Value::String(b)) = (old, new) {
+        let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+        if a.len().max(b.len()) > LONGEST && shared > LONGEST / 2 {
+            let rest = |text: &str| {
+                format!("...{}", &text[floor_boundary(text, shared - CONTEXT)..]).into()
+            };
+            return (rest(a), rest(b));
+        }
+    }
+    (old.clone(), new.clone())
+}
+
+/// `` `a`, `b` and 3 more ``.
+pub(super) fn some_of(values: impl IntoIterator<Item = impl Serialize>) -> String {
+    const SHOWN: usize = 8;
+    let values: Vec<_> = values
+        .into_iter()
+        .map(|value| brief(&json!(value)))
+        .collect();
+    match values.split_at_checked(SHOWN) {
+        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => values.join(", "),
+    }
+}
+
+/// The members of `these` that `those` lacks.
+pub(super) fn missing<'a, T: PartialEq>(these: &'a [T], those: &[T]) -> Vec<&'a T> {
+    these.iter().filter(|item| !those.contains(item)).collect()
+}
+
+/// `witness` is always an object to create, so that a script can replay it without asking.
+fn evidence<S: serde::Serializer>(
+    witness: &Option<Witness>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    let proof = witness.as_ref().map(|witness| &witness.proof);
+    match proof {
+        Some(Proof::Create(object)) => map.serialize_entry("witness", object)?,
+        _ => map.serialize_entry("witness", &Value::Null)?,
+    }
+    match proof {
+        Some(Proof::Status(object)) => map.serialize_entry("statusWitness", object)?,
+        Some(Proof::Update { from, to }) => {
+            map.serialize_entry("updateWitness", &json!({"from": from, "to": to}))?
+        }
+        _ => {}
+    }
+    map.serialize_entry("effect", &witness.as_ref().map(|witness| witness.effect))?;
+    map.serialize_entry("detail", &witness.as_ref().map(|witness| &witness.detail))?;
+    map.end()
+}

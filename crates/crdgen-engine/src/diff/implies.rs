@@ -1,0 +1,389 @@
+//! Proves that every value of one schema meets the keywords of another. `false` means unproven.
+
+use serde_json::Value;
+
+use crate::Target;
+use crate::go::Format;
+use crate::model::{Additional, Schema, Type};
+use crate::sample::{StringSearch, shortest};
+use crate::validate::{cut, meets};
+
+/// A range of at most this many integers is tried one by one.
+const FEW: f64 = 256.0;
+
+/// Schemas that all hold for one value. The first gives its structure.
+#[derive(Clone)]
+struct Known<'s> {
+    schemas: Vec<&'s Schema>,
+    target: Target,
+}
+
+/// Null is left out: the server checks it by other means.
+pub(super) fn implies(old: &Schema, test: &Schema, target: Target) -> bool {
+    Known::nothing(target).and(old).implies(test)
+}
+
+/// A value that is likely to meet `old` and fail `test`.
+pub(super) fn counterexample(old: &Schema, test: &Schema, target: Target) -> Option<Value> {
+    let known = Known::nothing(target).and(old);
+    match known.values() {
+        Some(values) => values.into_iter().find(|value| !meets(test, value, target)),
+        None => known
+            .string_outside(test.pattern.as_deref()?)
+            .text()
+            .map(Value::from),
+    }
+}
+
+pub(super) fn same_set(a: &[Schema], b: &[Schema]) -> bool {
+    let count = |all: &[Schema], one| all.iter().filter(|other| *other == one).count();
+    a == b || a.len() == b.len() && a.iter().all(|one| count(a, one) == count(b, one))
+}
+
+impl<'s> Known<'s> {
+    fn nothing(target: Target) -> Self {
+        Self {
+            schemas: Vec::new(),
+            target,
+        }
+    }
+
+    fn and(mut self, schema: &'s Schema) -> Self {
+        self.schemas.push(schema);
+        let lone = [&schema.any_of, &schema.one_of]
+            .into_iter()
+            .filter(|branches| branches.len() == 1);
+        schema
+            .all_of
+            .iter()
+            .chain(lone.flatten())
+            .fold(self, Self::and)
+    }
+
+    fn any(&self, holds: impl Fn(&'s Schema) -> bool) -> bool {
+        self.schemas.iter().any(|schema| holds(schema))
+    }
+
+    fn may_be(&self, ty: Type) -> bool {
+        self.schemas.iter().all(|schema| match schema.ty {
+            _ if schema.int_or_string => matches!(ty, Type::Integer | Type::String),
+            Some(own) => own == ty || (own, ty) == (Type::Number, Type::Integer),
+            None => true,
+        })
+    }
+
+    fn least(&self, get: fn(&Schema) -> Option<i64>) -> i64 {
+        self.schemas
+            .iter()
+            .filter_map(|schema| get(schema))
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn most(&self, get: fn(&Schema) -> Option<i64>) -> i64 {
+        self.schemas
+            .iter()
+            .filter_map(|schema| get(schema))
+            .min()
+            .unwrap_or(i64::MAX)
+    }
+
+    /// Every value, if there are few.
+    fn values(&self) -> Option<Vec<Value>> {
+        let listed = self
+            .schemas
+            .iter()
+            .find(|schema| !schema.enum_values.is_empty());
+        let (low, high) = (self.edge(whole_edge, 1.0).0, -self.edge(whole_edge, -1.0).0);
+        let mut values = match listed {
+            Some(schema) => schema.enum_values.clone(),
+            None if self.any(|schema| schema.is(Type::Boolean)) => vec![true.into(), false.into()],
+            None if self.any(|schema| schema.is(Type::Integer)) && high - low < FEW => {
+                (low as i64..=high as i64).map(Value::from).collect()
+            }
+            None => return None,
+        };
+        values.retain(|value| {
+            !value.is_null()
+                && self
+                    .schemas
+                    .iter()
+                    .all(|schema| meets(schema, value, self.target))
+        });
+        Some(values)
+    }
+
+    /// The tightest lower bound by `edge`; with `sign` -1, that of the negated values.
+    fn edge(&self, edge: fn(&Schema, f64) -> Edge, sign: f64) -> Edge {
+        let edges = self.schemas.iter().map(|schema| edge(schema, sign));
+        edges.fold((f64::NEG_INFINITY, false), |a, b| if b > a { b } else { a })
+    }
+
+    fn implies(&self, test: &'s Schema) -> bool {
+        if let Some(values) = self.values() {
+            return values.iter().all(|value| meets(test, value, self.target));
+        }
+        let has_type = |ty| {
+            Known {
+                schemas: vec![test],
+                ..*self
+            }
+            .may_be(ty)
+                || !self.may_be(ty)
+        };
+        <Type as crate::model::Keyword>::ALL
+            .iter()
+            .all(|&ty| has_type(ty))
+            && test.enum_values.is_empty()
+            && (!self.may_be(Type::Integer) || self.numbers(test))
+            && (!self.may_be(Type::String) || self.strings(test))
+            && (!self.may_be(Type::Array) || self.lists(test))
+            && (!self.may_be(Type::Object) || self.objects(test))
+            && self.junctors(test)
+    }
+
+    fn numbers(&self, test: &Schema) -> bool {
+        let divides = |divisor: f64| {
+            let is_multiple =
+                |step: f64| step == divisor || divisor.fract() == 0.0 && step % divisor == 0.0;
+            self.any(|schema| schema.multiple_of.is_some_and(is_multiple))
+                || !self.may_be(Type::Number) && divisor == 1.0
+        };
+        let within = |edge| {
+            [1.0, -1.0]
+                .into_iter()
+                .all(|sign| self.edge(edge, sign) >= edge(test, sign))
+        };
+        within(whole_edge)
+            && (!self.may_be(Type::Number) || within(edge_of))
+            && test.multiple_of.is_none_or(divides)
+    }
+
+    fn strings(&self, test: &Schema) -> bool {
+        let (least, most) = (self.least(|s| s.min_length), self.most(|s| s.max_length));
+        let none_between =
+            |from: i64, to: i64| from > to || self.string(None, from, to) == StringSearch::Nothing;
+        let enforced = |schema: &Schema| {
+            schema
+                .format
+                .as_deref()
+                .and_then(Format::named)
+                .filter(|format| format.is_enforced(self.target) && *format != Format::Password)
+        };
+        test.min_length
+            .is_none_or(|bound| none_between(least, bound.saturating_sub(1).min(most)))
+            && test.max_length.is_none_or(|bound| {
+                most <= bound
+                    || self.any(|s| s.pattern.is_some())
+                        && none_between(bound.saturating_add(1).max(least), most)
+            })
+            && enforced(test).is_none_or(|format| {
+                self.any(|schema| enforced(schema).is_some_and(|own| narrows(own, format)))
+            })
+            && test.pattern.as_deref().is_none_or(|pattern| {
+                self.any(|schema| schema.pattern == test.pattern)
+                    || self.string_outside(pattern) == StringSearch::Nothing
+            })
+    }
+
+    fn string_outside(&self, pattern: &str) -> StringSearch {
+        self.string(
+            Some(pattern),
+            self.least(|s| s.min_length),
+            self.most(|s| s.max_length),
+        )
+    }
+
+    fn string(&self, avoiding: Option<&str>, least: i64, most: i64) -> StringSearch {
+        const LONGEST: i64 = 1 << 20;
+        let patterns: Vec<_> = self
+            .schemas
+            .iter()
+            .filter_map(|schema| schema.pattern.as_deref())
+            .collect();
+        let size = |count: i64| {
+            if count == i64::MAX {
+                usize::MAX
+            } else {
+                usize::try_from(count).unwrap_or(0)
+            }
+        };
+        if least > LONGEST {
+            StringSearch::Unknown
+        } else {
+            shortest(&patterns, avoiding, size(least)..=size(most))
+        }
+    }
+
+    fn lists(&self, test: &'s Schema) -> bool {
+        let items = || {
+            self.schemas
+                .iter()
+                .filter_map(|schema| schema.items.as_deref())
+                .fold(Known::nothing(self.target), Known::and)
+        };
+        self.least(|s| s.min_items) >= test.min_items.unwrap_or(0)
+            && self.most(|s| s.max_items) <= test.max_items.unwrap_or(i64::MAX)
+            && test
+                .items
+                .as_deref()
+                .is_none_or(|test| items().implies_of_part(test))
+    }
+
+    fn objects(&self, test: &'s Schema) -> bool {
+        let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
+        let structure = self.schemas.first();
+        let fields = || {
+            structure
+                .into_iter()
+                .flat_map(|schema| schema.properties.keys())
+        };
+        let least = self
+            .least(|s| s.min_properties)
+            .max(count(fields().filter(|name| self.always_has(name)).count()));
+        let most = self.most(|s| s.max_properties).min(if self.is_closed() {
+            count(fields().count())
+        } else {
+            i64::MAX
+        });
+        least >= test.min_properties.unwrap_or(0)
+            && most <= test.max_properties.unwrap_or(i64::MAX)
+            && test.required.iter().all(|name| self.always_has(name))
+            && test
+                .properties
+                .iter()
+                .all(|(name, test)| self.never_has(name) || self.field(name).implies_of_part(test))
+    }
+
+    /// Unlike the value at the top, a part may be null.
+    fn implies_of_part(&self, test: &'s Schema) -> bool {
+        let may_be_null = self.schemas.first().is_none_or(|schema| schema.nullable);
+        self.implies(test) && (!may_be_null || test.enum_values.is_empty())
+    }
+
+    fn field(&self, name: &str) -> Self {
+        self.schemas
+            .iter()
+            .filter_map(|schema| schema.member(name))
+            .fold(Known::nothing(self.target), Known::and)
+    }
+
+    fn is_closed(&self) -> bool {
+        self.schemas.first().is_some_and(|schema| {
+            !schema.preserve_unknown_fields
+                && !schema.embedded_resource
+                && matches!(
+                    schema.additional_properties,
+                    None | Some(Additional::Allowed(false))
+                )
+        })
+    }
+
+    fn always_has(&self, name: &str) -> bool {
+        self.any(|schema| {
+            schema.requires(name)
+                || schema
+                    .properties
+                    .get(name)
+                    .is_some_and(|field| field.default.is_some())
+        })
+    }
+
+    fn never_has(&self, name: &str) -> bool {
+        self.is_closed() && !self.any(|schema| schema.properties.contains_key(name))
+    }
+
+    fn junctors(&self, test: &'s Schema) -> bool {
+        let cases = || {
+            self.schemas
+                .iter()
+                .flat_map(|schema| [&schema.any_of, &schema.one_of])
+                .filter(|cases| cases.len() > 1)
+        };
+        let in_some = |known: &Self| {
+            test.any_of
+                .iter()
+                .any(|branch| known.schemas.contains(&branch) || known.implies(branch))
+        };
+        let in_one = |known: &Self| {
+            let mut possible = test.one_of.iter().filter(|branch| !known.excludes(branch));
+            possible.next().is_some_and(|branch| known.implies(branch)) && possible.next().is_none()
+        };
+        let in_every_case = |holds: &dyn Fn(&Self) -> bool| {
+            holds(self)
+                || cases().any(|cases| cases.iter().all(|case| holds(&self.clone().and(case))))
+        };
+        let possible = |branches: &[Schema]| {
+            branches
+                .iter()
+                .filter(|branch| !self.excludes(branch))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let has_one_of = || {
+            self.any(|schema| {
+                !schema.one_of.is_empty()
+                    && same_set(&possible(&schema.one_of), &possible(&test.one_of))
+            })
+        };
+        test.all_of
+            .iter()
+            .all(|branch| self.schemas.contains(&branch) || self.implies(branch))
+            && (test.any_of.is_empty() || in_every_case(&in_some))
+            && (test.one_of.is_empty() || has_one_of() || in_every_case(&in_one))
+            && test
+                .not
+                .as_deref()
+                .is_none_or(|not| self.any(|schema| schema.not == test.not) || self.excludes(not))
+    }
+
+    /// Proves that no value meets `branch`.
+    fn excludes(&self, branch: &Schema) -> bool {
+        if let Some(values) = self.values() {
+            return !values.iter().any(|value| meets(branch, value, self.target));
+        }
+        let fails = |(name, test): (&String, &Schema)| {
+            let field = self.field(name);
+            self.always_has(name) && !field.any(|schema| schema.nullable) && field.excludes(test)
+        };
+        self.any(|schema| schema.is(Type::Object))
+            && (branch.required.iter().any(|name| self.never_has(name))
+                || branch.properties.iter().any(fails))
+            || !branch.any_of.is_empty() && branch.any_of.iter().all(|branch| self.excludes(branch))
+    }
+}
+
+/// A lower bound, and whether it is exclusive.
+type Edge = (f64, bool);
+
+/// The least whole number that passes, once the server has cast the bound to int64.
+fn whole_edge(schema: &Schema, sign: f64) -> Edge {
+    match edge_of(schema, sign) {
+        none @ (f64::NEG_INFINITY, _) => none,
+        (bound, exclusive) => (
+            cut(bound * sign) as f64 * sign + f64::from(exclusive),
+            false,
+        ),
+    }
+}
+
+fn edge_of(schema: &Schema, sign: f64) -> Edge {
+    let (bound, exclusive) = if sign > 0.0 {
+        (schema.minimum, schema.exclusive_minimum)
+    } else {
+        (schema.maximum, schema.exclusive_maximum)
+    };
+    bound.map_or((f64::NEG_INFINITY, false), |bound| {
+        (bound * sign, exclusive)
+    })
+}
+
+/// Whether every string of the first format is one of the second.
+fn narrows(own: Format, other: Format) -> bool {
+    own == other
+        || matches!(
+            (own, other),
+            (Format::Uuid3 | Format::Uuid4 | Format::Uuid5, Format::Uuid)
+                | (Format::Isbn10 | Format::Isbn13, Format::Isbn)
+        )
+}

@@ -1,0 +1,148 @@
+//! The kinds of change. The table in `docs/diff.md` is written from this one.
+
+use crate::model::keywords;
+
+/// Each entry gives the id, when the change is compatible, and its severity otherwise.
+macro_rules! change_kinds {
+    ($($case:ident = $id:literal, $compatible:literal, $otherwise:literal;)+) => {
+        keywords! {
+            /// What a change is about.
+            ChangeKind { $($case = $id),+ }
+        }
+
+        impl ChangeKind {
+            /// When a change of this kind is compatible, and what it is otherwise.
+            pub fn manual(self) -> [&'static str; 2] {
+                match self {
+                    $(Self::$case => [$compatible, $otherwise]),+
+                }
+            }
+        }
+    };
+}
+
+change_kinds! {
+    BoundChanged = "bound-changed",
+        "Looser, or implied by the old schema",
+        "review";
+    CategoriesChanged = "categories-changed",
+        "Added",
+        "breaking";
+    ColumnsChanged = "columns-changed",
+        "Always",
+        "";
+    ConversionChanged = "conversion-changed",
+        "",
+        "review";
+    CrdAdded = "crd-added",
+        "Always",
+        "";
+    CrdRefused = "crd-refused",
+        "",
+        "breaking: the new CRD has a lint error that the old lacked";
+    CrdRemoved = "crd-removed",
+        "",
+        "breaking";
+    DefaultChanged = "default-changed",
+        "The field was required, or the stored value is the same",
+        "review";
+    DeprecationChanged = "deprecation-changed",
+        "Always",
+        "";
+    DescriptionChanged = "description-changed",
+        "Always; also titles and examples. Text output only counts them",
+        "";
+    EmbeddedResourceChanged = "embedded-resource-changed",
+        "Removed, with all content still kept",
+        "review";
+    EnumChanged = "enum-changed",
+        "Every old value that was valid is still listed",
+        "review";
+    FieldAdded = "field-added",
+        "Unless a branch, an enum, a set or `maxProperties` sees its default",
+        "review";
+    FieldRemoved = "field-removed",
+        "",
+        "breaking";
+    FormatChanged = "format-changed",
+        "Removed, wider, or not enforced",
+        "breaking from `int64` to `int32`; else review";
+    JunctorChanged = "junctor-changed",
+        "Implied by the old schema, as when an enum gains a variant",
+        "review";
+    ListTypeChanged = "list-type-changed",
+        "",
+        "breaking to `atomic`, since managers then conflict; else review";
+    MapTypeChanged = "map-type-changed",
+        "",
+        "breaking to `atomic`; else review";
+    MetadataChanged = "metadata-changed",
+        "Always: the CRD's own labels and annotations",
+        "";
+    NameChanged = "name-changed",
+        "",
+        "breaking";
+    NullableChanged = "nullable-changed",
+        "Added, on a field without a default",
+        "review if a check around it would see the null; else breaking";
+    PatternChanged = "pattern-changed",
+        "The new pattern provably matches all that the old did",
+        "review";
+    RequiredAdded = "required-added",
+        "The field has a default, or was always there",
+        "breaking";
+    RequiredRemoved = "required-removed",
+        "Always",
+        "";
+    RuleAdded = "rule-added",
+        "It only concerns fields or values that old objects cannot have",
+        "review";
+    RuleChanged = "rule-changed",
+        "As `rule-added`. Spacing and quotes are no change",
+        "review";
+    RuleMessageChanged = "rule-message-changed",
+        "Always",
+        "";
+    RuleRemoved = "rule-removed",
+        "Always",
+        "";
+    ScaleChanged = "scale-changed",
+        "Added, or given a selector",
+        "breaking";
+    ScopeChanged = "scope-changed",
+        "",
+        "breaking";
+    SelectableFieldsChanged = "selectable-fields-changed",
+        "Added",
+        "breaking";
+    ShortNamesChanged = "short-names-changed",
+        "Added",
+        "breaking";
+    StatusChanged = "status-subresource-changed",
+        "Added where there was no status",
+        "breaking";
+    StorageChanged = "storage-changed",
+        "Always; `storage-loses-data` tells the harm",
+        "";
+    StorageLosesData = "storage-loses-data",
+        "",
+        "Reported only with a witness";
+    TypeChanged = "type-changed",
+        "Wider, unless a rule reads the field",
+        "breaking if the types share no value; else review";
+    Unclassified = "unclassified",
+        "",
+        "review";
+    UnknownFieldsChanged = "unknown-fields-changed",
+        "Now kept",
+        "breaking";
+    VersionAdded = "version-added",
+        "Always",
+        "";
+    VersionRemoved = "version-removed",
+        "Not served, and not in `status.storedVersions`",
+        "review if it was not served and the old side has no status; else breaking";
+    VersionServedChanged = "version-served-changed",
+        "Now served",
+        "breaking";
+}

@@ -1,0 +1,261 @@
+//! Changes to what an object or a list holds: fields, required fields, and unknown ones.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use super::ChangeKind;
+use super::implies::implies;
+use super::schema::Comparison;
+use super::{Change, Impact, Probe};
+use crate::model::{Additional, Schema, Step, Type};
+
+const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+const UNKNOWN: &str = "unknownField";
+
+/// What stands for a field that is preserved.
+static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
+    preserve_unknown_fields: true,
+    ..SHALLOW.clone()
+});
+/// `additionalProperties: true` keeps a value, but prunes the fields inside it.
+static SHALLOW: LazyLock<Schema> = LazyLock::new(|| Schema {
+    nullable: true,
+    ..Schema::default()
+});
+static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Object));
+static TEXT: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::String));
+
+/// The schema of the fields that `object` does not name, unless it prunes them.
+fn others(object: &Schema) -> Option<&Schema> {
+    match &object.additional_properties {
+        Some(Additional::Schema(values)) => Some(values),
+        Some(Additional::Allowed(true)) => Some(&SHALLOW),
+        Some(Additional::Allowed(false)) => None,
+        None => object.preserve_unknown_fields.then_some(&ANYTHING),
+    }
+}
+
+fn may_be(schema: &Schema, ty: Type) -> bool {
+    schema.is(ty) || schema.ty.is_none() && !schema.int_or_string
+}
+
+impl<'s> Comparison<'s> {
+    pub(super) fn members(&mut self, old: &'s Schema, new: &'s Schema) {
+        if may_be(old, Type::Array) && (old.items.is_some() || new.items.is_some()) {
+            let items =
+                |list: &'s Schema| list.items.as_deref().or(others(list)).unwrap_or(&SHALLOW);
+            self.implicit(
+                Step::Items,
+                (items(old), items(new)),
+                old.items.is_some() && new.items.is_some(),
+            );
+        }
+        if old.is(Type::Array) && old.preserve_unknown_fields != new.preserve_unknown_fields {
+            self.unknown_fields(old, new, self.path.with(Step::Items).field(UNKNOWN));
+        }
+        if !may_be(old, Type::Object) {
+            return;
+        }
+        self.embedded_resource(old, new);
+        self.fields(old, new);
+        self.required(old, new);
+        match (others(old), others(new)) {
+            (Some(before), Some(after)) => self.implicit(
+                Step::Values,
+                (before, after),
+                old.values().is_some() && new.values().is_some(),
+            ),
+            (None, None) if old.additional_properties == new.additional_properties => {}
+            _ => self.unknown_fields(old, new, self.path.field(UNKNOWN)),
+        }
+    }
+
+    /// Where a side does not declare the child, all that it loosens is one change.
+    fn implicit(&mut self, step: Step, (old, new): (&'s Schema, &'s Schema), is_declared: bool) {
+        let start = self.found.len();
+        self.child(step.clone(), old, new, false);
+        if is_declared || self.found.len() == start {
+            return;
+        }
+        let mut found = self.found.split_off(start);
+        found.retain(|unproven| unproven.change.severity != Impact::Compatible);
+        if found.is_empty() && self.untyped == 0 {
+            let message = "declared differently, and every old value is still kept";
+            found.push(
+                Change::new(
+                    ChangeKind::UnknownFieldsChanged,
+                    Impact::Compatible,
+                    self.path.with(step),
+                    message,
+                )
+                .into(),
+            );
+        }
+        self.found.append(&mut found);
+    }
+
+    fn unknown_fields(&mut self, old: &Schema, new: &Schema, unknown: crate::model::Path) {
+        let (kept, keeps) = (others(old).is_some(), others(new).is_some());
+        let change = |severity, message| {
+            self.change(ChangeKind::UnknownFieldsChanged, severity, message)
+                .between(kept, keeps)
+        };
+        self.add(match (kept, keeps) {
+            (true, _) if old.values().is_some() => {
+                let message = "the map now takes only the keys that it names";
+                change(Impact::Breaking, message).probe(Probe::Holding(unknown, Vec::new()))
+            }
+            (true, _) => change(Impact::Breaking, "unknown fields are no longer kept")
+                .probe(Probe::Holding(unknown, vec![Some(json!("text"))])),
+            // That a value of any type keeps its fields goes without saying.
+            (false, true) if self.untyped > 0 => return,
+            (false, true) => change(Impact::Compatible, "unknown fields are now kept").into(),
+            (false, false) => change(
+                Impact::Review,
+                "`additionalProperties: false` was added or removed",
+            )
+            .into(),
+        });
+    }
+
+    fn embedded_resource(&mut self, old: &Schema, new: &Schema) {
+        let change = |severity, message| {
+            self.change(ChangeKind::EmbeddedResourceChanged, severity, message)
+                .between(old.embedded_resource, new.embedded_resource)
+        };
+        self.add(match (old.embedded_resource, new.embedded_resource) {
+            (false, true) => change(Impact::Review, "now checked as a whole Kubernetes object").probe(Probe::Present),
+            (true, false) if new.preserve_unknown_fields && new.properties.is_empty() => change(Impact::Compatible, "no longer checked as a Kubernetes object").into(),
+            (true, false) => {
+                let labels = self.path.field("metadata").field("labels");
+                change(Impact::Review, "no longer a Kubernetes object, whose `apiVersion`, `kind` and `metadata` are kept").probe(Probe::Holding(labels, vec![Some(json!({"app": "example"}))]))
+            }
+            _ => return,
+        });
+    }
+
+    /// The server supplies `apiVersion`, `kind` and `metadata` to a resource, declared or not.
+    fn supplied(&self, owner: &Schema, name: &str) -> Option<&'static Schema> {
+        let in_root_metadata =
+            matches!(self.path.steps(), [Step::Field(field)] if field == "metadata");
+        let is_resource = self.path.steps().is_empty() || owner.embedded_resource;
+        match name {
+            "metadata" if is_resource => Some(&METADATA),
+            "apiVersion" | "kind" if is_resource => Some(&TEXT),
+            _ => in_root_metadata.then_some(&TEXT),
+        }
+    }
+
+    fn fields(&mut self, old: &'s Schema, new: &'s Schema) {
+        for (name, before) in &old.properties {
+            let step = || Step::Field(name.clone());
+            match (
+                new.properties.get(name).or(self.supplied(new, name)),
+                others(new),
+            ) {
+                (Some(after), _) if before == after => {}
+                (Some(after), _) => self.child(step(), before, after, old.requires(name)),
+                (None, Some(after)) => self.implicit(step(), (before, after), false),
+                (None, None) => {
+                    let change = Change::new(
+                        ChangeKind::FieldRemoved,
+                        Impact::Breaking,
+                        self.path.field(name),
+                        "the field was removed",
+                    );
+                    self.add(change.between(before.ty, ()).probe(Probe::Present));
+                }
+            }
+        }
+        for (name, after) in new
+            .properties
+            .iter()
+            .filter(|(name, _)| !old.properties.contains_key(*name))
+        {
+            let step = Step::Field(name.clone());
+            match (self.supplied(old, name), others(old)) {
+                (Some(before), _) => self.child(step, before, after, true),
+                (None, Some(before)) => self.implicit(step, (before, after), false),
+                (None, None) => self.new_field(name, after, new),
+            }
+        }
+    }
+
+    fn new_field(&mut self, name: &str, field: &Schema, owner: &Schema) {
+        let path = self.path.field(name);
+        let change = |severity, message| {
+            Change::new(ChangeKind::FieldAdded, severity, path.clone(), message)
+                .between((), field.ty)
+        };
+        if field.default.is_none() {
+            // `required` tells of it otherwise.
+            if !owner.requires(name) {
+                self.add(change(Impact::Compatible, "the field is new"));
+            }
+        } else if let Some((place, watcher)) = self.watcher(&path) {
+            // A rule that names the field is new too, and is reported by itself.
+            let change = change(
+                Impact::Review,
+                "the field is new, and a check around it sees its default",
+            );
+            self.add(change.probe(Probe::RefusedBy(place, watcher)));
+        } else {
+            self.add(change(
+                Impact::Compatible,
+                "the field is new, and has a default",
+            ));
+        }
+    }
+
+    fn required(&mut self, old: &Schema, new: &Schema) {
+        for name in new.required.iter().filter(|name| !old.requires(name)) {
+            let path = self.path.field(name);
+            let is_new = !old.properties.contains_key(name);
+            let change = |severity, message| {
+                Change::new(ChangeKind::RequiredAdded, severity, path.clone(), message)
+                    .between(false, true)
+            };
+            let has_default = new
+                .properties
+                .get(name)
+                .is_some_and(|field| field.default.is_some());
+            let is_supplied =
+                self.path.steps().is_empty() && RESOURCE_FIELDS.contains(&name.as_str());
+            let demand = Schema {
+                required: vec![name.clone()],
+                ..Schema::default()
+            };
+            if has_default && is_new {
+                continue;
+            } else if has_default || is_supplied || implies(old, &demand, self.target) {
+                self.add(change(Impact::Compatible, "now required, and always there"));
+            } else {
+                let message = if is_new {
+                    "the field is new, and required"
+                } else {
+                    "the field is now required"
+                };
+                self.add(
+                    change(Impact::Breaking, message)
+                        .probe(Probe::Holding(path.clone(), vec![None])),
+                );
+            }
+        }
+        let is_kept =
+            |name: &str| new.properties.contains_key(name) || !old.properties.contains_key(name);
+        for name in old
+            .required
+            .iter()
+            .filter(|name| !new.requires(name) && is_kept(name))
+        {
+            let change = Change::new(
+                ChangeKind::RequiredRemoved,
+                Impact::Compatible,
+                self.path.field(name),
+                "the field is no longer required",
+            );
+            self.add(change.between(true, false));
+        }
+    }
+}

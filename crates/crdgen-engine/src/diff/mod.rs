@@ -1,0 +1,141 @@
+//! What changed between two sets of CRDs, what that means, and the proof.
+//!
+//! The comparisons give each change the severity that holds without proof, and a [`Probe`] that
+//! says where proof might be. A change for which `witness` finds some is breaking.
+
+mod change;
+mod definition;
+mod implies;
+mod keywords;
+mod kind;
+mod members;
+mod probe;
+mod rule_proof;
+mod rules;
+mod schema;
+mod search;
+#[cfg(test)]
+mod tests;
+mod versions;
+mod witness;
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::model::{Crd, Finding, Path, Problem};
+use crate::{Target, lint, threads};
+use probe::{Probe, UnprovenChange};
+
+pub use change::{Change, Effect, Impact, Proof, Witness};
+pub use kind::ChangeKind;
+
+/// A CRD, and what could not be decoded from its manifest.
+pub type Side<'c> = (&'c Crd, &'c [Problem]);
+
+/// The changes, the worst first. Each side has one CRD of a name.
+pub fn compare(old: &[Side], new: &[Side], target: Target) -> Vec<Change> {
+    let mut pairs = BTreeMap::<_, (Option<Side>, Option<Side>)>::new();
+    for &side in old {
+        pairs.entry(side.0.name()).or_default().0 = Some(side);
+    }
+    for &side in new {
+        pairs.entry(side.0.name()).or_default().1 = Some(side);
+    }
+    let of_crd = |(name, (old, new)): (&str, _)| {
+        let (mut changes, refusals) = threads::join(
+            || compare_one(old, new, target),
+            || refusals(old, new, target),
+        );
+        changes.extend(refusals);
+        changes
+            .into_iter()
+            .map(|change| Change {
+                resource: name.to_owned(),
+                ..change
+            })
+            .collect::<Vec<_>>()
+    };
+    let mut changes = threads::flat_map(pairs, of_crd);
+    changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
+    changes
+}
+
+/// Stands for whatever has changed in a file that cannot be read.
+pub fn unreadable(file: &str) -> Change {
+    let change = Change::new(
+        ChangeKind::Unclassified,
+        Impact::Review,
+        Path::root(),
+        "the file cannot be read, so it was not compared",
+    );
+    Change {
+        resource: file.to_owned(),
+        ..change
+    }
+}
+
+fn compare_one(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Change> {
+    let (old, new) = (old.map(|side| side.0), new.map(|side| side.0));
+    let Some(old) = old else {
+        return vec![Change::new(
+            ChangeKind::CrdAdded,
+            Impact::Compatible,
+            Path::root(),
+            "the CRD is new",
+        )];
+    };
+    let unproven_changes: Vec<UnprovenChange> = match new {
+        Some(new) if old == new => return Vec::new(),
+        Some(new) => definition::compare(old, new)
+            .into_iter()
+            .chain(versions::compare(old, new, target))
+            .collect(),
+        None => {
+            let message = "the CRD is gone; deleting it from a cluster deletes all of its objects";
+            vec![
+                Change::new(
+                    ChangeKind::CrdRemoved,
+                    Impact::Breaking,
+                    Path::root(),
+                    message,
+                )
+                .probe(Probe::AnyObject),
+            ]
+        }
+    };
+    let sides = witness::Sides::new(old, new, target);
+    threads::flat_map(unproven_changes, |unproven| sides.judge(unproven))
+}
+
+/// Why the server would not take the new CRD at all, beyond what it had against the old.
+fn refusals(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Change> {
+    let errors = |(crd, problems): Side| {
+        lint::check(crd, problems, target)
+            .into_iter()
+            .filter(Finding::is_error)
+            .collect::<Vec<_>>()
+    };
+    let mut found = new.filter(|_| old != new).map(errors).unwrap_or_default();
+    if let Some(old) = old.filter(|_| !found.is_empty()) {
+        let place =
+            |finding: &Finding| (finding.rule, finding.version.clone(), finding.path.clone());
+        let known: HashSet<_> = errors(old).iter().map(place).collect();
+        found.retain(|finding| !known.contains(&place(finding)));
+    }
+    let change = |finding: Finding| {
+        let message = format!(
+            "the server refuses the new CRD: {} (`{}` in `crdgen lint`)",
+            finding.message, finding.rule
+        );
+        Change {
+            version: finding.version,
+            source: finding.source,
+            ..Change::new(
+                ChangeKind::CrdRefused,
+                Impact::Breaking,
+                finding.path,
+                message,
+            )
+        }
+    };
+    found.into_iter().map(change).collect()
+}

@@ -1,0 +1,51 @@
+//! Where to look for proof that a change breaks something.
+
+use serde_json::Value;
+
+use super::Change;
+use crate::model::{Path, Rule, Schema};
+
+pub(super) enum Probe<'s> {
+    /// No object can show it.
+    None,
+    /// Any object of the version.
+    AnyObject,
+    /// A value at the change's path that fails these keywords. Those listed are tried first.
+    Failing(Box<Schema>, Vec<Value>),
+    /// An object that has one of these values at this path; `None` leaves the field out.
+    Holding(Path, Vec<Option<Value>>),
+    /// As `Holding`, but only a refusal counts.
+    RefusedValue(Path, Vec<Option<Value>>),
+    /// Any value at the change's path.
+    Present,
+    /// A value at this path that this node refuses.
+    RefusedBy(Path, &'s Schema),
+    /// A value, or an update, that this rule of this node refuses.
+    Rule(&'s Schema, &'s Rule),
+    /// A list whose items this node takes for duplicates.
+    Repeats(&'s Schema),
+}
+
+/// A change whose severity is the one that holds unless its probe finds something.
+pub(super) struct UnprovenChange<'s> {
+    pub change: Change,
+    pub probe: Probe<'s>,
+    /// Whether to report it when the probe finds nothing.
+    pub is_reported_without_witness: bool,
+}
+
+impl Change {
+    pub(super) fn probe(self, probe: Probe<'_>) -> UnprovenChange<'_> {
+        UnprovenChange {
+            change: self,
+            probe,
+            is_reported_without_witness: true,
+        }
+    }
+}
+
+impl From<Change> for UnprovenChange<'_> {
+    fn from(change: Change) -> Self {
+        change.probe(Probe::None)
+    }
+}

@@ -1,0 +1,87 @@
+//! What a Kubernetes API server does with CustomResourceDefinitions, without a cluster.
+//!
+//! Read some [`Crds`], then lint them, validate objects against them, or compare them with others:
+//!
+//! ```
+//! use crdgen_engine::{Crds, Impact};
+//! use serde_json::json;
+//!
+//! let yaml = "
+//! apiVersion: apiextensions.k8s.io/v1
+//! kind: CustomResourceDefinition
+//! metadata: {name: caches.example.com}
+//! spec:
+//!   group: example.com
+//!   names: {kind: Cache, plural: caches}
+//!   scope: Namespaced
+//!   versions:
+//!   - name: v1
+//!     served: true
+//!     storage: true
+//!     schema:
+//!       openAPIV3Schema:
+//!         type: object
+//!         properties:
+//!           size: {type: integer, maximum: 9}
+//! ";
+//! let crds = Crds::parse("caches.yaml", yaml)?;
+//! assert!(crds.lint().is_empty());
+//!
+//! let cache = json!({"apiVersion": "example.com/v1", "kind": "Cache", "metadata": {"name": "a"}, "size": 10});
+//! let verdict = crds.validate(&cache);
+//! assert!(!verdict.is_accepted());
+//! assert_eq!(verdict.findings()[0].message(), "10 must be at most 9");
+//!
+//! let tighter = Crds::parse("new.yaml", &yaml.replace("maximum: 9", "maximum: 5"))?;
+//! let changes = crds.diff(&tighter);
+//! assert_eq!(changes[0].impact(), Impact::Breaking);
+//! assert_eq!(changes[0].witness().unwrap()["size"], 6);
+//! # Ok::<(), crdgen_engine::ReadError>(())
+//! ```
+//!
+//! Nothing here prints, or changes the process. Only what this page shows is a stable interface;
+//! the hidden modules serve crdgen's other crates.
+
+// A module imports only from those above it.
+
+mod target;
+
+#[doc(hidden)]
+pub mod threads;
+
+#[doc(hidden)]
+pub mod model;
+
+#[doc(hidden)]
+pub mod go;
+use go as syntax;
+use go::pattern;
+
+#[doc(hidden)]
+pub mod manifest;
+
+mod cel;
+
+#[doc(hidden)]
+pub mod validate;
+
+#[doc(hidden)]
+pub mod sample;
+
+#[doc(hidden)]
+pub mod lint;
+
+#[doc(hidden)]
+pub mod diff;
+
+#[doc(hidden)]
+pub mod crds;
+
+#[doc(inline)]
+pub use {
+    crds::{Crds, ReadError},
+    diff::{Change, Impact},
+    model::{Finding, Severity},
+    target::Target,
+    validate::Verdict,
+};

@@ -1,0 +1,163 @@
+//! The server's limits on the estimated cost of one expression, and of all in a schema.
+
+use std::cmp::Reverse;
+
+use super::{Part, Site, advice, excerpt};
+use crate::cel::{Bound, Bounds, Checked};
+use crate::lint::sink::FindingSink;
+use crate::model::{Finding, LintRule, Node, Path, Schema};
+
+const EXPRESSION_LIMIT: u64 = 10_000_000;
+const SCHEMA_LIMIT: u64 = 100_000_000;
+
+/// An expression that counts against the limits.
+pub(super) struct Charge<'s> {
+    part: Part,
+    pub source: &'s str,
+    pub checked: Checked<'s>,
+    /// The lists and maps that it runs once for each element of.
+    pub containers: Vec<&'s Schema>,
+    site: Site,
+    cost: u64,
+}
+
+impl<'s> Charge<'s> {
+    pub(super) fn new(
+        part: Part,
+        source: &'s str,
+        checked: Checked<'s>,
+        node: &Node<'s, '_>,
+        site: Site,
+    ) -> Self {
+        let containers = match part {
+            Part::Rule => Bound::containers(node),
+            Part::Message => Vec::new(),
+        };
+        let mut charge = Self {
+            part,
+            source,
+            checked,
+            containers,
+            site,
+            cost: 0,
+        };
+        charge.cost = charge.cost_within(&Bounds::default());
+        charge
+    }
+
+    fn runs(&self, bounds: &Bounds) -> u64 {
+        bounds.runs(self.checked.view, &self.containers)
+    }
+
+    pub(super) fn cost_within(&self, bounds: &Bounds) -> u64 {
+        self.checked
+            .estimate(bounds)
+            .cost
+            .saturating_mul(self.runs(bounds))
+    }
+}
+
+pub(super) fn total(costs: impl Iterator<Item = u64>) -> u64 {
+    costs.fold(0, u64::saturating_add)
+}
+
+/// `1,234,567`.
+fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+pub(super) fn check(root: &Schema, charges: &[Charge], sink: &mut FindingSink) {
+    let mut adviser = advice::Adviser::new(root);
+    for charge in charges
+        .iter()
+        .filter(|charge| charge.cost > EXPRESSION_LIMIT / 2)
+    {
+        let runs = charge.runs(&Bounds::default());
+        let cost = match charge.cost {
+            u64::MAX => "has no bound".to_owned(),
+            cost if runs > 1 => format!(
+                "is {} ({} for each of {} values)",
+                grouped(cost),
+                grouped(cost / runs),
+                grouped(runs)
+            ),
+            cost => format!("is {}", grouped(cost)),
+        };
+        let subject = format!(
+            "the estimated cost of the {} `{}` {cost}",
+            charge.part.key(),
+            excerpt(charge.source, &(0..0))
+        );
+        let path = charge.site.path.clone();
+        let (finding, goal) = judge(
+            LintRule::CelCost,
+            path,
+            &subject,
+            charge.cost,
+            EXPRESSION_LIMIT,
+        );
+        charge.site.report(
+            charge.part.key(),
+            adviser.advise(finding, &[charge], goal),
+            sink,
+        );
+    }
+    // What is over its own limit has been reported, and will shrink to at most that.
+    let within: Vec<_> = charges
+        .iter()
+        .filter(|charge| charge.cost <= EXPRESSION_LIMIT)
+        .collect();
+    check_total(within, &mut adviser, sink);
+}
+
+/// An error over `limit`, or else a warning; and the cost that would silence it.
+fn judge(rule: LintRule, path: Path, subject: &str, cost: u64, limit: u64) -> (Finding, u64) {
+    let shown = grouped(limit);
+    if cost > limit {
+        (
+            Finding::new(rule, path, format!("{subject}, over the limit of {shown}")),
+            limit,
+        )
+    } else {
+        let message = format!("{subject}, over half the limit of {shown}");
+        (
+            Finding::new(LintRule::CelNearLimit, path, message),
+            limit / 2,
+        )
+    }
+}
+
+fn check_total<'s>(
+    mut charges: Vec<&Charge<'s>>,
+    adviser: &mut advice::Adviser<'s>,
+    sink: &mut FindingSink,
+) {
+    let cost = total(charges.iter().map(|charge| charge.cost));
+    if cost <= SCHEMA_LIMIT / 2 {
+        return;
+    }
+    charges.sort_by_key(|charge| Reverse(charge.cost));
+    let subject = format!(
+        "the estimated cost of the schema's {} expressions together is {}",
+        charges.len(),
+        grouped(cost)
+    );
+    let (finding, goal) = judge(
+        LintRule::CelTotalCost,
+        Path::root(),
+        &subject,
+        cost,
+        SCHEMA_LIMIT,
+    );
+    // The most costly few make up the excess, by shrinking to half their cost if there are enough.
+    let mut most_costly = 0;
+    let count = charges.iter().position(|charge| {
+        most_costly += charge.cost;
+        most_costly >= 2 * (cost - goal)
+    });
+    charges.truncate(count.map_or(charges.len(), |last| last + 1));
+    sink.at_schema(adviser.advise(finding, &charges, goal - (cost - most_costly)));
+}

@@ -1,0 +1,95 @@
+//! What the API server refuses in a CRD, and what it accepts and users regret. One file a family
+//! of rules; [`LintRule`](crate::model::LintRule) lists them.
+
+mod allow;
+mod bounds;
+mod branches;
+mod cel;
+mod columns;
+mod conversion;
+mod decoding;
+mod defaults;
+mod jsonpath;
+mod keywords;
+mod lists;
+mod lossy;
+mod metadata;
+mod names;
+mod plural;
+mod resources;
+mod scale;
+mod selectable;
+mod sink;
+mod size;
+mod status;
+mod structure;
+mod versions;
+
+use crate::model::{Crd, Finding, Problem, Schema, Version};
+use crate::{Target, threads};
+use sink::FindingSink;
+
+pub use allow::{NotAllowable, allowable};
+pub use cel::rule_cost;
+
+/// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
+pub fn check(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding> {
+    // Measuring a CRD takes as long as all the other rules together.
+    let (mut findings, size) =
+        threads::join(|| check_content(crd, problems, target), || size::check(crd));
+    findings.extend(size);
+    for finding in &mut findings {
+        finding.resource = Some(crd.name().to_owned()).filter(|name| !name.is_empty());
+    }
+    findings
+}
+
+fn check_content(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    names::check(crd, &mut findings);
+    metadata::check(crd, &mut findings, target);
+    plural::check(&crd.names, &mut findings);
+    versions::check(crd, &mut findings);
+    conversion::check(crd, &mut findings);
+    selectable::check_shared(crd, &mut findings);
+
+    // Defaults and rules are judged against the schema, so a fault in it would be reported again for them.
+    let mut dependent = Vec::new();
+    for (index, version) in crd.versions.iter().enumerate() {
+        let Some(schema) = &version.schema else {
+            continue;
+        };
+        let sink = &mut FindingSink::new(index, version, &mut findings, target);
+        check_version(version, schema, sink);
+        lossy::check(crd, version, schema, sink);
+        let sink = &mut FindingSink::new(index, version, &mut dependent, target);
+        defaults::check(schema, sink);
+        cel::check(schema, sink);
+    }
+
+    let mut findings = decoding::merge(crd, problems, findings);
+    sink::drop_follow_on_findings(&mut dependent, &findings);
+    findings.append(&mut dependent);
+    findings
+}
+
+fn check_version(version: &Version, root: &Schema, sink: &mut FindingSink) {
+    resources::check_root(root, sink);
+    branches::check_declared(root, sink);
+    status::check(version, root, sink);
+    columns::check(version, root, sink);
+    scale::check(version, root, sink);
+    selectable::check(version, root, sink);
+    root.walk(|node| {
+        structure::check_anywhere(node, sink);
+        if node.in_junctor {
+            branches::check(node, sink);
+        } else {
+            structure::check(node, sink);
+            resources::check(node, sink);
+            lists::check(node, sink);
+            keywords::check(node, sink);
+            bounds::check(node, sink);
+        }
+    });
+}

@@ -1,0 +1,133 @@
+//! One manifest, and the way back to its place in a file.
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use super::outline::Outline;
+use crate::model::{Finding, Location, Path, Step};
+
+/// A YAML or JSON document, or one item of a `List`. Never null, but not always an object.
+pub struct Document {
+    /// May be taken: [`Document::locate`] does not need it.
+    pub value: Value,
+    text: Arc<Text>,
+    /// The way to this item, if it is in a `List`.
+    prefix: Path,
+}
+
+/// The text of a whole document, which the items of a `List` share.
+struct Text {
+    part: Location,
+    /// How many documents stand before this one in `part`.
+    nth: usize,
+    start: Location,
+    outline: OnceLock<Option<Outline>>,
+    /// As far as `metadata`, where findings about a whole CRD point. It stands before the bulk.
+    head: OnceLock<Option<Outline>>,
+}
+
+impl Document {
+    pub(super) fn new(value: Value, part: Location, nth: usize, start: Location) -> Self {
+        Self {
+            value,
+            text: Arc::new(Text {
+                part,
+                nth,
+                start,
+                outline: OnceLock::new(),
+                head: OnceLock::new(),
+            }),
+            prefix: Path::root(),
+        }
+    }
+
+    pub fn file(&self) -> &str {
+        self.text.start.file()
+    }
+
+    /// `apiVersion`, or the empty string.
+    pub fn api_version(&self) -> &str {
+        self.value["apiVersion"].as_str().unwrap_or_default()
+    }
+
+    /// `kind`, or the empty string.
+    pub fn kind(&self) -> &str {
+        self.value["kind"].as_str().unwrap_or_default()
+    }
+
+    /// The line on which the document starts. Cheap, but for the first item of a `List`.
+    pub fn line(&self) -> usize {
+        match self.prefix.steps() {
+            [] => self.text.start.line,
+            _ => self.locate(&Path::root()).line,
+        }
+    }
+
+    /// The place of the value at `path`, or of its nearest ancestor that the file spells out.
+    /// The first call parses the document again; later ones only follow the path.
+    pub fn locate(&self, path: &Path) -> Location {
+        let Text {
+            part,
+            nth,
+            start,
+            outline,
+            head,
+        } = &*self.text;
+        let (outline, last) = match self.prefix.steps().iter().chain(path.steps()).next() {
+            Some(Step::Field(name)) if name == "metadata" => (head, Some("metadata")),
+            _ => (outline, None),
+        };
+        match outline.get_or_init(|| Outline::parse(part.text(), *nth, last)) {
+            Some(outline) => {
+                part.within(outline.find(self.prefix.steps().iter().chain(path.steps())))
+            }
+            None => start.clone(),
+        }
+    }
+
+    /// Gives each finding its place in this document, and sorts them by it.
+    pub fn place(&self, findings: &mut [Finding]) {
+        for finding in &mut *findings {
+            finding.location = Some(self.locate(finding.source.as_ref().unwrap_or(&finding.path)));
+        }
+        findings.sort_by_key(|finding| (finding.line(), finding.column()));
+    }
+
+    /// Adds this document to `documents`, or its items if it is a list of objects.
+    pub(super) fn unwrap_into(mut self, documents: &mut Vec<Self>) {
+        let Some(item_kind) = self.item_kind().map(str::to_owned) else {
+            documents.extend((!self.value.is_null()).then_some(self));
+            return;
+        };
+        let Some(Value::Array(items)) = self.value.get_mut("items").map(Value::take) else {
+            return;
+        };
+        for (index, mut value) in items.into_iter().enumerate() {
+            // The server's own lists, such as `CacheList`, may name their items' type only once.
+            if let Some(item) = value.as_object_mut().filter(|_| !item_kind.is_empty()) {
+                item.entry("kind")
+                    .or_insert_with(|| item_kind.as_str().into());
+                item.entry("apiVersion")
+                    .or_insert_with(|| self.api_version().into());
+            }
+            let item = Self {
+                value,
+                text: Arc::clone(&self.text),
+                prefix: self.prefix.field("items").index(index),
+            };
+            item.unwrap_into(documents);
+        }
+    }
+
+    /// `Cache` for a `CacheList`. An object of a kind such as `AllowList` has a name; a list has none.
+    fn item_kind(&self) -> Option<&str> {
+        let item_kind = self.kind().strip_suffix("List")?;
+        let is_list = match &self.value["items"] {
+            Value::Array(_) => item_kind.is_empty() || self.value["metadata"]["name"].is_null(),
+            Value::Null => item_kind.is_empty(),
+            _ => false,
+        };
+        is_list.then_some(item_kind)
+    }
+}

@@ -1,0 +1,101 @@
+//! Why a file, or a document in it, could not be read.
+
+use std::{fmt, io};
+
+use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUES};
+use crate::model::Location;
+
+/// A [`Cause`] and its place.
+#[derive(Debug, thiserror::Error)]
+pub struct Error {
+    pub file: String,
+    pub location: Option<Location>,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error("cannot read it: {0}")]
+    Io(io::Error),
+    #[error("this symbolic link loops back to {0}")]
+    LinkLoop(String),
+    #[error("the file is larger than the size limit of {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("the document is nested deeper than the limit of {MAX_DEPTH} levels")]
+    TooDeep,
+    #[error("the file holds more than the limit of {MAX_VALUES} lines and values")]
+    TooManyValues,
+    #[error("the file holds more than the limit of {MAX_DOCUMENTS} documents")]
+    TooManyDocuments,
+    #[error("anchors and aliases expand past the limit of {} MiB", MAX_ALIAS_BYTES >> 20)]
+    TooManyAliases,
+    #[error("the file is not text in UTF-8, or in UTF-16 with a byte-order mark")]
+    Encoding,
+    #[error("invalid YAML: {0}")]
+    Yaml(String),
+    #[error("invalid JSON: {0}")]
+    Json(String),
+    #[error("duplicate key `{0}`")]
+    DuplicateKey(String),
+    #[error("a tab is used as indentation")]
+    Tab,
+    #[error("this is a Markdown code fence")]
+    Fence,
+    #[error("this is a no-break space, as in text copied from a web page")]
+    NoBreakSpace,
+    #[error("this is an unrendered template, such as Helm's")]
+    Template,
+    #[error("`{0}` is a number that JSON cannot hold")]
+    NotFinite(String),
+    #[error("`{0}` was removed in Kubernetes 1.22")]
+    RemovedApi(String),
+    #[error("a CustomResourceDefinition needs `apiVersion: apiextensions.k8s.io/v1`")]
+    UnknownApi,
+}
+
+impl Cause {
+    pub fn help(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::LinkLoop(_) => "remove the link, or name the files themselves",
+            Self::TooLarge | Self::TooManyValues | Self::TooManyDocuments => {
+                "split it into several files"
+            }
+            Self::Encoding => "save it as UTF-8",
+            Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
+            Self::Fence => "remove the line",
+            Self::NoBreakSpace => "type a plain space",
+            Self::Tab => "indent with spaces",
+            Self::Template => "render it first: `helm template CHART --include-crds`",
+            Self::NotFinite(_) => "put it in quotes if it is a string",
+            Self::RemovedApi(_) => {
+                "use `apiextensions.k8s.io/v1`, where each of `spec.versions` has its own schema"
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn at(self, location: Location) -> Error {
+        Error {
+            file: location.file().to_owned(),
+            location: Some(location),
+            cause: self,
+        }
+    }
+
+    pub(super) fn in_file(self, file: impl fmt::Display) -> Error {
+        Error {
+            file: file.to_string(),
+            location: None,
+            cause: self,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{location}: {}", self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}

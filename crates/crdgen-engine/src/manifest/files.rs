@@ -1,0 +1,112 @@
+//! From the paths on a command line to the bytes of files.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::limits::MAX_FILE_BYTES;
+use super::{Cause, Error};
+
+const STDIN: &str = "-";
+/// The list that `generate` keeps of its own files, in its folder.
+pub const INDEX: &str = ".crdgen-index";
+
+/// The files that `paths` stand for, in order, and each only once.
+pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> {
+    let mut seen = HashSet::new();
+    let mut is_new = |path: &Path| seen.insert(fs::canonicalize(path).unwrap_or(path.to_owned()));
+    let mut files = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if path.as_os_str() == STDIN || !path.is_dir() {
+            files.extend(is_new(path).then(|| Ok(path.to_owned())));
+            continue;
+        }
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+        let entries = walk
+            .into_iter()
+            .filter_entry(|entry| is_wanted(entry) && (leads_back(entry) || is_new(entry.path())));
+        files.extend(entries.filter_map(|entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            Err(error) => walk_error(error).map(Err),
+        }));
+    }
+    files
+}
+
+fn is_wanted(entry: &DirEntry) -> bool {
+    let path = entry.path();
+    // The chart that `generate` writes repeats the CRDs beside it, as templates.
+    let is_own_chart = || path.ends_with("chart") && path.with_file_name(INDEX).exists();
+    entry.depth() == 0
+        || !is_hidden(path)
+            && if entry.file_type().is_dir() {
+                !is_own_chart()
+            } else {
+                is_manifest(path)
+            }
+}
+
+/// Such a link is let through, so that the walk reports the loop.
+fn leads_back(entry: &DirEntry) -> bool {
+    if !entry.path_is_symlink() {
+        return false;
+    }
+    let target = fs::canonicalize(entry.path()).ok();
+    let mut above = entry.path().ancestors().skip(1).take(entry.depth());
+    above.any(|folder| fs::canonicalize(folder).ok() == target)
+}
+
+pub(super) fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+pub(super) fn is_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["yaml", "yml", "json"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// A dangling link matters only if its name says that it would have been read.
+fn walk_error(error: walkdir::Error) -> Option<Error> {
+    let path = error.path().unwrap_or(Path::new("")).to_owned();
+    let cause = match error.loop_ancestor() {
+        Some(ancestor) => Cause::LinkLoop(ancestor.display().to_string()),
+        None => Cause::Io(error.into_io_error()?),
+    };
+    let dangling = matches!(&cause, Cause::Io(error) if error.kind() == io::ErrorKind::NotFound);
+    let skipped = path.is_symlink() && (is_hidden(&path) || dangling && !is_manifest(&path));
+    (!skipped).then(|| cause.in_file(path.display()))
+}
+
+/// The name by which findings know a file.
+pub fn file_name(path: &Path) -> String {
+    if path.as_os_str() == STDIN {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// Stops one byte past the size limit, since a pipe may never end.
+pub(super) fn load(path: &Path) -> Result<Vec<u8>, Cause> {
+    let limit = MAX_FILE_BYTES as u64;
+    let mut bytes = Vec::new();
+    let read = if path.as_os_str() == STDIN {
+        io::stdin().take(limit + 1).read_to_end(&mut bytes)
+    } else {
+        let file = File::open(path).map_err(Cause::Io)?;
+        let size = file.metadata().map_err(Cause::Io)?.len();
+        if size > limit {
+            return Err(Cause::TooLarge);
+        }
+        bytes.reserve(size as usize);
+        file.take(limit + 1).read_to_end(&mut bytes)
+    };
+    read.map(|_| bytes).map_err(Cause::Io)
+}

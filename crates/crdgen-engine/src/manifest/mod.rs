@@ -1,0 +1,22 @@
+//! YAML and JSON in and out, with source positions and limits.
+
+mod document;
+mod error;
+mod files;
+pub mod git;
+mod json;
+mod limits;
+mod outline;
+mod read;
+mod scalar;
+mod text;
+mod write;
+mod yaml;
+
+pub use document::Document;
+pub use error::{Cause, Error};
+pub use files::{INDEX, file_name};
+pub use json::as_sent;
+pub use read::{Manifests, read, read_bytes};
+pub use text::decode;
+pub use write::{to_json, to_yaml};

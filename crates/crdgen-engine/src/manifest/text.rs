@@ -1,0 +1,34 @@
+//! Bytes to text.
+
+use std::borrow::Cow;
+
+use super::{Cause, Error};
+use crate::model::{FileName, Location};
+
+/// UTF-8, or what a byte-order mark says, with `\n` between lines; and whether any byte was invalid.
+pub fn decode(bytes: &[u8]) -> (String, bool) {
+    let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // Files joined with `cat` have a byte-order mark at the start of each.
+    for line_end in ["\r\n", "\r", "\n\u{feff}"] {
+        if text.contains(line_end) {
+            text = Cow::Owned(text.replace(line_end, "\n"));
+        }
+    }
+    (text.into_owned(), is_malformed)
+}
+
+/// The whole of a file. YAML and JSON allow no NUL.
+pub(super) fn file(name: FileName, bytes: Vec<u8>) -> Result<Location, Error> {
+    let (text, is_malformed) = decode(&bytes);
+    let is_fault = |c| c == '\0' || c == char::REPLACEMENT_CHARACTER;
+    let fault = if is_malformed {
+        text.find(is_fault)
+    } else {
+        text.find('\0')
+    };
+    let whole = Location::whole(name, text);
+    match fault {
+        Some(offset) => Err(Cause::Encoding.at(whole.skip(offset).take(0))),
+        None => Ok(whole),
+    }
+}

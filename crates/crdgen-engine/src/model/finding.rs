@@ -1,0 +1,172 @@
+//! One thing that a check has to say.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Location, Path, RuleId};
+
+/// How much a [`Finding`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The API server refuses it, or no CRD can be made of it.
+    Error,
+    /// The API server accepts it, but it is likely a mistake.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// A problem with a CRD or an object: what is wrong, where, and what to type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    #[doc(hidden)]
+    pub rule: RuleId,
+    #[doc(hidden)]
+    pub severity: Severity,
+    #[doc(hidden)]
+    pub resource: Option<String>,
+    #[doc(hidden)]
+    pub version: Option<String>,
+    #[doc(hidden)]
+    pub path: Path,
+    /// The place in the manifest, when that is not `path`: a schema's keyword, say.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub source: Option<Path>,
+    #[doc(hidden)]
+    pub rust: Option<String>,
+    #[doc(hidden)]
+    pub message: String,
+    #[doc(hidden)]
+    pub help: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub location: Option<Location>,
+}
+
+impl Finding {
+    /// The stable id of the rule, as listed in `docs/rules.md` and `docs/validate.md`.
+    pub fn rule(&self) -> &str {
+        self.rule.as_str()
+    }
+
+    /// What it is about: a CRD's full name, or an object's `Kind/name`.
+    pub fn resource(&self) -> Option<&str> {
+        self.resource.as_deref()
+    }
+
+    /// The version of the CRD, unless it is about all of them.
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+
+    /// The Rust type and field, for a registered type: `CacheSpec.size`.
+    pub fn rust(&self) -> Option<&str> {
+        self.rust.as_deref()
+    }
+
+    /// The file, for a finding about one.
+    pub fn file(&self) -> Option<&str> {
+        self.location.as_ref().map(Location::file)
+    }
+
+    /// The line in that file, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.location.as_ref().map(|location| location.line)
+    }
+
+    /// The column in that line, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.location.as_ref().map(|location| location.column)
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The field, as users write it: `.spec.ports[].name`.
+    pub fn path(&self) -> String {
+        self.path.to_string()
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to fix it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn new(rule: impl Into<RuleId>, path: Path, message: impl Into<String>) -> Self {
+        let rule = rule.into();
+        Self {
+            rule,
+            severity: rule.manual().severity(),
+            location: None,
+            resource: None,
+            version: None,
+            path,
+            source: None,
+            rust: None,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn is(&self, rule: impl Into<RuleId>) -> bool {
+        self.rule == rule.into()
+    }
+
+    #[doc(hidden)]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn with_source(self, source: Path) -> Self {
+        Self {
+            source: Some(source),
+            ..self
+        }
+    }
+
+    /// Whether the severity is [`Severity::Error`].
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: ", self.severity, self.rule)?;
+        for part in [&self.resource, &self.version].into_iter().flatten() {
+            write!(f, "{part} ")?;
+        }
+        write!(f, "{}", self.path)?;
+        if let Some(rust) = &self.rust {
+            write!(f, " ({rust})")?;
+        }
+        write!(f, ": {}", self.message)?;
+        match &self.help {
+            Some(help) => write!(f, "\n  help: {help}"),
+            None => Ok(()),
+        }
+    }
+}

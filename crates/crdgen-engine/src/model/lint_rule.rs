@@ -1,0 +1,233 @@
+//! The rules about a CRD. The tables in `docs/rules.md` are written from this one.
+
+use super::rule_id::rules;
+
+rules! {
+    /// A rule that `lint` reports.
+    LintRule:
+    ApiApproval = "api-approval", Refusal,
+        "A `k8s.io` or `kubernetes.io` group needs `api-approved.kubernetes.io`",
+        "Add the annotation, or use your own group";
+    CelConstant = "cel-constant", Refusal,
+        "A constant fails as the rule compiles: a regex, a duration, a conversion",
+        "Correct the literal";
+    CelCost = "cel-cost", Refusal,
+        "An expression's estimated cost is over the limit",
+        "Add the bound that the help computes";
+    CelFieldPath = "cel-field-path", Refusal,
+        "`fieldPath` is malformed, or names no field",
+        "Write `.field` from the rule's own place";
+    CelMessage = "cel-message", Refusal,
+        "A message is blank or has a line break, or a rule of several lines has none",
+        "Write one line";
+    CelOldSelf = "cel-old-self", Refusal,
+        "`oldSelf` stands below a list without keys, or `optionalOldSelf` is set without it",
+        "Key the list, or move the rule up";
+    CelResult = "cel-result", Refusal,
+        "A rule is not a boolean, or a message expression not a string",
+        "Compare or convert the value";
+    CelSyntax = "cel-syntax", Refusal,
+        "The expression does not parse",
+        "Correct it where the message points";
+    CelTotalCost = "cel-total-cost", Refusal,
+        "A schema's expressions together are over the limit",
+        "Bound what the most costly ones read";
+    CelType = "cel-type", Refusal,
+        "No overload takes these types",
+        "Convert an operand";
+    CelUnknownField = "cel-unknown-field", Refusal,
+        "The schema has no such field",
+        "Use its name on the wire, with CEL's escapes";
+    CelUnknownName = "cel-unknown-name", Refusal,
+        "There is no such variable or function",
+        "Start from `self`; check the spelling";
+    CelUntyped = "cel-untyped", Refusal,
+        "A rule stands on a value without a type",
+        "Give it a type";
+    CrdMetadata = "crd-metadata", Refusal,
+        "The CRD's labels, annotations or other metadata are invalid",
+        "Correct the entry";
+    CrdName = "crd-name", Refusal,
+        "The name is not `<plural>.<group>`",
+        "Rename it";
+    DeprecationWarning = "deprecation-warning", Refusal,
+        "The warning is unprintable, too long, or on a version that is not deprecated",
+        "Shorten it, or deprecate the version";
+    DuplicateVersion = "duplicate-version", Refusal,
+        "Two versions have one name",
+        "Rename or remove one";
+    EmbeddedResource = "embedded-resource", Refusal,
+        "An embedded resource is not an object with fields or preserved content",
+        "Make it one";
+    ForbiddenDefault = "forbidden-default", Refusal,
+        "A default stands where none is allowed, as in root metadata",
+        "Remove it";
+    ForbiddenKeyword = "forbidden-keyword", Refusal,
+        "CRDs do not allow this keyword: `$ref`, `uniqueItems` and others",
+        "Use what the help names";
+    IntOrString = "int-or-string", Refusal,
+        "Int-or-string is combined with a keyword that contradicts it",
+        "Remove one";
+    InvalidColumn = "invalid-column", Refusal,
+        "A printer column has a bad name, type, format or path",
+        "Correct it";
+    InvalidConversion = "invalid-conversion", Refusal,
+        "The conversion strategy or its webhook is incomplete or malformed",
+        "Correct the setting named";
+    InvalidDefault = "invalid-default", Refusal,
+        "A default fails its own schema, or has unknown fields",
+        "Change the default or the constraint";
+    InvalidName = "invalid-name", Refusal,
+        "A group, version, kind, plural, short name or category is malformed",
+        "Use the form that the message gives";
+    InvalidPattern = "invalid-pattern", Refusal,
+        "Go's regex engine cannot compile it; it has no look-around or back-references",
+        "Rewrite it, or use a CEL rule";
+    InvalidScale = "invalid-scale", Refusal,
+        "A scale path is missing, or outside `.spec` or `.status`",
+        "Correct the path";
+    InvalidSelectableField = "invalid-selectable-field", Refusal,
+        "It is not a declared string, integer or boolean, is repeated, or is one too many",
+        "Name another field";
+    ListMapKeys = "list-map-keys", Refusal,
+        "A key is missing, repeated, not a scalar, nullable or optional",
+        "Make it required, or give it a default";
+    ListType = "list-type", Refusal,
+        "The list type does not fit the value or its items",
+        "Use `atomic`, or change the items";
+    MapType = "map-type", Refusal,
+        "A map type stands on something that is no object",
+        "Remove it";
+    MissingItems = "missing-items", Refusal,
+        "A list has no `items`",
+        "Describe them";
+    MissingSchema = "missing-schema", Refusal,
+        "A version has no schema",
+        "Add one";
+    MissingType = "missing-type", Refusal,
+        "A field has no `type`",
+        "Add one, or preserve unknown fields";
+    PreserveUnknownFields = "preserve-unknown-fields", Refusal,
+        "`spec.preserveUnknownFields` is true",
+        "Use `x-kubernetes-preserve-unknown-fields` in the schema";
+    PropertiesAndMap = "properties-and-map", Refusal,
+        "An object has both `properties` and `additionalProperties`",
+        "Move the map into a field";
+    ResourceFieldType = "resource-field-type", Refusal,
+        "`apiVersion`, `kind` or `metadata` has the wrong type",
+        "Make them strings and an object";
+    RootMetadata = "root-metadata", Refusal,
+        "Root metadata constrains more than `name` and `generateName`",
+        "Remove the rest";
+    RootSchema = "root-schema", Refusal,
+        "The root is no object, or has a keyword that a root cannot",
+        "Move it under `spec`";
+    StorageVersion = "storage-version", Refusal,
+        "Not exactly one version is stored",
+        "Choose one";
+    StructureInBranch = "structure-in-branch", Refusal,
+        "A branch of `anyOf`, `oneOf`, `allOf` or `not` has a type, default, description or extension",
+        "Move it outside the branch";
+    TooLargeForRequest = "too-large-for-request", Refusal,
+        "The CRD is over 3 MiB",
+        "Cut descriptions, or the heaviest fields";
+    UndeclaredInBranch = "undeclared-in-branch", Refusal,
+        "A branch names a field that is not declared outside it",
+        "Declare it";
+    UnsupportedValue = "unsupported-value", Refusal,
+        "A field is not one of its fixed words",
+        "Use one that the help lists";
+    WrongFieldType = "wrong-field-type", Refusal,
+        "A field of the manifest has the wrong JSON type",
+        "Correct it; quote what YAML misreads";
+    DuplicateKind = "duplicate-kind", RegistryError,
+        "A version is registered twice, or two kinds of a group share a name",
+        "Remove or rename one";
+    InconsistentVersions = "inconsistent-versions", RegistryError,
+        "Versions of a kind differ in names, scope, metadata or webhook",
+        "Make them agree";
+    KubePanic = "kube-panic", RegistryError,
+        "kube's `crd()`, or a hand-written schema function, panics",
+        r#"`#[kube(schema = "disabled", derive = "JsonSchema")]`"#;
+    MisplacedMarker = "misplaced-marker", RegistryError,
+        "A marker does not fit its type",
+        "Move it, perhaps into `Items` or `Values`";
+    SchemaTooLarge = "schema-too-large", RegistryError,
+        "With its types written out, the schema passes 100,000 nodes",
+        "`Schemaless` on what repeats";
+    UnknownMarkerField = "unknown-marker-field", RegistryError,
+        "A marker names a field that does not exist",
+        "Use its name on the wire";
+    UnknownRule = "unknown-rule", RegistryError,
+        "An allowed id is not that of a warning",
+        "Correct the id";
+    UnresolvedReference = "unresolved-reference", RegistryError,
+        "A hand-written `$ref` leads nowhere",
+        "Use `generator.subschema_for`";
+    CelNearLimit = "cel-near-limit", Warning,
+        "A cost is over half its limit, so a small edit will break it",
+        "Add the bound that the help computes";
+    CelUnchecked = "cel-unchecked", Warning,
+        "crdgen cannot tell whether the server compiles the expression",
+        "`kubectl apply --dry-run=server`";
+    ColumnPath = "column-path", Warning,
+        "A printer column reaches no field, and stays empty",
+        "Correct the path";
+    ColumnType = "column-type", Warning,
+        "A printer column's field has another type, and it stays empty",
+        "Correct the type";
+    ConditionsListType = "conditions-list-type", Warning,
+        "Controllers overwrite each other's conditions under server-side apply",
+        "Make it a list-map by `type`";
+    IgnoredFormat = "ignored-format", Warning,
+        "The server does not check this format",
+        "Use a known one, or a pattern";
+    IgnoredKeyword = "ignored-keyword", Warning,
+        "The server drops the keyword, or it does nothing on this type",
+        "Remove or respell it";
+    LooseSchema = "loose-schema", Warning,
+        "The server can store something here that the Rust type cannot read",
+        "Follow the help, or check it in the operator and allow this";
+    LossyVersions = "lossy-versions", Warning,
+        "Served versions differ and nothing converts them, so data is lost",
+        "Add a webhook, or give them the same fields";
+    MishandledBound = "mishandled-bound", Warning,
+        "The server casts the bound to int64, and so refuses or admits the wrong values",
+        "Use a whole bound inside int64";
+    NullableEnum = "nullable-enum", Warning,
+        "The server refuses null beside `enum`, despite `nullable`",
+        "Write `anyOf: [{enum}]`";
+    PrunedObject = "pruned-object", Warning,
+        "An object without properties loses all that is put in it",
+        "Declare fields, or preserve them";
+    RequiredStatus = "required-status", Warning,
+        "Every create fails, or must invent a status",
+        "Make it optional";
+    ScalePath = "scale-path", Warning,
+        "A scale path reaches no field",
+        "Correct the path";
+    ScaleType = "scale-type", Warning,
+        "A scale path's field has the wrong type",
+        "Use an integer; a string for the selector";
+    StatusWithoutSubresource = "status-without-subresource", Warning,
+        "Whoever edits the spec can overwrite the status",
+        "Add the subresource";
+    SuspiciousPlural = "suspicious-plural", Warning,
+        "The plural looks wrong, and cannot change once objects exist",
+        "Set it";
+    TooLargeForApply = "too-large-for-apply", Warning,
+        "Client-side `kubectl apply` stops at 256 KiB",
+        "Apply server-side, or cut descriptions";
+    TooLargeForEtcd = "too-large-for-etcd", Warning,
+        "etcd stores at most 1.5 MiB by default",
+        "Cut descriptions, or the heaviest fields";
+    UncheckedDefault = "unchecked-default", Warning,
+        "The default fails its schema; below a map the server overlooks that until an object gets it",
+        "Change the default";
+    UnreadableOutput = "unreadable-output", Warning,
+        "serde can write something here that it cannot read back",
+        "Add `#[serde(default)]` or an `alias`";
+    Unsatisfiable = "unsatisfiable", Warning,
+        "No value can meet these keywords",
+        "Loosen one";
+}

@@ -1,0 +1,146 @@
+//! A file's text, its parts, and places in them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::floor_boundary;
+
+/// Where a text came from.
+#[derive(Clone, Debug)]
+pub struct FileName {
+    shown: String,
+    path: String,
+}
+
+impl FileName {
+    pub fn new(path: impl Into<String>) -> Self {
+        let path = path.into();
+        Self {
+            shown: path.clone(),
+            path,
+        }
+    }
+
+    /// Shown as `git:REV:PATH`.
+    pub fn at_revision(revision: &str, path: impl Into<String>) -> Self {
+        let path = path.into();
+        Self {
+            shown: format!("git:{revision}:{path}"),
+            path,
+        }
+    }
+}
+
+impl fmt::Display for FileName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.shown)
+    }
+}
+
+/// A file's text: UTF-8, without a byte-order mark, and with `\n` between lines.
+struct Source {
+    name: FileName,
+    text: String,
+}
+
+/// A stretch of a file, and the line and column of its start. Both count from 1.
+#[derive(Clone)]
+pub struct Location {
+    source: Arc<Source>,
+    bytes: Range<usize>,
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A stretch within a [`Location`], as a parser of its text sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub start: usize,
+    pub end: usize,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Location {
+    /// The whole of a file.
+    pub fn whole(name: FileName, text: String) -> Self {
+        Self {
+            bytes: 0..text.len(),
+            source: Arc::new(Source { name, text }),
+            line: 1,
+            column: 1,
+        }
+    }
+
+    /// The file as messages name it.
+    pub fn file(&self) -> &str {
+        &self.source.name.shown
+    }
+
+    /// The file's path in the working tree, whichever revision it was read from.
+    pub fn path(&self) -> &str {
+        &self.source.name.path
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.bytes.clone()).unwrap_or_default()
+    }
+
+    /// The file's text before this stretch, and from its start on.
+    pub fn split_file(&self) -> (&str, &str) {
+        let text = &self.source.text;
+        text.split_at_checked(self.bytes.start).unwrap_or_default()
+    }
+
+    /// The first `length` bytes.
+    pub(crate) fn take(&self, length: usize) -> Self {
+        Self {
+            bytes: self.bytes.start..self.bytes.end.min(self.bytes.start + length),
+            ..self.clone()
+        }
+    }
+
+    /// All but the first `length` bytes. Takes time in proportion to them.
+    pub(crate) fn skip(&self, length: usize) -> Self {
+        let text = self.text();
+        let skipped = &text[..floor_boundary(text, length)];
+        let last_line = skipped.rsplit('\n').next().unwrap_or_default();
+        self.within(Mark {
+            start: skipped.len(),
+            end: text.len(),
+            line: skipped.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            column: last_line.chars().count() + 1,
+        })
+    }
+
+    pub(crate) fn within(&self, mark: Mark) -> Self {
+        let offset = |offset| self.bytes.end.min(self.bytes.start + offset);
+        Self {
+            source: Arc::clone(&self.source),
+            bytes: offset(mark.start)..offset(mark.end),
+            line: self.line + mark.line.saturating_sub(1),
+            column: mark.column + if mark.line > 1 { 0 } else { self.column - 1 },
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file(), self.line, self.column)
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file(), self.line, self.column) == (other.file(), other.line, other.column)
+    }
+}
+
+impl Eq for Location {}

@@ -1,0 +1,48 @@
+//! Work that is done once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// What was worked out about a value on first use. It is no part of that value: a copy starts
+/// afresh, and all are equal.
+#[derive(Debug, Default)]
+pub struct Derived<T>(OnceLock<T>);
+
+impl<T> Derived<T> {
+    pub fn get(&self, compute: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(compute)
+    }
+}
+
+impl<T> Clone for Derived<T> {
+    fn clone(&self) -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// Results by their input. Threads that ask for different texts do not wait for each other.
+pub struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    pub fn get(&self, text: &str, compute: impl FnOnce() -> T) -> T {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = match slots.get(text) {
+            Some(slot) => Arc::clone(slot),
+            None => Arc::clone(slots.entry(text.to_owned()).or_default()),
+        };
+        drop(slots);
+        slot.get_or_init(compute).clone()
+    }
+}

@@ -1,0 +1,44 @@
+//! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
+
+pub mod cel_name;
+mod crd;
+mod decode;
+mod finding;
+mod json;
+mod keyword;
+mod lint_rule;
+mod location;
+mod memo;
+mod object_meta;
+mod object_rule;
+mod origin;
+mod path;
+mod rule_id;
+mod schema;
+mod suggest;
+mod text;
+mod walk;
+
+pub use crd::{
+    ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
+    SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,
+};
+pub use decode::{Decoded, Problem, ProblemKind};
+pub use finding::{Finding, Severity};
+pub use json::{is_whole, number, same_value, sorted};
+pub use keyword::Keyword;
+pub(crate) use keyword::keywords;
+pub use lint_rule::LintRule;
+pub use location::{FileName, Location, Mark};
+pub use memo::{Derived, Memo};
+pub(crate) use object_meta::{MetaType, OBJECT_META, object_meta_fields};
+pub use object_rule::ObjectRule;
+pub use origin::{Origin, Variant};
+pub use path::{Junctor, Path, Step};
+pub use rule_id::{Consequence, Manual, RuleId};
+pub use schema::{
+    Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaOf, Type,
+};
+pub use suggest::nearest;
+pub use text::{ceil_boundary, floor_boundary};
+pub use walk::{Edge, Node};

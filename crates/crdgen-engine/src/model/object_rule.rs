@@ -1,0 +1,110 @@
+//! The rules about an object. The tables in `docs/validate.md` are written from this one.
+
+use super::rule_id::rules;
+
+rules! {
+    /// A rule that `validate` reports.
+    ObjectRule:
+    AdditionalProperties = "additional-properties", Refusal,
+        "Has a field where `additionalProperties` is false",
+        "Remove it";
+    AnyOf = "any-of", Refusal,
+        "Matches no branch of `anyOf`",
+        "Meet one of those that the help lists";
+    Duplicate = "duplicate", Refusal,
+        "Repeats an item of a set, or a key of a list-map",
+        "Remove one";
+    EmbeddedResource = "embedded-resource", Refusal,
+        "Embeds an object whose `apiVersion` or `kind` is malformed",
+        "Correct it";
+    Enum = "enum", Refusal,
+        "Has a value that the `enum` does not list",
+        "Use a listed one";
+    Format = "format", Refusal,
+        "Has a string that is not in its `format`",
+        "Write it as the help shows";
+    MaxItems = "max-items", Refusal,
+        "Has a list that is too long",
+        "Remove items";
+    MaxLength = "max-length", Refusal,
+        "Has a string that is too long",
+        "Shorten it";
+    MaxProperties = "max-properties", Refusal,
+        "Has an object with too many fields",
+        "Remove some";
+    Maximum = "maximum", Refusal,
+        "Has a number above its bound",
+        "Lower it";
+    Metadata = "metadata", Refusal,
+        "Has an invalid name, label, annotation, owner or finalizer",
+        "Use the form that the message gives";
+    MinItems = "min-items", Refusal,
+        "Has a list that is too short",
+        "Add items";
+    MinLength = "min-length", Refusal,
+        "Has a string that is too short",
+        "Lengthen it";
+    MinProperties = "min-properties", Refusal,
+        "Has an object with too few fields",
+        "Add some";
+    Minimum = "minimum", Refusal,
+        "Has a number below its bound",
+        "Raise it";
+    MultipleOf = "multiple-of", Refusal,
+        "Has a number that is no multiple of `multipleOf`",
+        "Round it";
+    Not = "not", Refusal,
+        "Matches the schema under `not`",
+        "Remove what the message names";
+    OneOf = "one-of", Refusal,
+        "Matches no branch of `oneOf`, or several",
+        "Meet exactly one";
+    Pattern = "pattern", Refusal,
+        "Has a string that does not match its `pattern`",
+        "Correct it";
+    Required = "required", Refusal,
+        "Lacks a required field",
+        "Add it";
+    Rule = "rule", Refusal,
+        "Fails a CEL rule",
+        "Follow the rule's message";
+    RuleCost = "rule-cost", Refusal,
+        "Takes a CEL rule past the cost limit",
+        "Shorten the value, or simplify the rule";
+    RuleError = "rule-error", Refusal,
+        "Makes a CEL rule fail to evaluate",
+        "Set the field that it reads, or guard it with `has()`";
+    Scale = "scale", Refusal,
+        "Has replicas or a selector that the scale subresource cannot use",
+        "Use an int32 that is not negative, or a string";
+    Type = "type", Refusal,
+        "Has a value of the wrong JSON type",
+        "Correct it; quote what YAML misreads";
+    UnknownField = "unknown-field", Refusal,
+        "Has a field that the server drops. A warning with `--unknown-fields warn`",
+        "Respell or remove it";
+    UnknownKind = "unknown-kind", Refusal,
+        "Has no CRD",
+        "Give it with `--crds`, or skip it with `--ignore-missing`";
+    UnknownVersion = "unknown-version", Refusal,
+        "Has a version that its CRD does not serve",
+        "Use a served one";
+    DeprecatedVersion = "deprecated-version", Warning,
+        "The server warns of this version too",
+        "Move to a newer one";
+    FinalizerName = "finalizer-name", Warning,
+        "A finalizer without a domain may clash with another's",
+        "Put your domain before it";
+    NoOldObject = "no-old-object", Warning,
+        "`--old` has no object of this name, so it was checked as new",
+        "Add the old one, if there is one";
+    NotEvaluated = "not-evaluated", Warning,
+        "A rule or pattern could not be run, so the server may yet refuse the object",
+        "`kubectl apply --dry-run=server`";
+    Ratcheted = "ratcheted", Warning,
+        "A CEL rule fails, and the server excuses it only while the value is unchanged",
+        "Correct the value before it is next edited";
+    RulesSkipped = "rules-skipped", Warning,
+        "The server runs no CEL after errors like the ones reported",
+        "Fix those, and check again";
+}

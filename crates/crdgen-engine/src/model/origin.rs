@@ -1,0 +1,64 @@
+//! What the Rust source says about a schema node, beyond what a CRD can hold.
+
+use serde_json::Value;
+
+/// The Rust side of a node. Empty for a schema read from a manifest, and never written to one.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The named type here, as schemars calls it: `Port`, or `io.k8s.api.core.v1.PodSpec`.
+    pub type_name: Option<String>,
+    /// The type's own description; the node's is its field's, when the field has one.
+    pub type_doc: Option<String>,
+    /// The documented variants of an enum. The node's description ends with their list.
+    pub variants: Vec<Variant>,
+    /// The type contains itself here, and the schema stops describing it.
+    pub recursive: bool,
+    /// Ids of the warnings that the author allows at and below this node.
+    pub allowed: Vec<String>,
+}
+
+/// An enum variant and its doc comment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    /// The value, or the tag, that selects the variant.
+    pub value: Value,
+    pub doc: String,
+}
+
+impl Origin {
+    /// Whether the type is one of Kubernetes' own, from k8s-openapi.
+    pub fn is_kubernetes(&self) -> bool {
+        self.type_name
+            .as_deref()
+            .is_some_and(|name| name.starts_with("io.k8s."))
+    }
+
+    /// The end of the node's description: a line for each documented variant.
+    pub fn variant_list(&self) -> String {
+        let line = |variant: &Variant| {
+            let doc: Vec<_> = variant.doc.split_whitespace().collect();
+            let value = variant
+                .value
+                .as_str()
+                .map_or_else(|| variant.value.to_string(), str::to_owned);
+            format!("- `{value}`: {}", doc.join(" "))
+        };
+        self.variants
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// The type's name as it stands in Rust source: `PodSpec`.
+    pub fn rust_name(&self) -> Option<&str> {
+        self.type_name.as_deref()?.rsplit('.').next()
+    }
+}
+
+/// Two schemas that a server cannot tell apart are equal, wherever they came from.
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,283 @@
+//! The plainest value of a schema, and lists and maps of a given size.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+use std::sync::LazyLock;
+
+use serde_json::{Map, Value, json};
+
+use super::conjuncts::split_rules;
+use super::{Hints, faults, random, scalars};
+use crate::Target;
+use crate::model::{Additional, Schema, Type};
+use crate::validate::{check_value, meets};
+
+/// No value is built beyond about this many bytes; the server would not store it.
+pub(super) const MAX_BYTES: usize = 1 << 20;
+/// How many values all the searches of one builder may try.
+const FUEL: usize = 20_000;
+
+pub(super) struct Builder<'s> {
+    pub target: Target,
+    pub fuel: Cell<usize>,
+    /// By the schema's address, which the reference beside the value keeps unique.
+    built: RefCell<HashMap<*const Schema, (&'s Schema, Value)>>,
+}
+
+impl<'s> Builder<'s> {
+    pub(super) fn new(target: Target) -> Self {
+        Self {
+            target,
+            fuel: Cell::new(FUEL),
+            built: RefCell::default(),
+        }
+    }
+
+    /// The plainest value that `schema` accepts, or a near miss. `name` is its field's.
+    pub(super) fn value(&self, schema: &'s Schema, name: &str) -> Value {
+        if let Some((_, value)) = self.built.borrow().get(&ptr::from_ref(schema)) {
+            return value.clone();
+        }
+        let value = match (schema.ty, schema.enum_values.first()) {
+            (Some(Type::Object | Type::Array), Some(case)) => case.clone(),
+            (Some(Type::Object), None) => self.object(schema, 0),
+            (Some(Type::Array), None) => self.plain_list(schema, name),
+            (None, None) if !schema.int_or_string && !needs_search(schema) => {
+                self.object(schema, 0)
+            }
+            _ => (scalars(schema, name, &Hints::of(schema), self.target).next())
+                .unwrap_or(json!("example")),
+        };
+        let remember = |value: Value| {
+            self.built
+                .borrow_mut()
+                .insert(ptr::from_ref(schema), (schema, value.clone()));
+            value
+        };
+        // The search may ask for this very value, and must not start another search.
+        remember(self.repair(schema, name, remember(value)))
+    }
+
+    fn repair(&self, schema: &'s Schema, name: &str, value: Value) -> Value {
+        if !needs_search(schema) {
+            return value;
+        }
+        let cost = |value: &Value| faults(&check_value(schema, value, self.target));
+        self.search(schema, name, value, &|| Hints::of(schema), &cost)
+            .unwrap_or_else(|nearest| {
+                let Some(split) = split_rules(schema) else {
+                    return nearest;
+                };
+                let cost =
+                    |value: &Value| cost(value) + faults(&check_value(&split, value, self.target));
+                (self.search(schema, name, nearest, &|| Hints::of(schema), &cost))
+                    .unwrap_or_else(|nearest| nearest)
+            })
+    }
+
+    /// The required members, and as many others as it takes to have `size`.
+    pub(super) fn object(&self, schema: &'s Schema, size: usize) -> Value {
+        let size = size.max(count(schema.min_properties));
+        let mut members = Map::new();
+        if schema.embedded_resource {
+            for (name, usual) in [("apiVersion", "example.com/v1"), ("kind", "Example")] {
+                let declared = member(schema, name);
+                let value = Some(json!(usual)).filter(|usual| meets(declared, usual, self.target));
+                let value = value.unwrap_or_else(|| self.value(declared, name));
+                members.insert(name.to_owned(), value);
+            }
+        }
+        let required = schema.required.iter().map(|name| (name, true));
+        for (name, is_required) in required.chain(schema.properties.keys().map(|n| (n, false))) {
+            if !is_required && members.len() >= size {
+                break;
+            }
+            (members.entry(name)).or_insert_with(|| self.value(member(schema, name), name));
+        }
+        if members.len() < size && takes_any_key(schema) {
+            let value = schema
+                .values()
+                .map_or(json!("example"), |values| self.value(values, ""));
+            let missing = (size - members.len()).min(MAX_BYTES / (bytes(&value) + 8));
+            members.extend((1..=missing).map(|n| (format!("key{n}"), value.clone())));
+        }
+        Value::Object(members)
+    }
+
+    /// One item shows more than none, if it is a valid one.
+    fn plain_list(&self, schema: &'s Schema, name: &str) -> Value {
+        let least = count(schema.min_items);
+        let list = self.list(schema, name, least.max(1));
+        if least == 0 && !meets(schema, &list, self.target) {
+            return json!([]);
+        }
+        list
+    }
+
+    /// The shortest list that starts with `first`.
+    pub(super) fn list_with(&self, schema: &'s Schema, name: &str, first: Option<Value>) -> Value {
+        let size = count(schema.min_items).max(1);
+        let is_first = |item: &Value| {
+            first
+                .as_ref()
+                .is_some_and(|first| match schema.list_map_keys.as_slice() {
+                    [] => item == first,
+                    keys => keys.iter().all(|key| item.get(key) == first.get(key)),
+                })
+        };
+        let mut others = if size > 1 {
+            self.items(schema, name, size)
+        } else {
+            Vec::new()
+        };
+        if let Some(index) = others.iter().position(is_first) {
+            others.remove(index);
+        }
+        first.into_iter().chain(others).take(size).collect()
+    }
+
+    pub(super) fn list(&self, schema: &'s Schema, name: &str, size: usize) -> Value {
+        Value::Array(self.items(schema, name, size))
+    }
+
+    /// `size` items, which differ as far as their schema lets them.
+    pub(super) fn items(&self, list: &'s Schema, name: &str, size: usize) -> Vec<Value> {
+        let schema = list.items.as_deref().unwrap_or(anything());
+        let first = self.value(schema, name);
+        let size = size.min(MAX_BYTES / bytes(&first));
+        let distinct = match &first {
+            _ if size <= 1 => Vec::new(),
+            Value::Object(_) => self.distinct_objects(schema, &list.list_map_keys, &first, size),
+            Value::Array(_) => Vec::new(),
+            _ => distinct_scalars(schema, name, &first, size, self.target),
+        };
+        if distinct.is_empty() {
+            return vec![first; size];
+        }
+        distinct.iter().cycle().take(size).cloned().collect()
+    }
+
+    /// Varies every field that has values enough, since rules may want any of them unique.
+    /// Failing that, counts through the fields' combinations.
+    fn distinct_objects(
+        &self,
+        schema: &'s Schema,
+        keys: &[String],
+        first: &Value,
+        size: usize,
+    ) -> Vec<Value> {
+        let is_scalar = |field: &Schema| !field.is(Type::Object) && !field.is(Type::Array);
+        let mut fields: Vec<_> = (schema.properties.iter())
+            .filter(|(_, field)| is_scalar(field))
+            .collect();
+        match keys {
+            [] if fields.iter().any(|(name, _)| schema.requires(name)) => {
+                fields.retain(|(name, _)| schema.requires(name));
+            }
+            [] => fields.truncate(1),
+            keys => fields.retain(|(name, _)| keys.contains(name) || schema.requires(name)),
+        }
+        let mut columns: Vec<_> = (fields.into_iter())
+            .map(|(name, field)| {
+                let first = first.get(name).cloned();
+                let first = first.unwrap_or_else(|| self.value(field, name));
+                (
+                    name,
+                    field,
+                    distinct_scalars(field, name, &first, size, self.target),
+                )
+            })
+            .collect();
+        let is_key = |name: &String| keys.is_empty() || keys.contains(name);
+        let is_open = |field: &Schema, values: &[Value]| {
+            values.len() >= size && field.enum_values.is_empty() && !field.is(Type::Boolean)
+        };
+        let in_step =
+            (columns.iter()).any(|(n, field, values)| is_key(n) && is_open(field, values));
+        columns.retain(|(name, field, values)| match in_step {
+            true => is_open(field, values),
+            false => is_key(name),
+        });
+        let item = |mut nth: usize| {
+            let mut item = first.clone();
+            for (name, _, values) in &columns {
+                item[name.as_str()] = values[nth % values.len()].clone();
+                nth /= if in_step { 1 } else { values.len() };
+            }
+            self.repair(schema, "", item)
+        };
+        (0..size).map(item).collect()
+    }
+}
+
+/// `first`, and then others, up to `size` in all.
+fn distinct_scalars(
+    schema: &Schema,
+    name: &str,
+    first: &Value,
+    size: usize,
+    target: Target,
+) -> Vec<Value> {
+    let step = schema.multiple_of.map_or(1, |step| (step as i64).max(1));
+    let numbered = (1..=size as i64).map_while(|n| match first {
+        Value::String(text) => Some(json!(format!("{text}{}", n + 1))),
+        number => Some(json!(number.as_i64()?.checked_add(n.checked_mul(step)?)?)),
+    });
+    let mut rng = fastrand::Rng::with_seed(0);
+    let random = (0..size * 4 + 32).map(|_| random::value(schema, &mut rng, target));
+    let hints = Hints::of(schema);
+    let others = (numbered
+        .chain(scalars(schema, name, &hints, target))
+        .chain(random))
+    .filter(|value| !value.is_null() && check_value(schema, value, target).is_accepted());
+    let mut seen = HashSet::new();
+    ([first.clone()].into_iter().chain(others))
+        .filter(|value| seen.insert(value.to_string()))
+        .take(size)
+        .collect()
+}
+
+/// Whether the node has demands that building by its keywords does not meet.
+pub(super) fn needs_search(schema: &Schema) -> bool {
+    !schema.rules.is_empty()
+        || schema.not.is_some()
+        || [&schema.all_of, &schema.any_of, &schema.one_of]
+            .iter()
+            .any(|list| !list.is_empty())
+}
+
+pub(super) fn takes_any_key(schema: &Schema) -> bool {
+    match schema.additional_properties {
+        Some(Additional::Allowed(allowed)) => allowed,
+        Some(Additional::Schema(_)) => true,
+        None => schema.preserve_unknown_fields,
+    }
+}
+
+pub(super) fn member<'s>(schema: &'s Schema, name: &str) -> &'s Schema {
+    schema.member(name).unwrap_or(anything())
+}
+
+pub(super) fn anything() -> &'static Schema {
+    static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
+        preserve_unknown_fields: true,
+        ..Schema::default()
+    });
+    &ANYTHING
+}
+
+/// A lower bound on a count, as a size.
+pub(super) fn count(bound: Option<i64>) -> usize {
+    bound.map_or(0, |bound| bound.clamp(0, MAX_BYTES as i64) as usize)
+}
+
+/// Roughly the length of a value as JSON.
+pub(super) fn bytes(value: &Value) -> usize {
+    4 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes).sum(),
+        Value::Object(members) => members.iter().map(|(k, v)| k.len() + bytes(v)).sum(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,108 @@
+//! Builds objects that a schema accepts: samples, and the raw material of witnesses.
+//!
+//! A value is built from its leaves up. Wherever junctors or CEL rules refuse it, a bounded search
+//! edits it, guided by the names and literals that they mention. Every choice is seeded, so the
+//! same schema gives the same object on every machine.
+
+mod build;
+mod conjuncts;
+mod edits;
+#[cfg(test)]
+mod generate;
+mod hints;
+mod language;
+mod numbers;
+mod random;
+mod scalars;
+mod search;
+mod targeted;
+#[cfg(test)]
+mod tests;
+
+use serde_json::{Value, json};
+
+use crate::Target;
+use crate::model::{Crd, Path, Schema, Step, Version, sorted};
+use crate::validate::{Validator, Verdict};
+use build::{Builder, anything, member};
+
+pub use hints::Hints;
+pub use language::{StringSearch, shortest};
+pub use scalars::scalars;
+
+/// Makes objects of one version of a CRD.
+pub struct Sampler<'s> {
+    crd: &'s Crd,
+    version: &'s Version,
+    builder: Builder<'s>,
+}
+
+impl<'s> Sampler<'s> {
+    pub fn new(crd: &'s Crd, version: &'s Version, target: Target) -> Self {
+        Self {
+            crd,
+            version,
+            builder: Builder::new(target),
+        }
+    }
+
+    /// A small, plausible object with a `spec`, or else the nearest that the search came to one.
+    pub fn sample(&self) -> Result<Value, Value> {
+        let mut object = self.bare();
+        if let Some(spec) = self.schema().properties.get("spec") {
+            object["spec"] = self.builder.value(spec, "spec");
+        }
+        self.settle(object).map(sorted).map_err(sorted)
+    }
+
+    pub fn target(&self) -> Target {
+        self.builder.target
+    }
+
+    fn schema(&self) -> &'s Schema {
+        self.version.schema.as_ref().unwrap_or(anything())
+    }
+
+    /// The root with only what its keywords require.
+    fn bare(&self) -> Value {
+        self.identify(self.builder.object(self.schema(), 0))
+    }
+
+    fn identify(&self, mut object: Value) -> Value {
+        if !object.is_object() {
+            object = json!({});
+        }
+        let name = self.schema().at(&Path::of(["metadata", "name"]));
+        let name = name.map_or(json!("example"), |name| self.builder.value(name, "name"));
+        object["apiVersion"] = self.crd.api_version(self.version).into();
+        object["kind"] = self.crd.names.kind.as_str().into();
+        object["metadata"] = json!({ "name": name });
+        object
+    }
+
+    fn settle(&self, object: Value) -> Result<Value, Value> {
+        let schema = self.schema();
+        let cost = |object: &Value| self.faults(object);
+        (self.builder).search(schema, "", object, &|| Hints::of(schema), &cost)
+    }
+
+    /// How far a whole object is from being accepted as it stands.
+    fn faults(&self, object: &Value) -> usize {
+        let is_ours = object["apiVersion"] == self.crd.api_version(self.version)
+            && object["kind"] == self.crd.names.kind;
+        faults(&Validator::new(self.crd, self.version, self.builder.target).create(object))
+            + usize::from(!is_ours)
+    }
+}
+
+fn faults(verdict: &Verdict) -> usize {
+    verdict.errors().count() + verdict.pruned.len()
+}
+
+/// The schema below `schema` at `step`. What it does not describe may be anything.
+fn child<'s>(schema: &'s Schema, step: &Step) -> &'s Schema {
+    match step {
+        Step::Field(name) => member(schema, name),
+        step => schema.child(step).unwrap_or(anything()),
+    }
+}

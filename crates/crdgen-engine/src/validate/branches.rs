@@ -1,0 +1,93 @@
+//! `allOf`, `anyOf`, `oneOf` and `not`. Nothing inside a branch is excused in an update.
+
+use serde_json::Value;
+
+use super::check::Checker;
+use super::place::Place;
+use super::verdict::show;
+use crate::model::{Finding, Junctor, ObjectRule, Schema};
+
+impl Checker {
+    pub(super) fn junctors(&mut self, schema: &Schema, value: &Value, at: &Place) {
+        for branch in &schema.all_of {
+            self.check(branch, value, None, at);
+        }
+        for (junctor, rule) in [
+            (Junctor::AnyOf, ObjectRule::AnyOf),
+            (Junctor::OneOf, ObjectRule::OneOf),
+        ] {
+            let branches = schema.branches(junctor);
+            let mut failures = Vec::new();
+            let mut matches = Vec::new();
+            for branch in branches {
+                match self.try_branch(branch, value, at) {
+                    errors if errors.is_empty() => matches.push(branch),
+                    errors => failures.push(errors),
+                }
+                if junctor == Junctor::AnyOf && !matches.is_empty() {
+                    break;
+                }
+            }
+            match (matches.as_slice(), failures.as_mut_slice()) {
+                ([_], _) | ([], []) => {}
+                // A lone branch, as around a nullable enum, speaks for itself.
+                ([], [errors]) => self.findings.append(errors),
+                ([], failures) => self.findings.push(no_match(rule, junctor, failures, at)),
+                (matches, _) => self.findings.push(many_matches(matches, at)),
+            }
+        }
+        if let Some(branch) = &schema.not
+            && self.try_branch(branch, value, at).is_empty()
+        {
+            let message = match branch.required.as_slice() {
+                names @ [_, ..] if value.is_object() && branch.properties.is_empty() => {
+                    format!("must not have `{}`", names.join("` together with `"))
+                }
+                _ => format!("{} matches the schema under `not`", show(value)),
+            };
+            (self.findings).push(Finding::new(ObjectRule::Not, at.path(), message));
+        }
+    }
+
+    /// The branch's errors. Its warnings stand whichever branch matches.
+    fn try_branch(&mut self, branch: &Schema, value: &Value, at: &Place) -> Vec<Finding> {
+        let mut trial = Self::new(self.subject, self.target);
+        trial.check(branch, value, None, at);
+        let warnings = trial.findings.extract_if(.., |finding| !finding.is_error());
+        self.findings.extend(warnings);
+        trial.findings
+    }
+}
+
+fn no_match(rule: ObjectRule, junctor: Junctor, failures: &[Vec<Finding>], at: &Place) -> Finding {
+    const SHOWN: usize = 6;
+    let path = at.path();
+    let mut nearest: Vec<_> = failures.iter().collect();
+    nearest.sort_by_key(|errors| errors.len());
+    let reasons: Vec<_> = (nearest.iter().take(SHOWN))
+        .filter_map(|errors| errors.first())
+        .map(|error| match error.path == path {
+            true => error.message.clone(),
+            false => format!("{}: {}", error.path, error.message),
+        })
+        .collect();
+    let count = failures.len();
+    let message = format!("matches none of the {count} alternatives of `{junctor}`");
+    Finding::new(rule, path, message).with_help(format!("fix one of these: {}", reasons.join("; ")))
+}
+
+fn many_matches(matches: &[&Schema], at: &Place) -> Finding {
+    let count = matches.len();
+    let message = format!("matches {count} alternatives of `oneOf`, but must match exactly one");
+    let finding = Finding::new(ObjectRule::OneOf, at.path(), message);
+    let names: Option<Vec<_>> = (matches.iter())
+        .map(|branch| match branch.required.as_slice() {
+            [name] => Some(name.as_str()),
+            _ => None,
+        })
+        .collect();
+    match names {
+        Some(names) => finding.with_help(format!("keep only one of `{}`", names.join("`, `"))),
+        None => finding,
+    }
+}

@@ -1,0 +1,135 @@
+//! `metadata` has a fixed shape, whatever the schema says, and the server owns part of it.
+
+use serde_json::Value;
+
+use super::place::Place;
+use super::prune_and_default::Normalizer;
+use super::verdict::show;
+use crate::go::time;
+use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule};
+
+/// What a create drops, and an update keeps.
+const SERVER_OWNED: [&str; 7] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
+
+/// Drops unknown and empty members, and reports those of the wrong type.
+pub(super) fn decode(metadata: &mut Value, at: &Place, normalizer: &mut Normalizer) {
+    MetaType::Struct(OBJECT_META).decode(metadata, at, normalizer);
+    if let Value::Object(members) = metadata
+        && members.get("generation").is_some_and(|number| number == 0)
+    {
+        members.remove("generation");
+    }
+}
+
+impl MetaType {
+    fn decode(self, value: &mut Value, at: &Place, normalizer: &mut Normalizer) {
+        match (self, &mut *value) {
+            (Self::String, Value::Null) => *value = Value::from(""),
+            (Self::Struct(_), Value::Null) => {
+                *value = Value::Object(serde_json::Map::new());
+                self.decode(value, at, normalizer);
+            }
+            (_, Value::Null)
+            | (Self::Any, _)
+            | (Self::OptionalString | Self::String, Value::String(_))
+            | (Self::Boolean, Value::Bool(_)) => {}
+            (Self::Integer, Value::Number(number))
+                if number.as_f64().is_some_and(|n| n.fract() == 0.0) => {}
+            (Self::Time, Value::String(text)) if let Some(time) = time::parse_timestamp(text) => {
+                *text = time.to_utc().format("%Y-%m-%dT%H:%M:%SZ").to_string();
+            }
+            (Self::List(shape), Value::Array(items)) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    shape.decode(item, &at.index(index), normalizer);
+                }
+            }
+            (Self::Map, Value::Object(members)) => {
+                for (name, member) in members {
+                    Self::String.decode(member, &at.field(name), normalizer);
+                }
+            }
+            (Self::Struct(fields), Value::Object(members)) => {
+                members.retain(|name, member| {
+                    let Some((_, shape)) = fields.iter().find(|(known, _)| known == name) else {
+                        normalizer.pruned.push(at.field(name).path());
+                        return false;
+                    };
+                    shape.decode(member, &at.field(name), normalizer);
+                    !shape.omits(member)
+                });
+                for (name, _) in fields.iter().filter(|f| matches!(f.1, Self::String)) {
+                    members.entry(*name).or_insert_with(|| Value::from(""));
+                }
+            }
+            _ => normalizer.findings.push(self.mismatch(value, at)),
+        }
+    }
+
+    fn omits(self, value: &Value) -> bool {
+        match (self, value) {
+            (_, Value::Null) => true,
+            (Self::OptionalString, Value::String(text)) => text.is_empty(),
+            (Self::List(_), Value::Array(items)) => items.is_empty(),
+            (Self::Map, Value::Object(members)) => members.is_empty(),
+            _ => false,
+        }
+    }
+
+    fn mismatch(self, value: &Value, at: &Place) -> Finding {
+        let expected = match self {
+            Self::Time => "a time such as \"2025-01-31T12:00:00Z\"",
+            _ => self.json_type().with_article(),
+        };
+        let message = format!("expected {expected}, found {}", show(value));
+        let finding = Finding::new(ObjectRule::Type, at.path(), message);
+        match (self, value) {
+            (Self::OptionalString | Self::String, Value::Number(_) | Value::Bool(_)) => {
+                finding.with_help(super::types::QUOTE_IT)
+            }
+            _ => finding,
+        }
+    }
+}
+
+/// Takes from the object what only the server may set, and gives it a name like the one that
+/// the server would make from `generateName`. True if it did so.
+pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -> bool {
+    const LONGEST_PREFIX: usize = 58;
+    let Some(Value::Object(members)) = object.get_mut("metadata") else {
+        return false;
+    };
+    if !namespaced {
+        members.remove("namespace");
+    }
+    members.remove("generation");
+    for name in SERVER_OWNED {
+        match old.map(|old| &old["metadata"][name]) {
+            None => _ = members.remove(name),
+            Some(Value::Null) => {}
+            Some(kept) => _ = members.entry(name).or_insert_with(|| kept.clone()),
+        }
+    }
+    match (members.get("name"), members.get("generateName")) {
+        (None, Some(Value::String(prefix))) => {
+            let name = format!("{prefix:.LONGEST_PREFIX$}bcdfg");
+            members.insert("name".to_owned(), name.into());
+            true
+        }
+        _ => false,
+    }
+}
+
+/// Undoes the naming in [`admit`], since the real name is random.
+pub(super) fn forget_name(object: &mut Value) {
+    if let Some(Value::Object(members)) = object.get_mut("metadata") {
+        members.remove("name");
+    }
+}

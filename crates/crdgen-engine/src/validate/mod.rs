@@ -1,0 +1,240 @@
+//! The API server's verdict on an object, without a cluster: prune it, default it, check it.
+
+pub(crate) mod advice;
+mod branches;
+mod check;
+mod lists;
+mod metadata;
+mod numbers;
+mod place;
+mod previous;
+mod prune_and_default;
+mod resource;
+mod rules;
+mod scale;
+mod stored;
+mod types;
+mod unknown;
+mod verdict;
+
+use serde_json::Value;
+
+use crate::Target;
+use crate::model::{Crd, Finding, ObjectRule, Path, Schema, Scope, Strategy, Version};
+use check::Checker;
+use place::Place;
+use previous::Previous;
+use prune_and_default::{Normalizer, Steps};
+
+pub(crate) use numbers::cut;
+pub use stored::Stored;
+pub use verdict::{Verdict, is_from_rule};
+
+/// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
+/// first use and cached for the process.
+#[derive(Clone, Copy)]
+pub struct Validator<'a> {
+    crd: &'a Crd,
+    version: &'a Version,
+    target: Target,
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(crd: &'a Crd, version: &'a Version, target: Target) -> Self {
+        Self {
+            crd,
+            version,
+            target,
+        }
+    }
+
+    /// The verdict on creating `object`. Its `apiVersion` and `kind` are taken to be right.
+    pub fn create(&self, object: &Value) -> Verdict {
+        self.judge(object.clone(), None)
+    }
+
+    /// The verdict on replacing the stored object `old`, which need not be valid, with `object`.
+    pub fn update(&self, object: &Value, old: &Value) -> Verdict {
+        self.judge(object.clone(), Some(old))
+    }
+
+    /// A create, or with `old` an update, that does not copy the object.
+    pub fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
+        let old = old.map(|old| {
+            let mut old = old.clone();
+            if let Some(api_version) = old.get_mut("apiVersion") {
+                *api_version = self.crd.api_version(self.version).into();
+            }
+            Normalizer::new(Steps::READ).resource(&mut old, self.schema());
+            old
+        });
+        self.write(object, old.as_ref())
+    }
+
+    /// The finding for one of [`Verdict::pruned`], as an error.
+    pub fn unknown_field(&self, path: Path) -> Finding {
+        unknown::finding(self.schema(), path)
+    }
+
+    fn schema(&self) -> &'a Schema {
+        schema_of(self.version)
+    }
+
+    fn write(&self, mut object: Value, old: Option<&Value>) -> Verdict {
+        let schema = self.schema();
+        let mut normalizer = Normalizer::new(Steps::WRITE);
+        normalizer.resource(&mut object, schema);
+        let mut findings = normalizer.findings;
+        let status_is_apart = self.version.subresources.status;
+        if let (true, Value::Object(members)) = (status_is_apart, &mut object) {
+            match old.and_then(|old| old.get("status")) {
+                Some(status) => members.insert("status".to_owned(), status.clone()),
+                None => members.remove("status"),
+            };
+        }
+
+        let namespaced = self.crd.scope == Scope::Namespaced;
+        let named_by_server = metadata::admit(&mut object, old, namespaced);
+        resource::check_root(&object, old, &mut findings);
+        if let Some(scale) = &self.version.subresources.scale {
+            scale::check(scale, &object, &mut findings);
+        }
+        check_all(
+            schema,
+            &object,
+            old,
+            Subject::Object,
+            &mut findings,
+            self.target,
+        );
+        if named_by_server {
+            metadata::forget_name(&mut object);
+        }
+
+        let status_default = || schema.member("status").is_some_and(|s| s.default.is_some());
+        let may_change_in_storage =
+            normalizer.may_change_in_storage || status_is_apart && status_default();
+        self.read_back(&mut object, may_change_in_storage);
+        for finding in &mut findings {
+            finding.version = Some(self.version.name.clone());
+        }
+        Verdict {
+            findings,
+            pruned: normalizer.pruned,
+            stored: object,
+        }
+    }
+
+    /// Makes an accepted object what a client gets back, after its trip through storage.
+    fn read_back(&self, object: &mut Value, may_change_in_storage: bool) {
+        // What a webhook makes of an object is unknown, so it is taken to lose nothing.
+        let storage = (self.crd.storage_version())
+            .filter(|storage| storage.name != self.version.name)
+            .filter(|_| self.crd.strategy() == Strategy::None);
+        if let Some(storage) = storage {
+            Normalizer::new(Steps::READ).resource(object, schema_of(storage));
+            Normalizer::new(Steps::CONVERT).resource(object, self.schema());
+        } else if may_change_in_storage {
+            Normalizer::new(Steps::READ).resource(object, self.schema());
+        }
+    }
+}
+
+/// The verdict on `value` as a field that has `schema`, in an object being created.
+pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
+    let mut stored = value.clone();
+    let mut normalizer = Normalizer::new(Steps::WRITE);
+    normalizer.value(&mut stored, schema);
+    let mut findings = normalizer.findings;
+    check_all(schema, &stored, None, Subject::Field, &mut findings, target);
+    Verdict {
+        findings,
+        pruned: normalizer.pruned,
+        stored,
+    }
+}
+
+/// Whether `value`, as it stands, meets the schema's keywords. Its rules are not run.
+pub fn meets(schema: &Schema, value: &Value, target: Target) -> bool {
+    let mut checker = Checker::new(Subject::Field, target);
+    checker.check(schema, value, None, &Place::Top);
+    let all = [checker.findings, checker.repeats, checker.resources];
+    !all.iter().flatten().any(Finding::is_error)
+}
+
+/// The verdict on `value` as the `default` of `schema`, in a CRD being installed. No defaults are
+/// applied inside it, no nulls dropped, and list types are not checked. The server also refuses a
+/// default from which anything is pruned.
+pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict {
+    let mut stored = value.clone();
+    let mut normalizer = Normalizer::new(Steps::PRUNE);
+    normalizer.value(&mut stored, schema);
+    let mut findings = normalizer.findings;
+    // Transition rules must hold both when the default is new and when it is left as it is.
+    for old in [Some(value), None] {
+        if !findings.iter().any(Finding::is_error) {
+            findings.clear();
+            check_all(schema, value, old, Subject::Default, &mut findings, target);
+        }
+    }
+    Verdict {
+        findings,
+        pruned: normalizer.pruned,
+        stored,
+    }
+}
+
+/// What the value at the top of a check is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Object,
+    Field,
+    Default,
+}
+
+/// Checks a pruned and defaulted value against the schema's keywords, and then against its rules.
+fn check_all(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    subject: Subject,
+    findings: &mut Vec<Finding>,
+    target: Target,
+) {
+    let previous = old.map(|old| Previous::top(schema, value, old));
+    let mut checker = Checker::new(subject, target);
+    checker.check(schema, value, previous.as_ref(), &Place::Top);
+    // Repeats are excused all at once: one in the old object allows any in the new.
+    let had_repeats = |old| {
+        let mut checker = Checker::new(subject, target);
+        checker.check(schema, old, None, &Place::Top);
+        !checker.repeats.is_empty()
+    };
+    if !checker.repeats.is_empty() && !old.is_some_and(had_repeats) {
+        findings.append(&mut checker.repeats);
+    }
+    findings.append(&mut checker.findings);
+    findings.append(&mut checker.resources);
+
+    if !checker.saw_rules {
+        return;
+    }
+    if findings.iter().any(verdict::blocks_rules) {
+        let message = "the CEL rules were not run, since the server stops at errors like these";
+        findings.push(
+            Finding::new(ObjectRule::RulesSkipped, Path::root(), message)
+                .with_help("fix the errors and check again"),
+        );
+    } else {
+        rules::check(schema, value, previous.as_ref(), subject, findings);
+    }
+}
+
+/// A version without a schema, which no server would serve, is taken to keep everything.
+fn schema_of(version: &Version) -> &Schema {
+    static ANYTHING: std::sync::LazyLock<Schema> = std::sync::LazyLock::new(|| Schema {
+        preserve_unknown_fields: true,
+        ..Schema::default()
+    });
+    version.schema.as_ref().unwrap_or(&ANYTHING)
+}

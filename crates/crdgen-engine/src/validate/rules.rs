@@ -1,0 +1,217 @@
+//! Runs a schema's CEL rules on a value.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use serde_json::Value;
+
+use super::Subject;
+use super::place::Place;
+use super::previous::Previous;
+use crate::cel::{self, CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
+use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Severity};
+
+const LONGEST_MESSAGE: usize = 5 << 10;
+
+pub(super) fn check(
+    schema: &Schema,
+    value: &Value,
+    previous: Option<&Previous>,
+    subject: Subject,
+    findings: &mut Vec<Finding>,
+) {
+    let meter = Meter::default();
+    let mut run = Run {
+        subject,
+        meter,
+        findings,
+    };
+    _ = run.visit(
+        schema,
+        value,
+        Old {
+            here: previous,
+            above: None,
+        },
+        &Place::Top,
+    );
+}
+
+struct Run<'f> {
+    subject: Subject,
+    meter: Meter,
+    findings: &'f mut Vec<Finding>,
+}
+
+/// The old value at a place, or else at the nearest place above that has one.
+#[derive(Clone, Copy)]
+struct Old<'p, 'a> {
+    here: Option<&'p Previous<'a>>,
+    above: Option<&'p Previous<'a>>,
+}
+
+impl<'p, 'a> Old<'p, 'a> {
+    fn nearest(self) -> Option<&'p Previous<'a>> {
+        self.here.or(self.above)
+    }
+
+    fn below(self, here: Option<&'p Previous<'a>>) -> Self {
+        Self {
+            here,
+            above: self.nearest(),
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Breaks once a limit is reached.
+    fn visit(&mut self, schema: &Schema, value: &Value, old: Old, at: &Place) -> ControlFlow<()> {
+        for rule in schema.rules.iter().filter(|_| !value.is_null()) {
+            let scope = Scope {
+                schema,
+                is_root: self.subject == Subject::Object && matches!(at, Place::Top),
+                value,
+                old: old.here.map(|here| here.old).filter(|old| !old.is_null()),
+                optional_old: rule.optional_old_self == Some(true),
+            };
+            self.rule(rule, scope, old, at)?;
+        }
+        match (value, &schema.items) {
+            (Value::Array(items), Some(schema)) if may_have_rules(schema) => {
+                for (index, item) in items.iter().enumerate() {
+                    let here = old.here.and_then(|list| list.item(index));
+                    self.visit(schema, item, old.below(here.as_ref()), &at.index(index))?;
+                }
+            }
+            (Value::Object(members), _) => {
+                for (name, member) in members {
+                    if let Some(schema) = schema.member(name).filter(|s| may_have_rules(s)) {
+                        let here = old.here.and_then(|object| object.member(name));
+                        self.visit(schema, member, old.below(here.as_ref()), &at.field(name))?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Continue(())
+    }
+
+    fn rule(&mut self, rule: &Rule, scope: Scope, old: Old, at: &Place) -> ControlFlow<()> {
+        let program = match cel::parse(&rule.rule) {
+            Ok(program) => program,
+            Err(error) => return self.fault(&Fault::Unsupported(error.to_string()), rule, at),
+        };
+        if program.uses_old_self && scope.old.is_none() && !scope.optional_old {
+            return Continue(());
+        }
+        match scope.test(&program, &self.meter) {
+            Ok(true) => return Continue(()),
+            Ok(false) => {}
+            Err(fault) => return self.fault(&fault, rule, at),
+        }
+        let computed = self.computed_message(rule, scope);
+        let message = computed.clone().ok().flatten().or_else(|| message_of(rule));
+        let mut finding = match message {
+            Some(message) => Finding::new(ObjectRule::Rule, path_of(rule, at), message)
+                .with_help(format!("the rule is `{}`", one_line(&rule.rule))),
+            None => {
+                let message = format!("failed rule: {}", one_line(&rule.rule));
+                Finding::new(ObjectRule::Rule, path_of(rule, at), message)
+            }
+        };
+        let may_be_excused = self.subject == Subject::Object && !program.uses_old_self;
+        if may_be_excused && old.nearest().is_some_and(Previous::is_unchanged) {
+            finding = finding.with_help("the server allows this only while the value is unchanged");
+            (finding.rule, finding.severity) = (ObjectRule::Ratcheted.into(), Severity::Warning);
+        }
+        self.findings.push(finding);
+        computed.map_or(Break(()), |_| Continue(()))
+    }
+
+    /// `None` where the server falls back on the plain message, and `Err` where it gives up.
+    fn computed_message(&self, rule: &Rule, scope: Scope) -> Result<Option<String>, Fault> {
+        let Some(Ok(program)) = rule.message_expression.as_deref().map(cel::parse) else {
+            return Ok(None);
+        };
+        // The server never gives a message expression the optional form of `oldSelf`.
+        let scope = Scope {
+            optional_old: false,
+            ..scope
+        };
+        let is_fit =
+            |text: &String| (1..=LONGEST_MESSAGE).contains(&text.len()) && !text.contains('\n');
+        match scope.text(&program, &self.meter) {
+            Ok(text) => Ok(Some(text.trim().to_owned()).filter(is_fit)),
+            Err(fault @ (Fault::CallLimit | Fault::ObjectLimit)) => Err(fault),
+            Err(_) => Ok(None),
+        }
+    }
+
+    fn fault(&mut self, fault: &Fault, rule: &Rule, at: &Place) -> ControlFlow<()> {
+        let (text, path) = (one_line(&rule.rule), at.path());
+        let too_costly = |path, limit| {
+            let message = format!("the rule `{text}` was stopped: {fault}, {limit}");
+            Finding::new(ObjectRule::RuleCost, path, message)
+                .with_help("no further rules were run; shorten the value, or simplify the rule")
+        };
+        self.findings.push(match fault {
+            Fault::Error(cause) => {
+                let message = format!("the rule `{text}` could not decide: {cause}");
+                let finding = Finding::new(ObjectRule::RuleError, path, message);
+                match (cause.strip_prefix("no such key: "), message_of(rule)) {
+                    (Some(key), _) => finding.with_help(format!(
+                        "set `{key}`, or make the rule test for it with `has()`"
+                    )),
+                    (None, Some(message)) => finding.with_help(message),
+                    (None, None) => finding,
+                }
+            }
+            Fault::CallLimit => too_costly(path, CALL_LIMIT),
+            Fault::ObjectLimit => too_costly(path, OBJECT_LIMIT),
+            Fault::Unsupported(_) => {
+                let message = format!("the rule `{text}` was not evaluated: {fault}");
+                Finding::new(ObjectRule::NotEvaluated, path, message)
+                    .with_help("`crdgen lint` tells whether the server accepts this rule")
+            }
+            Fault::WorkLimit => {
+                let message =
+                    format!("the rule `{text}` and all after it were not evaluated: {fault}");
+                Finding::new(ObjectRule::NotEvaluated, path, message)
+            }
+        });
+        if fault.is_final() {
+            Break(())
+        } else {
+            Continue(())
+        }
+    }
+}
+
+/// False for the plain scalars that make up most of an object.
+fn may_have_rules(schema: &Schema) -> bool {
+    !schema.rules.is_empty()
+        || !schema.properties.is_empty()
+        || schema.items.is_some()
+        || schema.values().is_some()
+}
+
+fn message_of(rule: &Rule) -> Option<String> {
+    let message = rule.message.as_deref()?.trim();
+    (!message.is_empty()).then(|| message.to_owned())
+}
+
+fn path_of(rule: &Rule, at: &Place) -> Path {
+    let below = rule.field_path.as_deref().and_then(cel::field_path);
+    at.path().join(&below.unwrap_or_default())
+}
+
+/// A rule as a message quotes it.
+fn one_line(rule: &str) -> String {
+    const LONGEST: usize = 300;
+    let line = rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let more = if line.chars().count() > LONGEST {
+        "..."
+    } else {
+        ""
+    };
+    format!("{:.LONGEST$}{more}", line.trim())
+}

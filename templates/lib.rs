@@ -1,0 +1,22 @@
+//! The built-in templates of crdgen.
+//!
+//! A package holds only the files below its own folder. So this folder is a crate, and the
+//! templates need neither a copy nor a symbolic link.
+
+macro_rules! templates {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!($name))),+]
+    };
+}
+
+/// Each template's name and source.
+pub const ALL: &[(&str, &str)] = templates![
+    "chart/Chart.yaml.j2",
+    "chart/crd.yaml.j2",
+    "chart/values.yaml.j2",
+    "header.txt.j2",
+    "kustomization.yaml.j2",
+    "rbac.yaml.j2",
+    "reference.md.j2",
+    "sample.yaml.j2",
+];

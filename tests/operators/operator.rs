@@ -1,0 +1,80 @@
+//! Builds a crate outside the workspace that depends on crdgen-core.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::sandbox::Sandbox;
+
+/// What an operator is built with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stack {
+    /// kube 2 on Rust 1.89, with the features of serde_json that change how it behaves.
+    Oldest,
+    /// kube 5 on the Rust that runs the tests.
+    Newest,
+}
+
+impl Stack {
+    fn manifest(self, name: &str) -> String {
+        let (kube, k8s_openapi, json_features) = match self {
+            Self::Oldest => ("2", "0.26", r#""arbitrary_precision", "preserve_order""#),
+            Self::Newest => ("5", "0.29", ""),
+        };
+        let core = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
+        format!(
+            r#"[package]
+name = "{name}"
+edition = "2024"
+
+[workspace]
+
+[dependencies]
+crdgen = {{ package = "crdgen-core", path = {core:?}, features = ["cli"] }}
+k8s-openapi = {{ version = "{k8s_openapi}", features = ["latest", "schemars"] }}
+kube = {{ version = "{kube}", default-features = false, features = ["derive"] }}
+schemars = "1"
+serde = {{ version = "1", features = ["derive"] }}
+serde_json = {{ version = "1", features = [{json_features}] }}
+
+[profile.dev]
+debug = false
+"#
+        )
+    }
+
+    fn cargo(self) -> Command {
+        let Self::Oldest = self else {
+            return Command::new(env!("CARGO"));
+        };
+        let bin = env::var_os("OLDEST_RUST").expect("run these tests with `make test-operators`");
+        let bin = Path::new(&bin).join("bin");
+        let path = env::var_os("PATH").unwrap();
+        let mut cargo = Command::new(bin.join("cargo"));
+        let folders = [bin.clone()].into_iter().chain(env::split_paths(&path));
+        cargo.env("PATH", env::join_paths(folders).unwrap());
+        cargo
+            .env("RUSTC", bin.join("rustc"))
+            .env_remove("LD_LIBRARY_PATH");
+        cargo
+    }
+
+    /// Builds `main`, and gives a folder to run it in. The crates of one stack share what they
+    /// build, which stays for the next run.
+    pub(crate) fn build(self, name: &str, main: &str) -> Sandbox {
+        let shared = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
+        let folder = shared.join(name);
+        fs::create_dir_all(folder.join("src")).unwrap();
+        fs::write(folder.join("Cargo.toml"), self.manifest(name)).unwrap();
+        fs::write(folder.join("src/main.rs"), main).unwrap();
+        let mut cargo = self.cargo();
+        cargo.args(["build", "--quiet", "--target-dir=../target"]);
+        let built = cargo.current_dir(&folder).output().unwrap();
+        assert!(
+            built.status.success(),
+            "{}",
+            String::from_utf8_lossy(&built.stderr)
+        );
+        Sandbox::of(shared.join("target/debug").join(name))
+    }
+}
