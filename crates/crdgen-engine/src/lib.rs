@@ -54,8 +54,6 @@ pub mod model;
 
 #[doc(hidden)]
 pub mod go;
-use go as syntax;
-use go::pattern;
 
 #[doc(hidden)]
 pub mod manifest;

@@ -1,8 +1,10 @@
 //! A parsed expression. Macros are expanded as the server expands them, since types and costs are
 //! defined on the expansion.
 
+use std::mem;
 use std::ops::Range;
-use std::{panic, thread};
+
+use super::stack;
 
 /// The function names of operators, and of the helpers that macros expand to.
 pub(crate) mod op {
@@ -43,39 +45,10 @@ pub(crate) struct Program {
     /// Whether this is a transition rule. The server goes by the name alone, so a macro's
     /// variable called `oldSelf` makes one too.
     pub uses_old_self: bool,
-    /// Whether a recursive pass over the tree could overflow an ordinary thread's stack.
-    pub(super) is_deep: bool,
 }
 
-impl Program {
-    /// Runs a recursive pass over the tree where the stack has room for it.
-    pub(crate) fn with_stack<T: Send>(&self, pass: impl Fn() -> T + Sync) -> T {
-        if self.is_deep {
-            on_deep_stack(pass)
-        } else {
-            pass()
-        }
-    }
-}
-
-/// Enough for the deepest expression that the server accepts. Only what is used is committed.
-const DEEP_STACK: usize = 256 << 20;
-
-pub(super) fn on_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
-    thread::scope(|scope| {
-        match thread::Builder::new()
-            .stack_size(DEEP_STACK)
-            .spawn_scoped(scope, &work)
-        {
-            Ok(thread) => thread
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(_) => work(),
-        }
-    })
-}
-
-#[derive(Clone, Debug, PartialEq)]
+/// A node. Trees can be thousands deep, so a recursive pass must grow its stack as it goes.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Expr {
     pub id: usize,
     /// Bytes of the source. What a macro adds has the span of the macro's call.
@@ -146,7 +119,28 @@ pub(crate) struct Comprehension {
     pub result: Expr,
 }
 
+impl Clone for Expr {
+    fn clone(&self) -> Self {
+        Self {
+            id: self.id,
+            span: self.span.clone(),
+            kind: stack::grow(|| self.kind.clone()),
+        }
+    }
+}
+
+impl Drop for Expr {
+    fn drop(&mut self) {
+        stack::grow(|| drop(mem::replace(&mut self.kind, Kind::Literal(Literal::Null))));
+    }
+}
+
 impl Expr {
+    /// A node whose id is still to be given.
+    pub(super) fn new(span: Range<usize>, kind: Kind) -> Self {
+        Self { id: 0, span, kind }
+    }
+
     /// The direct subexpressions.
     pub(crate) fn children(&self) -> Vec<&Expr> {
         match &self.kind {
@@ -195,7 +189,7 @@ impl Expr {
         })
     }
 
-    /// Whether the two differ only in how they are written.
+    /// Whether the trees are the same, apart from spans and ids.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let mut pairs = self.descendants().zip(other.descendants());
         pairs.all(|(a, b)| a.children().len() == b.children().len() && a.kind.is_like(&b.kind))
@@ -211,7 +205,16 @@ impl Expr {
 }
 
 impl Kind {
-    /// Equal but for the subexpressions.
+    /// A call of an operator or a function, without a target.
+    pub(super) fn call(function: &str, args: impl Into<Vec<Expr>>) -> Self {
+        Self::Call {
+            function: function.to_owned(),
+            target: None,
+            args: args.into(),
+        }
+    }
+
+    /// Whether the nodes are equal, ignoring their subexpressions.
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (
@@ -238,6 +241,10 @@ impl Kind {
             }
             (Self::Comprehension(a), Self::Comprehension(b)) => {
                 (&a.variable, &a.second) == (&b.variable, &b.second)
+            }
+            (Self::Message { name, fields }, Self::Message { name: n, fields: f }) => {
+                let mut pairs = fields.iter().zip(f);
+                name == n && pairs.all(|(a, b)| a.0 == b.0 && a.1.optional == b.1.optional)
             }
             (a, b) => a == b,
         }

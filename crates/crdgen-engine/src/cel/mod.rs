@@ -5,8 +5,12 @@ mod check;
 mod cost;
 mod eval;
 mod field_path;
+mod format_string;
 mod library;
 mod parse;
+mod stack;
+#[cfg(test)]
+mod tests;
 mod types;
 mod view;
 

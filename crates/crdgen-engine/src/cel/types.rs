@@ -39,7 +39,7 @@ pub(crate) enum Ty<'s> {
     Opaque(Opaque),
     /// Each object in a schema is a type of its own, however alike two are.
     Object(View<'s>),
-    /// The arguments are the item; the key and value; or what is held or described.
+    /// `list<A>`, `map<A, B>`, `optional<A>` or `type<A>`, with its type arguments.
     Generic(Generic, Arc<[Ty<'s>]>),
     /// Still to be inferred, such as the item of `[]`.
     Variable(usize),
@@ -81,7 +81,7 @@ impl<'s> Ty<'s> {
         matches!(self, Self::Generic(own, _) if *own == generic)
     }
 
-    /// What an optional holds.
+    /// For an optional, the type of its value.
     pub(super) fn held(&self) -> Option<&Self> {
         self.arguments()
             .first()

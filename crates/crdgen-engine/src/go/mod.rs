@@ -5,6 +5,7 @@ mod format;
 mod mail;
 pub(crate) mod names;
 pub(crate) mod net;
+pub(crate) mod number;
 pub(crate) mod pattern;
 pub(crate) mod time;
 mod url;

@@ -1,12 +1,93 @@
 //! Dates, times and durations as Go reads them. Durations are in nanoseconds.
 
-use chrono::{DateTime, FixedOffset, NaiveDate, NaiveTime, TimeDelta};
+use std::fmt;
 
-pub(crate) type Timestamp = DateTime<FixedOffset>;
+use jiff::SignedDuration;
+use jiff::civil::{Date, DateTime, Time};
 
 pub(crate) const SECOND: i64 = 1_000_000_000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
 pub(crate) const HOUR: i64 = 60 * MINUTE;
+
+const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+
+/// An instant, and the offset from UTC that it was written with. `jiff::Timestamp` cannot serve:
+/// it ends a day before CEL's last instant, `9999-12-31T23:59:59Z`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timestamp {
+    seconds: i64,
+    nanos: i32,
+    seconds_east: i32,
+}
+
+/// What a calendar and a clock show, in any year.
+pub(crate) struct LocalTime {
+    pub year: i64,
+    /// The same day and time in a year that has the same calendar, and that jiff can hold.
+    pub within_year: DateTime,
+}
+
+impl Timestamp {
+    /// From seconds since 1970, in UTC.
+    pub(crate) fn from_seconds(seconds: i64) -> Self {
+        Self {
+            seconds,
+            nanos: 0,
+            seconds_east: 0,
+        }
+    }
+
+    /// Whole seconds since 1970, rounded down.
+    pub(crate) fn seconds(&self) -> i64 {
+        self.seconds
+    }
+
+    pub(crate) fn subsec_nanos(&self) -> i32 {
+        self.nanos
+    }
+
+    pub(crate) fn nanos_since(&self, earlier: &Self) -> i128 {
+        let seconds = i128::from(self.seconds) - i128::from(earlier.seconds);
+        seconds * i128::from(SECOND) + i128::from(self.nanos - earlier.nanos)
+    }
+
+    pub(crate) fn plus_nanos(&self, nanos: i64) -> Self {
+        let fraction = i64::from(self.nanos) + nanos.rem_euclid(SECOND);
+        Self {
+            seconds: self
+                .seconds
+                .saturating_add(nanos.div_euclid(SECOND) + fraction / SECOND),
+            nanos: (fraction % SECOND) as i32,
+            ..*self
+        }
+    }
+
+    /// The date and time at an offset from UTC.
+    pub(crate) fn local(&self, seconds_east: i64) -> LocalTime {
+        // The calendar repeats every 400 years, weekdays included.
+        const CYCLE: i64 = 146_097 * SECONDS_PER_DAY;
+        let seconds = self.seconds.saturating_add(seconds_east);
+        let within_year =
+            EPOCH.saturating_add(SignedDuration::new(seconds.rem_euclid(CYCLE), self.nanos));
+        let year = i64::from(within_year.year()) + 400 * seconds.div_euclid(CYCLE);
+        LocalTime { year, within_year }
+    }
+}
+
+/// RFC 3339, with no more digits than are needed.
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let LocalTime { year, within_year } = self.local(self.seconds_east.into());
+        let (month, day) = (within_year.month(), within_year.day());
+        write!(f, "{year:04}-{month:02}-{day:02}T{}", within_year.time())?;
+        let sign = if self.seconds_east < 0 { '-' } else { '+' };
+        match self.seconds_east.abs() / 60 {
+            0 => f.write_str("Z"),
+            minutes => write!(f, "{sign}{:02}:{:02}", minutes / 60, minutes % 60),
+        }
+    }
+}
 
 fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
@@ -22,8 +103,15 @@ fn fixed(text: &str, width: usize) -> Option<u32> {
 pub(crate) fn parse_date(text: &str) -> Option<Timestamp> {
     let (year, rest) = text.split_once('-')?;
     let (month, day) = rest.split_once('-')?;
-    let date = NaiveDate::from_ymd_opt(fixed(year, 4)? as i32, fixed(month, 2)?, fixed(day, 2)?)?;
-    Some(date.and_time(NaiveTime::MIN).and_utc().fixed_offset())
+    let date = Date::new(
+        fixed(year, 4)? as i16,
+        fixed(month, 2)? as i8,
+        fixed(day, 2)? as i8,
+    )
+    .ok()?;
+    Some(Timestamp::from_seconds(
+        date.duration_since(EPOCH.date()).as_secs(),
+    ))
 }
 
 /// Hours and minutes east of UTC, from `+01:00`.
@@ -63,20 +151,34 @@ pub(crate) fn parse_timestamp(text: &str) -> Option<Timestamp> {
         return None;
     }
     let nanos = fixed(&format!("{fraction:0<9.9}"), 9)?;
-    let clock = NaiveTime::from_hms_nano_opt(hour, fixed(minute, 2)?, fixed(second, 2)?, nanos)?;
+    let clock = Time::new(
+        hour as i8,
+        fixed(minute, 2)? as i8,
+        fixed(second, 2)? as i8,
+        0,
+    )
+    .ok()?;
     let east = match split_offset(zone) {
         Some((sign, hours @ ..=24, minutes @ ..=60)) => sign * (hours * 60 + minutes) as i32 * 60,
         _ if zone == "Z" => 0,
         _ => return None,
     };
-    let instant = parse_date(date)? + (clock - NaiveTime::MIN) - TimeDelta::seconds(east.into());
-    Some(FixedOffset::east_opt(east).map_or(instant, |zone| instant.with_timezone(&zone)))
+    let since_midnight = clock.duration_since(Time::midnight()).as_secs();
+    Some(Timestamp {
+        seconds: parse_date(date)?.seconds + since_midnight - i64::from(east),
+        nanos: nanos as i32,
+        seconds_east: if i64::from(east).abs() < SECONDS_PER_DAY {
+            east
+        } else {
+            0
+        },
+    })
 }
 
 /// A `date-time` as rules read it: without a zone it is in UTC, and when empty it is the epoch.
 pub(crate) fn parse_lax_timestamp(text: &str) -> Option<Timestamp> {
     match text {
-        "" => Some(DateTime::UNIX_EPOCH.fixed_offset()),
+        "" => Some(Timestamp::from_seconds(0)),
         _ => parse_timestamp(text).or_else(|| parse_timestamp(&format!("{text}Z"))),
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Url {
 }
 
 impl Url {
-    /// An absolute URL or an absolute path. `#` means nothing here.
+    /// An absolute URL or an absolute path. A `#` is an ordinary character, and starts no fragment.
     pub(crate) fn parse_request(text: &str) -> Option<Self> {
         Self::read(text, true)
     }
@@ -78,7 +78,7 @@ impl Url {
         (bare.unwrap_or(name), port)
     }
 
-    /// The path as written if that is fit to send, and escaped anew otherwise.
+    /// The path as written if it is validly escaped. Otherwise, the decoded path, escaped again.
     pub(crate) fn escaped_path(&self) -> String {
         if is_made_of(&self.path, "-_.~$&+,/:;=@!'()*[]%") {
             return self.path.clone();

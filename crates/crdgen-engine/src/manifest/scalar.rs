@@ -7,6 +7,7 @@ use granit_parser::Tag;
 use serde_json::Value;
 
 use super::Cause;
+use crate::go::number::format_g;
 
 /// A scalar that is not a string.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,17 +80,13 @@ impl<'t> Scalar<'t> {
 
 /// Go's `%g`, with YAML's words for what is not a number.
 fn float_key(value: f32) -> String {
-    let scientific = format!("{value:e}");
-    let Some((digits, exponent)) = scientific.split_once('e') else {
-        return scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan");
-    };
-    match exponent.parse::<i32>() {
-        Ok(exponent) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
-        _ => value.to_string(),
+    match format_g(value).as_str() {
+        "+Inf" => ".inf",
+        "-Inf" => "-.inf",
+        "NaN" => ".nan",
+        finite => finite,
     }
+    .to_owned()
 }
 
 /// What unquoted `text` means, unless that is a string.

@@ -44,7 +44,7 @@ impl MetaType {
             (Self::Integer, Value::Number(number))
                 if number.as_f64().is_some_and(|n| n.fract() == 0.0) => {}
             (Self::Time, Value::String(text)) if let Some(time) = time::parse_timestamp(text) => {
-                *text = time.to_utc().format("%Y-%m-%dT%H:%M:%SZ").to_string();
+                *text = time::Timestamp::from_seconds(time.seconds()).to_string();
             }
             (Self::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter_mut().enumerate() {

@@ -1,28 +1,30 @@
 //! Gives each node of an expression its type.
 
-use super::unify::{Unifier, instance, wider};
-use super::{CompileError, Compiled, Fault, Note, Variables, explain, names};
+use super::unify::{Unifier, instantiate, more_general};
+use super::{Annotation, CompileError, Compiled, Fault, Variables, errors, type_names};
 use crate::cel::Program;
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
-use crate::cel::cost::Price;
-use crate::cel::library;
 use crate::cel::types::{Generic, Ty};
+use crate::cel::{library, stack};
 
 struct Inference<'p, 's> {
     scope: Variables<'s>,
     /// Innermost last.
     variables: Vec<(&'p str, Ty<'s>)>,
     unifier: Unifier<'s>,
-    notes: Vec<Note<'s>>,
+    annotations: Vec<Annotation<'s>>,
 }
 
-pub(super) fn notes<'s>(program: &Program, scope: Variables<'s>) -> Compiled<Vec<Note<'s>>> {
+pub(super) fn annotations<'s>(
+    program: &Program,
+    scope: Variables<'s>,
+) -> Compiled<Vec<Annotation<'s>>> {
     let own = scope.view.ty();
     let old = match scope.optional_old_self {
         true => Ty::optional(own.clone()),
         false => own.clone(),
     };
-    let blank = Note {
+    let blank = Annotation {
         ty: Ty::Dyn,
         prices: Vec::new(),
         is_name: false,
@@ -31,21 +33,25 @@ pub(super) fn notes<'s>(program: &Program, scope: Variables<'s>) -> Compiled<Vec
         scope,
         variables: vec![("self", own), ("oldSelf", old)],
         unifier: Unifier::default(),
-        notes: vec![blank; program.nodes],
+        annotations: vec![blank; program.nodes],
     };
     let outcome = inference.expr(&program.root);
-    for note in &mut inference.notes {
-        note.ty = inference.unifier.conclude(&note.ty);
+    for annotation in &mut inference.annotations {
+        annotation.ty = inference.unifier.finalize(&annotation.ty);
     }
     if inference.unifier.gave_up() {
         let message = "its types grow past the limit of what crdgen follows";
         return Err(CompileError::new(Fault::Undecided, &program.root, message));
     }
-    outcome.map(|_| inference.notes)
+    outcome.map(|_| inference.annotations)
 }
 
 impl<'p, 's> Inference<'p, 's> {
     fn expr(&mut self, expr: &'p Expr) -> Compiled<Ty<'s>> {
+        stack::grow(|| self.infer(expr))
+    }
+
+    fn infer(&mut self, expr: &'p Expr) -> Compiled<Ty<'s>> {
         let ty = match &expr.kind {
             Kind::Literal(Literal::Null) => Ty::Null,
             Kind::Literal(Literal::Bool(_)) => Ty::Bool,
@@ -59,9 +65,9 @@ impl<'p, 's> Inference<'p, 's> {
                 operand,
                 field,
                 test,
-            } => match names::dotted(expr) {
+            } => match type_names::dotted(expr) {
                 Some(ty) => {
-                    self.notes[expr.id].is_name = true;
+                    self.annotations[expr.id].is_name = true;
                     ty
                 }
                 None if *test => self.select(expr, operand, field, false).map(|_| Ty::Bool)?,
@@ -73,17 +79,18 @@ impl<'p, 's> Inference<'p, 's> {
                 args,
             } => match args.as_slice() {
                 [operand, field] if function == op::OPTIONAL_SELECT => {
-                    self.notes[expr.id].prices.push(Price::Unit);
+                    let prices = library::overloads(function).iter().map(|o| o.price);
+                    self.annotations[expr.id].prices.extend(prices);
                     self.select(expr, operand, field.as_str().unwrap_or_default(), true)?
                 }
                 _ => self.call(expr, function, target.as_deref(), args)?,
             },
             Kind::List(items) => self.list(items)?,
             Kind::Map(entries) => self.map(entries)?,
-            Kind::Message { name, .. } => return Err(explain::message_literal(expr, name)),
+            Kind::Message { name, .. } => return Err(errors::message_literal(expr, name)),
             Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
         };
-        self.notes[expr.id].ty = ty.clone();
+        self.annotations[expr.id].ty = ty.clone();
         Ok(ty)
     }
 
@@ -94,10 +101,10 @@ impl<'p, 's> Inference<'p, 's> {
             .rfind(|(declared, _)| *declared == name);
         let ty = declared
             .map(|(_, ty)| ty.clone())
-            .or_else(|| names::builtin(name));
+            .or_else(|| type_names::builtin(name));
         ty.ok_or_else(|| {
             let declared = self.variables.iter().map(|(name, _)| *name);
-            explain::unknown_variable(expr, name, declared, self.scope.view)
+            errors::unknown_variable(expr, name, declared, self.scope.view)
         })
     }
 
@@ -114,11 +121,11 @@ impl<'p, 's> Inference<'p, 's> {
         let ty = match (owner, owner.arguments()) {
             (Ty::Object(view), _) => match view.field(field) {
                 Some(found) => found.ty(),
-                None => return Err(explain::unknown_field(at, *view, field)),
+                None => return Err(errors::unknown_field(at, *view, field)),
             },
             (Ty::Generic(Generic::Map, _), [_, value]) => value.clone(),
             (Ty::Dyn | Ty::Variable(_), _) => self.make_dyn(owner),
-            _ => return Err(explain::no_fields(at, owner, field)),
+            _ => return Err(errors::no_fields(at, owner, field)),
         };
         Ok(if optional || operand.held().is_some() {
             Ty::optional(ty)
@@ -141,7 +148,7 @@ impl<'p, 's> Inference<'p, 's> {
     ) -> Compiled<Ty<'s>> {
         let overloads = library::overloads(function);
         if overloads.is_empty() {
-            return Err(explain::unknown_function(at, function, target));
+            return Err(errors::unknown_function(at, function, target));
         }
         let mut given = Vec::with_capacity(args.len() + 1);
         for arg in args {
@@ -153,13 +160,13 @@ impl<'p, 's> Inference<'p, 's> {
         match self.resolve(at, overloads, target.is_some(), &given) {
             Some(result) => Ok(result),
             None => {
-                let given: Vec<_> = given.iter().map(|ty| self.unifier.conclude(ty)).collect();
-                Err(explain::no_overload(at, function, target.is_some(), &given))
+                let given: Vec<_> = given.iter().map(|ty| self.unifier.finalize(ty)).collect();
+                Err(errors::no_overload(at, function, target.is_some(), &given))
             }
         }
     }
 
-    /// The result of the overloads that fit: `dyn`, if they differ.
+    /// The result type of the overloads that fit, or `dyn` if their result types differ.
     fn resolve(
         &mut self,
         at: &Expr,
@@ -177,16 +184,16 @@ impl<'p, 's> Inference<'p, 's> {
                 let wanted: Vec<_> = overload
                     .parameters
                     .iter()
-                    .map(|ty| instance(ty, first))
+                    .map(|ty| instantiate(ty, first))
                     .collect();
                 let fits = self.unifier.fit_all(given, &wanted);
-                fits.then(|| self.unifier.resolve(&instance(&overload.result, first)))
+                fits.then(|| self.unifier.resolve(&instantiate(&overload.result, first)))
             } else {
                 let fits = self.unifier.fit_all(given, &overload.parameters);
                 fits.then(|| overload.result.clone())
             };
             if let Some(gives) = gives {
-                self.notes[at.id].prices.push(overload.price);
+                self.annotations[at.id].prices.push(overload.price);
                 let agrees = result.is_none_or(|earlier| earlier == gives);
                 result = Some(if agrees { gives } else { Ty::Dyn });
             }
@@ -199,7 +206,7 @@ impl<'p, 's> Inference<'p, 's> {
         match ty.held() {
             _ if !element.optional || ty == Ty::Dyn => Ok(ty),
             Some(held) => Ok(held.clone()),
-            None => Err(explain::not_optional(&element.value, &ty)),
+            None => Err(errors::not_optional(&element.value, &ty)),
         }
     }
 
@@ -207,7 +214,9 @@ impl<'p, 's> Inference<'p, 's> {
     fn join(&mut self, so_far: Option<Ty<'s>>, next: Ty<'s>) -> Option<Ty<'s>> {
         Some(match so_far {
             None => next,
-            Some(so_far) if self.unifier.fit(&so_far, &next) => wider(&so_far, &next).clone(),
+            Some(so_far) if self.unifier.fit(&so_far, &next) => {
+                more_general(&so_far, &next).clone()
+            }
             Some(_) => Ty::Dyn,
         })
     }
@@ -244,7 +253,7 @@ impl<'p, 's> Inference<'p, 's> {
             (Ty::Generic(Generic::List, _), [item]) => (item.clone(), Ty::Dyn),
             (Ty::Generic(Generic::Map, _), [key, value]) => (key.clone(), value.clone()),
             (Ty::Dyn | Ty::Variable(_), _) => (self.make_dyn(&range), Ty::Dyn),
-            _ => return Err(explain::not_a_range(&each.range, &range)),
+            _ => return Err(errors::not_a_range(&each.range, &range)),
         };
         let outer = self.variables.len();
         self.variables
@@ -254,7 +263,7 @@ impl<'p, 's> Inference<'p, 's> {
             .extend(each.second.as_deref().map(|name| (name, second)));
         self.expr(&each.condition)?;
         let step = self.expr(&each.step)?;
-        // Macros build the step from the accumulator, so this only infers.
+        // A macro's step always fits its accumulator. Fitting them infers the item type of `[]`.
         self.unifier.fit(&accumulator, &step);
         self.variables.truncate(outer + 1);
         let result = self.expr(&each.result)?;

@@ -2,9 +2,11 @@
 
 use super::{Checked, CompileError, Compiled, Fault};
 use crate::cel::ast::{Element, Expr, Kind};
+use crate::cel::format_string::{self, Piece};
+use crate::cel::stack;
 use crate::cel::types::{Generic, Ty};
 
-/// Anywhere within a call of `format`, literals `may_mix` types.
+/// `may_mix` is set within a call of `format`, where a literal may hold several types.
 pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compiled {
     match &expr.kind {
         Kind::Call {
@@ -27,27 +29,27 @@ pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compil
             }
         }
         Kind::List(items) if !may_mix => {
-            alike(checked, items.iter().map(|i| (&i.value, i.optional)))?
+            same_type(checked, items.iter().map(|i| (&i.value, i.optional)))?
         }
         Kind::Map(entries) if !may_mix => {
-            alike(checked, entries.iter().map(|(key, _)| (key, false)))?;
-            alike(checked, entries.iter().map(|(_, v)| (&v.value, v.optional)))?;
+            same_type(checked, entries.iter().map(|(key, _)| (key, false)))?;
+            same_type(checked, entries.iter().map(|(_, v)| (&v.value, v.optional)))?;
         }
         _ => {}
     }
     expr.children()
         .into_iter()
-        .try_for_each(|child| check(checked, child, may_mix))
+        .try_for_each(|child| stack::grow(|| check(checked, child, may_mix)))
 }
 
-fn alike<'e>(checked: &Checked, elements: impl Iterator<Item = (&'e Expr, bool)>) -> Compiled {
+fn same_type<'e>(checked: &Checked, elements: impl Iterator<Item = (&'e Expr, bool)>) -> Compiled {
     let mut first = None;
     for (element, optional) in elements {
         let mut ty = checked.ty(element);
         if optional {
             ty = ty
                 .held()
-                .ok_or_else(|| super::explain::not_optional(element, ty))?;
+                .ok_or_else(|| super::errors::not_optional(element, ty))?;
         }
         let first = *first.get_or_insert(ty);
         if first != ty {
@@ -62,42 +64,22 @@ fn alike<'e>(checked: &Checked, elements: impl Iterator<Item = (&'e Expr, bool)>
 fn format(checked: &Checked, call: &Expr, text: &str, values: &[Element]) -> Compiled {
     let fail = |message: &str| CompileError::new(Fault::Constant, call, message);
     let mut values = values.iter().map(|element| &element.value);
-    let mut rest = text;
-    while let Some((_, clause)) = rest.split_once('%') {
-        if let Some(after) = clause.strip_prefix('%') {
-            rest = after;
-            continue;
-        }
-        let Some((verb, after)) = verb(clause) else {
+    for piece in format_string::pieces(text) {
+        let piece = piece.map_err(|error| {
             let help = "write `%s`, `%d`, `%f`, `%.2f`, `%e`, `%b`, `%o`, `%x`, `%X`, or `%%` for the character";
-            return Err(fail("the format string has a `%` that starts no clause")
-                .with_help(help.to_owned()));
-        };
-        let value = values
-            .next()
-            .ok_or_else(|| fail("the format string has more clauses than values"))?;
-        printable(checked, verb, value)?;
-        rest = after;
+            fail(&error.to_string()).with_help(help.to_owned())
+        })?;
+        if let Piece::Clause { verb, .. } = piece {
+            let value = values
+                .next()
+                .ok_or_else(|| fail("the format string has more clauses than values"))?;
+            printable(checked, verb, value)?;
+        }
     }
     match values.next() {
         Some(_) => Err(fail("the format string has fewer clauses than values")),
         None => Ok(()),
     }
-}
-
-/// The letter of the clause whose `%` has been read, and the text after it.
-fn verb(mut clause: &str) -> Option<(char, &str)> {
-    if let Some(precision) = clause.strip_prefix('.') {
-        clause = precision.trim_start_matches(|c: char| c.is_ascii_digit());
-        precision[..precision.len() - clause.len()]
-            .parse::<i64>()
-            .ok()?;
-    }
-    let verb = clause
-        .chars()
-        .next()
-        .filter(|verb| "sdfeboxX".contains(*verb))?;
-    Some((verb, &clause[1..]))
 }
 
 fn printable(checked: &Checked, verb: char, value: &Expr) -> Compiled {
@@ -122,7 +104,7 @@ fn printable(checked: &Checked, verb: char, value: &Expr) -> Compiled {
         Kind::List(_) | Kind::Map(_) => value
             .children()
             .into_iter()
-            .try_for_each(|part| printable(checked, verb, part)),
+            .try_for_each(|part| stack::grow(|| printable(checked, verb, part))),
         _ => Ok(()),
     }
 }

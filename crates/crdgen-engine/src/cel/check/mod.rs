@@ -1,10 +1,10 @@
 //! Compiles an expression against a schema, and refuses what the server's compiler refuses.
 
 mod constants;
-mod explain;
+mod errors;
 mod infer;
 mod literals;
-mod names;
+mod type_names;
 mod unify;
 
 use std::ops::Range;
@@ -28,16 +28,16 @@ pub(crate) struct Checked<'s> {
     pub program: Arc<Program>,
     pub view: View<'s>,
     /// By [`Expr::id`].
-    notes: Vec<Note<'s>>,
+    annotations: Vec<Annotation<'s>>,
 }
 
-/// What was learnt about one node.
+/// What the checker found out about one node.
 #[derive(Clone, Debug)]
-struct Note<'s> {
+struct Annotation<'s> {
     ty: Ty<'s>,
     /// For a call, one for each overload that may run.
     prices: Vec<Price>,
-    /// It reads as a selection, but is one name: `net.IP`.
+    /// It looks like a selection, but is the name of a type, such as `net.IP`.
     is_name: bool,
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum Fault {
     Result,
     /// A constant that the server evaluates, and fails on, while it compiles.
     Constant,
-    /// The server may well accept it.
+    /// crdgen cannot tell whether the server accepts it.
     Undecided,
 }
 
@@ -103,32 +103,30 @@ pub(crate) fn compile<'s>(
     wanted: &Ty,
 ) -> Compiled<Checked<'s>> {
     let program = parse(source)?;
-    program.with_stack(|| {
-        let checked = Checked {
-            notes: infer::notes(&program, scope)?,
-            program: Arc::clone(&program),
-            view: scope.view,
-        };
-        let root = &program.root;
-        literals::check(&checked, root, false)?;
-        if checked.ty(root) != wanted {
-            return Err(explain::wrong_result(root, checked.ty(root), wanted));
-        }
-        constants::check(root)?;
-        Ok(checked)
-    })
+    let checked = Checked {
+        annotations: infer::annotations(&program, scope)?,
+        program,
+        view: scope.view,
+    };
+    let root = &checked.program.root;
+    literals::check(&checked, root, false)?;
+    if checked.ty(root) != wanted {
+        return Err(errors::wrong_result(root, checked.ty(root), wanted));
+    }
+    constants::check(root)?;
+    Ok(checked)
 }
 
 impl<'s> Checked<'s> {
     pub(super) fn ty(&self, expr: &Expr) -> &Ty<'s> {
-        &self.notes[expr.id].ty
+        &self.annotations[expr.id].ty
     }
 
     pub(super) fn prices(&self, call: &Expr) -> &[Price] {
-        &self.notes[call.id].prices
+        &self.annotations[call.id].prices
     }
 
     pub(super) fn is_name(&self, selection: &Expr) -> bool {
-        self.notes[selection.id].is_name
+        self.annotations[selection.id].is_name
     }
 }

@@ -1,9 +1,10 @@
 //! Decides whether two types fit, and infers type variables on the way.
 
+use crate::cel::stack;
 use crate::cel::types::{Generic, Ty};
 
 /// A few macros can double a type's size at each step, so the work is limited.
-const FUEL: usize = 2_000_000;
+const MAX_STEPS: usize = 2_000_000;
 const MAX_DEPTH: usize = 300;
 
 #[derive(Default)]
@@ -15,8 +16,8 @@ pub(super) struct Unifier<'s> {
     depth: usize,
 }
 
-/// The one that says less, which both fit.
-pub(super) fn wider<'t, 's>(a: &'t Ty<'s>, b: &'t Ty<'s>) -> &'t Ty<'s> {
+/// The less specific of two types that fit each other: `list<dyn>` rather than `list<int>`.
+pub(super) fn more_general<'t, 's>(a: &'t Ty<'s>, b: &'t Ty<'s>) -> &'t Ty<'s> {
     if covers(a, b) { a } else { b }
 }
 
@@ -31,30 +32,30 @@ fn covers(a: &Ty, b: &Ty) -> bool {
 }
 
 /// `ty` with its variables renumbered from `first`.
-pub(super) fn instance<'s>(ty: &Ty<'s>, first: usize) -> Ty<'s> {
+pub(super) fn instantiate<'s>(ty: &Ty<'s>, first: usize) -> Ty<'s> {
     match ty {
         Ty::Variable(index) => Ty::Variable(first + index),
         Ty::Generic(kind, arguments) => Ty::Generic(
             *kind,
-            arguments.iter().map(|ty| instance(ty, first)).collect(),
+            arguments.iter().map(|ty| instantiate(ty, first)).collect(),
         ),
         _ => ty.clone(),
     }
 }
 
 impl<'s> Unifier<'s> {
-    /// Once true, no answer can be trusted.
+    /// Whether the limits were reached. From then on, the results mean nothing.
     pub(super) fn gave_up(&self) -> bool {
-        self.steps > FUEL
+        self.steps > MAX_STEPS
     }
 
     fn descend<T>(&mut self, fallback: T, step: impl FnOnce(&mut Self) -> T) -> T {
-        self.steps += if self.depth > MAX_DEPTH { FUEL } else { 1 };
+        self.steps += if self.depth > MAX_DEPTH { MAX_STEPS } else { 1 };
         if self.gave_up() {
             return fallback;
         }
         self.depth += 1;
-        let result = step(self);
+        let result = stack::grow(|| step(self));
         self.depth -= 1;
         result
     }
@@ -113,7 +114,7 @@ impl<'s> Unifier<'s> {
             _ if *ty == Ty::Variable(index) => return true,
             Some(bound) if bound == ty => return true,
             Some(bound) if !self.unify(ty, bound) => return false,
-            Some(bound) => wider(ty, bound).clone(),
+            Some(bound) => more_general(ty, bound).clone(),
             None => ty.clone(),
         };
         if self.occurs(index, &next) {
@@ -140,7 +141,7 @@ impl<'s> Unifier<'s> {
     }
 
     /// As [`Self::resolve`], where whatever is still undecided becomes `dyn`.
-    pub(super) fn conclude(&mut self, ty: &Ty<'s>) -> Ty<'s> {
+    pub(super) fn finalize(&mut self, ty: &Ty<'s>) -> Ty<'s> {
         self.substitute(ty, true)
     }
 

@@ -34,7 +34,7 @@ impl Bound {
     }
 }
 
-/// A schema's bounds, with any that are being tried in their place.
+/// A schema's bounds. Some can be overridden, to see what a rule would cost with other bounds.
 #[derive(Default)]
 pub(crate) struct Bounds(HashMap<usize, u64>);
 

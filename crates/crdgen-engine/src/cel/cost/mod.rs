@@ -1,24 +1,24 @@
 //! The server's estimate of the most that one evaluation can cost.
 
 mod bounds;
+mod path;
 mod price;
 mod size;
-mod trail;
 
 use std::ops::Range;
 
 use super::ast::{Comprehension, Element, Expr, Kind, Literal};
 use super::types::{Generic, Ty};
-use super::{Checked, View};
+use super::{Checked, View, stack};
 pub(crate) use bounds::{Bound, Bounds};
+use path::{Path, Paths, Place, Step};
 pub(super) use price::Price;
-use size::{Contents, Size};
-use trail::{Place, Step, Trail, Trails};
+use size::{ElementSizes, Size};
 
 const LIST_LITERAL: u64 = 10;
 const MAP_LITERAL: u64 = 30;
 
-/// Only a size that the server cannot tell leads to a size or a cost above this.
+/// A size or a cost above this can only come from a value whose size the server does not know.
 const BOUNDLESS: u64 = 1 << 52;
 
 #[derive(Debug, Default)]
@@ -34,17 +34,17 @@ pub(crate) struct Estimate<'s> {
 #[derive(Clone, Copy, Default)]
 struct Value {
     cost: u64,
-    trail: Trail,
+    path: Path,
     size: Option<Size>,
-    /// A variable's size by what it was bound to, for when its trail and type tell nothing.
+    /// For a variable, the size of the value bound to it. Used if its path and type give none.
     bound_size: Option<Size>,
-    contents: Option<Contents>,
+    elements: Option<ElementSizes>,
 }
 
 struct Estimator<'p, 's> {
     checked: &'p Checked<'s>,
     bounds: &'p Bounds,
-    trails: Trails<'p>,
+    paths: Paths<'p>,
     /// Innermost last.
     variables: Vec<(&'p str, Value)>,
     estimate: Estimate<'s>,
@@ -52,20 +52,18 @@ struct Estimator<'p, 's> {
 
 impl<'s> Checked<'s> {
     pub(crate) fn estimate(&self, bounds: &Bounds) -> Estimate<'s> {
-        self.program.with_stack(|| {
-            let mut estimator = Estimator {
-                checked: self,
-                bounds,
-                trails: Trails::default(),
-                variables: Vec::new(),
-                estimate: Estimate::default(),
-            };
-            let cost = estimator.value(&self.program.root).cost;
-            Estimate {
-                cost,
-                ..estimator.estimate
-            }
-        })
+        let mut estimator = Estimator {
+            checked: self,
+            bounds,
+            paths: Paths::default(),
+            variables: Vec::new(),
+            estimate: Estimate::default(),
+        };
+        let cost = estimator.value(&self.program.root).cost;
+        Estimate {
+            cost,
+            ..estimator.estimate
+        }
     }
 }
 
@@ -75,6 +73,10 @@ fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
 
 impl<'p, 's> Estimator<'p, 's> {
     fn value(&mut self, expr: &'p Expr) -> Value {
+        stack::grow(|| self.estimate_node(expr))
+    }
+
+    fn estimate_node(&mut self, expr: &'p Expr) -> Value {
         match &expr.kind {
             Kind::Literal(literal) => {
                 let size = match literal {
@@ -105,7 +107,7 @@ impl<'p, 's> Estimator<'p, 's> {
                 );
                 Value {
                     cost: owner.cost.saturating_add(is_typed.into()),
-                    trail: self.trails.extend(owner.trail, Step::Field(field)),
+                    path: self.paths.extend(owner.path, Step::Field(field)),
                     ..Value::default()
                 }
             }
@@ -120,7 +122,7 @@ impl<'p, 's> Estimator<'p, 's> {
                 self.binding(each)
             }
             Kind::Comprehension(each) => self.comprehension(each),
-            // The checker lets none through.
+            // The checker refuses every message.
             Kind::Message { .. } => Value::default(),
         }
     }
@@ -135,7 +137,7 @@ impl<'p, 's> Estimator<'p, 's> {
 
     fn variable(&mut self, name: &'p str) -> Value {
         let value = self.local(name).unwrap_or_else(|| Value {
-            trail: self.trails.extend(Trail::default(), Step::Field(name)),
+            path: self.paths.extend(Path::default(), Step::Field(name)),
             ..Value::default()
         });
         Value { cost: 1, ..value }
@@ -151,18 +153,18 @@ impl<'p, 's> Estimator<'p, 's> {
         }))
     }
 
-    fn size_by_trail(&mut self, trail: Trail) -> Option<Size> {
-        self.size_at(self.trails.follow(trail, self.checked.view))
+    fn size_by_path(&mut self, path: Path) -> Option<Size> {
+        self.size_at(self.paths.follow(path, self.checked.view))
     }
 
-    /// Trails get overwritten, so it matters when this is asked.
+    /// Paths can overwrite each other (see [`path`]), so call this exactly when the server does.
     fn size(&mut self, expr: &Expr, value: Value) -> Option<Size> {
         let by_type = self
             .checked
             .ty(expr)
             .is_scalar()
             .then_some(Size::exactly(1));
-        let found = value.size.or_else(|| self.size_by_trail(value.trail));
+        let found = value.size.or_else(|| self.size_by_path(value.path));
         found.or(by_type).or(value.bound_size)
     }
 
@@ -175,7 +177,8 @@ impl<'p, 's> Estimator<'p, 's> {
         }
     }
 
-    fn blame(&mut self, cost: u64, operand: &Expr, size: Option<Size>) {
+    /// Records `operand` as the cause of a boundless `cost`, if its size is unknown.
+    fn note_unknown_size(&mut self, cost: u64, operand: &Expr, size: Option<Size>) {
         if cost > BOUNDLESS && size.is_none_or(|size| size.max > BOUNDLESS) {
             self.estimate
                 .sizeless
@@ -189,7 +192,7 @@ impl<'p, 's> Estimator<'p, 's> {
         entries: impl Iterator<Item = (Option<&'p Expr>, &'p Element)>,
     ) -> Value {
         let mut cost = if is_list { LIST_LITERAL } else { MAP_LITERAL };
-        let (mut count, mut contents) = (0, None);
+        let (mut count, mut elements) = (0, None);
         for (key, element) in entries {
             let [keys, values] = [key, Some(&element.value)].map(|part| {
                 part.map_or(Size::exactly(1), |part| {
@@ -198,15 +201,15 @@ impl<'p, 's> Estimator<'p, 's> {
                     part.size.unwrap_or(Size::UNKNOWN)
                 })
             });
-            let entry = Some(Contents {
+            let entry = Some(ElementSizes {
                 is_list,
                 keys,
                 values,
             });
-            contents = Contents::either(contents, entry).or(entry);
+            elements = ElementSizes::either(elements, entry).or(entry);
             count += 1;
         }
-        let empty = Contents {
+        let empty = ElementSizes {
             is_list,
             keys: Size::exactly(is_list.into()),
             values: Size::exactly(0),
@@ -214,7 +217,7 @@ impl<'p, 's> Estimator<'p, 's> {
         Value {
             cost,
             size: Some(Size::exactly(count)),
-            contents: contents.or(Some(empty)),
+            elements: elements.or(Some(empty)),
             ..Value::default()
         }
     }
@@ -240,16 +243,16 @@ impl<'p, 's> Estimator<'p, 's> {
         self.variables.pop();
         let cost = sum([LIST_LITERAL, init, result.cost]);
         if let Kind::Ident(name) = &each.result.kind {
-            // The server asks after the name has gone out of scope.
+            // The server looks the result's size up only once the variable is out of scope.
             result = self.local(name).unwrap_or(Value {
-                trail: result.trail,
+                path: result.path,
                 ..Value::default()
             });
         }
         Value {
             cost,
             size: self.size(&each.result, result),
-            contents: result.contents,
+            elements: result.elements,
             ..Value::default()
         }
     }
@@ -259,15 +262,15 @@ impl<'p, 's> Estimator<'p, 's> {
         let outer = self.variables.len();
         let init = self.declare_accumulator(each);
         let is_list = range
-            .contents
+            .elements
             .map_or(self.checked.ty(&each.range).is(Generic::List), |c| {
                 c.is_list
             });
         let key = (
             if is_list { Step::Index } else { Step::Key },
-            range.contents.map(|c| c.keys),
+            range.elements.map(|c| c.keys),
         );
-        let element = (Step::Element, range.contents.map(|c| c.values));
+        let element = (Step::Element, range.elements.map(|c| c.values));
         let first = if is_list && each.second.is_none() {
             element
         } else {
@@ -275,11 +278,11 @@ impl<'p, 's> Estimator<'p, 's> {
         };
         let names = std::iter::once(&each.variable).chain(&each.second);
         for (name, (step, bound_size)) in names.zip([first, element]) {
-            let trail = self.trails.extend(range.trail, step);
+            let path = self.paths.extend(range.path, step);
             self.variables.push((
                 name,
                 Value {
-                    trail,
+                    path,
                     bound_size,
                     ..Value::default()
                 },
@@ -296,12 +299,12 @@ impl<'p, 's> Estimator<'p, 's> {
         let rounds = count
             .max
             .saturating_mul(condition.cost.saturating_add(step.cost));
-        self.blame(rounds, &each.range, known);
+        self.note_unknown_size(rounds, &each.range, known);
         let collects = !matches!(each.init.kind, Kind::Literal(_));
         Value {
             cost: sum([range.cost, init, rounds, result.cost]),
             size: Some(if collects { count } else { Size::exactly(1) }),
-            contents: step.contents.filter(|_| collects),
+            elements: step.elements.filter(|_| collects),
             ..Value::default()
         }
     }

@@ -1,19 +1,19 @@
 //! What a call costs, and how large its result is.
 
-use super::size::{Contents, Size};
-use super::trail::{Place, Step};
+use super::path::{Place, Step};
+use super::size::{ElementSizes, Size};
 use super::{Estimator, Value, sum};
 use crate::cel::ast::{Expr, Kind, Literal};
 use crate::cel::types::{Opaque, Ty};
 
-/// How an overload is charged. Operands count from a method's receiver.
+/// How the cost of an overload is estimated. Operands count from a method's receiver.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::cel) enum Price {
     Unit,
     Flat(u64),
     /// `dyn`: the result is the operand.
     Identity,
-    /// `?:`, which pays for the dearer branch alone.
+    /// `?:`, which pays for the more costly branch alone.
     Choose,
     Index,
     /// Reads the shorter operand.
@@ -27,7 +27,7 @@ pub(in crate::cel) enum Price {
     Scan(usize),
     ScanTwice,
     ScanArgumentPlus(u64),
-    /// Reads the first operand, and gives as much.
+    /// Reads the first operand, and gives a result of the same size.
     Rewrite,
     Encode,
     Decode,
@@ -79,8 +79,9 @@ fn replaced(text: Size, old: Size, new: Size) -> Size {
 }
 
 impl Price {
-    /// Kubernetes' own functions look again for a size that was not found at first.
-    fn looks_again(self) -> bool {
+    /// Whether an operand's unknown size is looked up in the schema once more, as Kubernetes' own
+    /// functions do.
+    fn retries_size_lookup(self) -> bool {
         use Price::{Find, Join, Pairs, Replace, ScanArgumentPlus, Selector, Validate};
         matches!(
             self,
@@ -104,7 +105,7 @@ impl<'p> Estimator<'p, '_> {
         self.charge(at, &operands)
     }
 
-    /// Where several overloads may run, the dearest counts.
+    /// Where several overloads may run, the most costly one counts.
     fn charge(&mut self, at: &Expr, operands: &[Operand]) -> Value {
         let mut result = Value::default();
         let mut own = 0;
@@ -121,18 +122,18 @@ impl<'p> Estimator<'p, '_> {
                 .or(size);
             match (price, operands) {
                 (Price::Identity, [(_, only)]) => {
-                    (result.size, result.contents) = (only.size, only.contents)
+                    (result.size, result.elements) = (only.size, only.elements)
                 }
                 (Price::Choose, [(_, test), (_, yes), (_, no)]) => {
                     spent = test.cost.saturating_add(yes.cost.max(no.cost));
-                    result.contents = Contents::either(yes.contents, no.contents);
+                    result.elements = ElementSizes::either(yes.elements, no.elements);
                 }
                 (Price::Append | Price::Concatenate, [(_, left), (_, right)]) => {
-                    result.contents = Contents::either(left.contents, right.contents);
+                    result.elements = ElementSizes::either(left.elements, right.elements);
                 }
                 (Price::Index, [(_, owner), _]) => {
-                    result.trail = self.trails.extend(owner.trail, Step::Element);
-                    result.size = owner.contents.map(|contents| contents.values);
+                    result.path = self.paths.extend(owner.path, Step::Element);
+                    result.size = owner.elements.map(|elements| elements.values);
                 }
                 _ => {}
             }
@@ -142,11 +143,11 @@ impl<'p> Estimator<'p, '_> {
             }
         }
         for (operand, value) in operands {
-            self.blame(own, operand, value.size);
+            self.note_unknown_size(own, operand, value.size);
         }
         if let Some((receiver, _)) = operands.first() {
-            // Its items, then.
-            self.blame(own, receiver, None);
+            // If every operand has a size, the unknown size is that of the receiver's items.
+            self.note_unknown_size(own, receiver, None);
         }
         Value {
             cost: spent.saturating_add(own),
@@ -160,8 +161,8 @@ impl<'p> Estimator<'p, '_> {
             let (_, value) = operands.get(index)?;
             value.size.or_else(|| {
                 price
-                    .looks_again()
-                    .then(|| self.size_by_trail(value.trail))?
+                    .retries_size_lookup()
+                    .then(|| self.size_by_path(value.path))?
             })
         });
         let sizes @ [first, second, third] = sizes.map(|size| size.unwrap_or(Size::UNKNOWN));
@@ -254,7 +255,7 @@ impl<'p> Estimator<'p, '_> {
             self.checked.ty(list).arguments().first()?,
             Ty::String | Ty::Bytes
         );
-        let place = match self.trails.follow(value.trail, self.checked.view) {
+        let place = match self.paths.follow(value.path, self.checked.view) {
             Some(Place::Node(view)) => view.element().map(Place::Node),
             _ => None,
         };

@@ -9,7 +9,7 @@ pub(super) struct Size {
 
 /// The sizes within a list or map that the expression itself builds.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contents {
+pub(super) struct ElementSizes {
     pub is_list: bool,
     pub keys: Size,
     pub values: Size,
@@ -59,7 +59,7 @@ impl Size {
     }
 }
 
-impl Contents {
+impl ElementSizes {
     pub(super) fn either(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         let (first, second) = first.zip(second)?;
         Some(Self {

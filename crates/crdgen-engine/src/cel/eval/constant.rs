@@ -1,7 +1,7 @@
 //! The values that the server works out in advance, for the compiler to check.
 
-use super::machine::Machine;
-use super::shape::is_constant;
+use super::interpreter::Interpreter;
+use super::special_forms::is_constant;
 use super::value::Val;
 use super::{Fault, Meter};
 use crate::cel::ast::Expr;
@@ -25,7 +25,7 @@ impl Constant {
             return None;
         }
         let meter = Meter::default();
-        Some(match Machine::new(Vec::new(), &meter).eval(expr) {
+        Some(match Interpreter::new(Vec::new(), &meter).eval(expr) {
             Ok(Val::String(text)) => Self::Text(text.to_string()),
             Ok(Val::Bytes(_)) => Self::Bytes,
             Ok(Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_)) => Self::NumberOrBool,

@@ -10,9 +10,9 @@ use super::list::List;
 use super::map::Map;
 use super::value::Val;
 use super::{Eval, Fault};
+use crate::go::time;
 use crate::model::cel_name::unescape;
 use crate::model::{Schema, Type};
-use crate::syntax::time;
 
 /// The server checks `format: byte` with the standard alphabet, but decodes it with this one.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -81,9 +81,9 @@ fn string<'a>(text: &'a str, schema: &Schema) -> Eval<'a> {
     value.ok_or_else(|| Fault::Error(format!("rules cannot read \"{text:.60}\" as `{format}`")))
 }
 
-/// A JSON object: a map, or a struct whose field names are escaped.
+/// A JSON object. Its schema makes it a map, or a struct whose field names are escaped in rules.
 #[derive(Clone, Copy)]
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     pub members: &'a serde_json::Map<String, Value>,
     pub schema: Option<&'a Schema>,
     is_resource: bool,

@@ -1,28 +1,28 @@
 //! Lists. Those that a schema calls sets or maps compare and join by their items' identity.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::compare::equal;
 use super::map::Map;
+use super::shared::Shared;
 use super::value::Val;
 use super::{Eval, Fault, Meter, data};
 use crate::model::cel_name::escape;
 use crate::model::{ListType, Schema};
 
 #[derive(Clone)]
-pub(super) struct List<'a> {
+pub(crate) struct List<'a> {
     items: Items<'a>,
-    /// Of the list in the object that this one is, or starts with.
+    /// Set for a list from the object, and for one made by adding to such a list.
     schema: Option<&'a Schema>,
 }
 
 #[derive(Clone)]
 enum Items<'a> {
     Data(&'a [Value]),
-    Built(Rc<Vec<Val<'a>>>),
+    Built(Shared<Vec<Val<'a>>>),
 }
 
 impl<'a> List<'a> {
@@ -32,7 +32,7 @@ impl<'a> List<'a> {
     }
 
     pub(super) fn built(items: Vec<Val<'a>>) -> Self {
-        let items = Items::Built(Rc::new(items));
+        let items = Items::Built(Shared::new(items));
         Self {
             items,
             schema: None,
@@ -99,11 +99,11 @@ impl<'a> List<'a> {
         if self.len() != other.len() {
             return Ok(false);
         }
-        let places = self.places(meter)?;
+        let positions = self.positions(meter)?;
         for (index, theirs) in other.iter().enumerate() {
             let theirs = theirs?;
-            let index = match &places {
-                Some(places) => places.get(&self.identity(&theirs, meter)?).copied(),
+            let index = match &positions {
+                Some(positions) => positions.get(&self.identity(&theirs, meter)?).copied(),
                 None => Some(index),
             };
             match index.and_then(|index| self.get(index)) {
@@ -120,19 +120,19 @@ impl<'a> List<'a> {
         if self.len() == 0 && !self.is_typed() {
             return Ok(other.clone());
         }
-        let places = self.places(meter)?;
+        let positions = self.positions(meter)?;
         let blank = Self::data(&[], self.schema);
         let mut added = HashSet::new();
         let mut items = self.into_items(meter)?;
         meter.allocate(other.len() * size_of::<Val>())?;
         for item in other.iter() {
             let item = item?;
-            let Some(places) = &places else {
+            let Some(positions) = &positions else {
                 items.push(item);
                 continue;
             };
             let identity = blank.identity(&item, meter)?;
-            match places.get(&identity).and_then(|&at| items.get_mut(at)) {
+            match positions.get(&identity).and_then(|&at| items.get_mut(at)) {
                 Some(place) => *place = item,
                 None if blank.kind() == ListType::Map || added.insert(identity) => items.push(item),
                 None => {}
@@ -148,8 +148,10 @@ impl<'a> List<'a> {
     fn into_items(self, meter: &Meter) -> Result<Vec<Val<'a>>, Fault> {
         let size = self.len() * size_of::<Val>();
         match self.items {
-            Items::Built(items) => Rc::try_unwrap(items)
-                .or_else(|shared| meter.allocate(size).map(|()| shared.to_vec())),
+            Items::Built(mut items) => match items.take_if_unique() {
+                Some(items) => Ok(items),
+                None => meter.allocate(size).map(|()| items.to_vec()),
+            },
             Items::Data(_) => meter.allocate(size).and_then(|()| self.iter().collect()),
         }
     }
@@ -159,7 +161,7 @@ impl<'a> List<'a> {
     }
 
     /// The index of each item by its identity, unless order matters.
-    fn places(&self, meter: &Meter) -> Result<Option<HashMap<String, usize>>, Fault> {
+    fn positions(&self, meter: &Meter) -> Result<Option<HashMap<String, usize>>, Fault> {
         if self.kind() == ListType::Atomic {
             return Ok(None);
         }
@@ -189,7 +191,7 @@ impl<'a> List<'a> {
             (_, Val::Double(number)) => format!("{:?}", number + 0.0),
             (_, Val::Bool(value)) => value.to_string(),
             (_, Val::Duration(nanos)) => format!("{nanos}ns"),
-            (_, Val::Timestamp(time)) => time.to_rfc3339(),
+            (_, Val::Timestamp(time)) => time.to_string(),
             (_, other) => {
                 let items = other.type_name();
                 return Err(Fault::Error(format!(

@@ -1,22 +1,22 @@
 //! Maps, from the object or built by an expression.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::compare::{equal, same_json};
 use super::data::Object;
+use super::shared::Shared;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
 
 #[derive(Clone)]
-pub(super) enum Map<'a> {
+pub(crate) enum Map<'a> {
     Data(Object<'a>),
     /// Keys and values, under a form of the key that can be ordered.
-    Built(Rc<BTreeMap<Key, (Val<'a>, Val<'a>)>>),
+    Built(Shared<BTreeMap<Key, (Val<'a>, Val<'a>)>>),
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
+pub(crate) enum Key {
     Bool(bool),
     Whole(i128),
     Fraction(u64),
@@ -27,13 +27,15 @@ pub(super) enum Key {
 
 impl Key {
     fn of(key: &Val) -> Option<Self> {
+        if let Some(whole) = key.whole() {
+            return Some(Self::Whole(whole));
+        }
         Some(match key {
-            _ if let Some(whole) = key.whole() => Self::Whole(whole),
             Val::Bool(key) => Self::Bool(*key),
             Val::Double(key) => Self::Fraction(key.to_bits()),
             Val::String(key) => Self::String(key.to_string()),
             Val::Duration(key) => Self::Duration(*key),
-            Val::Timestamp(key) => Self::Timestamp(key.to_rfc3339()),
+            Val::Timestamp(key) => Self::Timestamp(key.to_string()),
             _ => return None,
         })
     }
@@ -41,7 +43,7 @@ impl Key {
 
 impl<'a> Map<'a> {
     pub(super) fn empty() -> Self {
-        Self::Built(Rc::default())
+        Self::Built(Shared::default())
     }
 
     pub(super) fn len(&self) -> usize {
@@ -87,9 +89,7 @@ impl<'a> Map<'a> {
             return Err(Fault::Unsupported(message));
         };
         meter.allocate(3 * size_of::<Val>() + key.size().unwrap_or(0))?;
-        Ok(Rc::make_mut(entries)
-            .insert(ordered, (key, value))
-            .is_none())
+        Ok(entries.make_mut().insert(ordered, (key, value)).is_none())
     }
 
     pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {

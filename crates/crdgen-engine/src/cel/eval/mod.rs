@@ -1,28 +1,31 @@
 //! Evaluates expressions on an object's values, with the server's libraries, types and prices.
 
+mod call_cost;
 mod compare;
 mod constant;
-mod cost;
 mod data;
 mod fault;
-mod library;
+pub(super) mod functions;
+mod interpreter;
 mod list;
-mod machine;
 mod map;
-mod shape;
+mod meter;
+mod shared;
+mod special_forms;
 mod value;
 
 use serde_json::Value;
 
 use super::Program;
 use crate::model::Schema;
-use machine::Machine;
+use interpreter::Interpreter;
 use value::Val;
 
+pub(super) use call_cost::CallCost;
 pub(super) use constant::Constant;
-pub(crate) use cost::{CALL_LIMIT, Meter, OBJECT_LIMIT};
 pub(crate) use fault::Fault;
-pub(super) use shape::is_constant;
+pub(crate) use meter::{CALL_LIMIT, Meter, OBJECT_LIMIT};
+pub(super) use special_forms::is_constant;
 
 type Eval<'a> = Result<Val<'a>, Fault>;
 
@@ -67,6 +70,6 @@ impl<'a> Scope<'a> {
             variables.push(("oldSelf", old));
         }
         meter.start_call();
-        Machine::new(variables, meter).eval(&program.root)
+        Interpreter::new(variables, meter).eval(&program.root)
     }
 }

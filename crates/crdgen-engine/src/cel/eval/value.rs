@@ -6,14 +6,16 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::library::{Cidr, NamedFormat, Quantity};
+use super::functions::{Cidr, NamedFormat, Quantity};
 use super::list::List;
 use super::map::Map;
-use crate::syntax::Url;
-use crate::syntax::time::Timestamp;
+use super::shared::Shared;
+use crate::go::Url;
+use crate::go::time::Timestamp;
 
-#[derive(Clone)]
-pub(super) enum Val<'a> {
+#[derive(Clone, Default)]
+pub(crate) enum Val<'a> {
+    #[default]
     Null,
     Bool(bool),
     Int(i64),
@@ -26,7 +28,7 @@ pub(super) enum Val<'a> {
     Timestamp(Timestamp),
     List(List<'a>),
     Map(Map<'a>),
-    Optional(Option<Rc<Val<'a>>>),
+    Optional(Option<Shared<Val<'a>>>),
     Type(&'static str),
     Url(Rc<Url>),
     Ip(IpAddr),
@@ -36,7 +38,7 @@ pub(super) enum Val<'a> {
     Format(&'static NamedFormat),
     /// A value whose schema has no type. It can only be compared.
     Opaque(&'a Value),
-    /// The sum of an empty list, which takes the type of whatever it meets.
+    /// The sum of an empty list. It becomes a zero of the type of the value that it is used with.
     Zero,
 }
 
@@ -61,7 +63,7 @@ pub(super) const TYPES: [&str; 15] = [
 
 impl Val<'_> {
     pub(super) fn optional(value: Option<Self>) -> Self {
-        Self::Optional(value.map(Rc::new))
+        Self::Optional(value.map(Shared::new))
     }
 
     pub(super) fn type_name(&self) -> &'static str {
@@ -144,7 +146,7 @@ impl<'a> FromIterator<Val<'a>> for Val<'a> {
 
 /// A string that is cheap to clone.
 #[derive(Clone)]
-pub(super) enum Text<'a> {
+pub(crate) enum Text<'a> {
     Borrowed(&'a str),
     Shared(Rc<str>),
 }

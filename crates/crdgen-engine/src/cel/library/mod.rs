@@ -1,4 +1,4 @@
-//! The functions that rules may call, with their types and prices.
+//! The functions that rules may call: their signatures, their costs and their code.
 
 mod table;
 
@@ -6,11 +6,54 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::cost::Price;
+use super::eval::CallCost;
+use super::eval::functions::Implementation;
 use super::types::{Opaque, Ty};
 use crate::model::Keyword;
 
 /// The most type variables that a signature has: `A` and `B`.
 pub(super) const VARIABLES: usize = 2;
+
+/// An entry of the table.
+struct Function {
+    /// Separated by spaces. Several functions share an entry if all else is the same.
+    names: &'static str,
+    evaluation: Evaluation,
+    /// In the server's order, which decides what an undecided type becomes.
+    signatures: &'static [Signatures],
+}
+
+/// Overloads of one function that are alike in all but their types.
+struct Signatures {
+    /// How their cost is estimated.
+    price: Price,
+    /// Separated by `;`. A method's signature starts with its receiver.
+    text: &'static str,
+}
+
+/// How a call gets its value. The interpreter evaluates and charges the variants without code,
+/// since they do not simply take the values of all their arguments.
+#[derive(Clone, Copy)]
+pub(super) enum Evaluation {
+    /// Evaluates every argument, charges the cost, and runs the code.
+    Eager(CallCost, Implementation),
+    /// As `Eager`, but the server converts a constant in advance, at no cost.
+    Conversion(CallCost, Implementation),
+    And,
+    Or,
+    Conditional,
+    NotStrictlyFalse,
+    /// An index, or an optional field.
+    Access {
+        optional: bool,
+    },
+    /// An optional, or else the argument.
+    Fallback {
+        unwraps: bool,
+    },
+    /// It compiles, but no rule of a CRD can get a value to call it on.
+    Unavailable,
+}
 
 /// One way to call a function.
 #[derive(Debug)]
@@ -25,28 +68,36 @@ pub(super) struct Overload {
     signature: &'static str,
 }
 
-static FUNCTIONS: LazyLock<HashMap<&str, Vec<Overload>>> = LazyLock::new(|| {
-    let mut functions: HashMap<_, Vec<_>> = HashMap::new();
-    for (names, price, signatures) in table::ROWS {
-        for name in names.split_whitespace() {
-            let overloads = signatures
-                .split(';')
-                .filter_map(|text| Overload::read(text, *price));
-            functions.entry(name).or_default().extend(overloads);
-        }
-    }
-    functions
+static BY_NAME: LazyLock<HashMap<&str, (Evaluation, Vec<Overload>)>> = LazyLock::new(|| {
+    let entries = table::FUNCTIONS.iter().flat_map(|function| {
+        let names = function.names.split_whitespace();
+        names.map(|name| (name, (function.evaluation, function.overloads())))
+    });
+    entries.collect()
 });
 
-/// In the server's order, which decides what an undecided type becomes.
+pub(super) fn find(function: &str) -> Option<Evaluation> {
+    BY_NAME.get(function).map(|(evaluation, _)| *evaluation)
+}
+
+/// Empty for an unknown function.
 pub(super) fn overloads(function: &str) -> &'static [Overload] {
-    FUNCTIONS.get(function).map_or(&[], Vec::as_slice)
+    BY_NAME
+        .get(function)
+        .map_or(&[], |(_, overloads)| overloads)
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    table::ROWS
-        .iter()
-        .flat_map(|(names, ..)| names.split_whitespace())
+    (table::FUNCTIONS.iter()).flat_map(|function| function.names.split_whitespace())
+}
+
+impl Function {
+    fn overloads(&self) -> Vec<Overload> {
+        let overloads = self.signatures.iter().flat_map(|group| {
+            (group.text.split(';')).filter_map(|text| Overload::read(text, group.price))
+        });
+        overloads.collect()
+    }
 }
 
 impl Overload {
@@ -102,6 +153,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_function_has_two_entries() {
+        assert_eq!(names().count(), BY_NAME.len());
+    }
+
+    #[test]
     fn every_signature_is_read_whole() {
         let variables_as_dyn = |text: &str| {
             let words = text.split_inclusive(|c: char| !c.is_alphabetic());
@@ -111,7 +167,11 @@ mod tests {
             };
             words.map(erase).collect::<String>()
         };
-        for text in table::ROWS.iter().flat_map(|row| row.2.split(';')) {
+        for text in table::FUNCTIONS
+            .iter()
+            .flat_map(|f| f.signatures)
+            .flat_map(|s| s.text.split(';'))
+        {
             let overload = Overload::read(text, Price::Unit).expect(text);
             let mut types: Vec<_> = overload.parameters.iter().map(Ty::to_string).collect();
             let receiver = overload.is_method.then(|| types.remove(0) + ".");

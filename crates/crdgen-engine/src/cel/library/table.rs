@@ -1,161 +1,404 @@
 //! What Kubernetes 1.34 lets a new CRD call. A library is allowed one release after it ships, so
 //! `distinct`, `sort` and the other list functions of 1.34 are not here.
 
+use super::Evaluation::{self, *};
+use super::{Function, Signatures};
 use crate::cel::cost::Price::{self, *};
+use crate::cel::eval::CallCost as Cost;
+use crate::cel::eval::functions::{
+    convert, lists, named_formats, net, operators, optionals, quantity, semantic_versions,
+    string_format, strings, time,
+};
 
-/// Functions, their price, and their signatures. A method's signature starts with its receiver.
+const fn function(
+    names: &'static str,
+    evaluation: Evaluation,
+    signatures: &'static [Signatures],
+) -> Function {
+    Function {
+        names,
+        evaluation,
+        signatures,
+    }
+}
+
+const fn priced(price: Price, text: &'static str) -> Signatures {
+    Signatures { price, text }
+}
+
 #[rustfmt::skip]
-pub(super) const ROWS: &[(&str, Price, &str)] = &[
-    // Operators.
-    ("_?_:_", Choose, "(bool, A, A) -> A"),
-    ("_&&_ _||_", Flat(0), "(bool, bool) -> bool"),
-    ("!_ @not_strictly_false", Unit, "(bool) -> bool"),
-    ("_==_", Equal, "(A, A) -> bool"),
-    ("_!=_", Compare, "(A, A) -> bool"),
-    ("_+_", Concatenate, "(bytes, bytes) -> bytes"),
-    ("_+_", Unit, "(double, double) -> double; (duration, duration) -> duration;
-        (duration, timestamp) -> timestamp; (timestamp, duration) -> timestamp; (int, int) -> int"),
-    ("_+_", Append, "(list<A>, list<A>) -> list<A>"),
-    ("_+_", Concatenate, "(string, string) -> string"),
-    ("_-_", Unit, "(double, double) -> double; (duration, duration) -> duration; (int, int) -> int;
-        (timestamp, duration) -> timestamp; (timestamp, timestamp) -> duration"),
-    ("_*_ _/_", Unit, "(double, double) -> double"),
-    ("_*_ _/_ _%_", Unit, "(int, int) -> int"),
-    ("_+_ _-_ _*_ _/_ _%_", Unit, "(uint, uint) -> uint"),
-    ("-_", Unit, "(double) -> double; (int) -> int"),
-    ("_<_ _<=_ _>_ _>=_", Unit, "(bool, bool) -> bool;
+const ORDERINGS: &[Signatures] = &[
+    priced(Unit, "(bool, bool) -> bool;
         (int, int) -> bool; (int, double) -> bool; (int, uint) -> bool;
         (uint, uint) -> bool; (uint, double) -> bool; (uint, int) -> bool;
         (double, double) -> bool; (double, int) -> bool; (double, uint) -> bool"),
-    ("_<_ _<=_ _>_ _>=_", Compare, "(string, string) -> bool; (bytes, bytes) -> bool"),
-    ("_<_ _<=_ _>_ _>=_", Unit, "(timestamp, timestamp) -> bool; (duration, duration) -> bool"),
-    ("_[_]", Index, "(list<A>, int) -> A; (map<A, B>, A) -> B"),
-    ("@in", InList, "(A, list<A>) -> bool"),
-    ("@in", Unit, "(A, map<A, B>) -> bool"),
-    ("cel.@mapInsert", Unit, "(map<A, B>, A, B) -> map<A, B>; (map<A, B>, map<A, B>) -> map<A, B>"),
+    priced(Compare, "(string, string) -> bool; (bytes, bytes) -> bool"),
+    priced(Unit, "(timestamp, timestamp) -> bool; (duration, duration) -> bool"),
+];
+const OF_TIMESTAMP: Signatures = priced(Unit, "timestamp.() -> int; timestamp.(string) -> int");
+const DATE_PART: &[Signatures] = &[OF_TIMESTAMP];
+const TIME_PART: &[Signatures] = &[OF_TIMESTAMP, priced(Unit, "duration.() -> int")];
+
+/// Each function's name; its cost and code at run time; and its signatures, with their estimates.
+#[rustfmt::skip]
+pub(super) const FUNCTIONS: &[Function] = &[
+    // Operators.
+    function("_?_:_", Conditional, &[priced(Choose, "(bool, A, A) -> A")]),
+    function("_&&_", And, &[priced(Flat(0), "(bool, bool) -> bool")]),
+    function("_||_", Or, &[priced(Flat(0), "(bool, bool) -> bool")]),
+    function("!_", Eager(Cost::Unit, operators::not), &[priced(Unit, "(bool) -> bool")]),
+    function("@not_strictly_false", NotStrictlyFalse, &[priced(Unit, "(bool) -> bool")]),
+    function("_==_", Eager(Cost::Equality, operators::equals), &[priced(Equal, "(A, A) -> bool")]),
+    function("_!=_", Eager(Cost::Shorter, operators::not_equals), &[
+        priced(Compare, "(A, A) -> bool"),
+    ]),
+    function("_+_", Eager(Cost::Concatenation, operators::add), &[
+        priced(Concatenate, "(bytes, bytes) -> bytes"),
+        priced(Unit, "(double, double) -> double; (duration, duration) -> duration;
+            (duration, timestamp) -> timestamp; (timestamp, duration) -> timestamp;
+            (int, int) -> int"),
+        priced(Append, "(list<A>, list<A>) -> list<A>"),
+        priced(Concatenate, "(string, string) -> string"),
+        priced(Unit, "(uint, uint) -> uint"),
+    ]),
+    function("_-_", Eager(Cost::Unit, operators::calculate), &[
+        priced(Unit, "(double, double) -> double; (duration, duration) -> duration;
+            (int, int) -> int; (timestamp, duration) -> timestamp;
+            (timestamp, timestamp) -> duration; (uint, uint) -> uint"),
+    ]),
+    function("_*_ _/_", Eager(Cost::Unit, operators::calculate), &[
+        priced(Unit, "(double, double) -> double; (int, int) -> int; (uint, uint) -> uint"),
+    ]),
+    function("_%_", Eager(Cost::Unit, operators::calculate), &[
+        priced(Unit, "(int, int) -> int; (uint, uint) -> uint"),
+    ]),
+    function("-_", Eager(Cost::Unit, operators::calculate), &[
+        priced(Unit, "(double) -> double; (int) -> int"),
+    ]),
+    function("_<_", Eager(Cost::Ordering, operators::less), ORDERINGS),
+    function("_<=_", Eager(Cost::Ordering, operators::less_equal), ORDERINGS),
+    function("_>_", Eager(Cost::Ordering, operators::greater), ORDERINGS),
+    function("_>=_", Eager(Cost::Ordering, operators::greater_equal), ORDERINGS),
+    function("_[_]", Access { optional: false }, &[
+        priced(Index, "(list<A>, int) -> A; (map<A, B>, A) -> B"),
+        priced(Unit, "(optional<list<A>>, int) -> optional<A>;
+            (optional<map<A, B>>, A) -> optional<B>"),
+    ]),
+    function("@in", Eager(Cost::Membership, operators::is_in), &[
+        priced(InList, "(A, list<A>) -> bool"),
+        priced(Unit, "(A, map<A, B>) -> bool"),
+    ]),
+    function("cel.@mapInsert", Eager(Cost::Unit, operators::insert), &[
+        priced(Unit, "(map<A, B>, A, B) -> map<A, B>; (map<A, B>, map<A, B>) -> map<A, B>"),
+    ]),
 
     // Conversions.
-    ("type", Unit, "(A) -> type<A>"),
-    ("dyn", Identity, "(A) -> dyn"),
-    ("bool", Unit, "(bool) -> bool; (string) -> bool"),
-    ("bytes", Unit, "(bytes) -> bytes"),
-    ("bytes", Encode, "(string) -> bytes"),
-    ("double", Unit, "(double) -> double; (int) -> double; (string) -> double; (uint) -> double"),
-    ("duration", Unit, "(duration) -> duration; (int) -> duration; (string) -> duration"),
-    ("int", Unit, "(int) -> int; (double) -> int; (duration) -> int; (string) -> int;
-        (timestamp) -> int; (uint) -> int"),
-    ("string", Unit, "(string) -> string; (bool) -> string"),
-    ("string", Decode, "(bytes) -> string"),
-    ("string", Unit, "(double) -> string; (duration) -> string; (int) -> string;
-        (timestamp) -> string; (uint) -> string; (IP) -> string; (CIDR) -> string"),
-    ("timestamp", Unit, "(timestamp) -> timestamp; (int) -> timestamp; (string) -> timestamp"),
-    ("uint", Unit, "(uint) -> uint; (double) -> uint; (int) -> uint; (string) -> uint"),
+    function("type", Conversion(Cost::Unit, convert::type_of), &[priced(Unit, "(A) -> type<A>")]),
+    function("dyn", Conversion(Cost::Unit, convert::to_dyn), &[priced(Identity, "(A) -> dyn")]),
+    function("bool", Conversion(Cost::Unit, convert::to_bool), &[
+        priced(Unit, "(bool) -> bool; (string) -> bool"),
+    ]),
+    function("bytes", Conversion(Cost::ReadString, convert::bytes), &[
+        priced(Unit, "(bytes) -> bytes"),
+        priced(Encode, "(string) -> bytes"),
+    ]),
+    function("double", Conversion(Cost::Unit, convert::double), &[
+        priced(Unit, "(double) -> double; (int) -> double; (string) -> double;
+            (uint) -> double"),
+    ]),
+    function("duration", Conversion(Cost::Unit, convert::duration), &[
+        priced(Unit, "(duration) -> duration; (int) -> duration; (string) -> duration"),
+    ]),
+    function("int", Conversion(Cost::Unit, convert::int), &[
+        priced(Unit, "(int) -> int; (double) -> int; (duration) -> int; (string) -> int;
+            (timestamp) -> int; (uint) -> int"),
+    ]),
+    function("string", Conversion(Cost::ReadBytes, convert::string), &[
+        priced(Unit, "(string) -> string; (bool) -> string"),
+        priced(Decode, "(bytes) -> string"),
+        priced(Unit, "(double) -> string; (duration) -> string; (int) -> string;
+            (timestamp) -> string; (uint) -> string; (IP) -> string; (CIDR) -> string"),
+    ]),
+    function("timestamp", Conversion(Cost::Unit, convert::timestamp), &[
+        priced(Unit, "(timestamp) -> timestamp; (int) -> timestamp; (string) -> timestamp"),
+    ]),
+    function("uint", Conversion(Cost::Unit, convert::uint), &[
+        priced(Unit, "(uint) -> uint; (double) -> uint; (int) -> uint; (string) -> uint"),
+    ]),
 
     // Times.
-    ("getFullYear getMonth getDayOfYear getDayOfMonth getDate getDayOfWeek
-        getHours getMinutes getSeconds getMilliseconds", Unit,
-        "timestamp.() -> int; timestamp.(string) -> int"),
-    ("getHours getMinutes getSeconds getMilliseconds", Unit, "duration.() -> int"),
+    function("getFullYear", Eager(Cost::Unit, time::get_full_year), DATE_PART),
+    function("getMonth", Eager(Cost::Unit, time::get_month), DATE_PART),
+    function("getDayOfYear", Eager(Cost::Unit, time::get_day_of_year), DATE_PART),
+    function("getDayOfMonth", Eager(Cost::Unit, time::get_day_of_month), DATE_PART),
+    function("getDate", Eager(Cost::Unit, time::get_date), DATE_PART),
+    function("getDayOfWeek", Eager(Cost::Unit, time::get_day_of_week), DATE_PART),
+    function("getHours", Eager(Cost::Unit, time::get_hours), TIME_PART),
+    function("getMinutes", Eager(Cost::Unit, time::get_minutes), TIME_PART),
+    function("getSeconds", Eager(Cost::Unit, time::get_seconds), TIME_PART),
+    function("getMilliseconds", Eager(Cost::Unit, time::get_milliseconds), TIME_PART),
 
     // Lists and sets.
-    ("size", Unit, "(bytes) -> int; bytes.() -> int; (list<A>) -> int; list<A>.() -> int;
-        (map<A, B>) -> int; map<A, B>.() -> int; (string) -> int; string.() -> int"),
-    ("isSorted", Traverse, "list<int>.() -> bool; list<uint>.() -> bool; list<double>.() -> bool;
-        list<bool>.() -> bool; list<duration>.() -> bool; list<timestamp>.() -> bool;
-        list<string>.() -> bool; list<bytes>.() -> bool"),
-    ("sum min max", Traverse, "list<int>.() -> int; list<uint>.() -> uint; list<double>.() -> double"),
-    ("min max", Traverse, "list<bool>.() -> bool"),
-    ("sum min max", Traverse, "list<duration>.() -> duration"),
-    ("min max", Traverse,
-        "list<timestamp>.() -> timestamp; list<string>.() -> string; list<bytes>.() -> bytes"),
-    ("indexOf lastIndexOf", Traverse,
-        "list<A>.(A) -> int; string.(string) -> int; string.(string, int) -> int"),
-    ("sets.contains sets.intersects", Pairs(1), "(list<A>, list<A>) -> bool"),
-    ("sets.equivalent", Pairs(2), "(list<A>, list<A>) -> bool"),
+    function("size", Eager(Cost::Unit, operators::size), &[
+        priced(Unit, "(bytes) -> int; bytes.() -> int; (list<A>) -> int; list<A>.() -> int;
+            (map<A, B>) -> int; map<A, B>.() -> int; (string) -> int; string.() -> int"),
+    ]),
+    function("isSorted", Eager(Cost::Traversal, lists::is_sorted), &[
+        priced(Traverse, "list<int>.() -> bool; list<uint>.() -> bool; list<double>.() -> bool;
+            list<bool>.() -> bool; list<duration>.() -> bool; list<timestamp>.() -> bool;
+            list<string>.() -> bool; list<bytes>.() -> bool"),
+    ]),
+    function("sum", Eager(Cost::Traversal, lists::sum), &[
+        priced(Traverse, "list<int>.() -> int; list<uint>.() -> uint;
+            list<double>.() -> double; list<duration>.() -> duration"),
+    ]),
+    function("min", Eager(Cost::Traversal, lists::min), &[
+        priced(Traverse, "list<int>.() -> int; list<uint>.() -> uint;
+            list<double>.() -> double; list<bool>.() -> bool; list<duration>.() -> duration;
+            list<timestamp>.() -> timestamp; list<string>.() -> string;
+            list<bytes>.() -> bytes"),
+    ]),
+    function("max", Eager(Cost::Traversal, lists::max), &[
+        priced(Traverse, "list<int>.() -> int; list<uint>.() -> uint;
+            list<double>.() -> double; list<bool>.() -> bool; list<duration>.() -> duration;
+            list<timestamp>.() -> timestamp; list<string>.() -> string;
+            list<bytes>.() -> bytes"),
+    ]),
+    function("indexOf lastIndexOf", Eager(Cost::Traversal, strings::index_of), &[
+        priced(Traverse, "list<A>.(A) -> int; string.(string) -> int;
+            string.(string, int) -> int"),
+    ]),
+    function("sets.contains", Eager(Cost::AllPairs(1), lists::sets_contains), &[
+        priced(Pairs(1), "(list<A>, list<A>) -> bool"),
+    ]),
+    function("sets.intersects", Eager(Cost::AllPairs(1), lists::sets_intersects), &[
+        priced(Pairs(1), "(list<A>, list<A>) -> bool"),
+    ]),
+    function("sets.equivalent", Eager(Cost::AllPairs(2), lists::sets_equivalent), &[
+        priced(Pairs(2), "(list<A>, list<A>) -> bool"),
+    ]),
 
     // Strings.
-    ("contains", Contains, "string.(string) -> bool"),
-    ("startsWith endsWith", Scan(1), "string.(string) -> bool"),
-    ("matches", Unit, "(string, string) -> bool"),
-    ("matches", Match, "string.(string) -> bool"),
-    ("find", Find, "string.(string) -> string"),
-    ("findAll", Find, "string.(string) -> list<string>; string.(string, int) -> list<string>"),
-    ("charAt", Unit, "string.(int) -> string"),
-    ("lowerAscii upperAscii trim", Rewrite, "string.() -> string"),
-    ("substring", Rewrite, "string.(int) -> string; string.(int, int) -> string"),
-    ("replace", Replace, "string.(string, string) -> string; string.(string, string, int) -> string"),
-    ("split", Split, "string.(string) -> list<string>; string.(string, int) -> list<string>"),
-    ("join", Join, "list<string>.() -> string; list<string>.(string) -> string"),
-    ("format", Scan(0), "string.(list<dyn>) -> string"),
-    ("strings.quote", Quote, "(string) -> string"),
+    function("contains", Eager(Cost::Substring, strings::contains), &[
+        priced(Contains, "string.(string) -> bool"),
+    ]),
+    function("startsWith", Eager(Cost::Read(1), strings::starts_with), &[
+        priced(Scan(1), "string.(string) -> bool"),
+    ]),
+    function("endsWith", Eager(Cost::Read(1), strings::ends_with), &[
+        priced(Scan(1), "string.(string) -> bool"),
+    ]),
+    function("matches", Eager(Cost::Regex, strings::matches), &[
+        priced(Unit, "(string, string) -> bool"),
+        priced(Match, "string.(string) -> bool"),
+    ]),
+    function("find", Eager(Cost::Regex, strings::find), &[
+        priced(Find, "string.(string) -> string"),
+    ]),
+    function("findAll", Eager(Cost::Regex, strings::find_all), &[
+        priced(Find, "string.(string) -> list<string>; string.(string, int) -> list<string>"),
+    ]),
+    function("charAt", Eager(Cost::Unit, strings::char_at), &[
+        priced(Unit, "string.(int) -> string"),
+    ]),
+    function("lowerAscii", Eager(Cost::Read(1), strings::lower_ascii), &[
+        priced(Rewrite, "string.() -> string"),
+    ]),
+    function("upperAscii", Eager(Cost::Read(1), strings::upper_ascii), &[
+        priced(Rewrite, "string.() -> string"),
+    ]),
+    function("trim", Eager(Cost::Read(1), strings::trim), &[
+        priced(Rewrite, "string.() -> string"),
+    ]),
+    function("substring", Eager(Cost::Read(1), strings::substring), &[
+        priced(Rewrite, "string.(int) -> string; string.(int, int) -> string"),
+    ]),
+    function("replace", Eager(Cost::Read(2), strings::replace), &[
+        priced(Replace, "string.(string, string) -> string;
+            string.(string, string, int) -> string"),
+    ]),
+    function("split", Eager(Cost::Read(2), strings::split), &[
+        priced(Split, "string.(string) -> list<string>; string.(string, int) -> list<string>"),
+    ]),
+    function("join", Eager(Cost::Joining, strings::join), &[
+        priced(Join, "list<string>.() -> string; list<string>.(string) -> string"),
+    ]),
+    function("format", Eager(Cost::Read(1), string_format::format), &[
+        priced(Scan(0), "string.(list<dyn>) -> string"),
+    ]),
+    function("strings.quote", Eager(Cost::Read(1), strings::to_quoted), &[
+        priced(Quote, "(string) -> string"),
+    ]),
 
     // Optionals.
-    ("optional.of optional.ofNonZeroValue", Unit, "(A) -> optional<A>"),
-    ("optional.none", Unit, "() -> optional<A>"),
-    ("optional.unwrap", Unit, "(list<optional<A>>) -> list<A>"),
-    ("unwrapOpt", Unit, "list<optional<A>>.() -> list<A>"),
-    ("value", Unit, "optional<A>.() -> A"),
-    ("hasValue", Unit, "optional<A>.() -> bool"),
-    ("or", Unit, "optional<A>.(optional<A>) -> optional<A>"),
-    ("orValue", Unit, "optional<A>.(A) -> A"),
-    ("first last", Unit, "list<A>.() -> optional<A>"),
-    ("_[?_]", Unit, "(list<A>, int) -> optional<A>"),
-    ("_[?_] _[_]", Unit, "(optional<list<A>>, int) -> optional<A>"),
-    ("_[?_]", Unit, "(map<A, B>, A) -> optional<B>"),
-    ("_[?_] _[_]", Unit, "(optional<map<A, B>>, A) -> optional<B>"),
+    function("optional.of", Eager(Cost::Unit, optionals::of), &[
+        priced(Unit, "(A) -> optional<A>"),
+    ]),
+    function("optional.ofNonZeroValue", Eager(Cost::Unit, optionals::of_non_zero_value), &[
+        priced(Unit, "(A) -> optional<A>"),
+    ]),
+    function("optional.none", Eager(Cost::Unit, optionals::none), &[
+        priced(Unit, "() -> optional<A>"),
+    ]),
+    function("optional.unwrap", Eager(Cost::Unit, optionals::unwrap), &[
+        priced(Unit, "(list<optional<A>>) -> list<A>"),
+    ]),
+    function("unwrapOpt", Eager(Cost::Unit, optionals::unwrap), &[
+        priced(Unit, "list<optional<A>>.() -> list<A>"),
+    ]),
+    function("value", Eager(Cost::Unit, optionals::value), &[priced(Unit, "optional<A>.() -> A")]),
+    function("hasValue", Eager(Cost::Unit, optionals::has_value), &[
+        priced(Unit, "optional<A>.() -> bool"),
+    ]),
+    function("or", Fallback { unwraps: false }, &[
+        priced(Unit, "optional<A>.(optional<A>) -> optional<A>"),
+    ]),
+    function("orValue", Fallback { unwraps: true }, &[priced(Unit, "optional<A>.(A) -> A")]),
+    function("first", Eager(Cost::Unit, optionals::first), &[
+        priced(Unit, "list<A>.() -> optional<A>"),
+    ]),
+    function("last", Eager(Cost::Unit, optionals::last), &[
+        priced(Unit, "list<A>.() -> optional<A>"),
+    ]),
+    function("_[?_]", Access { optional: true }, &[
+        priced(Unit, "(list<A>, int) -> optional<A>; (optional<list<A>>, int) -> optional<A>;
+            (map<A, B>, A) -> optional<B>; (optional<map<A, B>>, A) -> optional<B>"),
+    ]),
+    function("_?._", Access { optional: true }, &[priced(Unit, "(dyn, string) -> optional<dyn>")]),
 
     // URLs.
-    ("url", Rewrite, "(string) -> URL"),
-    ("isURL", Unit, "(string) -> bool"),
-    ("getScheme getHost getHostname getPort getEscapedPath", Unit, "URL.() -> string"),
-    ("getQuery", Unit, "URL.() -> map<string, list<string>>"),
+    function("url", Eager(Cost::Read(1), net::to_url), &[priced(Rewrite, "(string) -> URL")]),
+    function("isURL", Eager(Cost::Unit, net::is_url), &[priced(Unit, "(string) -> bool")]),
+    function("getScheme", Eager(Cost::Unit, net::get_scheme), &[priced(Unit, "URL.() -> string")]),
+    function("getHost", Eager(Cost::Unit, net::get_host), &[priced(Unit, "URL.() -> string")]),
+    function("getHostname", Eager(Cost::Unit, net::get_hostname), &[
+        priced(Unit, "URL.() -> string"),
+    ]),
+    function("getPort", Eager(Cost::Unit, net::get_port), &[priced(Unit, "URL.() -> string")]),
+    function("getEscapedPath", Eager(Cost::Unit, net::get_escaped_path), &[
+        priced(Unit, "URL.() -> string"),
+    ]),
+    function("getQuery", Eager(Cost::Unit, net::query), &[
+        priced(Unit, "URL.() -> map<string, list<string>>"),
+    ]),
 
     // Quantities and semantic versions.
-    ("quantity", Scan(0), "(string) -> Quantity"),
-    ("isQuantity", Scan(0), "(string) -> bool"),
-    ("sign", Unit, "(Quantity) -> int"),
-    ("isInteger", Unit, "Quantity.() -> bool"),
-    ("asInteger", Unit, "Quantity.() -> int"),
-    ("asApproximateFloat", Unit, "Quantity.() -> double"),
-    ("add sub", Unit, "Quantity.(Quantity) -> Quantity; Quantity.(int) -> Quantity"),
-    ("isGreaterThan isLessThan", Unit, "Quantity.(Quantity) -> bool; Semver.(Semver) -> bool"),
-    ("compareTo", Unit, "Quantity.(Quantity) -> int; Semver.(Semver) -> int"),
-    ("semver", Scan(0), "(string) -> Semver; (string, bool) -> Semver"),
-    ("isSemver", Scan(0), "(string) -> bool; (string, bool) -> bool"),
-    ("major minor patch", Unit, "Semver.() -> int"),
+    function("quantity", Eager(Cost::Read(1), quantity::to_quantity), &[
+        priced(Scan(0), "(string) -> Quantity"),
+    ]),
+    function("isQuantity", Eager(Cost::Read(1), quantity::is_quantity), &[
+        priced(Scan(0), "(string) -> bool"),
+    ]),
+    function("sign", Eager(Cost::Unit, quantity::sign), &[priced(Unit, "(Quantity) -> int")]),
+    function("isInteger", Eager(Cost::Unit, quantity::is_integer), &[
+        priced(Unit, "Quantity.() -> bool"),
+    ]),
+    function("asInteger", Eager(Cost::Unit, quantity::as_integer), &[
+        priced(Unit, "Quantity.() -> int"),
+    ]),
+    function("asApproximateFloat", Eager(Cost::Unit, quantity::as_approximate_float), &[
+        priced(Unit, "Quantity.() -> double"),
+    ]),
+    function("add", Eager(Cost::Unit, quantity::add), &[
+        priced(Unit, "Quantity.(Quantity) -> Quantity; Quantity.(int) -> Quantity"),
+    ]),
+    function("sub", Eager(Cost::Unit, quantity::sub), &[
+        priced(Unit, "Quantity.(Quantity) -> Quantity; Quantity.(int) -> Quantity"),
+    ]),
+    function("isGreaterThan", Eager(Cost::Unit, operators::is_greater_than), &[
+        priced(Unit, "Quantity.(Quantity) -> bool; Semver.(Semver) -> bool"),
+    ]),
+    function("isLessThan", Eager(Cost::Unit, operators::is_less_than), &[
+        priced(Unit, "Quantity.(Quantity) -> bool; Semver.(Semver) -> bool"),
+    ]),
+    function("compareTo", Eager(Cost::Unit, operators::compare_to), &[
+        priced(Unit, "Quantity.(Quantity) -> int; Semver.(Semver) -> int"),
+    ]),
+    function("semver", Eager(Cost::Read(1), semantic_versions::to_semver), &[
+        priced(Scan(0), "(string) -> Semver; (string, bool) -> Semver"),
+    ]),
+    function("isSemver", Eager(Cost::Read(1), semantic_versions::is_semver), &[
+        priced(Scan(0), "(string) -> bool; (string, bool) -> bool"),
+    ]),
+    function("major", Eager(Cost::Unit, semantic_versions::major), &[
+        priced(Unit, "Semver.() -> int"),
+    ]),
+    function("minor", Eager(Cost::Unit, semantic_versions::minor), &[
+        priced(Unit, "Semver.() -> int"),
+    ]),
+    function("patch", Eager(Cost::Unit, semantic_versions::patch), &[
+        priced(Unit, "Semver.() -> int"),
+    ]),
 
     // Addresses.
-    ("ip", Scan(0), "(string) -> IP"),
-    ("ip", Unit, "CIDR.() -> IP"),
-    ("cidr", Scan(0), "(string) -> CIDR"),
-    ("isIP isCIDR", Scan(0), "(string) -> bool"),
-    ("ip.isCanonical", ScanTwice, "(string) -> bool"),
-    ("family", Unit, "IP.() -> int"),
-    ("isUnspecified isLoopback isLinkLocalMulticast isLinkLocalUnicast isGlobalUnicast", Unit,
-        "IP.() -> bool"),
-    ("containsIP", ScanArgumentPlus(4), "CIDR.(string) -> bool"),
-    ("containsIP", Flat(4), "CIDR.(IP) -> bool"),
-    ("containsCIDR", ScanArgumentPlus(7), "CIDR.(string) -> bool"),
-    ("containsCIDR", Flat(7), "CIDR.(CIDR) -> bool"),
-    ("prefixLength", Unit, "CIDR.() -> int"),
-    ("masked", Unit, "CIDR.() -> CIDR"),
+    function("ip", Eager(Cost::ReadString, net::to_ip), &[
+        priced(Scan(0), "(string) -> IP"),
+        priced(Unit, "CIDR.() -> IP"),
+    ]),
+    function("cidr", Eager(Cost::Read(1), net::to_cidr), &[priced(Scan(0), "(string) -> CIDR")]),
+    function("isIP", Eager(Cost::Read(1), net::is_ip), &[priced(Scan(0), "(string) -> bool")]),
+    function("isCIDR", Eager(Cost::Read(1), net::is_cidr), &[priced(Scan(0), "(string) -> bool")]),
+    function("ip.isCanonical", Eager(Cost::Read(2), net::is_canonical), &[
+        priced(ScanTwice, "(string) -> bool"),
+    ]),
+    function("family", Eager(Cost::Unit, net::family), &[priced(Unit, "IP.() -> int")]),
+    function("isUnspecified", Eager(Cost::Unit, net::is_unspecified), &[
+        priced(Unit, "IP.() -> bool"),
+    ]),
+    function("isLoopback", Eager(Cost::Unit, net::is_loopback), &[priced(Unit, "IP.() -> bool")]),
+    function("isLinkLocalMulticast", Eager(Cost::Unit, net::is_link_local_multicast), &[
+        priced(Unit, "IP.() -> bool"),
+    ]),
+    function("isLinkLocalUnicast", Eager(Cost::Unit, net::is_link_local_unicast), &[
+        priced(Unit, "IP.() -> bool"),
+    ]),
+    function("isGlobalUnicast", Eager(Cost::Unit, net::is_global_unicast), &[
+        priced(Unit, "IP.() -> bool"),
+    ]),
+    function("containsIP", Eager(Cost::ContainsIp, net::contains_ip), &[
+        priced(ScanArgumentPlus(4), "CIDR.(string) -> bool"),
+        priced(Flat(4), "CIDR.(IP) -> bool"),
+    ]),
+    function("containsCIDR", Eager(Cost::ContainsCidr, net::contains_cidr), &[
+        priced(ScanArgumentPlus(7), "CIDR.(string) -> bool"),
+        priced(Flat(7), "CIDR.(CIDR) -> bool"),
+    ]),
+    function("prefixLength", Eager(Cost::Unit, net::prefix_length), &[
+        priced(Unit, "CIDR.() -> int"),
+    ]),
+    function("masked", Eager(Cost::Unit, net::masked), &[priced(Unit, "CIDR.() -> CIDR")]),
 
     // Named formats.
-    ("format.dns1123Label format.dns1123Subdomain format.dns1035Label format.qualifiedName
-        format.dns1123LabelPrefix format.dns1123SubdomainPrefix format.dns1035LabelPrefix
-        format.labelValue format.uri format.uuid format.byte format.date format.datetime", Unit,
-        "() -> Format"),
-    ("format.named", Unit, "(string) -> optional<Format>"),
-    ("validate", Validate, "Format.(string) -> optional<list<string>>"),
+    function("format.dns1123Label format.dns1123Subdomain format.dns1035Label
+        format.qualifiedName format.dns1123LabelPrefix format.dns1123SubdomainPrefix
+        format.dns1035LabelPrefix format.labelValue format.uri format.uuid format.byte
+        format.date format.datetime", Eager(Cost::Unit, named_formats::constant), &[
+        priced(Unit, "() -> Format"),
+    ]),
+    function("format.named", Eager(Cost::Unit, named_formats::by_name), &[
+        priced(Unit, "(string) -> optional<Format>"),
+    ]),
+    function("validate", Eager(Cost::NamedFormat, named_formats::validate), &[
+        priced(Validate, "Format.(string) -> optional<list<string>>"),
+    ]),
 
     // A CRD has no `authorizer`, but these compile on a `dyn`.
-    ("path", Unit, "Authorizer.(string) -> PathCheck"),
-    ("group", Unit, "Authorizer.(string) -> GroupCheck"),
-    ("serviceAccount", Unit, "Authorizer.(string, string) -> Authorizer"),
-    ("resource", Unit, "GroupCheck.(string) -> ResourceCheck"),
-    ("subresource namespace name", Unit, "ResourceCheck.(string) -> ResourceCheck"),
-    ("fieldSelector labelSelector", Selector, "ResourceCheck.(string) -> ResourceCheck"),
-    ("check", Flat(350_000), "PathCheck.(string) -> Decision; ResourceCheck.(string) -> Decision"),
-    ("allowed errored", Unit, "Decision.() -> bool"),
-    ("reason error", Unit, "Decision.() -> string"),
+    function("path", Unavailable, &[priced(Unit, "Authorizer.(string) -> PathCheck")]),
+    function("group", Unavailable, &[priced(Unit, "Authorizer.(string) -> GroupCheck")]),
+    function("serviceAccount", Unavailable, &[
+        priced(Unit, "Authorizer.(string, string) -> Authorizer"),
+    ]),
+    function("resource", Unavailable, &[priced(Unit, "GroupCheck.(string) -> ResourceCheck")]),
+    function("subresource namespace name", Unavailable, &[
+        priced(Unit, "ResourceCheck.(string) -> ResourceCheck"),
+    ]),
+    function("fieldSelector labelSelector", Unavailable, &[
+        priced(Selector, "ResourceCheck.(string) -> ResourceCheck"),
+    ]),
+    function("check", Unavailable, &[
+        priced(Flat(350_000), "PathCheck.(string) -> Decision;
+            ResourceCheck.(string) -> Decision"),
+    ]),
+    function("allowed errored", Unavailable, &[priced(Unit, "Decision.() -> bool")]),
+    function("reason error", Unavailable, &[priced(Unit, "Decision.() -> string")]),
 ];

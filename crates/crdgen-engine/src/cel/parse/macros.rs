@@ -4,92 +4,71 @@ use std::ops::Range;
 
 use super::SyntaxError;
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+use crate::cel::library;
 
 /// `optMap` holds its target twice, so a chain of them doubles at each link.
 pub(super) const MAX_COPIES: usize = 100_000;
 
 const ACCUMULATOR: &str = "@result";
 
-/// Functions whose names have two parts. They win over a variable of the namespace's name.
-const NAMESPACES: [(&str, &[&str]); 5] = [
-    ("optional", &["of", "ofNonZeroValue", "none", "unwrap"]),
-    ("sets", &["contains", "equivalent", "intersects"]),
-    ("strings", &["quote"]),
-    ("ip", &["isCanonical"]),
-    (
-        "format",
-        &[
-            "named",
-            "dns1123Label",
-            "dns1123Subdomain",
-            "dns1035Label",
-            "qualifiedName",
-            "dns1123LabelPrefix",
-            "dns1123SubdomainPrefix",
-            "dns1035LabelPrefix",
-            "labelValue",
-            "uri",
-            "uuid",
-            "byte",
-            "date",
-            "datetime",
-        ],
-    ),
-];
-
 /// Builds nodes at the span of the macro's call.
-struct At(Range<usize>);
+struct Builder(Range<usize>);
 
 /// What `target.function(args)` stands for.
 pub(super) fn expand(
     span: Range<usize>,
     function: &str,
     target: Option<Expr>,
-    args: Vec<Expr>,
+    mut args: Vec<Expr>,
     spare_nodes: &mut usize,
 ) -> Result<Expr, SyntaxError> {
-    let at = At(span);
+    let build = Builder(span);
     let Some(target) = target else {
-        return match (function, args.as_slice()) {
-            ("has", [argument]) => at.has(argument),
-            _ => Ok(at.call(function, args)),
+        return match (function, args.len()) {
+            ("has", 1) => build.has(args.remove(0)),
+            _ => Ok(build.call(function, args)),
         };
     };
     match (function, args.len()) {
         ("all" | "exists" | "exists_one" | "existsOne" | "filter", 2) | ("map", 2 | 3) => {
-            at.comprehension(function, target, args, 1)
+            build.comprehension(function, target, args, 1)
         }
         ("all" | "exists" | "exists_one" | "existsOne", 3)
         | ("transformList" | "transformMap" | "transformMapEntry", 3 | 4) => {
-            at.comprehension(function, target, args, 2)
+            build.comprehension(function, target, args, 2)
         }
         ("optMap" | "optFlatMap", 2) => {
             let left = spare_nodes.checked_sub(target.descendants().count());
             *spare_nodes = left.ok_or_else(|| {
                 let message = format!("its macros expand past the limit of {MAX_COPIES} nodes");
-                SyntaxError::new(at.0.clone(), message).with_help("chain fewer `optMap` calls")
+                SyntaxError::new(build.0.clone(), message).with_help("chain fewer `optMap` calls")
             })?;
-            at.optional_map(function, target, args)
+            build.optional_map(function, target, args)
         }
         _ => Ok(match &target.kind {
             Kind::Ident(name) if is_namespaced(name, function) => {
-                at.call(&format!("{name}.{function}"), args)
+                build.call(&format!("{name}.{function}"), args)
             }
-            _ => at.method(function, target, args),
+            _ => build.method(function, target, args),
         }),
     }
 }
 
+/// A function with a two-part name, such as `sets.contains`, wins over a method of a variable.
 fn is_namespaced(namespace: &str, function: &str) -> bool {
-    NAMESPACES
-        .iter()
-        .any(|(name, functions)| *name == namespace && functions.contains(&function))
+    library::find(&format!("{namespace}.{function}")).is_some()
 }
 
 fn variable(function: &str, argument: &Expr) -> Result<String, SyntaxError> {
     let complaint = match &argument.kind {
         Kind::Ident(name) if name != "__result__" || function.starts_with("opt") => {
-            return Ok(name.clone());
+            // The server declares `.x` with its dot, so that nothing can refer to it.
+            let dot = if argument.span.len() > name.len() {
+                "."
+            } else {
+                ""
+            };
+            return Ok(format!("{dot}{name}"));
         }
         Kind::Ident(_) => "`__result__` is reserved".to_owned(),
         _ => format!("`{function}` needs a variable's name here"),
@@ -97,17 +76,13 @@ fn variable(function: &str, argument: &Expr) -> Result<String, SyntaxError> {
     Err(SyntaxError::new(argument.span.clone(), complaint))
 }
 
-impl At {
+impl Builder {
     fn node(&self, kind: Kind) -> Expr {
-        Expr {
-            id: 0,
-            span: self.0.clone(),
-            kind,
-        }
+        Expr::new(self.0.clone(), kind)
     }
 
     fn ident(&self, name: &str) -> Expr {
-        self.node(Kind::Ident(name.to_owned()))
+        self.node(Kind::Ident(name.trim_start_matches('.').to_owned()))
     }
 
     fn bool(&self, value: bool) -> Expr {
@@ -127,11 +102,7 @@ impl At {
     }
 
     fn call(&self, function: &str, args: impl Into<Vec<Expr>>) -> Expr {
-        self.node(Kind::Call {
-            function: function.to_owned(),
-            target: None,
-            args: args.into(),
-        })
+        self.node(Kind::call(function, args))
     }
 
     fn method(&self, function: &str, target: Expr, args: Vec<Expr>) -> Expr {
@@ -142,19 +113,17 @@ impl At {
         })
     }
 
-    fn has(&self, argument: &Expr) -> Result<Expr, SyntaxError> {
-        let Kind::Select { operand, field, .. } = argument.kind.clone() else {
+    fn has(&self, mut argument: Expr) -> Result<Expr, SyntaxError> {
+        let Kind::Select { test, .. } = &mut argument.kind else {
             return Err(SyntaxError::new(
                 argument.span.clone(),
                 "`has` takes a field, as in `has(self.name)`",
             )
             .with_help("for a map's key, write `'key' in self`"));
         };
-        Ok(self.node(Kind::Select {
-            operand,
-            field,
-            test: true,
-        }))
+        *test = true;
+        argument.span = self.0.clone();
+        Ok(argument)
     }
 
     /// `args` are the names of `variables` variables, perhaps a filter, and the body.
@@ -177,23 +146,29 @@ impl At {
         }
         let body = args.remove(args.len() - 1);
         let mut filter = args.drain(variables..).next();
-        let so_far = || self.ident(ACCUMULATOR);
-        let append = |item| self.call(op::ADD, [so_far(), self.list(Some(item))]);
+        let accumulator = || self.ident(ACCUMULATOR);
+        let append = |item| self.call(op::ADD, [accumulator(), self.list(Some(item))]);
         let no_entries = || self.node(Kind::Map(Vec::new()));
-        let (mut condition, mut result) = (self.bool(true), so_far());
+        let (mut condition, mut result) = (self.bool(true), accumulator());
         let (init, mut step) = match function {
             "all" => {
-                condition = self.call(op::NOT_STRICTLY_FALSE, [so_far()]);
-                (self.bool(true), self.call(op::AND, [so_far(), body]))
+                condition = self.call(op::NOT_STRICTLY_FALSE, [accumulator()]);
+                (self.bool(true), self.call(op::AND, [accumulator(), body]))
             }
             "exists" => {
-                condition = self.call(op::NOT_STRICTLY_FALSE, [self.call(op::NOT, [so_far()])]);
-                (self.bool(false), self.call(op::OR, [so_far(), body]))
+                condition = self.call(
+                    op::NOT_STRICTLY_FALSE,
+                    [self.call(op::NOT, [accumulator()])],
+                );
+                (self.bool(false), self.call(op::OR, [accumulator(), body]))
             }
             "exists_one" | "existsOne" => {
                 filter = Some(body);
-                result = self.call(op::EQUAL, [so_far(), self.int(1)]);
-                (self.int(0), self.call(op::ADD, [so_far(), self.int(1)]))
+                result = self.call(op::EQUAL, [accumulator(), self.int(1)]);
+                (
+                    self.int(0),
+                    self.call(op::ADD, [accumulator(), self.int(1)]),
+                )
             }
             "filter" => {
                 filter = Some(body);
@@ -201,13 +176,16 @@ impl At {
             }
             "transformMap" => (
                 no_entries(),
-                self.call(op::MAP_INSERT, [so_far(), self.ident(&first), body]),
+                self.call(op::MAP_INSERT, [accumulator(), self.ident(&first), body]),
             ),
-            "transformMapEntry" => (no_entries(), self.call(op::MAP_INSERT, [so_far(), body])),
+            "transformMapEntry" => (
+                no_entries(),
+                self.call(op::MAP_INSERT, [accumulator(), body]),
+            ),
             _ => (self.list(None), append(body)),
         };
         if let Some(filter) = filter {
-            step = self.call(op::CONDITIONAL, [filter, step, so_far()]);
+            step = self.call(op::CONDITIONAL, [filter, step, accumulator()]);
         }
         Ok(self.node(Kind::Comprehension(Box::new(Comprehension {
             range,

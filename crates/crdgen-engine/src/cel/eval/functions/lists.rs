@@ -2,37 +2,46 @@
 
 use std::cmp::Ordering;
 
+use super::Call;
 use super::operators::arithmetic;
-use super::{Call, Function};
 use crate::cel::ast::op;
 use crate::cel::eval::compare::{equal, order};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "isSorted" => |call| {
-            let list = call.list(0)?;
-            for (a, b) in list.iter().zip(list.iter().skip(1)) {
-                if order(&a?, &b?) == Ok(Ordering::Greater) {
-                    return Ok(false.into());
-                }
-            }
-            Ok(true.into())
-        },
-        "sum" => |call| {
-            let sum = (call.list(0)?.iter()).reduce(|a, b| arithmetic(call, op::ADD, &[a?, b?]));
-            sum.unwrap_or(Ok(Val::Zero))
-        },
-        "min" => |call| extreme(call, Ordering::Less),
-        "max" => |call| extreme(call, Ordering::Greater),
-        "sets.contains" => |call| Ok((!any_is(call, 1, 0, false)?).into()),
-        "sets.intersects" => |call| Ok(any_is(call, 0, 1, true)?.into()),
-        "sets.equivalent" => {
-            |call| Ok((!any_is(call, 1, 0, false)? && !any_is(call, 0, 1, false)?).into())
+pub(crate) fn is_sorted<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let list = call.list(0)?;
+    for (a, b) in list.iter().zip(list.iter().skip(1)) {
+        if order(&a?, &b?) == Ok(Ordering::Greater) {
+            return Ok(false.into());
         }
-        _ => return None,
-    })
+    }
+    Ok(true.into())
+}
+
+pub(crate) fn sum<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let sum = (call.list(0)?.iter()).reduce(|a, b| arithmetic(call, op::ADD, &[a?, b?]));
+    sum.unwrap_or(Ok(Val::Zero))
+}
+
+pub(crate) fn min<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    extreme(call, Ordering::Less)
+}
+
+pub(crate) fn max<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    extreme(call, Ordering::Greater)
+}
+
+pub(crate) fn sets_contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok((!any_membership(call, 1, 0, false)?).into())
+}
+
+pub(crate) fn sets_intersects<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(any_membership(call, 0, 1, true)?.into())
+}
+
+pub(crate) fn sets_equivalent<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok((!any_membership(call, 1, 0, false)? && !any_membership(call, 0, 1, false)?).into())
 }
 
 fn extreme<'a>(call: &Call<'a, '_>, better: Ordering) -> Eval<'a> {
@@ -47,8 +56,9 @@ fn extreme<'a>(call: &Call<'a, '_>, better: Ordering) -> Eval<'a> {
     best.unwrap_or_else(|| Err(Fault::Error(format!("an empty list has no {}", call.name))))
 }
 
-/// Whether any item of the argument `items` is, or is not, `present` in the argument `set`.
-fn any_is(call: &Call, items: usize, set: usize, present: bool) -> Result<bool, Fault> {
+/// Whether the list at argument `items` has an item that is in the list at argument `set`, or if
+/// `present` is false, one that is not.
+fn any_membership(call: &Call, items: usize, set: usize, present: bool) -> Result<bool, Fault> {
     let set = call.list(set)?;
     for item in call.list(items)?.iter() {
         if set.contains(&item?, call.meter)? == present {

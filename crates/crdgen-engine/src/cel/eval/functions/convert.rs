@@ -1,62 +1,73 @@
 //! Conversions between types.
 
-use super::{Call, Function, time};
+use super::{Call, time};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
-use crate::syntax::time::{SECOND, parse_duration, parse_timestamp};
+use crate::go::number::format_g;
+use crate::go::time::{SECOND, Timestamp, parse_duration, parse_timestamp};
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "dyn" => |call| call.arg(0).cloned(),
-        "type" => |call| Ok(Val::Type(call.arg(0)?.type_name())),
-        "int" => int,
-        "uint" => uint,
-        "double" => double,
-        "bool" => |call| match call.arg(0)? {
-            Val::Bool(value) => Ok(Val::Bool(*value)),
-            _ => call.parse("a bool", |text| match text {
-                "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true.into()),
-                "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false.into()),
-                _ => None,
-            }),
-        },
-        "string" => |call| match call.arg(0)? {
-            text @ Val::String(_) => Ok(text.clone()),
-            Val::Null | Val::Type(_) => Err(call.no_overload()),
-            other => call.string(to_string(other)?),
-        },
-        "bytes" => |call| match call.arg(0)? {
-            bytes @ Val::Bytes(_) => Ok(bytes.clone()),
-            _ => Ok(Val::Bytes(call.text(0)?.as_bytes().into())),
-        },
-        "duration" => |call| match *call.arg(0)? {
-            Val::Duration(nanos) => Ok(Val::Duration(nanos)),
-            _ => call.parse("a duration", parse_duration).map(Val::Duration),
-        },
-        "timestamp" => |call| {
-            let time = match *call.arg(0)? {
-                Val::Timestamp(time) => return Ok(Val::Timestamp(time)),
-                Val::Int(seconds) => chrono::DateTime::from_timestamp(seconds, 0).map(Into::into),
-                _ => Some(call.parse("a timestamp", parse_timestamp)?),
-            };
-            time.and_then(time::in_range).ok_or_else(Fault::overflow)
-        },
-        _ => return None,
-    })
+pub(crate) fn to_dyn<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.arg(0).cloned()
 }
 
-fn int<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn type_of<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Val::Type(call.arg(0)?.type_name()))
+}
+
+pub(crate) fn to_bool<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        Val::Bool(value) => Ok(Val::Bool(*value)),
+        _ => call.parse("a bool", |text| match text {
+            "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true.into()),
+            "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false.into()),
+            _ => None,
+        }),
+    }
+}
+
+pub(crate) fn string<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        text @ Val::String(_) => Ok(text.clone()),
+        Val::Null | Val::Type(_) => Err(call.no_overload()),
+        other => call.string(to_string(other)?),
+    }
+}
+
+pub(crate) fn bytes<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        bytes @ Val::Bytes(_) => Ok(bytes.clone()),
+        _ => Ok(Val::Bytes(call.text(0)?.as_bytes().into())),
+    }
+}
+
+pub(crate) fn duration<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match *call.arg(0)? {
+        Val::Duration(nanos) => Ok(Val::Duration(nanos)),
+        _ => call.parse("a duration", parse_duration).map(Val::Duration),
+    }
+}
+
+pub(crate) fn timestamp<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let time = match *call.arg(0)? {
+        Val::Timestamp(time) => return Ok(Val::Timestamp(time)),
+        Val::Int(seconds) => Timestamp::from_seconds(seconds),
+        _ => call.parse("a timestamp", parse_timestamp)?,
+    };
+    time::in_range(time).ok_or_else(Fault::overflow)
+}
+
+pub(crate) fn int<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let number = match *call.arg(0)? {
         Val::Int(number) | Val::Duration(number) => Some(number),
         Val::Uint(number) => number.try_into().ok(),
         Val::Double(number) => (number.abs() < i64::MAX as f64).then_some(number as i64),
-        Val::Timestamp(time) => Some(time.timestamp()),
+        Val::Timestamp(time) => Some(time.seconds()),
         _ => Some(call.parse("an int", |text| text.parse().ok())?),
     };
     number.map(Val::Int).ok_or_else(Fault::overflow)
 }
 
-fn uint<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn uint<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let unsigned = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
     let number = match *call.arg(0)? {
         Val::Uint(number) => Some(number),
@@ -69,7 +80,7 @@ fn uint<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     number.map(Val::Uint).ok_or_else(Fault::overflow)
 }
 
-fn double<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn double<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     Ok(Val::Double(match call.arg(0)? {
         Val::Double(number) => *number,
         Val::Int(number) => *number as f64,
@@ -108,7 +119,7 @@ pub(super) fn to_string(value: &Val) -> Result<String, Fault> {
         Val::Int(number) => number.to_string(),
         Val::Zero => 0.to_string(),
         Val::Uint(number) => number.to_string(),
-        Val::Double(number) => shortest(*number),
+        Val::Double(number) => format_g(*number),
         Val::String(text) => text.to_string(),
         Val::Bytes(bytes) => (str::from_utf8(bytes).map(str::to_owned))
             .map_err(|_| Fault::error("the bytes are not UTF-8"))?,
@@ -116,22 +127,10 @@ pub(super) fn to_string(value: &Val) -> Result<String, Fault> {
             let seconds = (nanos / SECOND) as f64 + (nanos % SECOND) as f64 / 1e9;
             format!("{seconds}s")
         }
-        Val::Timestamp(time) => time::to_string(time),
+        Val::Timestamp(time) => time.to_string(),
         Val::Type(name) => (*name).to_owned(),
         Val::Ip(ip) => ip.to_string(),
         Val::Cidr(cidr) => format!("{}/{}", cidr.address, cidr.length),
         other => return Err(Fault::not_a("a value that has a text", other)),
     })
-}
-
-/// Go's `%g`.
-fn shortest(number: f64) -> String {
-    let scientific = format!("{number:e}");
-    let parts = scientific.split_once('e');
-    match parts.and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((_, -4..6)) => number.to_string(),
-        Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None if number.is_nan() => "NaN".to_owned(),
-        None => format!("{}Inf", if number > 0.0 { '+' } else { '-' }),
-    }
 }

@@ -1,41 +1,62 @@
 //! Functions on strings, regular expressions included. Positions count characters.
 
-use super::{Call, Function, interpolate, lists};
+use super::{Call, lists};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
-use crate::pattern::{self, Pattern, PatternError};
+use crate::go::pattern::{self, Pattern, PatternError};
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "contains" => |call| Ok(call.text(0)?.contains(call.text(1)?).into()),
-        "startsWith" => |call| Ok(call.text(0)?.starts_with(call.text(1)?).into()),
-        "endsWith" => |call| Ok(call.text(0)?.ends_with(call.text(1)?).into()),
-        "matches" => |call| Ok(pattern(call)?.is_match(call.text(0)?).into()),
-        "find" => |call| call.string(pattern(call)?.find_iter(call.text(0)?).next().unwrap_or("")),
-        "findAll" => |call| {
-            let pattern = pattern(call)?;
-            let found = pattern.find_iter(call.text(0)?).take(limit(call.int(2)?));
-            found.map(|text| call.string(text)).collect()
-        },
-        "lowerAscii" => |call| call.string(call.text(0)?.to_ascii_lowercase()),
-        "upperAscii" => |call| call.string(call.text(0)?.to_ascii_uppercase()),
-        "trim" => |call| call.string(call.text(0)?.trim()),
-        "charAt" => |call| {
-            let rest = tail(call.text(0)?, call.int(1)?.unwrap_or(0))?;
-            call.string(rest.chars().take(1).collect::<String>())
-        },
-        "substring" => substring,
-        "indexOf" | "lastIndexOf" => |call| match call.arg(0)? {
-            Val::List(_) => lists::position(call),
-            _ => position(call),
-        },
-        "replace" => replace,
-        "split" => split,
-        "join" => join,
-        "format" => |call| interpolate::format(call),
-        "strings.quote" => |call| call.string(quote(call.text(0)?)),
-        _ => return None,
-    })
+pub(crate) fn contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(call.text(0)?.contains(call.text(1)?).into())
+}
+
+pub(crate) fn starts_with<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(call.text(0)?.starts_with(call.text(1)?).into())
+}
+
+pub(crate) fn ends_with<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(call.text(0)?.ends_with(call.text(1)?).into())
+}
+
+pub(crate) fn matches<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(pattern(call)?.is_match(call.text(0)?).into())
+}
+
+pub(crate) fn find<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.string(pattern(call)?.find_iter(call.text(0)?).next().unwrap_or(""))
+}
+
+pub(crate) fn find_all<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let pattern = pattern(call)?;
+    let found = pattern.find_iter(call.text(0)?).take(limit(call.int(2)?));
+    found.map(|text| call.string(text)).collect()
+}
+
+pub(crate) fn lower_ascii<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.string(call.text(0)?.to_ascii_lowercase())
+}
+
+pub(crate) fn upper_ascii<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.string(call.text(0)?.to_ascii_uppercase())
+}
+
+pub(crate) fn trim<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.string(call.text(0)?.trim())
+}
+
+pub(crate) fn char_at<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let rest = tail(call.text(0)?, call.int(1)?.unwrap_or(0))?;
+    call.string(rest.chars().take(1).collect::<String>())
+}
+
+pub(crate) fn index_of<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        Val::List(_) => lists::position(call),
+        _ => position(call),
+    }
+}
+
+pub(crate) fn to_quoted<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    call.string(quote(call.text(0)?))
 }
 
 fn pattern(call: &Call) -> Result<Pattern, Fault> {
@@ -50,7 +71,7 @@ fn limit(count: Option<i64>) -> usize {
     (count.and_then(|count| count.try_into().ok())).unwrap_or(usize::MAX)
 }
 
-/// The text from a position on, which may be its end.
+/// The text from a character position on. The position may be the end of the text.
 fn tail(text: &str, position: i64) -> Result<&str, Fault> {
     let mut starts = text.char_indices().map(|(at, _)| at).chain([text.len()]);
     (usize::try_from(position).ok())
@@ -58,7 +79,7 @@ fn tail(text: &str, position: i64) -> Result<&str, Fault> {
         .ok_or_else(|| Fault::Error(format!("index out of range: {position}")))
 }
 
-fn substring<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn substring<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let text = call.text(0)?;
     let from = tail(text, call.int(1)?.unwrap_or(0))?;
     let after = call.int(2)?.map_or(Ok(""), |end| tail(text, end))?;
@@ -81,20 +102,24 @@ fn position<'a>(call: &Call) -> Eval<'a> {
     let rest = tail(text, offset)?;
     let start = text.len() - rest.len();
     let found = match backwards {
-        true => text[..text.floor_char_boundary(start + part.len())].rfind(part),
+        true => {
+            let limit = (start + part.len()).min(text.len());
+            let end = (0..=limit).rfind(|&end| text.is_char_boundary(end));
+            text[..end.unwrap_or(0)].rfind(part)
+        }
         false => rest.find(part).map(|at| start + at),
     };
     Ok(found.map_or(Val::Int(-1), |at| text[..at].chars().count().into()))
 }
 
-fn replace<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn replace<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
     let count = text.matches(old).take(limit(call.int(3)?)).count();
     call.meter.allocate(count.saturating_mul(new.len()))?;
     call.string(text.replacen(old, new, count))
 }
 
-fn split<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn split<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let (text, separator, most) = (call.text(0)?, call.text(1)?, limit(call.int(2)?));
     if !separator.is_empty() {
         return text
@@ -111,7 +136,7 @@ fn split<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         .collect()
 }
 
-fn join<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn join<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let separator = if call.args.len() > 1 {
         call.text(1)?
     } else {

@@ -1,13 +1,14 @@
 //! Named formats: `format.dns1123Label().validate(self)`.
 
-use super::Function;
+use super::Call;
+use crate::cel::eval::Eval;
 use crate::cel::eval::value::Val;
-use crate::syntax::Format;
-use crate::syntax::names::{self, Checked};
+use crate::go::Format;
+use crate::go::names::{self, Checked};
 
-pub(in crate::cel::eval) struct NamedFormat {
+pub(crate) struct NamedFormat {
     pub name: &'static str,
-    /// What the server prices a check by.
+    /// The length of the server's pattern for this format, which sets the cost of a check.
     pub pattern_length: u64,
     check: fn(&str) -> Checked,
 }
@@ -57,21 +58,22 @@ fn format_named<'a>(name: &str) -> Option<Val<'a>> {
         .map(Val::Format)
 }
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "validate" => |call| match call.arg(0)? {
-            Val::Format(format) => {
-                let complaint = (format.check)(call.text(1)?).err();
-                Ok(Val::optional(
-                    complaint.map(|text| Val::from_iter([text.into()])),
-                ))
-            }
-            _ => Err(call.no_overload()),
-        },
-        "format.named" => |call| Ok(Val::optional(format_named(call.text(0)?))),
-        _ if name.starts_with("format.") => {
-            |call| format_named(&call.name["format.".len()..]).ok_or_else(|| call.no_overload())
+pub(crate) fn validate<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        Val::Format(format) => {
+            let complaint = (format.check)(call.text(1)?).err();
+            Ok(Val::optional(
+                complaint.map(|text| Val::from_iter([text.into()])),
+            ))
         }
-        _ => return None,
-    })
+        _ => Err(call.no_overload()),
+    }
+}
+
+pub(crate) fn by_name<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Val::optional(format_named(call.text(0)?)))
+}
+
+pub(crate) fn constant<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    format_named(&call.name["format.".len()..]).ok_or_else(|| call.no_overload())
 }

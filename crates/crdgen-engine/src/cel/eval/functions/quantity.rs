@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Call, Function};
+use super::Call;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 
@@ -11,34 +11,48 @@ const NANO: i64 = -9;
 
 /// `digits` × 10^`power`.
 #[derive(Clone, Copy)]
-pub(in crate::cel::eval) struct Quantity {
+pub(crate) struct Quantity {
     digits: i128,
     power: i64,
     /// Whether the server holds it in 64 bits. Only then can it count as an integer.
     is_small: bool,
 }
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "isQuantity" => |call| Ok(Written::parse(call.text(0)?).is_some().into()),
-        "quantity" => {
-            |call| wrap(call.parse("a quantity", |text| Some(Written::parse(text)?.value()))?)
-        }
-        "sign" => |call| Ok(Val::Int(quantity(call, 0)?.digits.signum() as i64)),
-        "isInteger" => |call| Ok(quantity(call, 0)?.integer().is_some().into()),
-        "asInteger" => |call| {
-            let integer = quantity(call, 0)?.integer().map(Val::Int);
-            integer.ok_or_else(|| Fault::error("the quantity is not written as an integer"))
-        },
-        "asApproximateFloat" => |call| {
-            let Quantity { digits, power, .. } = quantity(call, 0)?;
-            let scale: f64 = format!("1e{power}").parse().unwrap_or_default();
-            Ok(Val::Double(digits as f64 * scale))
-        },
-        "add" => |call| wrap(quantity(call, 0)?.add(quantity(call, 1)?, 1)),
-        "sub" => |call| wrap(quantity(call, 0)?.add(quantity(call, 1)?, -1)),
-        _ => return None,
-    })
+pub(crate) fn is_quantity<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(QuantityText::parse(call.text(0)?).is_some().into())
+}
+
+pub(crate) fn to_quantity<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    wrap(call.parse("a quantity", |text| {
+        Some(QuantityText::parse(text)?.value())
+    })?)
+}
+
+pub(crate) fn sign<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Val::Int(quantity(call, 0)?.digits.signum() as i64))
+}
+
+pub(crate) fn is_integer<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(quantity(call, 0)?.integer().is_some().into())
+}
+
+pub(crate) fn as_integer<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let integer = quantity(call, 0)?.integer().map(Val::Int);
+    integer.ok_or_else(|| Fault::error("the quantity is not written as an integer"))
+}
+
+pub(crate) fn as_approximate_float<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let Quantity { digits, power, .. } = quantity(call, 0)?;
+    let scale: f64 = format!("1e{power}").parse().unwrap_or_default();
+    Ok(Val::Double(digits as f64 * scale))
+}
+
+pub(crate) fn add<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    wrap(quantity(call, 0)?.add(quantity(call, 1)?, 1))
+}
+
+pub(crate) fn sub<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    wrap(quantity(call, 0)?.add(quantity(call, 1)?, -1))
 }
 
 fn quantity(call: &Call, at: usize) -> Result<Quantity, Fault> {
@@ -103,7 +117,7 @@ impl Quantity {
 }
 
 /// The parts of a quantity's text.
-struct Written<'t> {
+struct QuantityText<'t> {
     is_negative: bool,
     /// Without leading zeros.
     whole: &'t str,
@@ -113,20 +127,17 @@ struct Written<'t> {
     bits: u32,
 }
 
-impl<'t> Written<'t> {
+impl<'t> QuantityText<'t> {
     fn parse(text: &'t str) -> Option<Self> {
         let digits =
             |text: &'t str| text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
         let (whole, rest) = digits(text.strip_prefix(['+', '-']).unwrap_or(text));
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), digits);
         let position = |list: &[&str]| list.iter().position(|known| *known == suffix);
-        let (power, bits) = match suffix {
-            _ if let Some(at) = position(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]) => {
-                (3 * at as i64 + NANO, 0)
-            }
-            _ if let Some(at) = position(&["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]) => {
-                (0, 10 * (at as u32 + 1))
-            }
+        let decimal = position(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]);
+        let (power, bits) = match (decimal, position(&["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"])) {
+            (Some(at), _) => (3 * at as i64 + NANO, 0),
+            (_, Some(at)) => (0, 10 * (at as u32 + 1)),
             _ => (
                 i64::from(suffix.strip_prefix(['e', 'E'])?.parse::<i64>().ok()? as i32),
                 0,
@@ -139,7 +150,7 @@ impl<'t> Written<'t> {
             power,
             bits,
         };
-        // A bare suffix passes for zero.
+        // The server reads a suffix without digits, such as `Ki`, as zero.
         let has_digits = !whole.is_empty() || !fraction.is_empty();
         (has_digits || !text.is_empty() && written.is_short()).then_some(written)
     }

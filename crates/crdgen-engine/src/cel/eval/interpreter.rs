@@ -4,22 +4,25 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::data::Object;
-use super::library::Call;
+use super::functions::{Call, Implementation};
 use super::map::Map;
-use super::shape::{is_constant, is_step, is_table, type_named};
+use super::meter::{NEW_LIST, NEW_MAP};
+use super::special_forms::{is_access, is_constant, is_hashed_list, type_named};
 use super::value::{TYPES, Val};
-use super::{Eval, Fault, Meter, cost, library};
-use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+use super::{CallCost, Eval, Fault, Meter};
+use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal};
+use crate::cel::library::{self, Evaluation};
+use crate::cel::stack;
 
-pub(super) struct Machine<'a, 'm> {
-    /// Innermost last. A fault counts only once the variable is read.
+pub(crate) struct Interpreter<'a, 'm> {
+    /// Innermost last. A variable that holds a fault fails only when it is read.
     variables: Vec<(&'a str, Eval<'a>)>,
     /// By expression id. The server works these out in advance, at no cost.
     constants: BTreeMap<usize, Val<'a>>,
     meter: &'m Meter,
 }
 
-impl<'a, 'm> Machine<'a, 'm> {
+impl<'a, 'm> Interpreter<'a, 'm> {
     pub(super) fn new(variables: Vec<(&'a str, Eval<'a>)>, meter: &'m Meter) -> Self {
         Self {
             variables,
@@ -32,15 +35,19 @@ impl<'a, 'm> Machine<'a, 'm> {
         let starts_path = match &expr.kind {
             Kind::Ident(name) => self.variables.iter().any(|(known, _)| known == name),
             Kind::Select { test: true, .. } => false,
-            _ => is_step(expr),
+            _ => is_access(expr),
         };
         self.meter.charge(starts_path.into())?;
         self.resolve(expr)
     }
 
-    /// As [`Machine::eval`], where the server does not charge for the start of a path.
+    /// As [`Interpreter::eval`], where the server does not charge for the start of a path.
     fn resolve(&mut self, expr: &'a Expr) -> Eval<'a> {
         self.meter.scan(0)?;
+        stack::grow(|| self.node(expr))
+    }
+
+    fn node(&mut self, expr: &'a Expr) -> Eval<'a> {
         match &expr.kind {
             Kind::Literal(literal) => Ok(value_of(literal)),
             Kind::Ident(name) => self.variable(name),
@@ -53,14 +60,14 @@ impl<'a, 'm> Machine<'a, 'm> {
                 None => {
                     let from = self.resolve(operand)?;
                     Ok(
-                        match self.step(operand, from, &field.as_str().into(), *test)? {
+                        match self.access(operand, from, &field.as_str().into(), *test)? {
                             Val::Optional(found) if *test => found.is_some().into(),
                             found => found,
                         },
                     )
                 }
             },
-            _ if let Some(value) = self.constants.get(&expr.id) => Ok(value.clone()),
+            _ if self.constants.contains_key(&expr.id) => Ok(self.constants[&expr.id].clone()),
             _ if is_constant(expr) => {
                 let meter = self.meter;
                 let value = meter.for_free(|| self.compute(expr))?;
@@ -80,7 +87,7 @@ impl<'a, 'm> Machine<'a, 'm> {
             } => self.call(function, target.as_deref(), args),
             Kind::Comprehension(comprehension) => self.fold(comprehension),
             Kind::List(items) => {
-                self.meter.charge(cost::NEW_LIST)?;
+                self.meter.charge(NEW_LIST)?;
                 self.meter.allocate(items.len() * size_of::<Val>())?;
                 (items
                     .iter()
@@ -88,7 +95,7 @@ impl<'a, 'm> Machine<'a, 'm> {
                 .collect()
             }
             Kind::Map(entries) => {
-                self.meter.charge(cost::NEW_MAP)?;
+                self.meter.charge(NEW_MAP)?;
                 let mut map = Map::empty();
                 for (key, value) in entries {
                     if let (key, Some(value)) = (self.eval(key)?, self.element(value)?) {
@@ -113,7 +120,7 @@ impl<'a, 'm> Machine<'a, 'm> {
 
     fn variable(&mut self, name: &str) -> Eval<'a> {
         match self.variables.iter_mut().rfind(|(known, _)| *known == name) {
-            // A macro reads its list or map once a turn, and can then extend it in place.
+            // A macro reads its accumulator once a round. Moving it out lets it grow in place.
             Some((_, value @ Ok(Val::List(_) | Val::Map(_)))) if name.starts_with('@') => {
                 mem::replace(value, Ok(Val::Null))
             }
@@ -126,11 +133,11 @@ impl<'a, 'm> Machine<'a, 'm> {
         }
     }
 
-    /// One step into `from`, the value of `operand`. After an optional step, all are optional.
-    fn step(&self, operand: &Expr, from: Val<'a>, key: &Val, optional: bool) -> Eval<'a> {
+    /// A field or an item of `from`, the value of `operand`. That of an optional is an optional.
+    fn access(&self, operand: &Expr, from: Val<'a>, key: &Val, optional: bool) -> Eval<'a> {
         let (from, optional) = match from {
             Val::Optional(None) => return Ok(from),
-            Val::Optional(Some(value)) if is_step(operand) => ((*value).clone(), true),
+            Val::Optional(Some(value)) if is_access(operand) => ((*value).clone(), true),
             // The server forgets the schema of an optional at the start of a path.
             Val::Optional(Some(value)) => (untyped(&value), true),
             from => (from, optional),
@@ -159,33 +166,42 @@ impl<'a, 'm> Machine<'a, 'm> {
     }
 
     fn call(&mut self, function: &str, target: Option<&'a Expr>, args: &'a [Expr]) -> Eval<'a> {
-        match (function, target, args) {
-            (op::AND, _, _) => self.logic(args, false),
-            (op::OR, _, _) => self.logic(args, true),
-            (op::CONDITIONAL, _, [condition, yes, no]) => match self.eval(condition)? {
-                Val::Bool(holds) => self.resolve(if holds { yes } else { no }),
-                other => Err(Fault::not_a("bool", &other)),
-            },
-            (op::INDEX | op::OPTIONAL_INDEX | op::OPTIONAL_SELECT, _, [operand, key]) => {
-                let (from, key) = (self.resolve(operand)?, self.resolve(key)?);
-                self.step(operand, from, &key, function != op::INDEX)
+        match (library::find(function), target, args) {
+            (Some(Evaluation::And), ..) => self.logic(args, false),
+            (Some(Evaluation::Or), ..) => self.logic(args, true),
+            (Some(Evaluation::Conditional), _, [condition, yes, no]) => {
+                match self.eval(condition)? {
+                    Val::Bool(holds) => self.resolve(if holds { yes } else { no }),
+                    other => Err(Fault::not_a("bool", &other)),
+                }
             }
-            (op::NOT_STRICTLY_FALSE, _, [value]) => {
+            (Some(Evaluation::Access { optional }), _, [operand, key]) => {
+                let (from, key) = (self.resolve(operand)?, self.resolve(key)?);
+                self.access(operand, from, &key, optional)
+            }
+            (Some(Evaluation::NotStrictlyFalse), _, [value]) => {
                 let value = self.eval(value);
                 self.meter.charge(1)?;
                 Ok((!matches!(value, Ok(Val::Bool(false)))).into())
             }
-            ("or" | "orValue", Some(target), [other]) => match self.eval(target)? {
-                Val::Optional(None) => self.eval(other),
-                Val::Optional(Some(value)) if function == "orValue" => Ok((*value).clone()),
-                present @ Val::Optional(_) => Ok(present),
-                other => Err(Fault::not_a("an optional", &other)),
-            },
-            _ => self.apply(function, target, args),
+            (Some(Evaluation::Fallback { unwraps }), Some(target), [other]) => {
+                match self.eval(target)? {
+                    Val::Optional(None) => self.eval(other),
+                    Val::Optional(Some(value)) if unwraps => Ok((*value).clone()),
+                    present @ Val::Optional(_) => Ok(present),
+                    other => Err(Fault::not_a("an optional", &other)),
+                }
+            }
+            (Some(Evaluation::Eager(cost, code) | Evaluation::Conversion(cost, code)), ..) => {
+                self.apply(function, cost, code, target, args)
+            }
+            _ => Err(Fault::Unsupported(format!(
+                "Kubernetes 1.34 has no function `{function}`"
+            ))),
         }
     }
 
-    /// `decisive` in any term wins over faults in the others.
+    /// `&&` and `||`. A term with the `decisive` value settles the result, even if another fails.
     fn logic(&mut self, terms: &'a [Expr], decisive: bool) -> Eval<'a> {
         let mut result = Ok(Val::Bool(!decisive));
         for term in terms {
@@ -202,17 +218,21 @@ impl<'a, 'm> Machine<'a, 'm> {
     }
 
     /// A call that needs all its arguments.
-    fn apply(&mut self, function: &str, target: Option<&'a Expr>, args: &'a [Expr]) -> Eval<'a> {
-        let code = library::find(function).ok_or_else(|| {
-            Fault::Unsupported(format!("Kubernetes 1.34 has no function `{function}`"))
-        })?;
+    fn apply(
+        &mut self,
+        function: &str,
+        cost: CallCost,
+        code: Implementation,
+        target: Option<&'a Expr>,
+        args: &'a [Expr],
+    ) -> Eval<'a> {
         let mut values = Vec::with_capacity(args.len() + 1);
         for arg in target.into_iter().chain(args) {
             values.push(self.eval(arg)?);
         }
         let mut call = Call::new(function, values, self.meter)?;
-        let mut price = cost::of_call(function, target.is_some(), &call.args, self.meter)?;
-        if function == op::IN && args.last().is_some_and(is_table) {
+        let mut price = cost.of(target.is_some(), &call.args, self.meter)?;
+        if matches!(cost, CallCost::Membership) && args.last().is_some_and(is_hashed_list) {
             price = 0;
         }
         self.meter.charge(price)?;

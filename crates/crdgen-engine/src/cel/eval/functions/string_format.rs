@@ -7,43 +7,32 @@ use super::convert::to_string;
 use super::strings::quote;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault, Meter};
+use crate::cel::format_string::{self, Piece};
+use crate::cel::stack;
 
 const PRECISION: usize = 6;
 
-pub(super) fn format<'a>(call: &Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn format<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let mut values = call.list(1)?.iter();
-    let mut rest = call.text(0)?;
     let mut text = String::new();
-    while let Some((plain, clause)) = rest.split_once('%') {
-        text += plain;
-        if let Some(after) = clause.strip_prefix('%') {
-            text.push('%');
-            rest = after;
-            continue;
+    for piece in format_string::pieces(call.text(0)?) {
+        match piece.map_err(|error| Fault::Error(error.to_string()))? {
+            Piece::Text(plain) => text += plain,
+            Piece::Clause { verb, precision } => {
+                let precision = precision
+                    .map_or(Ok(PRECISION), |digits| {
+                        u16::try_from(digits).map(usize::from)
+                    })
+                    .map_err(|_| Fault::error("the format's precision is too large"))?;
+                let value = (values.next())
+                    .ok_or_else(|| Fault::error("the format has too few values"))??;
+                let printed = convert(verb, precision, &value, call.meter)?;
+                call.meter.allocate(printed.len())?;
+                text += &printed;
+            }
         }
-        let (precision, verb);
-        (precision, verb, rest) = split_clause(clause)
-            .ok_or_else(|| Fault::error("the format has an incomplete clause"))?;
-        let value =
-            (values.next()).ok_or_else(|| Fault::error("the format has too few values"))??;
-        let piece = convert(verb, precision, &value, call.meter)?;
-        call.meter.allocate(piece.len())?;
-        text += &piece;
     }
-    call.string(text + rest)
-}
-
-/// The precision, the verb and what follows, from the text after a `%`.
-fn split_clause(clause: &str) -> Option<(usize, char, &str)> {
-    let (precision, rest) = match clause.strip_prefix('.') {
-        Some(rest) => {
-            let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-            (digits.parse::<u16>().ok()?.into(), rest)
-        }
-        None => (PRECISION, clause),
-    };
-    let mut rest = rest.chars();
-    Some((precision, rest.next()?, rest.as_str()))
+    call.string(text)
 }
 
 fn convert(verb: char, precision: usize, value: &Val, meter: &Meter) -> Result<String, Fault> {
@@ -72,7 +61,7 @@ fn convert(verb: char, precision: usize, value: &Val, meter: &Meter) -> Result<S
     })
 }
 
-/// The server writes these for American readers: `1,234.50`, `1.234500×10⁰³`.
+/// The server formats these in the en-US locale: `1,234.50`, `1.234500×10⁰³`.
 fn decimal(verb: char, precision: usize, number: f64) -> String {
     let sign = if number < 0.0 { "-" } else { "" };
     let size = number.abs();
@@ -88,7 +77,7 @@ fn decimal(verb: char, precision: usize, number: f64) -> String {
         let power: String = (format!("{:0>2}", power.trim_start_matches('-')).bytes())
             .filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0')))
             .collect();
-        // The precision is taken for a width.
+        // For `%e`, the server uses the precision as a minimum width.
         return format!("{:>precision$}", format!("{sign}{digits}×10{minus}{power}"));
     }
     let mut text = format!("{size:.precision$}");
@@ -99,7 +88,7 @@ fn decimal(verb: char, precision: usize, number: f64) -> String {
     format!("{sign}{text}")
 }
 
-/// A value as it stands inside a list or a map.
+/// A value as it is printed inside a list or a map.
 fn literal(value: &Val, meter: &Meter) -> Result<String, Fault> {
     let text = match value {
         Val::String(text) => quote(text),
@@ -109,12 +98,19 @@ fn literal(value: &Val, meter: &Meter) -> Result<String, Fault> {
         Val::Duration(_) => format!("duration(\"{}\")", to_string(value)?),
         Val::Timestamp(_) => format!("timestamp(\"{}\")", to_string(value)?),
         Val::List(list) => {
-            let items = list.iter().map(|item| literal(&item?, meter));
+            let items = list
+                .iter()
+                .map(|item| stack::grow(|| literal(&item?, meter)));
             format!("[{}]", items.collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         Val::Map(map) => {
             let mut entries = (map.entries())
-                .map(|(key, value)| Ok([literal(&key, meter)?, literal(&value?, meter)?]))
+                .map(|(key, value)| {
+                    Ok([
+                        literal(&key, meter)?,
+                        stack::grow(|| literal(&value?, meter))?,
+                    ])
+                })
                 .collect::<Result<Vec<_>, Fault>>()?;
             entries.sort();
             let entries: Vec<_> = entries.iter().map(|entry| entry.join(":")).collect();

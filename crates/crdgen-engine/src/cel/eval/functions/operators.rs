@@ -2,48 +2,68 @@
 
 use std::cmp::Ordering;
 
-use super::{Call, Function, time};
+use super::{Call, time};
 use crate::cel::ast::op;
 use crate::cel::eval::compare::{equal, order};
 use crate::cel::eval::value::Val::{self, Bytes, Double, Duration, Int, Timestamp, Uint};
 use crate::cel::eval::{Eval, Fault};
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        op::EQUAL => |call| Ok(equal(call.arg(0)?, call.arg(1)?, call.meter)?.into()),
-        op::NOT_EQUAL => |call| match equal(call.arg(0)?, call.arg(1)?, call.meter) {
-            // What the server cannot compare counts as different.
-            Err(Fault::Error(_)) => Ok(true.into()),
-            same => Ok((!same?).into()),
-        },
-        op::LESS => |call| compare(call, Ordering::is_lt),
-        op::LESS_EQUAL => |call| compare(call, Ordering::is_le),
-        op::GREATER => |call| compare(call, Ordering::is_gt),
-        op::GREATER_EQUAL => |call| compare(call, Ordering::is_ge),
-        op::NOT => |call| match call.arg(0)? {
-            Val::Bool(value) => Ok((!value).into()),
-            _ => Err(call.no_overload()),
-        },
-        op::IN => |call| match &call.args[..] {
-            [item, Val::List(list)] => Ok(list.contains(item, call.meter)?.into()),
-            [key, Val::Map(map)] => Ok(map.find(key).transpose()?.is_some().into()),
-            _ => Err(call.no_overload()),
-        },
-        op::ADD => add,
-        op::SUBTRACT | op::MULTIPLY | op::DIVIDE | op::MODULO | op::NEGATE => {
-            |call| arithmetic(call, call.name, &call.args)
-        }
-        op::MAP_INSERT => insert,
-        "size" => |call| (call.arg(0)?.size().map(Val::from)).ok_or_else(|| call.no_overload()),
-        _ => return None,
-    })
+pub(crate) fn equals<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(equal(call.arg(0)?, call.arg(1)?, call.meter)?.into())
+}
+
+pub(crate) fn not_equals<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match equal(call.arg(0)?, call.arg(1)?, call.meter) {
+        // What the server cannot compare counts as different.
+        Err(Fault::Error(_)) => Ok(true.into()),
+        same => Ok((!same?).into()),
+    }
+}
+
+pub(crate) fn less<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    compare(call, Ordering::is_lt)
+}
+
+pub(crate) fn less_equal<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    compare(call, Ordering::is_le)
+}
+
+pub(crate) fn greater<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    compare(call, Ordering::is_gt)
+}
+
+pub(crate) fn greater_equal<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    compare(call, Ordering::is_ge)
+}
+
+pub(crate) fn not<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match call.arg(0)? {
+        Val::Bool(value) => Ok((!value).into()),
+        _ => Err(call.no_overload()),
+    }
+}
+
+pub(crate) fn is_in<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    match &call.args[..] {
+        [item, Val::List(list)] => Ok(list.contains(item, call.meter)?.into()),
+        [key, Val::Map(map)] => Ok(map.find(key).transpose()?.is_some().into()),
+        _ => Err(call.no_overload()),
+    }
+}
+
+pub(crate) fn calculate<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    arithmetic(call, call.name, &call.args)
+}
+
+pub(crate) fn size<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    (call.arg(0)?.size().map(Val::from)).ok_or_else(|| call.no_overload())
 }
 
 fn compare<'a>(call: &Call, holds: fn(Ordering) -> bool) -> Eval<'a> {
     Ok(holds(order(call.arg(0)?, call.arg(1)?)?).into())
 }
 
-fn add<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn add<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     match &mut call.args[..] {
         [Val::String(a), Val::String(b)] => {
             let joined = [&**a, &**b].concat();
@@ -69,7 +89,9 @@ pub(super) fn arithmetic<'a>(call: &Call, operator: &str, operands: &[Val]) -> E
         (op::SUBTRACT, [Uint(a), Uint(b)]) => a.checked_sub(*b).map(Uint),
         (op::SUBTRACT, [Double(a), Double(b)]) => Some(Double(a - b)),
         (op::SUBTRACT, [Duration(a), Duration(b)]) => a.checked_sub(*b).map(Duration),
-        (op::SUBTRACT, [Timestamp(a), Timestamp(b)]) => (*a - *b).num_nanoseconds().map(Duration),
+        (op::SUBTRACT, [Timestamp(a), Timestamp(b)]) => {
+            a.nanos_since(b).try_into().ok().map(Duration)
+        }
         (op::SUBTRACT, [Timestamp(a), Duration(b)]) => {
             b.checked_neg().and_then(|b| time::shift(a, b))
         }
@@ -90,7 +112,7 @@ pub(super) fn arithmetic<'a>(call: &Call, operator: &str, operands: &[Val]) -> E
 }
 
 /// The step of `transformMap` and `transformMapEntry`.
-fn insert<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+pub(crate) fn insert<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let (map, entries) = match &mut call.args[..] {
         [Val::Map(map), key, value] => (map, vec![(key.clone(), Ok(value.clone()))]),
         [Val::Map(map), Val::Map(entries)] => (map, entries.entries().collect()),
@@ -102,4 +124,25 @@ fn insert<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         }
     }
     Ok(Val::Map(map.clone()))
+}
+
+/// The order of two quantities, or of two versions.
+fn compare_opaque(call: &Call) -> Result<Ordering, Fault> {
+    match &call.args[..] {
+        [Val::Quantity(a), Val::Quantity(b)] => Ok(a.compare(b)),
+        [Val::Semver(a), Val::Semver(b)] => Ok(a.cmp_precedence(b)),
+        _ => Err(call.no_overload()),
+    }
+}
+
+pub(crate) fn compare_to<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Int(compare_opaque(call)? as i64))
+}
+
+pub(crate) fn is_greater_than<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(compare_opaque(call)?.is_gt().into())
+}
+
+pub(crate) fn is_less_than<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(compare_opaque(call)?.is_lt().into())
 }

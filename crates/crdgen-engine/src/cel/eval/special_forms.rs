@@ -1,11 +1,11 @@
 //! Forms of expression that the server treats specially, in what they mean or cost.
 
-use super::library;
 use super::value::TYPES;
 use crate::cel::ast::{Element, Expr, Kind, Literal, op};
+use crate::cel::library::{self, Evaluation};
 
 /// Whether the expression selects a field or an item.
-pub(super) fn is_step(expr: &Expr) -> bool {
+pub(super) fn is_access(expr: &Expr) -> bool {
     match &expr.kind {
         Kind::Select { .. } => true,
         Kind::Call { function, .. } => matches!(
@@ -28,13 +28,17 @@ pub(crate) fn is_constant(expr: &Expr) -> bool {
             function,
             target: None,
             args,
-        } => matches!(args.as_slice(), [arg] if is_constant(arg)) && library::converts(function),
+        } => matches!(args.as_slice(), [arg] if is_constant(arg)) && is_conversion(function),
         _ => false,
     }
 }
 
+fn is_conversion(function: &str) -> bool {
+    matches!(library::find(function), Some(Evaluation::Conversion(..)))
+}
+
 /// A list that `in` searches through a hash table, free of charge.
-pub(super) fn is_table(expr: &Expr) -> bool {
+pub(super) fn is_hashed_list(expr: &Expr) -> bool {
     let is_scalar = |item: &Element| matches!(&item.value.kind, Kind::Literal(l) if !matches!(l, Literal::Null | Literal::Bytes(_)));
     matches!(&expr.kind, Kind::List(items) if items.iter().all(is_scalar))
 }

@@ -10,8 +10,6 @@ pub(super) struct Token {
     pub lexeme: Lexeme,
     /// Bytes of the source.
     pub span: Range<usize>,
-    /// For an opening bracket, the index of the token that closes it.
-    pub closer: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,14 +19,14 @@ pub(super) enum Lexeme {
     Symbol(&'static str),
 }
 
-/// A symbol stands before its prefixes.
+/// The first match wins, so `<=` comes before `<`.
 const SYMBOLS: &[&str] = &[
     ".", "(", ")", ",", "==", "!=", "<=", ">=", "&&", "||", "<", ">", "[", "]", "{", "}", "-", "!",
     "?", ":", "+", "*", "/", "%",
 ];
 
 impl Token {
-    pub(super) fn symbol(&self) -> Option<&'static str> {
+    fn symbol(&self) -> Option<&'static str> {
         match self.lexeme {
             Lexeme::Symbol(symbol) => Some(symbol),
             _ => None,
@@ -44,16 +42,7 @@ impl Token {
     }
 }
 
-/// The bytes that a range of tokens covers.
-pub(super) fn bytes(tokens: &[Token], range: &Range<usize>) -> Range<usize> {
-    match tokens.get(range.clone()) {
-        Some([first, .., last]) => first.span.start..last.span.end,
-        Some([only]) => only.span.clone(),
-        _ => 0..0,
-    }
-}
-
-pub(super) fn split(source: &str) -> Result<Vec<Token>, SyntaxError> {
+pub(super) fn tokenize(source: &str) -> Result<Vec<Token>, SyntaxError> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut at = 0;
     while let Some(first) = source[at..].chars().next() {
@@ -90,12 +79,11 @@ pub(super) fn split(source: &str) -> Result<Vec<Token>, SyntaxError> {
         } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             (Lexeme::Symbol(symbol), at + symbol.len())
         } else {
-            return Err(stray(first, at));
+            return Err(unexpected_character(first, at));
         };
         tokens.push(Token {
             lexeme,
             span: start..end,
-            closer: 0,
         });
         at = end;
     }
@@ -129,7 +117,7 @@ fn word(text: &str) -> Lexeme {
     }
 }
 
-fn stray(character: char, at: usize) -> SyntaxError {
+fn unexpected_character(character: char, at: usize) -> SyntaxError {
     let message = format!("`{}` has no meaning in CEL", character.escape_debug());
     let error = SyntaxError::new(at..at + character.len_utf8(), message);
     match character {

@@ -2,22 +2,29 @@
 
 use semver::Version;
 
-use super::{Call, Function};
+use super::Call;
 use crate::cel::eval::Eval;
 use crate::cel::eval::value::Val;
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "isSemver" => |call| Ok(parse(call, call.text(0)?).is_some().into()),
-        "semver" => |call| {
-            let version = call.parse("a semantic version", |text| parse(call, text))?;
-            Ok(Val::Semver(version.into()))
-        },
-        "major" => |call| part(call, |version| version.major),
-        "minor" => |call| part(call, |version| version.minor),
-        "patch" => |call| part(call, |version| version.patch),
-        _ => return None,
-    })
+pub(crate) fn is_semver<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(parse(call, call.text(0)?).is_some().into())
+}
+
+pub(crate) fn to_semver<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let version = call.parse("a semantic version", |text| parse(call, text))?;
+    Ok(Val::Semver(version.into()))
+}
+
+pub(crate) fn major<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, |version| version.major)
+}
+
+pub(crate) fn minor<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, |version| version.minor)
+}
+
+pub(crate) fn patch<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, |version| version.patch)
 }
 
 fn part<'a>(call: &Call, part: fn(&Version) -> u64) -> Eval<'a> {

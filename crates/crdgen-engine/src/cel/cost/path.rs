@@ -1,10 +1,10 @@
-//! The way from `self` to a value, by which the estimate finds its size in the schema.
+//! The path from `self` to a value, by which the estimate finds its size in the schema.
 //!
-//! The server's trails have two faults that change its verdicts, so these have them too:
+//! The server's paths have two bugs that change its verdicts, so these have them too:
 //!
-//! - The first step is taken to be `self`, whatever it is. An item of a computed list, whose trail
+//! - The first step is taken to be `self`, whatever it is. An item of a computed list, whose path
 //!   is one step, has the size of `self`.
-//! - Trails share storage that doubles when it is full, and extending one overwrites any other that
+//! - Paths share storage that doubles when it is full, and extending one overwrites any other that
 //!   was extended from the same place. In `self.a.all(x, x.b.all(y, y != x.c))`, the inner loop is
 //!   counted by the size of `x.c`.
 
@@ -22,37 +22,37 @@ pub(super) enum Step<'p> {
 
 /// Empty for a value that was computed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Trail {
+pub(super) struct Path {
     start: usize,
     len: usize,
 }
 
-/// Where a trail ends.
+/// Where a path ends.
 pub(super) enum Place<'s> {
     Node(View<'s>),
     Key,
 }
 
 #[derive(Default)]
-pub(super) struct Trails<'p>(Vec<Step<'p>>);
+pub(super) struct Paths<'p>(Vec<Step<'p>>);
 
-impl<'p> Trails<'p> {
-    pub(super) fn extend(&mut self, trail: Trail, step: Step<'p>) -> Trail {
-        let Trail { mut start, len } = trail;
+impl<'p> Paths<'p> {
+    pub(super) fn extend(&mut self, path: Path, step: Step<'p>) -> Path {
+        let Path { mut start, len } = path;
         if len == 0 || len.is_power_of_two() {
             start = self.0.len();
-            self.0.extend_from_within(trail.start..trail.start + len);
+            self.0.extend_from_within(path.start..path.start + len);
             self.0.resize(start + (2 * len).max(1), step);
         }
         self.0[start + len] = step;
-        Trail {
+        Path {
             start,
             len: len + 1,
         }
     }
 
-    pub(super) fn follow<'s>(&self, trail: Trail, own: View<'s>) -> Option<Place<'s>> {
-        let (_, steps) = self.0[trail.start..trail.start + trail.len].split_first()?;
+    pub(super) fn follow<'s>(&self, path: Path, own: View<'s>) -> Option<Place<'s>> {
+        let (_, steps) = self.0[path.start..path.start + path.len].split_first()?;
         steps
             .iter()
             .try_fold(Place::Node(own), |place, step| match (place, step) {

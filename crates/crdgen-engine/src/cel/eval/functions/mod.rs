@@ -1,72 +1,31 @@
-//! The functions of Kubernetes 1.34's CEL, one family a file.
+//! The code of CEL's functions, one family a file. The library's table gives each its name.
 
-mod convert;
-mod formats;
-mod interpolate;
-mod lists;
-mod net;
-mod operators;
-mod optionals;
-mod quantity;
-mod strings;
-mod time;
-mod versions;
-
-use std::cmp::Ordering;
+pub(crate) mod convert;
+pub(crate) mod lists;
+pub(crate) mod named_formats;
+pub(crate) mod net;
+pub(crate) mod operators;
+pub(crate) mod optionals;
+pub(crate) mod quantity;
+pub(crate) mod semantic_versions;
+pub(crate) mod string_format;
+pub(crate) mod strings;
+pub(crate) mod time;
 
 use super::list::List;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
 
-pub(super) use formats::NamedFormat;
+pub(super) use named_formats::NamedFormat;
 pub(super) use net::Cidr;
 pub(super) use quantity::Quantity;
 
-type Function = for<'a> fn(&mut Call<'a, '_>) -> Eval<'a>;
-
-pub(super) fn find(name: &str) -> Option<Function> {
-    const FAMILIES: [fn(&str) -> Option<Function>; 11] = [
-        operators::find,
-        strings::find,
-        convert::find,
-        optionals::find,
-        lists::find,
-        time::find,
-        net::find,
-        quantity::find,
-        versions::find,
-        formats::find,
-        comparison,
-    ];
-    FAMILIES.iter().find_map(|family| family(name))
-}
-
-/// Whether the function is a type conversion.
-pub(super) fn converts(name: &str) -> bool {
-    convert::find(name).is_some()
-}
-
-/// The methods that quantities and versions share.
-fn comparison(name: &str) -> Option<Function> {
-    fn compare(call: &Call) -> Result<Ordering, Fault> {
-        match &call.args[..] {
-            [Val::Quantity(a), Val::Quantity(b)] => Ok(a.compare(b)),
-            [Val::Semver(a), Val::Semver(b)] => Ok(a.cmp_precedence(b)),
-            _ => Err(call.no_overload()),
-        }
-    }
-    Some(match name {
-        "compareTo" => |call| Ok(Val::Int(compare(call)? as i64)),
-        "isGreaterThan" => |call| Ok(compare(call)?.is_gt().into()),
-        "isLessThan" => |call| Ok(compare(call)?.is_lt().into()),
-        _ => return None,
-    })
-}
+pub(crate) type Implementation = for<'a> fn(&mut Call<'a, '_>) -> Eval<'a>;
 
 /// A function's arguments, starting with the target of a method.
-pub(super) struct Call<'a, 'c> {
+pub(crate) struct Call<'a, 'c> {
     name: &'c str,
-    pub args: Vec<Val<'a>>,
+    pub(super) args: Vec<Val<'a>>,
     meter: &'c Meter,
 }
 

@@ -4,51 +4,73 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use chrono::{Datelike, NaiveDateTime, TimeDelta, Timelike};
+use jiff::civil::DateTime;
 
-use super::{Call, Function};
+use super::Call;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
+use crate::go::time::{HOUR, LocalTime, MINUTE, SECOND, Timestamp};
 use crate::model::Memo;
-use crate::syntax::time::{HOUR, MINUTE, SECOND, Timestamp};
 
 const MILLISECOND: i64 = SECOND / 1_000;
 
-pub(super) fn find(name: &str) -> Option<Function> {
-    Some(match name {
-        "getFullYear" => |call| Ok(Val::Int(local(call)?.year().into())),
-        "getMonth" => |call| part(call, None, Datelike::month0),
-        "getDayOfYear" => |call| part(call, None, Datelike::ordinal0),
-        "getDayOfMonth" => |call| part(call, None, Datelike::day0),
-        "getDate" => |call| part(call, None, Datelike::day),
-        "getDayOfWeek" => |call| part(call, None, |time| time.weekday().num_days_from_sunday()),
-        "getHours" => |call| part(call, Some(HOUR), Timelike::hour),
-        "getMinutes" => |call| part(call, Some(MINUTE), Timelike::minute),
-        "getSeconds" => |call| part(call, Some(SECOND), Timelike::second),
-        "getMilliseconds" => |call| part(call, Some(MILLISECOND), |t| t.nanosecond() / 1_000_000),
-        _ => return None,
+pub(crate) fn get_full_year<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    Ok(Val::Int(local(call)?.year))
+}
+
+pub(crate) fn get_month<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, None, |time| (time.month() - 1).into())
+}
+
+pub(crate) fn get_day_of_year<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, None, |time| (time.day_of_year() - 1).into())
+}
+
+pub(crate) fn get_day_of_month<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, None, |time| (time.day() - 1).into())
+}
+
+pub(crate) fn get_date<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, None, |time| time.day().into())
+}
+
+pub(crate) fn get_day_of_week<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, None, |time| {
+        time.weekday().to_sunday_zero_offset().into()
     })
 }
 
+pub(crate) fn get_hours<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, Some(HOUR), |time| time.hour().into())
+}
+
+pub(crate) fn get_minutes<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, Some(MINUTE), |time| time.minute().into())
+}
+
+pub(crate) fn get_seconds<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, Some(SECOND), |time| time.second().into())
+}
+
+pub(crate) fn get_milliseconds<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    part(call, Some(MILLISECOND), |time| time.millisecond().into())
+}
+
 /// A part of a timestamp, or a whole duration in `unit`s.
-fn part<'a>(call: &Call, unit: Option<i64>, of_time: fn(&NaiveDateTime) -> u32) -> Eval<'a> {
+fn part<'a>(call: &Call, unit: Option<i64>, of_time: fn(DateTime) -> i64) -> Eval<'a> {
     Ok(Val::Int(match (call.arg(0)?, unit) {
         (Val::Duration(nanos), Some(unit)) => nanos / unit,
-        _ => of_time(&local(call)?).into(),
+        _ => of_time(local(call)?.within_year),
     }))
 }
 
 /// The time on the clock in the zone that the call names, or in UTC.
-fn local(call: &Call) -> Result<NaiveDateTime, Fault> {
-    let (time, east) = match &call.args[..] {
-        [Val::Timestamp(time)] => (time, 0),
-        [Val::Timestamp(time), Val::String(zone)] => (time, seconds_east(zone, time)?),
-        _ => return Err(call.no_overload()),
-    };
-    (time
-        .naive_utc()
-        .checked_add_signed(TimeDelta::seconds(east)))
-    .ok_or_else(Fault::overflow)
+fn local(call: &Call) -> Result<LocalTime, Fault> {
+    match &call.args[..] {
+        [Val::Timestamp(time)] => Ok(time.local(0)),
+        [Val::Timestamp(time), Val::String(zone)] => Ok(time.local(seconds_east(zone, time)?)),
+        _ => Err(call.no_overload()),
+    }
 }
 
 fn seconds_east(zone: &str, time: &Timestamp) -> Result<i64, Fault> {
@@ -65,7 +87,7 @@ fn seconds_east(zone: &str, time: &Timestamp) -> Result<i64, Fault> {
     if matches!(zone, "" | "UTC" | "Local") {
         return Ok(0);
     }
-    let instant = jiff::Timestamp::from_second(time.timestamp()).unwrap_or(jiff::Timestamp::MAX);
+    let instant = jiff::Timestamp::from_second(time.seconds()).unwrap_or(jiff::Timestamp::MAX);
     let zone = ZONES.get(zone, || read_zone(zone))?;
     Ok(zone.to_offset(instant).seconds().into())
 }
@@ -95,20 +117,9 @@ fn no_zone(name: &str) -> Fault {
 
 /// CEL's timestamps run from year 1 to year 9999.
 pub(super) fn in_range<'a>(time: Timestamp) -> Option<Val<'a>> {
-    ((1..=9999).contains(&time.naive_utc().year())).then_some(Val::Timestamp(time))
+    ((1..=9999).contains(&time.local(0).year)).then_some(Val::Timestamp(time))
 }
 
 pub(super) fn shift<'a>(time: &Timestamp, nanos: i64) -> Option<Val<'a>> {
-    in_range(time.checked_add_signed(TimeDelta::nanoseconds(nanos))?)
-}
-
-/// RFC 3339, with no more digits than are needed.
-pub(super) fn to_string(time: &Timestamp) -> String {
-    let fraction = format!(".{:09}", time.nanosecond());
-    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    let zone = match time.offset().local_minus_utc() {
-        0 => "Z".to_owned(),
-        _ => time.offset().to_string(),
-    };
-    format!("{}{fraction}{zone}", time.format("%Y-%m-%dT%H:%M:%S"))
+    in_range(time.plus_nanos(nanos))
 }

@@ -1,6 +1,6 @@
-//! The words for each type error, and what to write instead.
+//! The message and the help for each type error.
 
-use super::{CompileError, Fault, names};
+use super::{CompileError, Fault, type_names};
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::types::{Generic, Opaque, Ty};
 use crate::cel::{View, library};
@@ -34,6 +34,8 @@ pub(super) fn unknown_variable<'a>(
     declared: impl Iterator<Item = &'a str>,
     own: View,
 ) -> Error {
+    // Leave out the names that a rule cannot write, such as a macro's accumulator.
+    let declared = declared.filter(|name| !name.starts_with(['@', '#', '.']));
     let help = match own.field(name) {
         Some(_) => format!("write `self.{name}`"),
         None => did_you_mean(name, declared)
@@ -243,7 +245,7 @@ pub(super) fn not_a_range(at: &Expr, ty: &Ty) -> Error {
 pub(super) fn message_literal(at: &Expr, name: &str) -> Error {
     let is_message = name.starts_with("google.protobuf.")
         || matches!(name, "duration" | "timestamp" | "null_type");
-    if is_message && names::builtin(name).is_some() {
+    if is_message && type_names::builtin(name).is_some() {
         return CompileError::new(
             Fault::Undecided,
             at,

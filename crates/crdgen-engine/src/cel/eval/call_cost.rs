@@ -1,0 +1,106 @@
+//! What the server charges for a call when it runs.
+
+use super::value::Val;
+use super::{Fault, Meter};
+use crate::cel::stack;
+
+/// How a function is charged, given its arguments' values. A method's receiver is the first.
+/// Arguments that a variant does not mention make the call cost 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CallCost {
+    Unit,
+    /// Reads the shorter argument.
+    Shorter,
+    /// As `Shorter`, except for addresses.
+    Equality,
+    /// As `Shorter`, for strings and bytes.
+    Ordering,
+    /// Reads two strings, or two bytes.
+    Concatenation,
+    /// Compares a value with each item of a list.
+    Membership,
+    /// Reads the first argument this many times.
+    Read(u64),
+    /// Reads the only argument if it is a string.
+    ReadString,
+    /// Reads the only argument if it is bytes.
+    ReadBytes,
+    /// Looks for one string in another.
+    Substring,
+    /// Matches a pattern, when called as a method.
+    Regex,
+    NamedFormat,
+    /// Reads everything within the first argument.
+    Traversal,
+    Joining,
+    ContainsIp,
+    ContainsCidr,
+    /// Compares every item of one list with every item of another, this many times.
+    AllPairs(u64),
+}
+
+impl CallCost {
+    /// The cost of the call itself, without that of evaluating `args`.
+    pub(super) fn of(self, is_method: bool, args: &[Val], meter: &Meter) -> Result<u64, Fault> {
+        let size_of = |at: usize| args.get(at).map_or(1, size);
+        let read = |size: u64| (size as f64 * 0.1).ceil() as u64;
+        let regex = |text: u64, pattern: u64| read(text + 1).saturating_mul(pattern.div_ceil(4));
+        Ok(match (self, args) {
+            (Self::Equality, [Val::Ip(_) | Val::Cidr(_), _]) => 1,
+            (Self::Equality | Self::Shorter, _)
+            | (Self::Ordering, [Val::String(_) | Val::Bytes(_), _]) => {
+                read(size_of(0).min(size_of(1)))
+            }
+            (Self::Concatenation, [Val::String(_) | Val::Bytes(_), _]) => {
+                read(size_of(0) + size_of(1))
+            }
+            (Self::Membership, [_, Val::List(_)]) => size_of(1),
+            (Self::Substring, _) => read(size_of(0)) * read(size_of(1)),
+            (Self::Regex, _) if is_method => regex(size_of(0), size_of(1)),
+            (Self::NamedFormat, [Val::Format(format), _]) => {
+                regex(size_of(1), format.pattern_length)
+            }
+            (Self::Traversal, [first, ..]) => traversal(first, meter)?,
+            (Self::ReadString, [Val::String(_)]) | (Self::ReadBytes, [Val::Bytes(_)]) => {
+                read(size_of(0))
+            }
+            (Self::Read(times), _) => read(times * size_of(0)),
+            (Self::Joining, [Val::List(list), separator @ ..]) => {
+                let between = separator.first().map_or(0, size) * size_of(0).saturating_sub(1);
+                read(2 * (list.iter().flatten().map(|item| size(&item)).sum::<u64>() + between))
+            }
+            (Self::ContainsIp | Self::ContainsCidr, [_, other]) => {
+                let parsing = matches!(other, Val::String(_)).then(|| read(size(other)));
+                let masking = matches!(self, Self::ContainsCidr).then(|| read(size_of(0)) + 1);
+                read(2 * size_of(0)) + parsing.unwrap_or(0) + masking.unwrap_or(0)
+            }
+            (Self::AllPairs(times), _) => 1 + times * size_of(0) * size_of(1),
+            _ => 1,
+        })
+    }
+}
+
+fn size(value: &Val) -> u64 {
+    match value {
+        Val::Optional(Some(value)) => stack::grow(|| size(value)),
+        Val::Ip(ip) if ip.is_ipv4() => 4,
+        Val::Ip(_) => 16,
+        Val::Cidr(cidr) => cidr.length.div_ceil(8).into(),
+        _ => value.size().unwrap_or(1) as u64,
+    }
+}
+
+fn traversal(value: &Val, meter: &Meter) -> Result<u64, Fault> {
+    meter.scan(0)?;
+    let part =
+        |part: super::Eval| part.map_or(Ok(1), |part| stack::grow(|| traversal(&part, meter)));
+    match value {
+        Val::String(text) => Ok(text.len() as u64 / 10),
+        Val::Bytes(bytes) => Ok(bytes.len() as u64 / 10),
+        Val::List(list) => list.iter().map(part).sum(),
+        Val::Map(map) => (map.entries())
+            .map(|(key, value)| Ok(part(Ok(key))? + part(value)?))
+            .sum(),
+        _ => Ok(1),
+    }
+}
