@@ -1,10 +1,7 @@
 //! A parsed expression. Macros are expanded as the server expands them, since types and costs are
 //! defined on the expansion.
 
-use std::mem;
 use std::ops::Range;
-
-use super::stack;
 
 /// The function names of operators, and of the helpers that macros expand to.
 pub(crate) mod op {
@@ -45,10 +42,12 @@ pub(crate) struct Program {
     /// Whether this is a transition rule. The server goes by the name alone, so a macro's
     /// variable called `oldSelf` makes one too.
     pub uses_old_self: bool,
+    /// How many lists, maps and optionals it spells out. No value that it builds nests deeper.
+    pub containers: usize,
 }
 
-/// A node. Trees can be thousands deep, so a recursive pass must grow its stack as it goes.
-#[derive(Debug, PartialEq)]
+/// A node. Trees can be thousands deep, which the stacks in `threads` allow for.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expr {
     pub id: usize,
     /// Bytes of the source. What a macro adds has the span of the macro's call.
@@ -117,22 +116,6 @@ pub(crate) struct Comprehension {
     pub condition: Expr,
     pub step: Expr,
     pub result: Expr,
-}
-
-impl Clone for Expr {
-    fn clone(&self) -> Self {
-        Self {
-            id: self.id,
-            span: self.span.clone(),
-            kind: stack::grow(|| self.kind.clone()),
-        }
-    }
-}
-
-impl Drop for Expr {
-    fn drop(&mut self) {
-        stack::grow(|| drop(mem::replace(&mut self.kind, Kind::Literal(Literal::Null))));
-    }
 }
 
 impl Expr {

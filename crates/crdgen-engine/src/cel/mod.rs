@@ -8,7 +8,6 @@ mod field_path;
 mod format_string;
 mod library;
 mod parse;
-mod stack;
 #[cfg(test)]
 mod tests;
 mod types;

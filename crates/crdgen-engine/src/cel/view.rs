@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::{fmt, ptr};
 
-use super::{Bounds, Ty, stack};
+use super::{Bounds, Ty};
 use crate::model::{Edge, Node, Schema, Type, cel_name};
 
 /// The largest request that the server reads, in bytes.
@@ -42,12 +42,12 @@ impl fmt::Debug for View<'_> {
 }
 
 fn has_type(schema: &Schema) -> bool {
-    stack::grow(|| match schema.ty {
+    match schema.ty {
         _ if schema.int_or_string => true,
         Some(Type::Array) => schema.items.as_deref().is_some_and(has_type),
         Some(Type::Object) => schema.values().is_none_or(has_type),
         ty => ty.is_some(),
-    })
+    }
 }
 
 fn declares_resource_fields(schema: &Schema) -> bool {
@@ -161,8 +161,8 @@ impl<'s> View<'s> {
     pub(super) fn ty(self) -> Ty<'s> {
         if let Some(element) = self.element() {
             return match self.is_map() {
-                true => Ty::map(Ty::String, stack::grow(|| element.ty())),
-                false => Ty::list(stack::grow(|| element.ty())),
+                true => Ty::map(Ty::String, element.ty()),
+                false => Ty::list(element.ty()),
             };
         }
         match (self.role, self.schema.ty, self.schema.format.as_deref()) {
@@ -205,7 +205,7 @@ impl<'s> View<'s> {
                 let entries = required.into_iter().filter_map(|name| {
                     let value = self.property(name)?;
                     let defaulted = value.schema().is_some_and(|s| s.default.is_some());
-                    (!defaulted).then(|| name.len() as u64 + stack::grow(|| value.min_bytes()) + 4)
+                    (!defaulted).then(|| name.len() as u64 + value.min_bytes() + 4)
                 });
                 2 + entries.sum::<u64>()
             }

@@ -43,9 +43,10 @@ impl MetaType {
             | (Self::Boolean, Value::Bool(_)) => {}
             (Self::Integer, Value::Number(number))
                 if number.as_f64().is_some_and(|n| n.fract() == 0.0) => {}
-            (Self::Time, Value::String(text)) if let Some(time) = time::parse_timestamp(text) => {
-                *text = time::Timestamp::from_seconds(time.seconds()).to_string();
-            }
+            (Self::Time, Value::String(text)) => match time::parse_timestamp(text) {
+                Some(time) => *text = time::Timestamp::from_seconds(time.seconds()).to_string(),
+                None => normalizer.findings.push(self.mismatch(value, at)),
+            },
             (Self::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     shape.decode(item, &at.index(index), normalizer);

@@ -3,15 +3,12 @@
 use super::{CompileError, Compiled, Fault};
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::eval::{Constant, is_constant};
-use crate::cel::stack;
 use crate::go::pattern;
 
 /// Refuses the innermost constant in `expr` that the server fails on.
 pub(super) fn check(expr: &Expr) -> Compiled {
     let children = expr.children();
-    children
-        .iter()
-        .try_for_each(|child| stack::grow(|| check(child)))?;
+    children.iter().try_for_each(|child| check(child))?;
     match &expr.kind {
         Kind::Map(entries) if is_constant(expr) => {
             let mut keys = entries.iter().map(|(key, _)| key);

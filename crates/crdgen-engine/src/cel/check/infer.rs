@@ -4,8 +4,8 @@ use super::unify::{Unifier, instantiate, more_general};
 use super::{Annotation, CompileError, Compiled, Fault, Variables, errors, type_names};
 use crate::cel::Program;
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+use crate::cel::library;
 use crate::cel::types::{Generic, Ty};
-use crate::cel::{library, stack};
 
 struct Inference<'p, 's> {
     scope: Variables<'s>,
@@ -48,10 +48,6 @@ pub(super) fn annotations<'s>(
 
 impl<'p, 's> Inference<'p, 's> {
     fn expr(&mut self, expr: &'p Expr) -> Compiled<Ty<'s>> {
-        stack::grow(|| self.infer(expr))
-    }
-
-    fn infer(&mut self, expr: &'p Expr) -> Compiled<Ty<'s>> {
         let ty = match &expr.kind {
             Kind::Literal(Literal::Null) => Ty::Null,
             Kind::Literal(Literal::Bool(_)) => Ty::Bool,

@@ -3,7 +3,6 @@
 use super::{Checked, CompileError, Compiled, Fault};
 use crate::cel::ast::{Element, Expr, Kind};
 use crate::cel::format_string::{self, Piece};
-use crate::cel::stack;
 use crate::cel::types::{Generic, Ty};
 
 /// `may_mix` is set within a call of `format`, where a literal may hold several types.
@@ -39,7 +38,7 @@ pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compil
     }
     expr.children()
         .into_iter()
-        .try_for_each(|child| stack::grow(|| check(checked, child, may_mix)))
+        .try_for_each(|child| check(checked, child, may_mix))
 }
 
 fn same_type<'e>(checked: &Checked, elements: impl Iterator<Item = (&'e Expr, bool)>) -> Compiled {
@@ -104,7 +103,7 @@ fn printable(checked: &Checked, verb: char, value: &Expr) -> Compiled {
         Kind::List(_) | Kind::Map(_) => value
             .children()
             .into_iter()
-            .try_for_each(|part| stack::grow(|| printable(checked, verb, part))),
+            .try_for_each(|part| printable(checked, verb, part)),
         _ => Ok(()),
     }
 }

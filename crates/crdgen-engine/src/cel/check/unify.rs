@@ -1,6 +1,5 @@
 //! Decides whether two types fit, and infers type variables on the way.
 
-use crate::cel::stack;
 use crate::cel::types::{Generic, Ty};
 
 /// A few macros can double a type's size at each step, so the work is limited.
@@ -55,7 +54,7 @@ impl<'s> Unifier<'s> {
             return fallback;
         }
         self.depth += 1;
-        let result = stack::grow(|| step(self));
+        let result = step(self);
         self.depth -= 1;
         result
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::ast::{Comprehension, Element, Expr, Kind, Literal};
 use super::types::{Generic, Ty};
-use super::{Checked, View, stack};
+use super::{Checked, View};
 pub(crate) use bounds::{Bound, Bounds};
 use path::{Path, Paths, Place, Step};
 pub(super) use price::Price;
@@ -73,10 +73,6 @@ fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
 
 impl<'p, 's> Estimator<'p, 's> {
     fn value(&mut self, expr: &'p Expr) -> Value {
-        stack::grow(|| self.estimate_node(expr))
-    }
-
-    fn estimate_node(&mut self, expr: &'p Expr) -> Value {
         match &expr.kind {
             Kind::Literal(literal) => {
                 let size = match literal {

@@ -2,7 +2,6 @@
 
 use super::value::Val;
 use super::{Fault, Meter};
-use crate::cel::stack;
 
 /// How a function is charged, given its arguments' values. A method's receiver is the first.
 /// Arguments that a variant does not mention make the call cost 1.
@@ -82,7 +81,7 @@ impl CallCost {
 
 fn size(value: &Val) -> u64 {
     match value {
-        Val::Optional(Some(value)) => stack::grow(|| size(value)),
+        Val::Optional(Some(value)) => size(value),
         Val::Ip(ip) if ip.is_ipv4() => 4,
         Val::Ip(_) => 16,
         Val::Cidr(cidr) => cidr.length.div_ceil(8).into(),
@@ -92,8 +91,7 @@ fn size(value: &Val) -> u64 {
 
 fn traversal(value: &Val, meter: &Meter) -> Result<u64, Fault> {
     meter.scan(0)?;
-    let part =
-        |part: super::Eval| part.map_or(Ok(1), |part| stack::grow(|| traversal(&part, meter)));
+    let part = |part: super::Eval| part.map_or(Ok(1), |part| traversal(&part, meter));
     match value {
         Val::String(text) => Ok(text.len() as u64 / 10),
         Val::Bytes(bytes) => Ok(bytes.len() as u64 / 10),

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::value::Val;
 use super::{Fault, Meter};
-use crate::cel::stack;
 
 /// Numbers of different types can be equal; other values of different types are not.
 pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
@@ -19,11 +18,11 @@ pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool,
         (Val::String(a), Val::String(b)) => **a == **b,
         (Val::Null, Val::Null) | (Val::Optional(None), Val::Optional(None)) => true,
         (Val::Null, _) | (_, Val::Null) => false,
-        (Val::List(a), Val::List(b)) => stack::grow(|| a.equals(b, meter))?,
-        (Val::Map(a), Val::Map(b)) => stack::grow(|| a.equals(b, meter))?,
+        (Val::List(a), Val::List(b)) => a.equals(b, meter)?,
+        (Val::Map(a), Val::Map(b)) => a.equals(b, meter)?,
         (Val::List(a), _) if a.is_typed() => return Err(Fault::not_a("list", b)),
         (Val::Map(a), _) if a.is_typed() => return Err(Fault::not_a("map", b)),
-        (Val::Optional(Some(a)), Val::Optional(Some(b))) => stack::grow(|| equal(a, b, meter))?,
+        (Val::Optional(Some(a)), Val::Optional(Some(b))) => equal(a, b, meter)?,
         (Val::Opaque(a), Val::Opaque(b)) => same_json(a, b, meter)?,
         (Val::Type(a), Val::Type(b)) => a == b,
         (Val::Url(a), Val::Url(b)) => a == b,
@@ -67,8 +66,8 @@ pub(super) fn same_json(a: &Value, b: &Value, meter: &Meter) -> Result<bool, Fau
         size_of::<Value>()
             + match value {
                 Value::String(text) => text.len(),
-                Value::Array(items) => stack::grow(|| items.iter().map(weight).sum()),
-                Value::Object(members) => stack::grow(|| members.values().map(weight).sum()),
+                Value::Array(items) => items.iter().map(weight).sum(),
+                Value::Object(members) => members.values().map(weight).sum(),
                 _ => 0,
             }
     }

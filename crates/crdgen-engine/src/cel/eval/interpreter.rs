@@ -12,7 +12,6 @@ use super::value::{TYPES, Val};
 use super::{CallCost, Eval, Fault, Meter};
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal};
 use crate::cel::library::{self, Evaluation};
-use crate::cel::stack;
 
 pub(crate) struct Interpreter<'a, 'm> {
     /// Innermost last. A variable that holds a fault fails only when it is read.
@@ -44,7 +43,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
     /// As [`Interpreter::eval`], where the server does not charge for the start of a path.
     fn resolve(&mut self, expr: &'a Expr) -> Eval<'a> {
         self.meter.scan(0)?;
-        stack::grow(|| self.node(expr))
+        self.node(expr)
     }
 
     fn node(&mut self, expr: &'a Expr) -> Eval<'a> {

@@ -1,12 +1,12 @@
 //! Lists. Those that a schema calls sets or maps compare and join by their items' identity.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::compare::equal;
 use super::map::Map;
-use super::shared::Shared;
 use super::value::Val;
 use super::{Eval, Fault, Meter, data};
 use crate::model::cel_name::escape;
@@ -22,7 +22,7 @@ pub(crate) struct List<'a> {
 #[derive(Clone)]
 enum Items<'a> {
     Data(&'a [Value]),
-    Built(Shared<Vec<Val<'a>>>),
+    Built(Rc<Vec<Val<'a>>>),
 }
 
 impl<'a> List<'a> {
@@ -32,7 +32,7 @@ impl<'a> List<'a> {
     }
 
     pub(super) fn built(items: Vec<Val<'a>>) -> Self {
-        let items = Items::Built(Shared::new(items));
+        let items = Items::Built(Rc::new(items));
         Self {
             items,
             schema: None,
@@ -148,10 +148,9 @@ impl<'a> List<'a> {
     fn into_items(self, meter: &Meter) -> Result<Vec<Val<'a>>, Fault> {
         let size = self.len() * size_of::<Val>();
         match self.items {
-            Items::Built(mut items) => match items.take_if_unique() {
-                Some(items) => Ok(items),
-                None => meter.allocate(size).map(|()| items.to_vec()),
-            },
+            Items::Built(items) => {
+                Rc::try_unwrap(items).or_else(|items| meter.allocate(size).map(|()| items.to_vec()))
+            }
             Items::Data(_) => meter.allocate(size).and_then(|()| self.iter().collect()),
         }
     }

@@ -1,10 +1,10 @@
 //! Maps, from the object or built by an expression.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::compare::{equal, same_json};
 use super::data::Object;
-use super::shared::Shared;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
 
@@ -12,7 +12,7 @@ use super::{Eval, Fault, Meter};
 pub(crate) enum Map<'a> {
     Data(Object<'a>),
     /// Keys and values, under a form of the key that can be ordered.
-    Built(Shared<BTreeMap<Key, (Val<'a>, Val<'a>)>>),
+    Built(Rc<BTreeMap<Key, (Val<'a>, Val<'a>)>>),
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,7 @@ impl Key {
 
 impl<'a> Map<'a> {
     pub(super) fn empty() -> Self {
-        Self::Built(Shared::default())
+        Self::Built(Rc::default())
     }
 
     pub(super) fn len(&self) -> usize {
@@ -89,7 +89,9 @@ impl<'a> Map<'a> {
             return Err(Fault::Unsupported(message));
         };
         meter.allocate(3 * size_of::<Val>() + key.size().unwrap_or(0))?;
-        Ok(entries.make_mut().insert(ordered, (key, value)).is_none())
+        Ok(Rc::make_mut(entries)
+            .insert(ordered, (key, value))
+            .is_none())
     }
 
     pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {

@@ -10,7 +10,6 @@ mod interpreter;
 mod list;
 mod map;
 mod meter;
-mod shared;
 mod special_forms;
 mod value;
 
@@ -26,6 +25,9 @@ pub(super) use constant::Constant;
 pub(crate) use fault::Fault;
 pub(crate) use meter::{CALL_LIMIT, Meter, OBJECT_LIMIT};
 pub(super) use special_forms::is_constant;
+
+/// Chained macros can nest one container in the next, and comparing or dropping them recurses.
+const MOST_CONTAINERS: usize = 4_000;
 
 type Eval<'a> = Result<Val<'a>, Fault>;
 
@@ -59,6 +61,11 @@ impl<'a> Scope<'a> {
     }
 
     fn evaluate(self, program: &'a Program, meter: &Meter) -> Eval<'a> {
+        if program.containers > MOST_CONTAINERS {
+            let message =
+                format!("it spells out more than {MOST_CONTAINERS} lists, maps and optionals");
+            return Err(Fault::Unsupported(message));
+        }
         let typed = |value| data::typed(value, self.schema, self.is_root);
         let mut variables = vec![("self", typed(self.value))];
         if program.uses_old_self {

@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::functions::{Cidr, NamedFormat, Quantity};
 use super::list::List;
 use super::map::Map;
-use super::shared::Shared;
 use crate::go::Url;
 use crate::go::time::Timestamp;
 
@@ -28,7 +27,7 @@ pub(crate) enum Val<'a> {
     Timestamp(Timestamp),
     List(List<'a>),
     Map(Map<'a>),
-    Optional(Option<Shared<Val<'a>>>),
+    Optional(Option<Rc<Val<'a>>>),
     Type(&'static str),
     Url(Rc<Url>),
     Ip(IpAddr),
@@ -63,7 +62,7 @@ pub(super) const TYPES: [&str; 15] = [
 
 impl Val<'_> {
     pub(super) fn optional(value: Option<Self>) -> Self {
-        Self::Optional(value.map(Shared::new))
+        Self::Optional(value.map(Rc::new))
     }
 
     pub(super) fn type_name(&self) -> &'static str {

@@ -20,7 +20,6 @@ use std::ops::Range;
 use super::cursor::Cursor;
 use super::{MAX_DEPTH, SyntaxError, macros};
 use crate::cel::ast::{Element, Expr, Kind, Literal, op};
-use crate::cel::stack;
 use crate::model::cel_name::is_reserved;
 
 type Parsed<T = Expr> = Result<T, SyntaxError>;
@@ -93,7 +92,7 @@ impl Parser<'_> {
         if self.nesting[rule as usize] > MAX_DEPTH {
             return Err(SyntaxError::too_deep(self.tokens.previous_span()));
         }
-        let expr = stack::grow(|| parse(self));
+        let expr = parse(self);
         self.nesting[rule as usize] -= 1;
         expr
     }

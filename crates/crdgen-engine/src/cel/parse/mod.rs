@@ -68,7 +68,13 @@ fn parse_uncached(source: &str) -> Result<Program, SyntaxError> {
     let nodes = assign_ids(&mut root);
     let is_old_self = |expr: &Expr| matches!(&expr.kind, Kind::Ident(name) if name == "oldSelf");
     let uses_old_self = source.contains("oldSelf") && root.descendants().any(is_old_self);
+    let is_container = |expr: &&Expr| match &expr.kind {
+        Kind::List(_) | Kind::Map(_) => true,
+        Kind::Call { function, .. } => matches!(function.as_str(), "of" | "ofNonZeroValue"),
+        _ => false,
+    };
     Ok(Program {
+        containers: root.descendants().filter(is_container).count(),
         root,
         nodes,
         uses_old_self,

@@ -1,14 +1,8 @@
-//! The deepest and longest expressions work on an ordinary thread's stack.
-
-use std::thread;
+//! The deepest and longest expressions fit the stack of a library call.
 
 use super::{check, evaluate, parse};
-use crate::cel::Bounds;
-
-fn on_ordinary_stack(test: impl FnOnce() + Send + 'static) {
-    let thread = thread::Builder::new().stack_size(2 << 20).spawn(test);
-    thread.unwrap().join().unwrap();
-}
+use crate::cel::{Bounds, Fault};
+use crate::threads::on_deep_stack;
 
 fn assert_every_pass_works(rule: &str) {
     let checked = check(rule).unwrap_or_else(|error| panic!("{rule:.80}: {error}"));
@@ -35,7 +29,7 @@ fn nesting_works_up_to_the_limit_of_the_server_and_is_refused_beyond() {
         ("", "[1]", ".map(x, x)", " == [1]", 249),
         ("[1].all(x, ", "true", ")", "", 249),
     ];
-    on_ordinary_stack(move || {
+    on_deep_stack(move || {
         for (before, core, after, end, most) in forms {
             let rule = |count| [&before.repeat(count), core, &after.repeat(count), end].concat();
             assert_every_pass_works(&rule(most));
@@ -50,7 +44,7 @@ fn nesting_works_up_to_the_limit_of_the_server_and_is_refused_beyond() {
 
 #[test]
 fn logical_chains_are_limited_by_length_alone() {
-    on_ordinary_stack(|| {
+    on_deep_stack(|| {
         let longest = format!("{}1<2  ", "1>2||".repeat(19_999));
         assert_every_pass_works(&longest);
         let error = parse(&format!("{longest} ")).unwrap_err();
@@ -64,12 +58,17 @@ fn logical_chains_are_limited_by_length_alone() {
 
 #[test]
 fn values_nested_by_chained_macros_are_compared_printed_and_dropped() {
-    on_ordinary_stack(|| {
+    on_deep_stack(|| {
         for (open, close) in [("[", "]"), ("{1:", "}"), ("optional.of(", ")")] {
             let link = format!(".map(x, dyn({}x{}))", open.repeat(200), close.repeat(200));
-            let value = format!("[1]{}", link.repeat(95_000 / link.len()));
+            let value = format!("[1]{}", link.repeat(19));
             let compared = format!("{value}.all(x, x == x && [x].indexOf(x) == 0)");
             assert_eq!(evaluate(&compared), Ok(true), "{open}");
+            let deepest = format!("[1]{} != []", link.repeat(95_000 / link.len()));
+            assert!(
+                matches!(evaluate(&deepest), Err(Fault::Unsupported(_))),
+                "{open}"
+            );
             let value = format!("[1]{}", link.repeat(15));
             let printed = evaluate(&format!("'%s'.format({value}).startsWith('{open}')"));
             // An optional has no text.

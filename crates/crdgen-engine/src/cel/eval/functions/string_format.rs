@@ -8,7 +8,6 @@ use super::strings::quote;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault, Meter};
 use crate::cel::format_string::{self, Piece};
-use crate::cel::stack;
 
 const PRECISION: usize = 6;
 
@@ -98,19 +97,12 @@ fn literal(value: &Val, meter: &Meter) -> Result<String, Fault> {
         Val::Duration(_) => format!("duration(\"{}\")", to_string(value)?),
         Val::Timestamp(_) => format!("timestamp(\"{}\")", to_string(value)?),
         Val::List(list) => {
-            let items = list
-                .iter()
-                .map(|item| stack::grow(|| literal(&item?, meter)));
+            let items = list.iter().map(|item| literal(&item?, meter));
             format!("[{}]", items.collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         Val::Map(map) => {
             let mut entries = (map.entries())
-                .map(|(key, value)| {
-                    Ok([
-                        literal(&key, meter)?,
-                        stack::grow(|| literal(&value?, meter))?,
-                    ])
-                })
+                .map(|(key, value)| Ok([literal(&key, meter)?, literal(&value?, meter)?]))
                 .collect::<Result<Vec<_>, Fault>>()?;
             entries.sort();
             let entries: Vec<_> = entries.iter().map(|entry| entry.join(":")).collect();
