@@ -22,7 +22,7 @@ test-cluster: ## Run the tests against a throw-away kube-apiserver
 	tests/cluster/apiserver $(CARGO) test --locked --test cluster
 
 test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust
-	OLDEST_RUST=$(OLDEST_RUST) $(CARGO) test --locked --test operators
+	OLDEST_RUST=$(OLDEST_RUST) tests/cluster/apiserver $(CARGO) test --locked --test operators
 
 $(OLDEST_RUST)/bin/cargo:
 	micromamba create --yes --quiet --prefix $(OLDEST_RUST) --channel conda-forge rust=1.89

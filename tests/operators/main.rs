@@ -5,4 +5,5 @@
 mod sandbox;
 
 mod any_kube;
+mod guide;
 mod operator;

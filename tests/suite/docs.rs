@@ -73,7 +73,9 @@ fn every_marker_is_in_the_porting_table_and_has_a_test() {
     });
     let (table, tests) = (
         read("docs/markers.md"),
-        read("tests/suite/markers.rs") + &read("tests/suite/descriptions.rs"),
+        ["markers", "descriptions", "adoption"]
+            .map(|name| read(&format!("tests/suite/{name}.rs")))
+            .concat(),
     );
     for marker in exports.filter(|word| word.starts_with(char::is_uppercase) && *word != "Number") {
         assert_has(&table, &[marker]);

@@ -9,6 +9,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod adoption;
 mod apis;
 mod conditions;
 mod descriptions;

@@ -78,7 +78,7 @@ fn an_ordinary_struct_gives_the_schema_that_a_person_would_write() {
     let as_kube_has_it = spec(&registry::<Spec>().nullable_options(true));
     assert_eq!(
         as_kube_has_it["properties"]["level"],
-        json!({"type": "string", "nullable": true, "anyOf": [{"enum": ["Low", "High"]}]})
+        json!({"type": "string", "nullable": true, "anyOf": [{"enum": ["Low", "High"]}], "description": "One of `Low`, `High`."})
     );
 }
 

@@ -59,6 +59,9 @@ mod registry;
 mod render;
 
 #[cfg(feature = "cli")]
+mod folder;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]

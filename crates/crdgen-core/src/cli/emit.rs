@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::model::{Crd, Finding, nearest};
-use crdgen_engine::{Crds, Target, threads};
+use crdgen_engine::model::{Crd, nearest};
+use crdgen_engine::{Target, threads};
 
 use super::input;
 use super::{Outcome, gate, print};
@@ -125,17 +125,11 @@ impl Args {
         mut loaded: Vec<Definition>,
         target: Target,
     ) -> anyhow::Result<Option<Vec<Crd>>> {
-        if loaded.is_empty() {
-            return Err(input::nothing_to_check(Crd::KIND, &self.crds));
+        if !loaded.is_empty() {
+            let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
+            loaded.retain(|one| !left_out.contains(one.crd.name()));
         }
-        let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
-        loaded.retain(|one| !left_out.contains(one.crd.name()));
-        let crds = Crds::distinct(loaded)?.with_target(target);
-        // Warnings about someone else's manifests are for `lint` to give.
-        let mut errors = crds.lint();
-        errors.retain(Finding::is_error);
-        let crds = crds.into_definitions().into_iter().map(|one| one.crd);
-        Ok(gate::passes(&errors).then(|| crds.collect()))
+        gate::checked_manifests(loaded, &self.crds, target)
     }
 
     /// The full names of the CRDs that were not asked for.

@@ -1,8 +1,12 @@
 //! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
 
-use crdgen_engine::model::{Crd, Finding};
+use std::path::PathBuf;
 
-use super::eprint;
+use crdgen_engine::crds::Definition;
+use crdgen_engine::model::{Crd, Finding};
+use crdgen_engine::{Crds, Target};
+
+use super::{eprint, input};
 use crate::registry::{Built, Registry, Settings};
 use crate::report;
 
@@ -23,8 +27,24 @@ pub(super) fn checked(built: Built, settings: &Settings) -> Option<Vec<Crd>> {
         .then(|| built.definitions.into_iter().map(|one| one.crd).collect())
 }
 
+/// As [`checked`], for CRDs that were read from `paths`. Their warnings are for `lint` to give.
+pub(super) fn checked_manifests(
+    definitions: Vec<Definition>,
+    paths: &[PathBuf],
+    target: Target,
+) -> anyhow::Result<Option<Vec<Crd>>> {
+    if definitions.is_empty() {
+        return Err(input::nothing_to_check(Crd::KIND, paths));
+    }
+    let crds = Crds::distinct(definitions)?.with_target(target);
+    let mut errors = crds.lint();
+    errors.retain(Finding::is_error);
+    let crds = crds.into_definitions().into_iter().map(|one| one.crd);
+    Ok(passes(&errors).then(|| crds.collect()))
+}
+
 /// Tells of the findings on stderr. False if one is an error.
-pub(super) fn passes(findings: &[Finding]) -> bool {
+fn passes(findings: &[Finding]) -> bool {
     eprint(&report::text(findings));
     match findings.iter().filter(|finding| finding.is_error()).count() {
         0 => true,

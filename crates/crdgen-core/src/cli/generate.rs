@@ -2,47 +2,121 @@
 
 use std::path::PathBuf;
 
+use crdgen_engine::crds::Loaded;
 use crdgen_engine::manifest::INDEX;
+use crdgen_engine::threads;
 
-use super::{Outcome, eprint, gate};
-use crate::render::folder::{Plan, State};
+use super::{Outcome, eprint, gate, input};
+use crate::folder::{self, Drift, Foreign, State};
+use crate::registry::Format;
+use crate::render::recognise;
+use crate::report::Output;
 use crate::{Registry, render, report};
 
 /// Write the CRDs, and the other formats that the registry has switched on
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  crdgen generate\n  crdgen generate --out deploy")]
+#[command(after_help = "Examples:
+  crdgen generate
+  crdgen generate --take-over
+  crdgen generate --crds config/crd --format jsonschema markdown --out catalogue")]
 pub(super) struct Args {
     /// The folder to write [default: the registry's, which is `generated` unless it names another]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace the files that are in the way, and remove stale ones that the index does not list
+    #[arg(long)]
+    take_over: bool,
+    /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
+    #[arg(long, value_name = "PATH", requires = "format")]
+    crds: Vec<PathBuf>,
+    /// What to write of those CRDs
+    #[arg(long, value_enum, num_args = 1.., value_delimiter = ',', requires = "crds")]
+    format: Vec<FormatName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    Crd,
+    Openapi,
+    Jsonschema,
+    Markdown,
+    Sample,
+    Helm,
+    Kustomize,
+    Rbac,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::Crd => Self::Crd,
+            FormatName::Openapi => Self::OpenApi,
+            FormatName::Jsonschema => Self::JsonSchema,
+            FormatName::Markdown => Self::Markdown,
+            FormatName::Sample => Self::Sample,
+            FormatName::Helm => Self::Helm,
+            FormatName::Kustomize => Self::Kustomize,
+            FormatName::Rbac => Self::Rbac,
+        }
+    }
 }
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let settings = &registry.settings;
-        let Some(crds) = gate::checked(gate::build(registry)?, settings) else {
+        let (mut rendering, mut inputs) = (settings.rendering.clone(), Vec::new());
+        let crds = if self.crds.is_empty() {
+            gate::checked(gate::build(registry)?, settings)
+        } else {
+            let Loaded {
+                definitions,
+                errors,
+            } = input::read(&self.crds).into();
+            if !errors.is_empty() {
+                return Ok(input::report_errors(&errors, Output::Text)?);
+            }
+            let documents = definitions.iter().filter_map(|one| one.document.as_ref());
+            inputs = documents.map(|document| document.file().into()).collect();
+            rendering = rendering.for_manifests(self.format.iter().map(|&name| name.into()));
+            gate::checked_manifests(definitions, &self.crds, settings.target)?
+        };
+        let Some(mut crds) = crds else {
             return Ok(Outcome::Findings);
         };
-        let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let plan = Plan::new(folder, render::files(&crds, settings)?)?;
-        plan.apply()?;
-        let mut text = String::new();
-        for drift in plan.drift.iter().filter(|drift| drift.name != INDEX) {
-            let verb = match drift.state {
-                State::Missing => "created",
-                State::Changed => "updated",
-                State::Stale => "removed",
-            };
-            text += &format!("{verb} {}\n", plan.path(drift).display());
+        if rendering.is_from_manifests && rendering.writes(Format::Markdown) {
+            threads::map(&mut crds, recognise::kubernetes_types);
         }
+        let out = self.out.as_ref().unwrap_or(&settings.out_dir);
+        let foreign = if self.take_over {
+            Foreign::TakeOver
+        } else {
+            Foreign::Keep
+        };
+        let plan = folder::generate(out, render::files(&crds, &rendering)?, foreign, &inputs)?;
+
+        let files = plan
+            .drift
+            .iter()
+            .filter(|drift| !drift.path.ends_with(INDEX));
+        let mut text: String = files.map(|drift| self.line(drift)).collect();
         if plan.unchanged > 0 {
-            text += &format!(
-                "{} in {} already up to date\n",
-                report::count(plan.unchanged, "file"),
-                folder.display()
-            );
+            let unchanged = report::count(plan.unchanged, "file");
+            text += &format!("{unchanged} in {} already up to date\n", out.display());
         }
         eprint(&report::printable(&text));
         Ok(Outcome::Clean)
+    }
+
+    fn line(&self, drift: &Drift) -> String {
+        let path = drift.path.display();
+        match (drift.state, drift.is_ours) {
+            (State::Missing, _) => format!("created {path}\n"),
+            (State::Changed, true) => format!("updated {path}\n"),
+            (State::Changed, false) => format!("took over {path}\n"),
+            (State::Stale, false) if !self.take_over => {
+                format!("warning: {path} {}\n", report::LEFT_BEHIND)
+            }
+            (State::Stale, _) => format!("removed {path}\n"),
+        }
     }
 }

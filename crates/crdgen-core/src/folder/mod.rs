@@ -1,17 +1,24 @@
-//! The output folder: how it differs from what was rendered, and how to make it the same.
+//! The output folder: how it differs from what was rendered, and how to make it the same without
+//! losing anything of the user's.
+
+mod apply;
+pub(crate) mod drift;
+pub(crate) mod revision;
+#[cfg(test)]
+mod tests;
+mod unlisted;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::hash::Hasher;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use crdgen_engine::manifest::{self, INDEX};
+use crdgen_engine::manifest::{self, INDEX, Index, Listed};
 use serde::Serialize;
-use tempfile::TempPath;
 
-const INDEX_HEADER: &str =
-    "# The files that crdgen wrote here. It removes no others. DO NOT EDIT.\n";
-const TEMPORARY: &str = ".crdgen-tmp-";
+use crate::render::{File, Holds, is_marked};
+
+pub(crate) use apply::{Foreign, generate};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -22,8 +29,17 @@ pub(crate) enum Error {
         #[source]
         cause: io::Error,
     },
-    #[error("{} is in the way, and crdgen did not write it: move or delete it, or choose another folder", .0.display())]
-    Foreign(PathBuf),
+    #[error(
+        "{}\n  help: `generate --take-over` replaces what crdgen did not write; or move it, or choose other paths",
+        .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("\n")
+    )]
+    InTheWay(Vec<PathBuf>),
+    #[error("{} is a symbolic link that crdgen cannot write through: remove the link", .0.display())]
+    Link(PathBuf),
+    #[error("{} and {} are one file, through a symbolic link, and would differ: remove the link", .0.display(), .1.display())]
+    SameFile(PathBuf, PathBuf),
+    #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
+    Input(PathBuf),
 }
 
 fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -44,9 +60,15 @@ pub(crate) enum State {
 
 /// A file that is not as `generate` would leave it.
 pub(crate) struct Drift {
-    /// Below the folder, with `/`.
-    pub name: String,
+    /// With the folder before it.
+    pub path: PathBuf,
+    /// Where symbolic links lead.
+    real: PathBuf,
     pub state: State,
+    /// False for a file that crdgen touches only under `--take-over`: one that someone else has
+    /// written, or a stale one that is not known to be this folder's own.
+    pub is_ours: bool,
+    pub holds: Holds,
     /// With LF line ends.
     pub found: String,
     pub wanted: String,
@@ -54,137 +76,176 @@ pub(crate) struct Drift {
 
 pub(crate) struct Plan {
     folder: PathBuf,
-    listed: BTreeSet<String>,
-    /// Sorted by name.
+    /// Sorted by path, but for the index, which is last.
     pub drift: Vec<Drift>,
     pub unchanged: usize,
+    /// Where a run that was killed may have left a file.
+    folders: BTreeSet<PathBuf>,
 }
 
 impl Plan {
-    pub(crate) fn new(folder: &Path, mut files: BTreeMap<String, String>) -> Result<Self, Error> {
-        let index = read(&folder.join(INDEX))?.unwrap_or_default();
-        // Only the spelling that is written here, so that no line leads out or to a current file.
-        let is_inside = |name: &&str| {
-            let is_plain =
-                |part: &str| !part.trim_matches('.').is_empty() && !part.contains(['\\', ':']);
-            name.split('/').all(is_plain)
+    pub(crate) fn new(folder: &Path, files: Vec<File>) -> Result<Self, Error> {
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let index_path = folder.join(INDEX);
+        if index_path.is_symlink() {
+            return Err(Error::Link(index_path));
+        }
+        let found_index = read(&index_path)?;
+        let listed = Index::parse(found_index.as_deref().unwrap_or_default());
+        let wanted_index = index_of(&files).to_string();
+        let names = (listed.0.keys()).chain(files.iter().map(|file| &file.path));
+        let parents = names.filter_map(|name| Some(folder.join(name).parent()?.to_owned()));
+        let mut plan = Self {
+            folder: folder.to_owned(),
+            drift: Vec::new(),
+            unchanged: 0,
+            folders: parents.chain([folder.to_owned()]).collect(),
         };
-        let lines = index
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let listed: BTreeSet<_> = lines.filter(is_inside).map(str::to_owned).collect();
-        files.insert(INDEX.to_owned(), index_of(files.keys()));
+        let current = plan.compare(files, &listed)?;
+        plan.find_stale(&listed, current)?;
+        plan.drift
+            .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        if found_index.as_ref() != Some(&wanted_index) {
+            plan.drift.push(Drift {
+                real: index_path.clone(),
+                path: index_path,
+                state: if found_index.is_some() {
+                    State::Changed
+                } else {
+                    State::Missing
+                },
+                is_ours: true,
+                holds: Holds::Other,
+                found: found_index.unwrap_or_default(),
+                wanted: wanted_index,
+            });
+        }
+        Ok(plan)
+    }
 
-        let mut drift = Vec::new();
-        let current: BTreeSet<_> = files.keys().map(|name| name.to_lowercase()).collect();
-        for name in listed
-            .iter()
-            .filter(|name| !current.contains(&name.to_lowercase()))
-        {
+    /// Gives the identities of the files that exist.
+    fn compare(&mut self, files: Vec<File>, listed: &Index) -> Result<BTreeSet<String>, Error> {
+        let mut current = BTreeMap::new();
+        for file in files {
+            let path = self.folder.join(&file.path);
+            let found = read(&path)?;
+            if found.is_none() && path.is_symlink() {
+                return Err(Error::Link(path));
+            }
+            let real = real_path(&path);
+            let sum = checksum(&file.content);
+            if let Some((other, other_sum)) = current.insert(identity(&real), (path.clone(), sum))
+                && other_sum != sum
+            {
+                return Err(Error::SameFile(other, path));
+            }
+            if found.as_ref() == Some(&manifest::decode(file.content.as_bytes()).0) {
+                self.unchanged += 1;
+                continue;
+            }
+            let is_ours =
+                |text: &String| text.is_empty() || was_generated(text, listed.0.get(&file.path));
+            self.drift.push(Drift {
+                path,
+                real,
+                state: if found.is_some() {
+                    State::Changed
+                } else {
+                    State::Missing
+                },
+                is_ours: found.as_ref().is_none_or(is_ours),
+                holds: file.holds,
+                found: found.unwrap_or_default(),
+                wanted: file.content,
+            });
+        }
+        Ok(current.into_keys().collect())
+    }
+
+    /// `seen` starts with the identities of the current files.
+    fn find_stale(&mut self, listed: &Index, mut seen: BTreeSet<String>) -> Result<(), Error> {
+        let top = real_path(&self.folder);
+        let known =
+            (listed.0.iter()).map(|(name, entry)| (self.folder.join(name), Some((name, entry))));
+        let others = unlisted::candidates(&self.folder, &self.folders).into_iter();
+        for (path, entry) in known.chain(others.map(|path| (path, None))) {
+            let real = real_path(&path);
+            if !path.is_file() || !seen.insert(identity(&real)) {
+                continue;
+            }
             // One that has lost its header is the user's now.
-            if let Some(found) = read_if_file(&folder.join(name))?.filter(|text| is_signed(text)) {
-                drift.push(Drift {
-                    name: name.clone(),
+            let found = match entry {
+                Some(_) => read(&path)?,
+                None => read(&path).unwrap_or_default(),
+            };
+            if let Some(found) =
+                found.filter(|text| was_generated(text, entry.map(|(_, entry)| entry)))
+            {
+                self.drift.push(Drift {
+                    // What a symbolic link leads to may be another folder's.
+                    is_ours: entry.is_some_and(|(name, _)| real == top.join(name)),
+                    path,
+                    real,
                     state: State::Stale,
+                    holds: Holds::Other,
                     found,
                     wanted: String::new(),
                 });
             }
         }
-        let mut unchanged = 0;
-        for (name, wanted) in files {
-            let (state, found) = match read(&folder.join(&name))? {
-                None => (State::Missing, String::new()),
-                Some(found) if found != manifest::decode(wanted.as_bytes()).0 => {
-                    (State::Changed, found)
-                }
-                Some(_) => {
-                    unchanged += usize::from(name != INDEX);
-                    continue;
-                }
-            };
-            drift.push(Drift {
-                name,
-                state,
-                found,
-                wanted,
-            });
-        }
-        drift.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self {
-            folder: folder.to_owned(),
-            listed,
-            drift,
-            unchanged,
-        })
-    }
-
-    pub(crate) fn path(&self, drift: &Drift) -> PathBuf {
-        self.folder.join(&drift.name)
-    }
-
-    /// Each file is whole at every moment, and a full disk changes none.
-    pub(crate) fn apply(&self) -> Result<(), Error> {
-        let is_ours = |drift: &&Drift| {
-            drift.name == INDEX
-                || self.listed.contains(&drift.name)
-                || drift.found.is_empty()
-                || is_signed(&drift.found)
-        };
-        if let Some(foreign) = self.drift.iter().find(|drift| !is_ours(drift)) {
-            return Err(Error::Foreign(self.path(foreign)));
-        }
-        self.remove_leftovers();
-        let (stale, fresh): (Vec<_>, Vec<_>) = self
-            .drift
-            .iter()
-            .partition(|drift| drift.state == State::Stale);
-        let staged = fresh
-            .iter()
-            .map(|drift| Ok((self.path(drift), stage(&self.path(drift), &drift.wanted)?)));
-        let staged: Vec<_> = staged.collect::<Result<_, Error>>()?;
-        // Stale files go first and the index next, so whenever this stops, it lists all that are ours.
-        for path in stale.iter().map(|drift| self.path(drift)) {
-            fs::remove_file(&path).map_err(failed("remove", &path))?;
-            let mut emptied = path
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.folder);
-            emptied.all(|folder| fs::remove_dir(folder).is_ok());
-        }
-        for (path, temporary) in staged {
-            temporary
-                .persist(&path)
-                .map_err(|error| failed("replace", &path)(error.error))?;
-        }
         Ok(())
     }
+}
 
-    /// What a run that was killed had staged.
-    fn remove_leftovers(&self) {
-        let names = self
-            .listed
+fn index_of(files: &[File]) -> Index {
+    let entry = |file: &File| Listed {
+        checksum: (!is_marked(&file.content))
+            .then(|| checksum(&manifest::decode(file.content.as_bytes()).0)),
+        is_template: false,
+    };
+    let mut index = Index(
+        files
             .iter()
-            .chain(self.drift.iter().map(|drift| &drift.name));
-        let folders: BTreeSet<_> = names
-            .filter_map(|name| Some(self.folder.join(name).parent()?.to_owned()))
-            .chain([self.folder.clone()])
-            .collect();
-        for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(TEMPORARY) {
-                let _ = fs::remove_file(entry.path());
-            }
-        }
+            .map(|file| (file.path.clone(), entry(file)))
+            .collect(),
+    );
+    let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
+    for file in files
+        .iter()
+        .filter(|file| file.holds == Holds::CrdTemplates)
+    {
+        let entry = index.0.entry(file.path.clone()).or_default();
+        entry.is_template = !in_own_charts.contains(&file.path);
     }
+    index
 }
 
-fn index_of<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    names.fold(INDEX_HEADER.to_owned(), |index, name| index + name + "\n")
+fn was_generated(text: &str, entry: Option<&Listed>) -> bool {
+    is_marked(text) || entry.is_some_and(|entry| entry.checksum == Some(checksum(text)))
 }
 
-/// Every file that is rendered has the mark in its header.
-fn is_signed(text: &str) -> bool {
-    text.contains(super::files::MARK)
+fn checksum(text: &str) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
+}
+
+/// Where `path` leads, or would once it is created.
+fn real_path(path: &Path) -> PathBuf {
+    let exists = |above: &Path| {
+        Some(
+            fs::canonicalize(Path::new(".").join(above))
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    };
+    let real = path.ancestors().find_map(exists);
+    real.map_or_else(|| path.to_owned(), |real| real.components().collect())
+}
+
+/// Some file systems take names that differ only in letter case to be the same.
+fn identity(real: &Path) -> String {
+    real.to_string_lossy().to_lowercase()
 }
 
 fn read(path: &Path) -> Result<Option<String>, Error> {
@@ -193,27 +254,4 @@ fn read(path: &Path) -> Result<Option<String>, Error> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(failed("read", path)(cause)),
     }
-}
-
-fn read_if_file(path: &Path) -> Result<Option<String>, Error> {
-    if path.is_file() { read(path) } else { Ok(None) }
-}
-
-/// Writes `content` beside `path`, under a name that is removed unless it is persisted.
-fn stage(path: &Path, content: &str) -> Result<TempPath, Error> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).map_err(failed("create", folder))?;
-    let write = || {
-        // tempfile's own files are private, and these should follow the umask.
-        let mut file = tempfile::Builder::new()
-            .prefix(TEMPORARY)
-            .make_in(folder, |path| File::create_new(path))?;
-        file.as_file_mut().write_all(content.as_bytes())?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        Ok(file.into_temp_path())
-    };
-    write().map_err(failed("write", path))
 }

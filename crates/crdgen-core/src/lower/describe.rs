@@ -1,8 +1,8 @@
 //! Doc comments to descriptions, as long as the settings allow.
 
-use crdgen_engine::model::floor_boundary;
+use crdgen_engine::model::{Origin, floor_boundary};
 
-use super::draft::{Draft, Note};
+use super::draft::{Draft, hints_of};
 use super::rustdoc;
 use crate::marker::{Descriptions, Hint};
 
@@ -10,8 +10,7 @@ const KUBE_PLACEHOLDER: &str = "Auto-generated derived type for ";
 
 /// Gives a type that kube derived the description of its spec. False for any other type.
 pub(super) fn replace_kubes_placeholder(schema: &mut Draft) -> bool {
-    let is_derived = (schema.description.as_deref())
-        .is_some_and(|text| text.trim_start().starts_with(KUBE_PLACEHOLDER));
+    let is_derived = is_kubes_placeholder(schema);
     if is_derived {
         schema.description = schema
             .properties
@@ -27,13 +26,49 @@ pub(super) fn describe(root: &mut Draft, setting: Descriptions) {
     visit(root, setting, false);
 }
 
-/// `is_foreign` is true for the fields of Kubernetes' own types.
-fn visit(schema: &mut Draft, mut setting: Descriptions, is_foreign: bool) {
-    for note in &schema.notes {
-        if let Note::Hint(Hint::Descriptions(own)) = note {
-            setting = *own;
+/// As [`describe`], for kube's own schema, whose text stays as it is unless it is to be shortened.
+pub(super) fn shorten(root: &mut Draft, setting: Descriptions) {
+    fn visit_kubes(schema: &mut Draft, setting: Descriptions, is_foreign: bool) {
+        let setting = own_setting(schema).unwrap_or(setting);
+        let is_kubernetes = is_foreign || schema.origin.is_kubernetes();
+        let is_borrowed =
+            is_foreign || is_kubernetes && schema.description == schema.origin.type_doc;
+        let text = |text: String, is_foreign: bool| match setting {
+            Descriptions::Brief if is_foreign => Some(first_sentence(&text)),
+            _ => limit(text, setting),
+        };
+        schema.description = (schema.description.take()).and_then(|doc| text(doc, is_borrowed));
+        schema.origin.type_doc =
+            (schema.origin.type_doc.take()).and_then(|doc| text(doc, is_kubernetes));
+        for (_, child) in schema.children_mut() {
+            visit_kubes(child, setting, is_kubernetes);
         }
     }
+    visit_kubes(root, setting, false);
+    let spec = root
+        .properties
+        .get("spec")
+        .filter(|_| is_kubes_placeholder(root));
+    root.origin.type_doc = spec.unwrap_or(root).description.clone();
+}
+
+fn own_setting(schema: &Draft) -> Option<Descriptions> {
+    let settings = hints_of(schema).filter_map(|hint| match hint {
+        Hint::Descriptions(setting) => Some(*setting),
+        _ => None,
+    });
+    settings.last()
+}
+
+fn is_kubes_placeholder(schema: &Draft) -> bool {
+    (schema.description.as_deref())
+        .is_some_and(|text| text.trim_start().starts_with(KUBE_PLACEHOLDER))
+}
+
+/// `is_foreign` is true for the fields of Kubernetes' own types.
+fn visit(schema: &mut Draft, setting: Descriptions, is_foreign: bool) {
+    let setting = own_setting(schema).unwrap_or(setting);
+    let values = unlisted_values(schema);
     let is_kubernetes = is_foreign || schema.origin.is_kubernetes();
     let origin = &mut schema.origin;
     let is_borrowed = is_foreign || is_kubernetes && schema.description == origin.type_doc;
@@ -54,6 +89,9 @@ fn visit(schema: &mut Draft, mut setting: Descriptions, is_foreign: bool) {
     let mut description = (schema.description.take())
         .map(|doc| text(doc, is_borrowed))
         .unwrap_or_default();
+    if let Some(values) = values {
+        description = format!("{description}\n\n{values}").trim_start().to_owned();
+    }
     if !origin.variants.is_empty() {
         description = format!("{description}\n\n{}", origin.variant_list())
             .trim_start()
@@ -63,6 +101,22 @@ fn visit(schema: &mut Draft, mut setting: Descriptions, is_foreign: bool) {
     for (_, child) in schema.children_mut() {
         visit(child, setting, is_kubernetes);
     }
+}
+
+/// The values of a nullable enum, which `kubectl explain` does not show, unless the list of
+/// documented variants has them all.
+fn unlisted_values(schema: &Draft) -> Option<String> {
+    let values = schema.allowed_values();
+    let is_listed = |value: &serde_json::Value| {
+        schema
+            .origin
+            .variants
+            .iter()
+            .any(|variant| variant.value == *value)
+    };
+    let is_shown =
+        !schema.nullable || !schema.enum_values.is_empty() || values.iter().all(is_listed);
+    (!is_shown).then(|| Origin::value_list(values))
 }
 
 fn limit(text: String, setting: Descriptions) -> Option<String> {

@@ -14,6 +14,8 @@ pub(super) enum Note {
     Mixed,
     /// The only value is null.
     Unit,
+    /// A rule that only some variants have could not be moved to their enum.
+    DroppedRule,
     Hint(Hint),
     Implied(ImpliedRule),
     /// Its path is not yet known.
@@ -33,6 +35,14 @@ pub(super) struct ImpliedRule {
 pub(super) fn loose_schema(path: Path, what: &str, help: &str) -> Finding {
     let message = format!("the schema is looser than the type: {what}");
     Finding::new(LintRule::LooseSchema, path, message).with_help(help)
+}
+
+/// The hints that markers have left on a node.
+pub(super) fn hints_of(schema: &Draft) -> impl Iterator<Item = &Hint> {
+    schema.notes.iter().filter_map(|note| match note {
+        Note::Hint(hint) => Some(hint),
+        _ => None,
+    })
 }
 
 /// A branch that holds when all these fields are present.

@@ -7,6 +7,7 @@ use super::draft::{Draft, Edit, Note};
 use super::source::{Source, View, list};
 use super::tighten::Tighten;
 use super::{Lowering, describe, hints, keywords, kubernetes, misplaced, union};
+use crate::marker::Hint;
 
 /// A type that contains itself is written out at most this many levels deep.
 const DEEPEST_REPEAT: usize = 3;
@@ -35,12 +36,12 @@ pub(super) struct Expander<'s> {
     nodes: usize,
 }
 
-pub(super) fn root(source: &Source, settings: Lowering) -> Draft {
+pub(super) fn root(source: &Source, settings: &Lowering) -> Draft {
     let mut levels = DEEPEST_REPEAT;
     loop {
         let mut expander = Expander {
             source,
-            settings,
+            settings: settings.clone(),
             open: Vec::new(),
             levels,
             repeats: 0,
@@ -67,22 +68,33 @@ pub(super) fn root(source: &Source, settings: Lowering) -> Draft {
 
 impl<'s> Expander<'s> {
     pub(super) fn expand(&mut self, view: View<'s>, null: Null) -> Draft {
+        let hints = hints::in_json(view.read);
+        let outer = (self.settings.under(hints.iter()))
+            .map(|inner| std::mem::replace(&mut self.settings, inner));
+        let schema = self.node(view, null, hints);
+        if let Some(outer) = outer {
+            self.settings = outer;
+        }
+        schema
+    }
+
+    fn node(&mut self, view: View<'s>, null: Null, hints: Vec<Hint>) -> Draft {
         self.nodes += 1;
         self.repeated_nodes += usize::from(self.repeats > 0);
         let mut schema = self.reference(view).unwrap_or_default();
-        let Some(json) = view.read.as_object() else {
+        if !view.read.is_object() {
             if view.read == false {
                 schema = Draft::of(Type::Object);
                 schema.forbid(Draft::default());
             }
             return schema;
-        };
+        }
         schema.tighten(types(view.read, null));
         self.members(view, &mut schema);
         self.items(view, &mut schema);
         self.branches(view, null, &mut schema);
-        keywords::apply(view, null, &mut schema);
-        self.hints(json, &mut schema);
+        keywords::apply(view, null, &self.settings, &mut schema);
+        self.hints(hints, &mut schema);
         hints::add_group_rules(&mut schema);
         misplaced::check(&mut schema);
         schema
@@ -124,7 +136,7 @@ impl<'s> Expander<'s> {
         };
         // kube writes `apiVersion`, `kind` and `metadata`, which its schema leaves out.
         schema.embedded_resource |= describe::replace_kubes_placeholder(&mut schema);
-        kubernetes::adapt(name, &mut schema, self.settings);
+        kubernetes::adapt(name, &mut schema, &self.settings);
         // A newtype around one of Kubernetes' types is still that type.
         if !schema.origin.is_kubernetes() {
             schema.origin.type_name = Some(name.to_owned());

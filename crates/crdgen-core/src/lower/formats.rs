@@ -2,25 +2,40 @@
 
 use crdgen_engine::model::Type;
 
+use super::Lowering;
 use super::draft::{Draft, Edit};
 use super::tighten::Tighten;
+use crate::marker::Addition;
 
 const OCTET: &str = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
 const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
 const TIME: &str = r"([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\.[0-9]+)?";
 const UUID: &str = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$";
 
-pub(super) fn apply(format: Option<&str>, schema: &mut Draft) {
+pub(super) fn apply(format: Option<&str>, settings: &Lowering, schema: &mut Draft) {
     let Some(format) = format else { return };
+    // The server's name for the format, or none if it has no such format.
+    let bare = |implied: Draft| Draft {
+        format: implied.format,
+        ..Draft::default()
+    };
+    let unless_left_out = |addition| {
+        move |implied| {
+            if settings.adds(addition) {
+                implied
+            } else {
+                bare(implied)
+            }
+        }
+    };
+    let integer = || integer(format).map(unless_left_out(Addition::IntegerBounds));
     let implied = match schema.ty {
-        Some(Type::Integer) => integer(format),
-        Some(Type::String) => string(format),
-        None if schema.int_or_string => integer(format)
-            .map(|bounds| Draft {
-                format: None,
-                ..bounds
-            })
-            .or(Some(Draft::default())),
+        Some(Type::Integer) => integer(),
+        Some(Type::String) => string(format).map(unless_left_out(Addition::Patterns)),
+        None if schema.int_or_string => Some(Draft {
+            format: None,
+            ..integer().unwrap_or_default()
+        }),
         _ => None,
     };
     schema.tighten(implied.unwrap_or_else(|| formatted(format)));

@@ -6,21 +6,35 @@ use serde_json::{Map, Value, json};
 use super::draft::{Draft, Edit, Note};
 use super::expand::{Expander, Null};
 use super::source::View;
-use super::tighten::extend_new;
+use super::tighten::{Tighten, extend_new};
 use super::{keywords, misplaced};
 use crate::marker::{Hint, Quota};
 
+/// The hints among a schema's keys, in an order that does not depend on serde_json's features.
+pub(super) fn in_json(json: &Value) -> Vec<Hint> {
+    let keys = json.as_object().into_iter().flat_map(Map::keys);
+    let mut hints: Vec<_> = keys
+        .filter_map(|key| Some((key, Hint::from_key(key)?)))
+        .collect();
+    hints.sort_by_key(|(key, _)| *key);
+    hints.into_iter().map(|(_, hint)| hint).collect()
+}
+
 impl Expander<'_> {
-    pub(super) fn hints(&mut self, json: &Map<String, Value>, schema: &mut Draft) {
-        let mut hints: Vec<_> = json
-            .keys()
-            .filter_map(|key| Some((key, Hint::from_key(key)?)))
-            .collect();
-        hints.sort_by_key(|(key, _)| *key);
-        for (_, hint) in hints {
+    pub(super) fn hints(&mut self, hints: Vec<Hint>, schema: &mut Draft) {
+        for hint in hints {
             match hint {
                 Hint::Allow(id) => schema.origin.allowed.push(id),
-                Hint::Format(format) => schema.format = Some(format),
+                Hint::Format(ref format) => {
+                    schema.format = Some(format.clone());
+                    self.note_for_kube(hint, schema);
+                }
+                Hint::Keywords(ref json) => {
+                    if self.settings.is_like_kube {
+                        schema.tighten(Schema::decode(json).value.without_notes());
+                    }
+                    self.note_for_kube(hint, schema);
+                }
                 Hint::Rule(rule) => {
                     let owner = json!({"x-kubernetes-validations": [rule]});
                     extend_new(&mut schema.rules, Schema::decode(&owner).value.rules);
@@ -40,19 +54,24 @@ impl Expander<'_> {
                     );
                     schema.note(Note::Hint(hint));
                 }
-                Hint::Descriptions(_) | Hint::Group(..) | Hint::Required => {
+                Hint::Descriptions(_) | Hint::Group(..) | Hint::Required | Hint::Without(_) => {
                     schema.note(Note::Hint(hint))
                 }
             }
         }
     }
 
+    /// kube's own schema takes the marker's effect from this note.
+    fn note_for_kube(&self, hint: Hint, schema: &mut Draft) {
+        if self.settings.is_like_kube {
+            schema.note(Note::Hint(hint));
+        }
+    }
+
     /// Applies markers that could not reach a node behind a reference.
     fn mark(&mut self, json: &Value, schema: &mut Draft) {
-        keywords::apply(View::alone(json), Null::Keep, schema);
-        if let Value::Object(json) = json {
-            self.hints(json, schema);
-        }
+        keywords::apply(View::alone(json), Null::Keep, &self.settings, schema);
+        self.hints(in_json(json), schema);
         add_group_rules(schema);
         misplaced::check(schema);
     }

@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 
 use super::draft::{Draft, Edit, Note};
 use super::expand::Null;
-use super::formats;
 use super::source::{View, list};
 use super::tighten::Tighten;
-use crate::marker::Hint;
+use super::{Lowering, formats};
+use crate::marker::{Addition, Hint};
 
 /// Those that other passes read, and those that say nothing about which values are valid.
 const ELSEWHERE: &[&str] = &[
@@ -59,15 +59,23 @@ const FIELD_BOUNDS: [&str; 8] = [
 /// A default within this many seconds of the clock was read from it.
 const JUST_NOW: i64 = 60;
 
-pub(super) fn apply(view: View, null: Null, schema: &mut Draft) {
+pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Draft) {
     let json = view.read;
-    let mut own = plain(json, schema);
+    // kube's own schema has these already, or has dropped them.
+    let mut own = match settings.is_like_kube {
+        true => Draft {
+            int_or_string: json["x-kubernetes-int-or-string"] == true,
+            ..Draft::default()
+        },
+        false => plain(json, schema),
+    };
     own.description = description(json, schema);
     own.example = own
         .example
         .or(list(json, "examples").first().cloned())
         .map(sorted);
-    own.default = default(view);
+    own.default =
+        default(view).filter(|_| settings.is_like_kube || settings.adds(Addition::Defaults));
     own.not = json.get("not").map(|not| Box::new(verbatim(not, schema)));
     if !schema.is(Type::Object) || !list(json, "enum").iter().any(Value::is_string) {
         allowed_values(view, null, schema, &mut own);
@@ -77,9 +85,12 @@ pub(super) fn apply(view: View, null: Null, schema: &mut Draft) {
         schema.format = None;
     }
     schema.tighten(own);
-    formats::apply(json["format"].as_str(), schema);
+    if settings.is_like_kube {
+        return;
+    }
+    formats::apply(json["format"].as_str(), settings, schema);
     if let Some(inline) = view.inline.filter(|_| json.get("$ref").is_some()) {
-        recover_bounds(inline, schema);
+        recover_bounds(inline, settings, schema);
     }
 }
 
@@ -215,15 +226,15 @@ fn contains_current_time(value: &Value) -> bool {
     }
 }
 
-fn recover_bounds(inline: &Value, schema: &mut Draft) {
+fn recover_bounds(inline: &Value, settings: &Lowering, schema: &mut Draft) {
     let bounds = FIELD_BOUNDS
         .iter()
         .filter_map(|&keyword| Some((keyword.to_owned(), inline.get(keyword)?.clone())));
     let mut bounds: Draft = Schema::decode(&bounds.collect()).value.without_notes();
     let format = bounds.format.take();
     schema.tighten(bounds);
-    formats::apply(format.as_deref(), schema);
+    formats::apply(format.as_deref(), settings, schema);
     if let (Some(inline), Some(items)) = (inline.get("items"), &mut schema.items) {
-        recover_bounds(inline, items);
+        recover_bounds(inline, settings, items);
     }
 }

@@ -3,16 +3,17 @@
 use crdgen_engine::model::{Keyword, ListType, MapType, Type};
 use serde_json::Value;
 
-use super::draft::Draft;
+use super::draft::{Draft, hints_of};
 use super::{Lowering, formats};
 use crate::kubernetes::{Fact, facts};
+use crate::marker::Addition;
 
 const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
 /// A number, then a binary or decimal suffix or an exponent.
 const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
 /// Completes the schema of the type `name`, if it is one of Kubernetes' own.
-pub(super) fn adapt(name: &str, schema: &mut Draft, settings: Lowering) {
+pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
     let Some((_, short)) = name
         .strip_prefix("io.k8s.")
         .and_then(|name| name.rsplit_once('.'))
@@ -30,8 +31,12 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: Lowering) {
                 ..bare(schema)
             };
             match short {
-                "Quantity" => schema.pattern = Some(QUANTITY.to_owned()),
-                _ => formats::apply(Some("int32"), schema),
+                "Quantity" => {
+                    schema.pattern = settings
+                        .adds(Addition::Patterns)
+                        .then(|| QUANTITY.to_owned())
+                }
+                _ => formats::apply(Some("int32"), settings, schema),
             }
         }
         "JSON"
@@ -42,20 +47,34 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: Lowering) {
         _ if schema.is(Type::Object) && schema.properties.is_empty() => {
             schema.preserve_unknown_fields = true
         }
-        _ => facts(name)
-            .iter()
-            .for_each(|fact| apply(fact, schema, settings)),
+        _ => {
+            facts(name)
+                .iter()
+                .for_each(|fact| apply(fact, schema, settings));
+            // k8s-openapi's schemas have no null, and kube adds it to these alone.
+            for (name, field) in schema
+                .properties
+                .iter_mut()
+                .filter(|_| settings.nullable_options)
+            {
+                field.nullable |= field.int_or_string && !schema.required.contains(name);
+            }
+        }
     }
 }
 
 /// The operator may build with another version of the type, which lacks the field.
-fn apply(fact: &Fact, owner: &mut Draft, settings: Lowering) {
+fn apply(fact: &Fact, owner: &mut Draft, settings: &Lowering) {
     let schema = match fact.field {
         "" => Some(owner),
         field => owner.properties.get_mut(field),
     };
     let Some(schema) = schema else { return };
     match fact.keyword {
+        "value" if settings.adds(Addition::Patterns) => {
+            schema.enum_values = vec![fact.value.into()]
+        }
+        _ if !settings.adds(Addition::KubernetesListTypes) => {}
         "map-type" if schema.is(Type::Object) => schema.map_type = MapType::parse(fact.value),
         "list-type" if schema.is(Type::Array) => schema.list_type = ListType::parse(fact.value),
         "list-map-keys" => {
@@ -64,7 +83,9 @@ fn apply(fact: &Fact, owner: &mut Draft, settings: Lowering) {
             };
             let is_always_set = |key| {
                 items.requires(key)
-                    || settings.list_key_defaults && default_of(items, key).is_some()
+                    || settings.list_key_defaults
+                        && settings.adds(Addition::Defaults)
+                        && default_of(items, key).is_some()
             };
             schema.list_type = Some(ListType::Atomic);
             if fact.value.split(',').all(is_always_set) {
@@ -72,7 +93,6 @@ fn apply(fact: &Fact, owner: &mut Draft, settings: Lowering) {
                 schema.list_map_keys = fact.value.split(',').map(str::to_owned).collect();
             }
         }
-        "value" => schema.enum_values = vec![fact.value.into()],
         _ => {}
     }
 }
@@ -87,13 +107,26 @@ fn default_of(items: &Draft, key: &str) -> Option<Value> {
         .filter(|_| items.properties.contains_key(key))
 }
 
-/// Keys a list of conditions by type, and gives the keys of any list their defaults.
-pub(super) fn key_list(list: &mut Draft) {
+/// Keys lists of conditions by type, and gives the keys of any list their defaults.
+pub(super) fn key_lists(schema: &mut Draft, settings: &Lowering) {
+    let own = settings.under(hints_of(schema));
+    let settings = own.as_ref().unwrap_or(settings);
+    key_list(schema, settings);
+    for (_, child) in schema.children_mut().filter(|(edge, _)| !edge.is_junctor()) {
+        key_lists(child, settings);
+    }
+}
+
+fn key_list(list: &mut Draft, settings: &Lowering) {
     let Some(items) = list.items.as_deref_mut() else {
         return;
     };
     let holds_conditions = items.origin.type_name.as_deref() == Some(CONDITION) && !items.nullable;
-    if holds_conditions && list.list_type.is_none() && list.ty.is_some() {
+    if holds_conditions
+        && settings.adds(Addition::KubernetesListTypes)
+        && list.list_type.is_none()
+        && list.ty.is_some()
+    {
         list.list_type = Some(ListType::Map);
         list.list_map_keys = vec!["type".to_owned()];
     }

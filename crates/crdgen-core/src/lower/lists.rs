@@ -7,6 +7,7 @@ use super::expand::{Expander, Null};
 use super::source::{View, list};
 use super::tighten::Tighten;
 use super::union;
+use crate::marker::Addition;
 
 const UNORDERED: &str = "each item may have the type of any position in the tuple";
 
@@ -30,7 +31,8 @@ impl<'s> Expander<'s> {
         let mut list = Draft::default();
         if positions.iter().any(|position| *position != positions[0]) {
             match position_rule(&positions) {
-                Some(rule) => list.note(rule),
+                Some(rule) if self.settings.adds(Addition::ImpliedRules) => list.note(rule),
+                Some(_) => {}
                 None => list.warn_loose(UNORDERED, "use a struct with named fields"),
             }
         }
@@ -39,7 +41,11 @@ impl<'s> Expander<'s> {
             .ty
             .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
         // A set of anything else must be atomic. serde reads duplicates, so a plain list will do.
-        if view.read["uniqueItems"] == true && is_scalar && !items.nullable {
+        if view.read["uniqueItems"] == true
+            && is_scalar
+            && !items.nullable
+            && self.settings.adds(Addition::Sets)
+        {
             list.list_type = Some(ListType::Set);
         }
         list.items = Some(Box::new(items));

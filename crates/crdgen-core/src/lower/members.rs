@@ -8,6 +8,7 @@ use super::expand::{Expander, Null};
 use super::hints;
 use super::source::{View, list};
 use super::tighten::Tighten;
+use crate::marker::Addition;
 
 const OTHERS: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
 
@@ -104,7 +105,9 @@ impl<'s> Expander<'s> {
         let values = match (others.filter(|_| !is_closed), patterns.first()) {
             (Some(others), _) => Some(others),
             (None, Some(first)) => {
-                object.note(key_rule(&patterns, object));
+                if self.settings.adds(Addition::ImpliedRules) {
+                    object.note(key_rule(&patterns, object));
+                }
                 if patterns
                     .iter()
                     .any(|pattern| integer_keys(pattern).is_some())

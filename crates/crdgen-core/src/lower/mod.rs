@@ -12,6 +12,7 @@ mod hints;
 mod implied_rules;
 mod keywords;
 mod kubernetes;
+mod like_kube;
 mod lists;
 mod make_structural;
 mod members;
@@ -24,39 +25,61 @@ mod union;
 mod variant_branches;
 mod widen;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::model::{Finding, Schema};
 
-use crate::marker::Descriptions;
+use crate::marker::{Addition, Descriptions, Hint};
 use draft::{Draft, Note};
 
-pub(crate) use source::Source;
+pub(crate) use like_kube::like_kube;
+pub(crate) use source::{Source, declare_name};
 
 /// The settings that shape a schema.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Lowering {
-    pub descriptions: Descriptions,
+    /// Unless the author chooses, brief ones; and all of them in kube's own schema.
+    pub descriptions: Option<Descriptions>,
+    pub is_like_kube: bool,
     pub nullable_options: bool,
     pub list_key_defaults: bool,
+    pub left_out: BTreeSet<Addition>,
+}
+
+impl Lowering {
+    pub(crate) fn adds(&self, addition: Addition) -> bool {
+        !self.left_out.contains(&addition)
+    }
+
+    /// The settings at and below a node with these hints, if they change any.
+    fn under<'h>(&self, hints: impl Iterator<Item = &'h Hint>) -> Option<Self> {
+        let mut settings = None;
+        for hint in hints {
+            if let Hint::Without(addition) = hint {
+                settings
+                    .get_or_insert_with(|| self.clone())
+                    .left_out
+                    .insert(*addition);
+            }
+        }
+        settings
+    }
 }
 
 /// The schema of a whole resource, and what there is to say about the types behind it.
 pub(crate) fn lower(
     source: &Source,
     has_status: bool,
-    settings: Lowering,
+    settings: &Lowering,
 ) -> (Schema, Vec<Finding>) {
     let mut root = expand::root(source, settings);
-    for_each_node(&mut root, &mut |schema| {
-        make_structural::node(schema);
-        kubernetes::key_list(schema);
-    });
+    for_each_node(&mut root, &mut make_structural::node);
+    kubernetes::key_lists(&mut root, settings);
     for_each_node(&mut root, &mut nulls::spell_out);
     if has_status {
         make_structural::drop_root_branches(&mut root);
     }
-    describe::describe(&mut root, settings.descriptions);
+    describe::describe(&mut root, settings.descriptions.unwrap_or_default());
     finish(root)
 }
 

@@ -75,10 +75,8 @@ impl Source {
 
     /// Declares `metadata.name`, so that markers can bound it.
     pub(crate) fn declare_name(&mut self) {
-        if let Some(Value::Object(metadata)) = self.read.pointer_mut("/properties/metadata") {
-            // Rules see a bound on the name only if `generateName` is declared too.
-            let names = json!({"generateName": {"type": "string"}, "name": {"type": "string"}});
-            metadata.insert("properties".to_owned(), names);
+        if let Some(metadata) = self.read.pointer_mut("/properties/metadata") {
+            declare_name(metadata);
         }
     }
 
@@ -160,4 +158,17 @@ fn as_resource(schema: Schema) -> Value {
         properties.extend(common.map(|(name, schema)| (name.to_owned(), schema)));
     }
     root
+}
+
+/// Declares `name` in the schema of a root's `metadata`, beside any limits that it has.
+pub(crate) fn declare_name(metadata: &mut Value) {
+    if !metadata["properties"].is_object() {
+        *metadata = json!({"type": "object", "properties": {}});
+    }
+    // Rules see a bound on the name only if `generateName` is declared too.
+    for field in ["generateName", "name"] {
+        if !metadata["properties"][field].is_object() {
+            metadata["properties"][field] = json!({"type": "string"});
+        }
+    }
 }

@@ -78,6 +78,9 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
     if let Some(loss) = variant_branches.loss {
         wide.warn_loose(loss.what(), loss.help());
     }
+    if variant_branches.has_dropped_rule {
+        wide.note(Note::DroppedRule);
+    }
     extend_new(&mut wide.rules, rules);
     if !says_nothing(&branches, &wide) {
         match junctor {

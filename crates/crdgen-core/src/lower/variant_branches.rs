@@ -39,6 +39,7 @@ pub(super) struct VariantBranches {
     /// Each variant is one field, so `oneOf` alone refuses a second.
     are_exclusive: bool,
     pub loss: Option<Loss>,
+    pub has_dropped_rule: bool,
 }
 
 impl VariantBranches {
@@ -46,6 +47,7 @@ impl VariantBranches {
         Self {
             are_exclusive,
             loss: None,
+            has_dropped_rule: false,
         }
     }
 
@@ -90,6 +92,7 @@ impl VariantBranches {
             .any(|note| matches!(note, Note::Implied(_)) && !wide.has(note));
         if has_implied_rule || own.rules.iter().any(|rule| !wide.rules.contains(rule)) {
             self.loss = self.loss.or(Some(Loss::Rule));
+            self.has_dropped_rule = true;
         }
         match (&own.items, &wide.items) {
             (Some(own), Some(wide)) => {

@@ -28,7 +28,8 @@ pub(super) fn widen(all: &[&Draft]) -> Draft {
     for schema in all {
         extend_new(&mut wide.origin.variants, schema.origin.variants.clone());
         extend_new(&mut wide.origin.allowed, schema.origin.allowed.clone());
-        let is_kept = |note: &&Note| matches!(note, Note::Finding(_) | Note::Hint(_));
+        let is_kept =
+            |note: &&Note| matches!(note, Note::Finding(_) | Note::Hint(_) | Note::DroppedRule);
         extend_new(
             &mut wide.notes,
             schema.notes.iter().filter(is_kept).cloned(),

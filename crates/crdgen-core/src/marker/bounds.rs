@@ -5,7 +5,9 @@
 
 use schemars::Schema;
 use schemars::transform::Transform;
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::hint::set;
 
 /// A primitive number that can be a bound.
 pub trait Number: sealed::Sealed + Copy + Into<Value> {}
@@ -31,8 +33,8 @@ macro_rules! number_markers {
 
         impl<N: Number> Transform for $name<N> {
             fn transform(&mut self, schema: &mut Schema) {
-                schema.insert($keyword.into(), self.0.into());
-                $(schema.insert($flag.into(), true.into());)?
+                let bound: Value = self.0.into();
+                set(schema, json!({$keyword: bound $(, $flag: true)?}));
             }
         }
     )+};
@@ -59,7 +61,7 @@ macro_rules! count_markers {
 
         impl Transform for $name {
             fn transform(&mut self, schema: &mut Schema) {
-                schema.insert($keyword.into(), self.0.into());
+                set(schema, json!({$keyword: self.0}));
             }
         }
     )+};

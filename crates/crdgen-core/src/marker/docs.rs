@@ -5,7 +5,7 @@ use schemars::transform::Transform;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::hint::Hint;
+use super::hint::{Hint, set};
 
 /// `+kubebuilder:externalDocs`: a link to more documentation.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Transform for ExternalDocs {
         if let Some(description) = &self.description {
             docs["description"] = description.as_str().into();
         }
-        schema.insert("externalDocs".into(), docs);
+        set(schema, json!({"externalDocs": docs}));
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::Schema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Descriptions;
+use super::{Addition, Descriptions};
 
 const PREFIX: &str = "x-crdgen-";
 
@@ -17,10 +17,13 @@ pub(crate) enum Hint {
     Immutable,
     /// Keywords for the items of a list whose schema is behind a reference.
     Items(Value),
+    /// Keywords that the marker has also set, which kube or `#[serde(flatten)]` may lose.
+    Keywords(Value),
     Required,
     Rule(Value),
     /// As `Items`, for a map's values.
     Values(Value),
+    Without(Addition),
 }
 
 /// How the number of a group's fields that are set compares with one.
@@ -42,4 +45,12 @@ impl Hint {
     pub(crate) fn from_key(key: &str) -> Option<Self> {
         serde_json::from_str(key.strip_prefix(PREFIX)?).ok()
     }
+}
+
+/// Sets the members of `keywords`, and leaves a hint that a marker did.
+pub(super) fn set(schema: &mut Schema, keywords: Value) {
+    for (keyword, value) in keywords.as_object().into_iter().flatten() {
+        schema.insert(keyword.clone(), value.clone());
+    }
+    Hint::Keywords(keywords).leave(schema);
 }

@@ -20,6 +20,7 @@
 //! }
 //! ```
 
+mod addition;
 mod bounds;
 mod docs;
 mod group;
@@ -30,6 +31,7 @@ mod rule;
 mod topology;
 mod value;
 
+pub use addition::{Addition, Without};
 pub use bounds::{
     ExclusiveMaximum, ExclusiveMinimum, MaxItems, MaxLength, MaxProperties, Maximum, MinItems,
     MinLength, MinProperties, Minimum, MultipleOf, Number,

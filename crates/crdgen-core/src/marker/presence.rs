@@ -2,8 +2,9 @@
 
 use schemars::Schema;
 use schemars::transform::Transform;
+use serde_json::json;
 
-use super::hint::Hint;
+use super::hint::{Hint, set};
 
 /// `+nullable`: the server keeps `null` here.
 ///
@@ -14,7 +15,7 @@ pub struct Nullable;
 
 impl Transform for Nullable {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("nullable".into(), true.into());
+        set(schema, json!({"nullable": true}));
     }
 }
 

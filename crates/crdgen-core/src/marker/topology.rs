@@ -2,6 +2,9 @@
 
 use schemars::Schema;
 use schemars::transform::Transform;
+use serde_json::json;
+
+use super::hint::set;
 
 /// `+listType`, for a list without keys. [`ListMapKeys`] makes a list-map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +22,7 @@ impl Transform for ListType {
             Self::Atomic => "atomic",
             Self::Set => "set",
         };
-        schema.insert("x-kubernetes-list-type".into(), word.into());
+        set(schema, json!({"x-kubernetes-list-type": word}));
     }
 }
 
@@ -30,8 +33,10 @@ pub struct ListMapKeys<'a>(pub &'a [&'a str]);
 
 impl Transform for ListMapKeys<'_> {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("x-kubernetes-list-type".into(), "map".into());
-        schema.insert("x-kubernetes-list-map-keys".into(), self.0.into());
+        set(
+            schema,
+            json!({"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": self.0}),
+        );
     }
 }
 
@@ -51,6 +56,6 @@ impl Transform for MapType {
             Self::Atomic => "atomic",
             Self::Granular => "granular",
         };
-        schema.insert("x-kubernetes-map-type".into(), word.into());
+        set(schema, json!({"x-kubernetes-map-type": word}));
     }
 }

@@ -2,9 +2,9 @@
 
 use schemars::Schema;
 use schemars::transform::Transform;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::hint::Hint;
+use super::hint::{Hint, set};
 
 /// `+kubebuilder:pruning:PreserveUnknownFields`: the server keeps an object's fields that the
 /// type does not name. `serde_json::Value` and `RawExtension` need no marker.
@@ -13,7 +13,10 @@ pub struct PreserveUnknownFields;
 
 impl Transform for PreserveUnknownFields {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("x-kubernetes-preserve-unknown-fields".into(), true.into());
+        set(
+            schema,
+            json!({"x-kubernetes-preserve-unknown-fields": true}),
+        );
     }
 }
 
@@ -24,7 +27,7 @@ pub struct EmbeddedResource;
 
 impl Transform for EmbeddedResource {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("x-kubernetes-embedded-resource".into(), true.into());
+        set(schema, json!({"x-kubernetes-embedded-resource": true}));
     }
 }
 
@@ -36,7 +39,7 @@ pub struct IntOrString;
 
 impl Transform for IntOrString {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("x-kubernetes-int-or-string".into(), true.into());
+        set(schema, json!({"x-kubernetes-int-or-string": true}));
     }
 }
 
@@ -91,7 +94,7 @@ pub struct Pattern<'a>(pub &'a str);
 
 impl Transform for Pattern<'_> {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("pattern".into(), self.0.into());
+        set(schema, json!({"pattern": self.0}));
     }
 }
 
@@ -101,6 +104,6 @@ pub struct Enum<'a, T>(pub &'a [T]);
 
 impl<T: Clone + Into<Value>> Transform for Enum<'_, T> {
     fn transform(&mut self, schema: &mut Schema) {
-        schema.insert("enum".into(), self.0.into());
+        set(schema, json!({"enum": Value::from(self.0)}));
     }
 }

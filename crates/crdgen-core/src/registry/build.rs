@@ -89,16 +89,19 @@ fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String>
 
 impl RustType {
     fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
+        let is_like_kube = settings.lowering.is_like_kube || self.options.is_like_kube;
         let short_name = self.name.rsplit("::").next().unwrap_or_default();
         let source = || {
             let mut source = Source::new(short_name, self.schema);
             self.options.mark(&mut source);
             source
         };
-        let (outline, source) = threads::join(|| self.outline(), || panics::catch(source));
+        let (outline, source) =
+            threads::join(|| self.outline(is_like_kube), || panics::catch(source));
         let source = source.map_err(|cause| {
             let help = "look at its hand-written `JsonSchema`, `schema_with` and default functions";
             self.failure(
+                LintRule::KubePanic,
                 format!("building its schema panics on this type: {cause}"),
                 help,
             )
@@ -108,7 +111,20 @@ impl RustType {
             .versions
             .iter()
             .any(|version| version.subresources.status);
-        let (schema, mut findings) = lower::lower(&source, has_status, settings.lowering);
+        let kubes = crd
+            .versions
+            .first_mut()
+            .and_then(|version| version.schema.take());
+        let (schema, mut findings) = match kubes {
+            _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering),
+            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering),
+            None => {
+                let message =
+                    "`like_kube` takes the schema from kube, which writes none for this type";
+                let help = "remove `#[kube(schema = \"disabled\")]`, or register this kind without `like_kube`";
+                return Err(self.failure(LintRule::MissingSchema, message.to_owned(), help));
+            }
+        };
         for finding in &mut findings {
             finding.resource = Some(crd.name().to_owned());
             finding.version = crd.versions.first().map(|version| version.name.clone());
@@ -117,7 +133,7 @@ impl RustType {
         if let Some(version) = crd.versions.first_mut() {
             version.schema = Some(schema);
         }
-        self.options.apply(&mut crd);
+        findings.extend(self.options.apply(&mut crd));
         Ok(Part {
             is_storage: self.options.storage,
             findings,
@@ -125,20 +141,30 @@ impl RustType {
         })
     }
 
-    /// kube's CRD.
-    fn outline(&self) -> Result<Crd, Box<Finding>> {
-        let manifest = panics::catch(&self.crd).and_then(|manifest| manifest);
-        let manifest = manifest.map_err(|cause| {
-            let help = "crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`";
-            self.failure(format!("kube's own `crd()` panics on this type: {cause}"), help)
-        })?;
-        Ok(Crd::decode(&manifest).value)
+    /// kube's CRD, with its schema only if that is wanted.
+    fn outline(&self, is_like_kube: bool) -> Result<Crd, Box<Finding>> {
+        let outline = || {
+            let mut manifest = (self.crd)()?;
+            match manifest.pointer_mut("/spec/versions/0/schema/openAPIV3Schema") {
+                Some(root @ Value::Object(_)) if is_like_kube => self.options.mark_kubes(root),
+                Some(root) => *root = Value::Null,
+                None => {}
+            }
+            Ok(Crd::decode(&manifest).value)
+        };
+        panics::catch(outline).and_then(|crd| crd).map_err(|cause| {
+            let help = match is_like_kube {
+                true => "kube cannot describe it: register this kind without `like_kube`, and add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
+                false => "crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
+            };
+            self.failure(LintRule::KubePanic, format!("kube's own `crd()` panics on this type: {cause}"), help)
+        })
     }
 
-    fn failure(&self, message: String, help: &str) -> Box<Finding> {
+    fn failure(&self, rule: LintRule, message: String, help: &str) -> Box<Finding> {
         Box::new(Finding {
             rust: Some(self.name.to_owned()),
-            ..Finding::new(LintRule::KubePanic, Path::root(), message).with_help(help)
+            ..Finding::new(rule, Path::root(), message).with_help(help)
         })
     }
 }

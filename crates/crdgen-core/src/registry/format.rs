@@ -1,6 +1,6 @@
 //! Which files `generate` writes, and from which templates.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::Registry;
@@ -45,19 +45,48 @@ impl Format {
 /// The part of the settings that only rendering reads.
 #[derive(Clone, Debug)]
 pub(crate) struct Rendering {
-    pub formats: BTreeSet<Format>,
+    formats: BTreeSet<Format>,
+    /// In place of the formats' usual paths.
+    pub paths: BTreeMap<Format, Vec<String>>,
+    pub has_header: bool,
+    /// The CRDs were read from files, and not made from Rust types.
+    pub is_from_manifests: bool,
     pub templates: Option<PathBuf>,
     pub chart_name: String,
     pub chart_version: String,
+    pub chart_condition: Option<String>,
+    pub release_namespace: Option<String>,
 }
 
 impl Default for Rendering {
     fn default() -> Self {
         Self {
             formats: [Format::Crd, Format::OpenApi].into(),
+            paths: BTreeMap::new(),
+            has_header: true,
+            is_from_manifests: false,
+            chart_condition: None,
+            release_namespace: None,
             templates: None,
             chart_name: "crds".to_owned(),
             chart_version: "0.1.0".to_owned(),
+        }
+    }
+}
+
+impl Rendering {
+    pub(crate) fn writes(&self, format: Format) -> bool {
+        let is_chosen = |format| self.formats.contains(&format) || self.paths.contains_key(&format);
+        is_chosen(format) || format == Format::Crd && is_chosen(Format::Kustomize)
+    }
+
+    /// These formats at their usual paths, for someone else's CRDs.
+    pub(crate) fn for_manifests(self, formats: impl Iterator<Item = Format>) -> Self {
+        Self {
+            formats: formats.collect(),
+            paths: BTreeMap::new(),
+            is_from_manifests: true,
+            ..self
         }
     }
 }
@@ -73,8 +102,51 @@ impl Registry {
     /// Registry::new().formats(Format::ALL);
     /// ```
     pub fn formats(mut self, formats: &[Format]) -> Self {
-        let needed = formats.contains(&Format::Kustomize).then_some(Format::Crd);
-        self.settings.rendering.formats = formats.iter().copied().chain(needed).collect();
+        self.settings.rendering.formats = formats.iter().copied().collect();
+        self
+    }
+
+    /// Writes `format` to this path below the output folder, in place of its usual one, and switches
+    /// it on. Call it again for each further copy.
+    ///
+    /// `{group}`, `{version}`, `{kind}`, `{Kind}`, `{plural}` and `{singular}` are filled in. A path
+    /// without any of them is one file for all kinds, and one that ends in `/` is a folder for the
+    /// usual files. For [`Format::Helm`] a folder gets a whole chart, and any other path only the
+    /// CRDs' templates, for a chart of your own.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// use crdgen::{Format, Registry};
+    ///
+    /// Registry::new()
+    ///     .out_dir(".")
+    ///     .formats(&[Format::Crd])
+    ///     .path(Format::Crd, "charts/op/crds/{plural}.{group}.yaml")
+    ///     .path(Format::Crd, "deploy/crds.yaml");
+    /// ```
+    pub fn path(mut self, format: Format, pattern: impl Into<String>) -> Self {
+        let paths = self.settings.rendering.paths.entry(format);
+        paths.or_default().push(pattern.into());
+        self
+    }
+
+    /// Whether files start with the comment that says that they are generated, as they do by default.
+    /// crdgen knows a file without it by a checksum in the index.
+    pub fn header(mut self, on: bool) -> Self {
+        self.settings.rendering.has_header = on;
+        self
+    }
+
+    /// Puts the CRDs' templates in your own chart under this condition: `.Values.installCRDs`.
+    pub fn chart_condition(mut self, condition: impl Into<String>) -> Self {
+        self.settings.rendering.chart_condition = Some(condition.into());
+        self
+    }
+
+    /// In a chart, whatever is in this namespace follows the release instead: a conversion webhook's
+    /// Service, and its cert-manager Certificate.
+    pub fn release_namespace(mut self, namespace: impl Into<String>) -> Self {
+        self.settings.rendering.release_namespace = Some(namespace.into());
         self
     }
 

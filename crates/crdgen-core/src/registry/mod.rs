@@ -10,6 +10,7 @@ mod kube5;
 mod options;
 mod settings;
 mod versions;
+mod webhook;
 
 use crdgen_engine::manifest;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -21,8 +22,10 @@ pub(crate) use build::Built;
 pub use checked::BuildError;
 pub use format::Format;
 pub(crate) use format::Rendering;
-pub use options::{Options, Webhook};
+pub use options::Options;
 pub(crate) use settings::Settings;
+pub(crate) use webhook::CA_FROM;
+pub use webhook::Webhook;
 
 /// A [`Registry`] of these kinds, which `#[derive(CustomResource)]` made with any kube from 2 on.
 ///

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crdgen_engine::model::{self, ClientConfig, Conversion, Crd, Scale, Service, Strategy};
+use crdgen_engine::model::{Crd, Finding, Scale};
 use schemars::Schema;
 use schemars::transform::Transform;
+use serde_json::Value;
 
-use crate::lower::Source;
-
-const CA_FROM: &str = "cert-manager.io/inject-ca-from";
+use super::Webhook;
+use crate::lower::{self, Source};
 
 /// Settings for one registered type. See [`registry!`](crate::registry!).
 ///
@@ -27,6 +27,7 @@ const CA_FROM: &str = "cert-manager.io/inject-ca-from";
 #[must_use]
 pub struct Options {
     pub(super) storage: bool,
+    pub(super) is_like_kube: bool,
     pub(super) conversion: Option<Webhook>,
     root: Vec<Marker>,
     name: Vec<Marker>,
@@ -58,6 +59,12 @@ impl Options {
     /// Makes this the version that the server stores, whatever `#[kube(storage)]` says.
     pub fn storage(mut self) -> Self {
         self.storage = true;
+        self
+    }
+
+    /// [`Registry::like_kube`](crate::Registry::like_kube), for this type alone.
+    pub fn like_kube(mut self) -> Self {
+        self.is_like_kube = true;
         self
     }
 
@@ -110,88 +117,42 @@ impl Options {
         if !self.name.is_empty() {
             source.declare_name();
         }
-        for (pointer, markers) in [
-            ("", &self.root),
-            ("/properties/metadata/properties/name", &self.name),
-        ] {
+        for (pointer, markers) in self.markers() {
             markers
                 .iter()
                 .for_each(|marker| source.mark(pointer, &marker.0));
         }
     }
 
+    /// Applies the markers to kube's own schema too, since one may be any transform at all.
+    pub(super) fn mark_kubes(&self, root: &mut Value) {
+        let mut metadata = root["properties"]["metadata"].clone();
+        if !self.name.is_empty() {
+            lower::declare_name(&mut metadata);
+            root["properties"]["metadata"] = metadata;
+        }
+        for (pointer, markers) in self.markers() {
+            if let Some(Ok(schema)) = root.pointer_mut(pointer).map(<&mut Schema>::try_from) {
+                markers.iter().for_each(|marker| marker.0(schema));
+            }
+        }
+    }
+
+    /// The markers, by the JSON pointer to their schema.
+    fn markers(&self) -> [(&str, &[Marker]); 2] {
+        [
+            ("", &self.root),
+            ("/properties/metadata/properties/name", &self.name),
+        ]
+    }
+
     /// `crd` has this type's version alone.
-    pub(super) fn apply(&self, crd: &mut Crd) {
+    pub(super) fn apply(&self, crd: &mut Crd) -> Vec<Finding> {
         crd.metadata.labels.extend(self.labels.clone());
         crd.metadata.annotations.extend(self.annotations.clone());
         for version in crd.versions.iter_mut().filter(|_| self.scale.is_some()) {
             version.subresources.scale = self.scale.clone();
         }
-        if let Some(webhook) = &self.conversion {
-            webhook.apply(crd);
-        }
-    }
-}
-
-/// A conversion webhook. See [`Options::conversion`].
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct Webhook {
-    service: Service,
-    certificate: Option<String>,
-}
-
-impl Webhook {
-    /// The webhook behind this Service, at `/convert` on port 443.
-    pub fn service(namespace: impl Into<String>, name: impl Into<String>) -> Self {
-        Self {
-            service: Service {
-                name: name.into(),
-                namespace: namespace.into(),
-                path: Some("/convert".to_owned()),
-                // The server would fill it in, which some GitOps tools see as drift.
-                port: Some(443),
-            },
-            certificate: None,
-        }
-    }
-
-    /// The path of the URL.
-    pub fn path(mut self, path: impl Into<String>) -> Self {
-        self.service.path = Some(path.into());
-        self
-    }
-
-    /// The Service's port.
-    pub fn port(mut self, port: u16) -> Self {
-        self.service.port = Some(port.into());
-        self
-    }
-
-    /// Has cert-manager inject the CA of this Certificate: `namespace/name`, or a name in the
-    /// Service's namespace.
-    pub fn cert_manager(mut self, certificate: impl Into<String>) -> Self {
-        self.certificate = Some(certificate.into());
-        self
-    }
-
-    fn apply(&self, crd: &mut Crd) {
-        crd.conversion = Some(Conversion {
-            strategy: Strategy::Webhook,
-            webhook: Some(model::Webhook {
-                client_config: Some(ClientConfig {
-                    service: Some(self.service.clone()),
-                    ..ClientConfig::default()
-                }),
-                conversion_review_versions: vec!["v1".to_owned()],
-            }),
-        });
-        if let Some(certificate) = &self.certificate {
-            let source = match certificate.contains('/') {
-                true => certificate.clone(),
-                false => format!("{}/{certificate}", self.service.namespace),
-            };
-            crd.metadata.annotations.insert(CA_FROM.to_owned(), source);
-        }
+        (self.conversion.as_ref()).map_or_else(Vec::new, |webhook| webhook.apply(crd))
     }
 }

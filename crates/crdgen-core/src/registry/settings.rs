@@ -8,7 +8,7 @@ use crdgen_engine::model::{Crd, Finding};
 
 use super::{Registry, Rendering};
 use crate::lower::Lowering;
-use crate::marker::Descriptions;
+use crate::marker::{Addition, Descriptions};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -84,7 +84,21 @@ impl Registry {
 
     /// How much of the doc comments the CRDs hold.
     pub fn descriptions(mut self, descriptions: Descriptions) -> Self {
-        self.settings.lowering.descriptions = descriptions;
+        self.settings.lowering.descriptions = Some(descriptions);
+        self
+    }
+
+    /// Gives each kind the schema that the operator's own kube writes, descriptions included, so
+    /// that adopting crdgen changes nothing for its users. Markers still take effect.
+    pub fn like_kube(mut self) -> Self {
+        self.settings.lowering.is_like_kube = true;
+        self
+    }
+
+    /// Leaves these additions out of every schema. [`marker::Without`](crate::marker::Without) does
+    /// so below one field.
+    pub fn without(mut self, additions: &[Addition]) -> Self {
+        self.settings.lowering.left_out.extend(additions);
         self
     }
 

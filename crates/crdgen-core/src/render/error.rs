@@ -17,8 +17,16 @@ pub(crate) enum Error {
     MisspeltTemplate { file: PathBuf, nearest: String },
     #[error("{0:?} cannot be part of a file's name: use letters, digits, `-` and `.`")]
     UnsafeName(String),
-    #[error("two kinds would both be written to {0}: rename one of them")]
-    SamePath(String),
+    #[error(
+        "{first} and {second} would both be written to {path}: add a placeholder such as `{{plural}}` to the path, or rename one"
+    )]
+    SamePath {
+        path: String,
+        first: String,
+        second: String,
+    },
+    #[error("cannot write to `{pattern}`: {problem}")]
+    Pattern { pattern: String, problem: String },
     #[error("cannot write JSON")]
     Json(#[from] serde_json::Error),
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Error;
 use super::api::Kind;
-use super::files::MARK;
+use super::header::MARK;
 use super::translate::{Keywords, add_resource_fields, rename, translate};
 
 /// The formats that mean the same to Kubernetes and to JSON Schema. `duration`, for one, does not.

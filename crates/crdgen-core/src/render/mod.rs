@@ -1,18 +1,22 @@
 //! CRDs as files and as text: manifests, OpenAPI, JSON Schema, and whatever `templates/` holds.
 
 mod api;
-mod bundle;
 mod catalog;
-pub(crate) mod drift;
 mod error;
 mod escape;
 mod files;
-pub(crate) mod folder;
+mod formats;
+mod generator;
+mod header;
+mod helm;
 mod jsonschema;
+mod kustomize;
 pub(crate) mod markdown;
 mod openapi;
+mod path_pattern;
 pub(crate) mod recognise;
 mod reference;
+mod roles;
 mod sample;
 pub(crate) mod stream;
 mod templates;
@@ -20,11 +24,14 @@ mod templates;
 mod tests;
 mod translate;
 
-use crdgen_engine::manifest;
+use crdgen_engine::{manifest, threads};
 use serde::Serialize;
 
 pub(crate) use error::Error;
-pub(crate) use files::files;
+pub(crate) use files::{files, patterns};
+pub(crate) use generator::{File, Holds};
+pub(crate) use header::is_marked;
+pub(crate) use helm::without_actions;
 
 pub(crate) fn yaml(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_yaml(&serde_json::to_value(value)?))
@@ -32,4 +39,12 @@ pub(crate) fn yaml(value: &impl Serialize) -> Result<String, Error> {
 
 fn json(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_json(&serde_json::to_value(value)?))
+}
+
+/// Renders in parallel. The order stays, and so the first error is the same on every run.
+fn each<'t, T: Sync, R: Send>(
+    items: &'t [T],
+    render: impl Fn(&'t T) -> Result<R, Error> + Send + Sync,
+) -> Result<Vec<R>, Error> {
+    threads::map(items, render).into_iter().collect()
 }

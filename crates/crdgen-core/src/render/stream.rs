@@ -5,9 +5,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::api::{apis, groups, kinds};
-use super::files::each;
 use super::templates::Templates;
-use super::{Error, json, jsonschema, openapi, reference, sample, yaml};
+use super::{Error, each, json, jsonschema, openapi, reference, sample, yaml};
 use crate::registry::Rendering;
 
 /// How a document is written.

@@ -4,8 +4,13 @@ use std::fs;
 use crdgen_engine::model::Crd;
 use serde_json::json;
 
-use super::{Error, files};
-use crate::registry::{Format, Registry};
+use super::Error;
+use crate::registry::{Format, Registry, Settings};
+
+fn files(crds: &[Crd], settings: &Settings) -> Result<BTreeMap<String, String>, Error> {
+    let files = super::files(crds, &settings.rendering)?.into_iter();
+    Ok(files.map(|file| (file.path, file.content)).collect())
+}
 
 fn crd(description: &str) -> Crd {
     let root = json!({"type": "object", "description": description});
@@ -110,4 +115,80 @@ fn no_name_leads_out_of_the_folder() {
             ));
         }
     }
+}
+
+fn two_kinds() -> [Crd; 2] {
+    let mut other = crd("");
+    (other.names.kind, other.names.plural) = ("Gadget".to_owned(), "gadgets".to_owned());
+    other.metadata.name = "gadgets.example.com".to_owned();
+    [other, crd("")]
+}
+
+fn at(paths: &[(Format, &str)]) -> Result<BTreeMap<String, String>, Error> {
+    let add = |registry: Registry, &(format, path)| registry.path(format, path);
+    files(
+        &two_kinds(),
+        &paths
+            .iter()
+            .fold(Registry::new().formats(&[]), add)
+            .settings,
+    )
+}
+
+#[test]
+fn a_format_goes_to_each_of_its_paths() {
+    let files = at(&[
+        (Format::Crd, "charts/op/crds/{plural}.{group}.yaml"),
+        (Format::Crd, "./deploy/all.yaml"),
+        (Format::Crd, "all.json"),
+        (Format::Kustomize, "deploy/"),
+        (Format::Sample, "{version}/{Kind}.yaml"),
+    ])
+    .unwrap();
+    assert_eq!(
+        Vec::from_iter(files.keys()),
+        [
+            "all.json",
+            "charts/op/crds/gadgets.example.com.yaml",
+            "charts/op/crds/widgets.example.com.yaml",
+            "deploy/all.yaml",
+            "deploy/kustomization.yaml",
+            "v1/Gadget.yaml",
+            "v1/Widget.yaml"
+        ]
+    );
+    assert_eq!(files["deploy/all.yaml"].split("\n---\n").count(), 2);
+    assert!(files["all.json"].contains(r#""kind": "List""#));
+    assert!(files["deploy/kustomization.yaml"].ends_with("resources:\n- all.yaml\n"));
+}
+
+#[test]
+fn a_faulty_pattern_is_an_error_that_says_why() {
+    for (format, path, reason) in [
+        (
+            Format::Crd,
+            "{group}.yaml",
+            "gadgets.example.com v1 and widgets.example.com v1 would both be written to example.com.yaml",
+        ),
+        (
+            Format::JsonSchema,
+            "all.json",
+            "would both be written to all.json",
+        ),
+        (Format::Crd, "{plurl}.yaml", "did you mean `{plural}`"),
+        (Format::Crd, "{plural.yaml", "a brace has no partner"),
+        (Format::Crd, "../{plural}.yaml", "below the output folder"),
+        (Format::Crd, "/{plural}.yaml", "below the output folder"),
+        (Format::Markdown, "{kind}.md", "not about one `{kind}`"),
+    ] {
+        let error = at(&[(format, path)]).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn templates_in_the_authors_chart_read_none_of_our_values() {
+    let files = at(&[(Format::Helm, "chart/templates/crds.yaml")]).unwrap();
+    assert_eq!(Vec::from_iter(files.keys()), ["chart/templates/crds.yaml"]);
+    assert!(!files["chart/templates/crds.yaml"].contains(".Values"));
 }

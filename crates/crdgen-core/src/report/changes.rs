@@ -12,7 +12,11 @@ use crdgen_engine::model::{FileName, Keyword, Location, floor_boundary};
 use serde::Serialize;
 
 use super::{Entry, Level, count, printable};
-use crate::render::{self, folder::State};
+use crate::folder::{Drift, State};
+use crate::render;
+
+/// Said of a stale file that `generate` does not remove.
+pub(crate) const LEFT_BEHIND: &str = "is stale, but may not be this folder's own: remove it, or its header, or run `generate --take-over`";
 
 /// After this, a text diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -42,6 +46,9 @@ pub(crate) struct FileDrift {
     pub state: State,
     /// A unified diff, for a changed file.
     pub diff: Option<String>,
+    /// Whether plain `generate` would mend it.
+    #[serde(skip)]
+    is_ours: bool,
 }
 
 /// A change that is the same in several versions, told once.
@@ -51,7 +58,7 @@ pub(crate) struct Folded<'r> {
 }
 
 impl FileDrift {
-    pub(crate) fn new(path: String, state: State, old: &str, new: &str) -> Self {
+    fn new(path: String, state: State, old: &str, new: &str) -> Self {
         let diff = (state == State::Changed).then(|| {
             let lines = similar::TextDiff::configure()
                 .timeout(DIFF_TIME)
@@ -61,7 +68,20 @@ impl FileDrift {
                 .header(&format!("a/{path}"), &format!("b/{path}"))
                 .to_string()
         });
-        Self { path, state, diff }
+        Self {
+            path,
+            state,
+            diff,
+            is_ours: true,
+        }
+    }
+
+    pub(crate) fn of(drift: &Drift) -> Self {
+        let path = drift.path.display().to_string();
+        Self {
+            is_ours: drift.is_ours,
+            ..Self::new(path, drift.state, &drift.found, &drift.wanted)
+        }
     }
 
     /// Text diffs of the CRDs that both sides have, each written in the same style.
@@ -90,6 +110,7 @@ impl FileDrift {
         match self.state {
             State::Missing => "is missing",
             State::Changed => "has changed",
+            State::Stale if !self.is_ours => LEFT_BEHIND,
             State::Stale => "is stale: nothing generates it any more",
         }
     }
@@ -204,8 +225,12 @@ impl ChangeReport {
     pub(crate) fn advice(&self) -> Option<String> {
         let folder = self.folder.as_ref().filter(|_| self.is_drifted())?;
         let files = count(self.shown_files().count(), "file");
+        let command = match self.files.iter().all(|file| file.is_ours) {
+            true => "`crdgen generate` (or `make generate`)",
+            false => "`crdgen generate --take-over`, if crdgen may replace what it did not write",
+        };
         Some(format!(
-            "Drift in {files} of {folder}: run `crdgen generate` (or `make generate`), and commit the result"
+            "Drift in {files} of {folder}: run {command}, and commit the result"
         ))
     }
 

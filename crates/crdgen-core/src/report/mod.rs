@@ -10,7 +10,7 @@ use crdgen_engine::manifest::{self};
 use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
-pub(crate) use changes::{ChangeReport, FileDrift, Placed};
+pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND, Placed};
 pub(crate) use text::printable;
 
 /// How a command writes its findings.

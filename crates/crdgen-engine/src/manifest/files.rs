@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::limits::MAX_FILE_BYTES;
-use super::{Cause, Error};
+use super::{Cause, Error, INDEX, Index, decode};
 
 const STDIN: &str = "-";
-/// The list that `generate` keeps of its own files, in its folder.
-pub const INDEX: &str = ".crdgen-index";
 
 /// The files that `paths` stand for, in order, and each only once.
 pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> {
@@ -25,9 +23,15 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> 
             continue;
         }
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
-        let entries = walk
-            .into_iter()
-            .filter_entry(|entry| is_wanted(entry) && (leads_back(entry) || is_new(entry.path())));
+        let mut charts = HashSet::new();
+        let entries = walk.into_iter().filter_entry(|entry| {
+            if entry.file_type().is_dir() {
+                charts.extend(chart_files(entry.path()));
+            }
+            is_wanted(entry)
+                && !charts.contains(entry.path())
+                && (leads_back(entry) || is_new(entry.path()))
+        });
         files.extend(entries.filter_map(|entry| match entry {
             Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
             Err(error) => walk_error(error).map(Err),
@@ -38,15 +42,13 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> 
 
 fn is_wanted(entry: &DirEntry) -> bool {
     let path = entry.path();
-    // The chart that `generate` writes repeats the CRDs beside it, as templates.
-    let is_own_chart = || path.ends_with("chart") && path.with_file_name(INDEX).exists();
-    entry.depth() == 0
-        || !is_hidden(path)
-            && if entry.file_type().is_dir() {
-                !is_own_chart()
-            } else {
-                is_manifest(path)
-            }
+    entry.depth() == 0 || !is_hidden(path) && (entry.file_type().is_dir() || is_manifest(path))
+}
+
+/// What `generate` wrote into Helm charts in this folder. They repeat the CRDs, as templates.
+fn chart_files(folder: &Path) -> Vec<PathBuf> {
+    let index = Index::parse(&decode(&fs::read(folder.join(INDEX)).unwrap_or_default()).0);
+    index.chart_files().map(|name| folder.join(name)).collect()
 }
 
 /// Such a link is let through, so that the walk reports the loop.

@@ -1,13 +1,17 @@
 //! Manifests as they were at a git revision.
 
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use super::files::{INDEX, is_hidden, is_manifest};
-use super::{Manifests, read_bytes};
+use super::files::{is_hidden, is_manifest};
+use super::{INDEX, Index, Manifests, decode, read_bytes};
 use crate::model::FileName;
 use crate::threads;
+
+/// As in Linux.
+const MOST_LINKS: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -17,54 +21,271 @@ pub enum Error {
         "git cannot read `{revision}`: {complaint}\n  help: name a commit, branch or tag of this repository; a shallow clone must fetch it first"
     )]
     Refused { revision: String, complaint: String },
+    #[error(
+        "at `{revision}`, {path} leads through a symbolic link to nothing in the repository, or round in a loop\n  help: name the files themselves, as `git:{revision}:PATH`"
+    )]
+    BrokenLink { revision: String, path: String },
 }
 
-/// Reads the file or folder at `path`, from the working directory, as a checkout of it is read.
-pub fn read(revision: &str, path: &Path) -> Result<Manifests, Error> {
-    let git = |command: &mut Command| {
-        let output = command.output().map_err(Error::Run)?;
-        let complaint = String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .trim_start_matches("fatal: ")
-            .to_owned();
-        match output.status.success() {
-            true => Ok(output.stdout),
-            false => Err(Error::Refused {
-                revision: revision.to_owned(),
-                complaint,
-            }),
+/// The files of one commit.
+pub struct Revision {
+    name: String,
+    /// The repository's folder.
+    top: String,
+    /// The working directory, from `top`.
+    prefix: String,
+    /// By path from `top`.
+    blobs: BTreeMap<String, Blob>,
+}
+
+struct Blob {
+    object: String,
+    is_link: bool,
+}
+
+/// A file of a [`Revision`].
+pub struct File<'r> {
+    /// As it was asked for: from the working directory, and through any symbolic links.
+    pub path: String,
+    object: &'r str,
+}
+
+impl Revision {
+    pub fn open(name: &str) -> Result<Self, Error> {
+        let listing = git(
+            name,
+            &[
+                "ls-tree",
+                "-r",
+                "-z",
+                "--full-tree",
+                "--end-of-options",
+                name,
+            ],
+        )?;
+        let place = git(name, &["rev-parse", "--show-toplevel", "--show-prefix"])?;
+        let place = String::from_utf8_lossy(&place);
+        let (top, prefix) = place
+            .trim_end_matches('\n')
+            .split_once('\n')
+            .unwrap_or((place.trim_end(), ""));
+        Ok(Self {
+            name: name.to_owned(),
+            top: top.to_owned(),
+            prefix: prefix.to_owned(),
+            blobs: String::from_utf8_lossy(&listing)
+                .split('\0')
+                .filter_map(blob)
+                .collect(),
+        })
+    }
+
+    /// Reads the file or folder at `path` as a checkout of it is read.
+    pub fn read(&self, path: &Path) -> Result<Manifests, Error> {
+        let files = self.files(path)?;
+        let mut charts = HashSet::new();
+        for file in &files {
+            if let Some(folder) = file.path.strip_suffix(INDEX) {
+                let index = Index::parse(&self.text(file)?);
+                charts.extend(index.chart_files().map(|name| format!("{folder}{name}")));
+            }
         }
-    };
-    let listing = git(Command::new("git")
-        .args(["ls-tree", "-r", "-z", "--end-of-options", revision])
-        .arg(path))?;
-    let listing = String::from_utf8_lossy(&listing);
-    let files: Vec<_> = listing.split('\0').filter_map(regular_file).collect();
-    let indexes = files.iter().filter(|(_, file)| file.ends_with(INDEX));
-    let charts: Vec<_> = indexes
-        .map(|(_, index)| index.with_file_name("chart"))
-        .collect();
-    let top = path.strip_prefix(".").unwrap_or(path);
-    let is_wanted = |file: &Path| {
-        let mut below = file.ancestors().take_while(|part| *part != top);
-        file == top
-            || is_manifest(file)
-                && !below.any(|part| is_hidden(part) || charts.iter().any(|chart| chart == part))
-    };
-    let wanted = files.iter().filter(|(_, file)| is_wanted(file));
-    let read = threads::map(wanted, |(object, file)| {
-        let bytes = git(Command::new("git").args(["cat-file", "blob", object]))?;
-        let name = FileName::at_revision(revision, file.display().to_string());
-        Ok(read_bytes(name, bytes))
-    });
-    read.into_iter().collect()
+        let wanted = (files.iter())
+            .filter(|file| !file.path.ends_with(INDEX) && !charts.contains(&file.path));
+        let read = threads::map(wanted, |file| {
+            Ok(read_bytes(self.file_name(file), self.bytes(file)?))
+        });
+        read.into_iter().collect()
+    }
+
+    /// The file at `path`, or the manifests and indexes in the folder there.
+    pub fn files(&self, path: &Path) -> Result<Vec<File<'_>>, Error> {
+        let shown = path.strip_prefix(".").unwrap_or(path).to_string_lossy();
+        let shown = shown.replace(std::path::MAIN_SEPARATOR, "/");
+        let from_top = match path.strip_prefix(&self.top) {
+            Ok(inside) => inside.to_string_lossy().into_owned(),
+            Err(_) => format!("{}{shown}", self.prefix),
+        };
+        let mut files = Vec::new();
+        if let Some(real) = self.resolve(&from_top)? {
+            self.collect(
+                shown.trim_end_matches('/'),
+                &real,
+                &mut Vec::new(),
+                &mut files,
+            )?;
+        }
+        Ok(files)
+    }
+
+    /// The manifests anywhere in the repository that hold `text`.
+    pub fn files_with(&self, text: &str) -> Result<Vec<File<'_>>, Error> {
+        let found = git(
+            &self.name,
+            &[
+                "grep",
+                "-lzF",
+                "--full-name",
+                "-e",
+                text,
+                &self.name,
+                "--",
+                ":/",
+            ],
+        );
+        let found = match found {
+            // It fails without a word when nothing matches.
+            Err(Error::Refused { complaint, .. }) if complaint.is_empty() => Vec::new(),
+            found => found?,
+        };
+        let up = "../".repeat(self.prefix.matches('/').count());
+        let file = |line: &str| {
+            let path = line.strip_prefix(&self.name)?.strip_prefix(':')?;
+            Some(File {
+                path: (path.strip_prefix(&self.prefix))
+                    .map_or_else(|| format!("{up}{path}"), str::to_owned),
+                object: &self
+                    .blobs
+                    .get(path)
+                    .filter(|_| is_manifest(Path::new(path)))?
+                    .object,
+            })
+        };
+        Ok(String::from_utf8_lossy(&found)
+            .split('\0')
+            .filter_map(file)
+            .collect())
+    }
+
+    pub fn file_name(&self, file: &File) -> FileName {
+        FileName::at_revision(&self.name, &file.path)
+    }
+
+    pub fn bytes(&self, file: &File) -> Result<Vec<u8>, Error> {
+        git(&self.name, &["cat-file", "blob", file.object])
+    }
+
+    pub fn text(&self, file: &File) -> Result<String, Error> {
+        Ok(decode(&self.bytes(file)?).0)
+    }
+
+    /// `real` is `shown` without links, and `entered` has the folders that links have led to.
+    fn collect<'r>(
+        &'r self,
+        shown: &str,
+        real: &str,
+        entered: &mut Vec<String>,
+        files: &mut Vec<File<'r>>,
+    ) -> Result<(), Error> {
+        if let Some(blob) = self.blobs.get(real) {
+            files.push(File {
+                path: shown.to_owned(),
+                object: &blob.object,
+            });
+            return Ok(());
+        }
+        if entered.iter().any(|folder| folder == real) {
+            return Err(self.broken_link(shown));
+        }
+        entered.push(real.to_owned());
+        let folder = joined(real, "");
+        let inside = self.blobs.range(folder.clone()..);
+        for (below, blob) in
+            inside.map_while(|(path, blob)| Some((path.strip_prefix(&folder)?, blob)))
+        {
+            let path = joined(shown, below);
+            let is_wanted = is_manifest(Path::new(below)) || below.ends_with(INDEX);
+            if below
+                .split('/')
+                .any(|part| part != INDEX && is_hidden(Path::new(part)))
+            {
+                continue;
+            } else if !blob.is_link {
+                files.extend(is_wanted.then_some(File {
+                    path,
+                    object: &blob.object,
+                }));
+                continue;
+            }
+            match self.resolve(&joined(real, below))? {
+                Some(target) if is_wanted || !self.blobs.contains_key(&target) => {
+                    self.collect(&path, &target, entered, files)?;
+                }
+                None if is_wanted => return Err(self.broken_link(&path)),
+                _ => {}
+            }
+        }
+        entered.pop();
+        Ok(())
+    }
+
+    /// The file or folder that `path`, from the top, leads to.
+    fn resolve(&self, path: &str) -> Result<Option<String>, Error> {
+        let parts = |path: &str| Vec::from_iter(path.rsplit('/').map(str::to_owned));
+        let (mut real, mut pending, mut links) = (Vec::new(), parts(path), 0);
+        while let Some(part) = pending.pop() {
+            match part.as_str() {
+                "" | "." => continue,
+                ".." if real.pop().is_some() => continue,
+                _ => real.push(part),
+            }
+            if let Some(link) = self.blobs.get(&real.join("/")).filter(|blob| blob.is_link) {
+                let target = self.text(&File {
+                    path: String::new(),
+                    object: &link.object,
+                })?;
+                links += 1;
+                if links > MOST_LINKS || target.starts_with('/') {
+                    return Ok(None);
+                }
+                real.pop();
+                pending.extend(parts(&target));
+            }
+        }
+        let real = real.join("/");
+        let folder = joined(&real, "");
+        let is_folder = (self.blobs.range(folder.clone()..).next())
+            .is_some_and(|(path, _)| path.starts_with(&folder));
+        Ok((is_folder || self.blobs.contains_key(&real)).then_some(real))
+    }
+
+    fn broken_link(&self, path: &str) -> Error {
+        Error::BrokenLink {
+            revision: self.name.clone(),
+            path: path.to_owned(),
+        }
+    }
 }
 
-/// The object and the path in a line such as `100644 blob 3f1a..<tab>crds/a.yaml`.
-fn regular_file(entry: &str) -> Option<(&str, &Path)> {
-    let (facts, path) = entry.split_once('\t')?;
-    Some((
-        facts.strip_prefix("100")?.rsplit(' ').next()?,
-        Path::new(path),
-    ))
+fn joined(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.to_owned(),
+        _ => format!("{folder}/{name}"),
+    }
+}
+
+/// Reads a line such as `100644 blob 3f1a..<tab>crds/a.yaml`.
+fn blob(line: &str) -> Option<(String, Blob)> {
+    let (facts, path) = line.split_once('\t')?;
+    let (mode, object) = facts.split_once(" blob ")?;
+    let blob = Blob {
+        object: object.to_owned(),
+        is_link: mode == "120000",
+    };
+    Some((path.to_owned(), blob))
+}
+
+fn git(revision: &str, args: &[&str]) -> Result<Vec<u8>, Error> {
+    let output = Command::new("git")
+        .args(args)
+        .output()
+        .map_err(Error::Run)?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    Err(Error::Refused {
+        revision: revision.to_owned(),
+        complaint: complaint.trim().trim_start_matches("fatal: ").to_owned(),
+    })
 }

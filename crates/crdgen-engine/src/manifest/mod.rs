@@ -4,6 +4,7 @@ mod document;
 mod error;
 mod files;
 pub mod git;
+mod index;
 mod json;
 mod limits;
 mod outline;
@@ -15,7 +16,8 @@ mod yaml;
 
 pub use document::Document;
 pub use error::{Cause, Error};
-pub use files::{INDEX, file_name};
+pub use files::file_name;
+pub use index::{INDEX, Index, Listed, is_plain_path};
 pub use json::as_sent;
 pub use read::{Manifests, read, read_bytes};
 pub use text::decode;

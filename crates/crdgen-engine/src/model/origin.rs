@@ -37,11 +37,7 @@ impl Origin {
     pub fn variant_list(&self) -> String {
         let line = |variant: &Variant| {
             let doc: Vec<_> = variant.doc.split_whitespace().collect();
-            let value = variant
-                .value
-                .as_str()
-                .map_or_else(|| variant.value.to_string(), str::to_owned);
-            format!("- `{value}`: {}", doc.join(" "))
+            format!("- `{}`: {}", bare(&variant.value), doc.join(" "))
         };
         self.variants
             .iter()
@@ -50,10 +46,23 @@ impl Origin {
             .join("\n")
     }
 
+    /// A sentence for a description that names an enum's values.
+    pub fn value_list(values: &[Value]) -> String {
+        let values: Vec<_> = values.iter().map(bare).collect();
+        format!("One of `{}`.", values.join("`, `"))
+    }
+
     /// The type's name as it stands in Rust source: `PodSpec`.
     pub fn rust_name(&self) -> Option<&str> {
         self.type_name.as_deref()?.rsplit('.').next()
     }
+}
+
+/// A string without its quotes, or any other value as JSON.
+fn bare(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Two schemas that a server cannot tell apart are equal, wherever they came from.

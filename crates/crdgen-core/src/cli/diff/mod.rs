@@ -2,14 +2,15 @@
 
 mod side;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::{Crds, Impact, diff, manifest, threads};
+use crdgen_engine::{Change, Crds, Impact, diff, manifest, threads};
 
 use super::{Outcome, gate, input, print, print_styled, progress};
-use crate::render::drift::DriftedCrds;
-use crate::render::folder::Plan;
+use crate::folder::Plan;
+use crate::folder::drift::DriftedCrds;
 use crate::report::{ChangeReport, FileDrift, Placed, markdown};
 use crate::{Registry, render};
 use side::Side;
@@ -103,14 +104,35 @@ impl Args {
             !both_stdin,
             "only one side can be `-`: save the other to a file"
         );
-        let folder = &registry.settings.out_dir;
+        let settings = &registry.settings;
         let (old, new) = progress::show("Reading", None, |_| {
-            let new = || {
-                self.new
-                    .as_ref()
-                    .map_or_else(|| registered(registry), |new| new.load(folder).map(Some))
+            // A revision is searched for the groups that the other side has.
+            let load_new = |groups: &BTreeSet<_>| match &self.new {
+                Some(new) => new.load(settings, groups).map(Some),
+                None => registered(registry),
             };
-            threads::join(|| old.load(folder), new)
+            let built = self
+                .new
+                .as_ref()
+                .filter(|new| new.is_whole_revision())
+                .map(|_| registry.build_unchecked());
+            let own = built
+                .iter()
+                .flat_map(|built| built.crds())
+                .map(|crd| crd.group.as_str())
+                .collect();
+            if !old.is_whole_revision() {
+                return threads::join(|| old.load(settings, &own), || load_new(&own));
+            }
+            let new = load_new(&own);
+            let definitions = new.iter().flatten().flat_map(|new| &new.definitions);
+            (
+                old.load(
+                    settings,
+                    &definitions.map(|one| one.crd.group.as_str()).collect(),
+                ),
+                new,
+            )
         });
         let (old, Some(new)) = (old?, new?) else {
             return Ok(None);
@@ -128,7 +150,11 @@ impl Args {
             Vec::new()
         };
         Ok(Some(ChangeReport {
-            changes: changes(&old, &new, self.output),
+            changes: placed(
+                progress::show("Comparing", None, |_| old.diff(&new)),
+                &new,
+                self.output,
+            ),
             files,
             folder: None,
         }))
@@ -148,13 +174,9 @@ impl Args {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let plan = Plan::new(folder, render::files(&crds, settings)?)?;
-        let drifted = DriftedCrds::of(&plan);
-        let mut found = changes(
-            &drifted.old.with_target(settings.target),
-            &drifted.new,
-            self.output,
-        );
+        let plan = Plan::new(folder, render::files(&crds, &settings.rendering)?)?;
+        let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, settings.target);
+        let mut found = placed(drifted.changes(), &drifted.new, self.output);
         for (file, errors) in &drifted.unreadable {
             if matches!(self.fail_on, FailOn::Breaking) {
                 // Exit code 0 would say that nothing breaks.
@@ -167,17 +189,9 @@ impl Args {
             });
         }
         found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
-        let files = plan.drift.iter().map(|drift| {
-            FileDrift::new(
-                plan.path(drift).display().to_string(),
-                drift.state,
-                &drift.found,
-                &drift.wanted,
-            )
-        });
         Ok(Some(ChangeReport {
             changes: found,
-            files: files.collect(),
+            files: plan.drift.iter().map(FileDrift::of).collect(),
             folder: Some(folder.display().to_string()),
         }))
     }
@@ -191,13 +205,12 @@ fn registered(registry: &Registry) -> anyhow::Result<Option<Loaded>> {
     }))
 }
 
-fn changes(old: &Crds, new: &Crds, output: Output) -> Vec<Placed> {
+fn placed(changes: Vec<Change>, new: &Crds, output: Output) -> Vec<Placed> {
     // Finding a place takes a second parse.
     let shows_places = matches!(output, Output::Json | Output::Github);
     let place = |change| Placed {
         location: shows_places.then(|| new.locate(&change)).flatten(),
         change,
     };
-    let changes = progress::show("Comparing", None, |_| old.diff(new));
     changes.into_iter().map(place).collect()
 }

@@ -1,13 +1,18 @@
 //! One side of a comparison, as the command line names it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crdgen_engine::crds::Loaded;
 use crdgen_engine::manifest;
+use crdgen_engine::manifest::git::Revision;
 use crdgen_engine::model::Crd;
 
-use crate::cli::input;
+use crate::cli::{eprint, input};
+use crate::folder::revision::{self, Place};
+use crate::registry::Settings;
+use crate::report::printable;
 
 #[derive(Clone)]
 pub(super) enum Side {
@@ -38,16 +43,29 @@ impl Side {
         matches!(self, Self::Path(path) if path == Path::new("-"))
     }
 
-    /// A revision without a path stands for the CRDs in the output `folder`.
-    pub(super) fn load(&self, folder: &Path) -> anyhow::Result<Loaded> {
+    /// Whether it stands for the operator's own CRDs at a revision, wherever they were.
+    pub(super) fn is_whole_revision(&self) -> bool {
+        matches!(self, Self::Git(_, None))
+    }
+
+    /// `groups` are those of the other side.
+    pub(super) fn load(
+        &self,
+        settings: &Settings,
+        groups: &BTreeSet<&str>,
+    ) -> anyhow::Result<Loaded> {
         let (manifests, name) = match self {
             Self::Path(path) => (manifest::read(&[path]), path.clone()),
-            Self::Git(revision, path) => {
-                let path = path.clone().unwrap_or_else(|| folder.join("crds"));
-                (
-                    manifest::git::read(revision, &path)?,
-                    format!("git:{revision}:{}", path.display()).into(),
-                )
+            Self::Git(revision, Some(path)) => (
+                Revision::open(revision)?.read(path)?,
+                format!("git:{revision}:{}", path.display()).into(),
+            ),
+            Self::Git(name, None) => {
+                let (crds, place) = revision::crds(&Revision::open(name)?, settings, groups)?;
+                if place == Place::Elsewhere {
+                    eprint(&printable(&note_elsewhere(name, &crds)));
+                }
+                return Ok(crds);
             }
         };
         let crds = Loaded::from(manifests);
@@ -55,5 +73,27 @@ impl Side {
             return Err(input::nothing_to_check(Crd::KIND, &[name]));
         }
         Ok(crds)
+    }
+}
+
+fn note_elsewhere(revision: &str, crds: &Loaded) -> String {
+    let documents = crds
+        .definitions
+        .iter()
+        .filter_map(|one| one.document.as_ref());
+    let files = Vec::from_iter(
+        documents
+            .map(|document| document.file())
+            .collect::<BTreeSet<_>>(),
+    );
+    match files.is_empty() {
+        true if !crds.errors.is_empty() => String::new(),
+        true => format!(
+            "note: `{revision}` has no CRDs of these groups anywhere, so every CRD is new\n"
+        ),
+        false => format!(
+            "note: `{revision}` has no CRDs where `generate` writes them; taking {}\n",
+            files.join(", ")
+        ),
     }
 }

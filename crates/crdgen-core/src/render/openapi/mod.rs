@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Error;
 use super::api::Api;
-use super::files::MARK;
+use super::header::MARK;
 
 pub(super) fn document(api: &Api) -> Result<Value, Error> {
     let title = format!("{}/{}", api.group, api.version);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crdgen_engine::model::{Schema, Type};
+use crdgen_engine::model::{Origin, Schema, Type};
 use serde::Serialize;
 
 use super::facts::Facts;
@@ -165,10 +165,12 @@ impl<'a, 'c> Sections<'a, 'c> {
             containers,
             ty,
             required: owner.requires(name) && schema.default.is_none(),
-            // The variants have a table of their own.
+            // The values have a table of their own.
             description: description
                 .strip_suffix(&schema.origin.variant_list())
                 .unwrap_or(description)
+                .trim_end()
+                .trim_end_matches(&Origin::value_list(schema.allowed_values()))
                 .trim_end(),
             facts,
             target: named.map(|_| inner),

@@ -1,0 +1,121 @@
+//! kube's own schema, with the Rust names and the markers that kube knows nothing of.
+//!
+//! The type is expanded as usual, but with only the rules that markers ask for. That draft is then
+//! walked beside kube's schema, which takes from it each node's origin and each marker's effect.
+
+use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
+
+use super::draft::{Draft, Edit, Note, hints_of};
+use super::tighten::{Tighten, extend_new};
+use super::{Lowering, Source, describe, expand, finish};
+use crate::marker::{Addition, Descriptions, Hint};
+
+pub(crate) fn like_kube(
+    kubes: Schema,
+    source: &Source,
+    settings: &Lowering,
+) -> (Schema, Vec<Finding>) {
+    let settings = Lowering {
+        is_like_kube: true,
+        nullable_options: true,
+        left_out: Addition::ALL.iter().copied().collect(),
+        ..settings.clone()
+    };
+    let ours = expand::root(source, &settings);
+    let mut root: Draft = kubes.without_notes();
+    // Rules see a bound on the name only if these are declared too, and kube declares neither.
+    if ours.at(&Path::of(["metadata", "name"])).is_some() {
+        for name in ["apiVersion", "kind"] {
+            root.properties
+                .entry(name.to_owned())
+                .or_insert(Draft::of(Type::String));
+        }
+    }
+    let mut findings = Vec::new();
+    graft(&ours, Some(&mut root), &mut Path::root(), &mut findings);
+    describe::shorten(
+        &mut root,
+        settings.descriptions.unwrap_or(Descriptions::All),
+    );
+    let (root, _) = finish(root);
+    (root, findings)
+}
+
+fn graft(
+    ours: &Draft,
+    mut kubes: Option<&mut Draft>,
+    path: &mut Path,
+    findings: &mut Vec<Finding>,
+) {
+    let mut refuse = |why: &str| {
+        let message = format!("under `like_kube` this marker cannot take effect, since {why}");
+        let help = "move the marker to a field that kube describes, or register this kind without `like_kube`";
+        findings
+            .push(Finding::new(LintRule::MisplacedMarker, path.clone(), message).with_help(help));
+    };
+    let hints = || hints_of(ours);
+    let changes_schema = |hint: &Hint| !matches!(hint, Hint::Descriptions(_) | Hint::Without(_));
+    match kubes.as_deref_mut() {
+        None if !ours.rules.is_empty() || hints().any(changes_schema) => {
+            refuse("kube's schema has no such field")
+        }
+        None => {}
+        Some(kubes) => {
+            kubes.origin = ours.origin.clone();
+            extend_new(&mut kubes.rules, ours.rules.clone());
+            let is_required =
+                |(_, field): &(&String, &Draft)| field.has(&Note::Hint(Hint::Required));
+            let required = ours.properties.iter().filter(is_required);
+            extend_new(&mut kubes.required, required.map(|(name, _)| name.clone()));
+            if !hints().all(|hint| apply(hint, ours, kubes)) {
+                refuse("it is about only some of an enum's variants");
+            }
+        }
+    }
+    findings.extend(ours.notes.iter().filter_map(|note| match note {
+        Note::Finding(finding) if is_about_marker(finding) => Some(Finding { path: path.clone(), ..(**finding).clone() }),
+        Note::DroppedRule => {
+            let message = "under `like_kube` this rule cannot take effect, since it is about only one of an enum's variants";
+            let finding = Finding::new(LintRule::MisplacedMarker, path.clone(), message);
+            Some(finding.with_help("put the rule on the enum"))
+        }
+        _ => None,
+    }));
+    for (edge, child) in ours.children().filter(|(edge, _)| !edge.is_junctor()) {
+        let twin = kubes.as_deref_mut().and_then(|kubes| match edge {
+            Edge::Field(name) => kubes.properties.get_mut(name),
+            Edge::Items => kubes.items.as_deref_mut(),
+            _ => kubes.values_mut(),
+        });
+        path.push(edge.step());
+        graft(child, twin, path, findings);
+        path.pop();
+    }
+}
+
+fn is_about_marker(finding: &Finding) -> bool {
+    finding.is(LintRule::MisplacedMarker) || finding.is(LintRule::UnknownMarkerField)
+}
+
+/// False if the hint does not hold for every value of the node.
+fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
+    match hint {
+        Hint::Descriptions(_) => kubes.note(Note::Hint(hint.clone())),
+        Hint::Format(_) if ours.format.is_none() => return false,
+        Hint::Format(_) => kubes.format.clone_from(&ours.format),
+        Hint::Keywords(keywords) => {
+            let keywords: Draft = Schema::decode(keywords).value.without_notes();
+            let mut tightened = ours.clone();
+            tightened.tighten(keywords.clone());
+            if tightened != *ours {
+                return false;
+            }
+            if keywords.int_or_string {
+                (kubes.ty, kubes.format) = (None, None);
+            }
+            kubes.tighten(keywords);
+        }
+        _ => {}
+    }
+    true
+}

@@ -1,0 +1,89 @@
+//! The list that `generate` keeps of its own files, in its folder.
+//!
+//! It has one path a line. A line that starts with `#` is a comment, and two kinds of comment say
+//! more of a path: `#checksum HEX PATH` and `#template PATH`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The name of the file.
+pub const INDEX: &str = ".crdgen-index";
+
+const HEADER: &str = "# The files that crdgen wrote here. It removes no others. DO NOT EDIT.";
+
+/// By path below the folder, with `/`.
+#[derive(Default)]
+pub struct Index(pub BTreeMap<String, Listed>);
+
+#[derive(Clone, Copy, Default)]
+pub struct Listed {
+    /// Of a file without crdgen's header, which can be recognised in no other way.
+    pub checksum: Option<u64>,
+    /// A Helm template in someone else's chart.
+    pub is_template: bool,
+}
+
+impl Index {
+    /// Takes only paths as they are written here, so that no line leads out of the folder.
+    pub fn parse(text: &str) -> Self {
+        let paths = text.lines().filter(|line| is_plain_path(line));
+        let mut files: BTreeMap<_, _> = paths
+            .map(|path| (path.to_owned(), Listed::default()))
+            .collect();
+        for line in text.lines() {
+            if let Some(file) = line
+                .strip_prefix("#template ")
+                .and_then(|path| files.get_mut(path))
+            {
+                file.is_template = true;
+            }
+            if let Some((hex, path)) = line
+                .strip_prefix("#checksum ")
+                .and_then(|rest| rest.split_once(' '))
+                && let Some(file) = files.get_mut(path)
+            {
+                file.checksum = u64::from_str_radix(hex, 16).ok();
+            }
+        }
+        Self(files)
+    }
+
+    /// The listed files that belong to a Helm chart, and so are no manifests.
+    pub fn chart_files(&self) -> impl Iterator<Item = &str> {
+        let is_in_own_chart = |path: &str| {
+            let chart = (path.rsplit_once("templates/").map(|(chart, _)| chart))
+                .or(path.strip_suffix("Chart.yaml"))
+                .or(path.strip_suffix("values.yaml"));
+            chart.is_some_and(|chart| self.0.contains_key(&format!("{chart}Chart.yaml")))
+        };
+        let files = self.0.iter();
+        files.filter_map(move |(path, file)| {
+            (file.is_template || is_in_own_chart(path)).then_some(path.as_str())
+        })
+    }
+}
+
+impl fmt::Display for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADER}")?;
+        for (path, file) in &self.0 {
+            writeln!(f, "{path}")?;
+            if let Some(checksum) = file.checksum {
+                writeln!(f, "#checksum {checksum:016x} {path}")?;
+            }
+            if file.is_template {
+                writeln!(f, "#template {path}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether `path` names a file below a folder on any system, and can be a line of the index.
+pub fn is_plain_path(path: &str) -> bool {
+    let is_name = |part: &str| {
+        !part.trim_matches('.').is_empty()
+            && !part.contains(|c: char| c.is_control() || "\\:".contains(c))
+    };
+    !path.starts_with('#') && path.split('/').all(is_name)
+}
