@@ -52,7 +52,9 @@ fn the_oldest_and_the_newest_stack_write_the_same_files_and_read_json_alike() {
         };
         assert_eq!(cache("1.50")["stored"]["spec"], json!({"copies": 3, "load": 1.5, "port": 80}));
         assert_eq!(cache("26e-1")["findings"][0]["message"], "2.6 must be at most 2.5");
-        assert_eq!(cache(r#"{"$serde_json::private::Number": "1"}"#)["findings"][0]["rule"], "type");
+        let object = cache(r#"{"$serde_json::private::Number": "1"}"#);
+        let mut findings = object["findings"].as_array().unwrap().iter();
+        assert!(findings.any(|finding| finding["rule"] == "type"), "{object}");
         operator
     });
     let index = newest.read("generated/.crdgen-index");

@@ -2,34 +2,32 @@
 
 use std::process::Command;
 
-use crate::operator::Stack;
+use crate::operator::{CORE, Stack};
 use crate::sandbox::Sandbox;
 
 const GUIDE: &str = include_str!("../../docs/getting-started.md");
 const TEMPLATE: &str = "charts/cache/templates/crd-caches.yaml";
 
 const TYPES: &str = r#"
-mod cache_operator {
-    use k8s_openapi::api::core::v1::Container;
-    use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use k8s_openapi::api::core::v1::Container;
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 
-    /// A cache, as in [`Cache`].
-    #[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
-    #[kube(group = "example.com", version = "v1", kind = "Cache", namespaced)]
-    pub struct CacheSpec {
-        replicas: u32,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        memory: Option<Quantity>,
-        zones: std::collections::BTreeSet<String>,
-        sidecar: Option<Container>,
-    }
+/// A cache, as in [`Cache`].
+#[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Cache", namespaced)]
+pub struct CacheSpec {
+    replicas: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory: Option<Quantity>,
+    zones: std::collections::BTreeSet<String>,
+    sidecar: Option<Container>,
 }
 "#;
 
 /// The generator that the operator had before.
 const KUBES_OWN: &str = r#"
 fn main() {
-    let mut crd = serde_json::json!(<cache_operator::Cache as kube::CustomResourceExt>::crd());
+    let mut crd = serde_json::json!(<Cache as kube::CustomResourceExt>::crd());
     let service = serde_json::json!({"namespace": "cache-system", "name": "cache-webhook", "path": "/convert"});
     crd["spec"]["conversion"] = serde_json::json!({"strategy": "Webhook", "webhook": {"conversionReviewVersions": ["v1"], "clientConfig": {"service": service}}});
     crd["metadata"]["annotations"] = serde_json::json!({"cert-manager.io/inject-ca-from": "cache-system/cache-tls"});
@@ -37,9 +35,37 @@ fn main() {
 }
 "#;
 
-fn rust_block(index: usize) -> &'static str {
-    let block = GUIDE.split("```rust\n").nth(index + 1).unwrap();
+fn block(language: &str, index: usize) -> &'static str {
+    let block = GUIDE
+        .split(&format!("```{language}\n"))
+        .nth(index + 1)
+        .unwrap();
     block.split_once("```").unwrap().0
+}
+
+/// Builds the guide's workspace, with `main` as the generator.
+fn build(main: &str) -> Sandbox {
+    let operator = Stack::Newest
+        .manifest("cache-operator")
+        .replace("[workspace]\n", block("toml", 0));
+    let lines = operator
+        .lines()
+        .filter(|line| !line.starts_with("crdgen ="));
+    let generator = block("toml", 1)
+        .replace(
+            r#"git = "<the URL of this repository>""#,
+            &format!("path = {CORE:?}"),
+        )
+        .replace("<the operator's>", "5");
+    Stack::Newest.build_workspace(
+        "crdgen",
+        &[
+            ("Cargo.toml", &Vec::from_iter(lines).join("\n")),
+            ("src/lib.rs", TYPES),
+            ("crdgen/Cargo.toml", &generator),
+            ("crdgen/src/main.rs", main),
+        ],
+    )
 }
 
 fn shell(repository: &Sandbox, script: &str) -> String {
@@ -59,10 +85,10 @@ fn shell(repository: &Sandbox, script: &str) -> String {
 
 #[test]
 fn both_steps_keep_the_crds_and_their_places() {
-    let build = |main: &str| Stack::Newest.build("guide", &format!("{main}{TYPES}"));
-    let shipped = build(KUBES_OWN).run(&[]).exits(0).stdout;
+    let before = Stack::Newest.build("before", &format!("{TYPES}{KUBES_OWN}"));
+    let shipped = before.run(&[]).exits(0).stdout;
     let shipped = serde_yaml::to_string(&shipped.parse::<serde_json::Value>().unwrap()).unwrap();
-    let step_one = rust_block(0);
+    let step_one = block("rust", 0);
     let repository = build(step_one)
         .file("Cargo.toml", "")
         .file("deploy/crds.yaml", &shipped)
@@ -130,7 +156,7 @@ fn both_steps_keep_the_crds_and_their_places() {
     );
 
     // Each build replaces the program that `repository` runs.
-    let step_two = step_one.replace("        .like_kube()\n", rust_block(1));
+    let step_two = step_one.replace("        .like_kube()\n", block("rust", 1));
     assert_ne!(step_two, step_one);
     build(&step_two);
     repository

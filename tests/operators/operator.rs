@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use crate::sandbox::Sandbox;
 
+pub(crate) const CORE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
+
 /// What an operator is built with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stack {
@@ -16,12 +18,11 @@ pub(crate) enum Stack {
 }
 
 impl Stack {
-    fn manifest(self, name: &str) -> String {
+    pub(crate) fn manifest(self, name: &str) -> String {
         let (kube, k8s_openapi, json_features) = match self {
             Self::Oldest => ("2", "0.26", r#""arbitrary_precision", "preserve_order""#),
             Self::Newest => ("5", "0.29", ""),
         };
-        let core = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
         format!(
             r#"[package]
 name = "{name}"
@@ -30,7 +31,7 @@ edition = "2024"
 [workspace]
 
 [dependencies]
-crdgen = {{ package = "crdgen-core", path = {core:?}, features = ["cli"] }}
+crdgen = {{ package = "crdgen-core", path = {CORE:?}, features = ["cli"] }}
 k8s-openapi = {{ version = "{k8s_openapi}", features = ["latest", "schemars"] }}
 kube = {{ version = "{kube}", default-features = false, features = ["derive"] }}
 schemars = "1"
@@ -59,16 +60,26 @@ debug = false
         cargo
     }
 
-    /// Builds `main`, and gives a folder to run it in. The crates of one stack share what they
-    /// build, which stays for the next run.
+    /// Builds `main`, and gives a folder to run it in.
     pub(crate) fn build(self, name: &str, main: &str) -> Sandbox {
+        self.build_workspace(
+            name,
+            &[("Cargo.toml", &self.manifest(name)), ("src/main.rs", main)],
+        )
+    }
+
+    /// Builds the package `name` among these files. The crates of one stack share what they build,
+    /// which stays for the next run.
+    pub(crate) fn build_workspace(self, name: &str, files: &[(&str, &str)]) -> Sandbox {
         let shared = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
         let folder = shared.join(name);
-        fs::create_dir_all(folder.join("src")).unwrap();
-        fs::write(folder.join("Cargo.toml"), self.manifest(name)).unwrap();
-        fs::write(folder.join("src/main.rs"), main).unwrap();
+        for (path, text) in files {
+            let path = folder.join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
         let mut cargo = self.cargo();
-        cargo.args(["build", "--quiet", "--target-dir=../target"]);
+        cargo.args(["build", "--quiet", "--target-dir=../target", "-p", name]);
         let built = cargo.current_dir(&folder).output().unwrap();
         assert!(
             built.status.success(),

@@ -26,6 +26,7 @@ mod markers;
 mod reading;
 mod recorded;
 mod registry;
+mod revisions;
 mod shapes;
 mod tables;
 mod validate;

@@ -7,7 +7,7 @@ use crdgen_engine::manifest::INDEX;
 use crdgen_engine::threads;
 
 use super::{Outcome, eprint, gate, input};
-use crate::folder::{self, Drift, Foreign, State};
+use crate::folder::{self, Drift, Foreign, Source, State};
 use crate::registry::Format;
 use crate::render::recognise;
 use crate::report::Output;
@@ -92,7 +92,11 @@ impl Args {
         } else {
             Foreign::Keep
         };
-        let plan = folder::generate(out, render::files(&crds, &rendering)?, foreign, &inputs)?;
+        let source = match self.crds.is_empty() {
+            true => Source::Registry,
+            false => Source::Manifests(&inputs),
+        };
+        let plan = folder::generate(out, render::files(&crds, &rendering)?, foreign, source)?;
 
         let files = plan
             .drift
@@ -113,6 +117,9 @@ impl Args {
             (State::Missing, _) => format!("created {path}\n"),
             (State::Changed, true) => format!("updated {path}\n"),
             (State::Changed, false) => format!("took over {path}\n"),
+            (State::Stale, _) if drift.is_outside => format!(
+                "warning: {path} is stale, but a symbolic link puts it outside the folder: remove it yourself\n"
+            ),
             (State::Stale, false) if !self.take_over => {
                 format!("warning: {path} {}\n", report::LEFT_BEHIND)
             }

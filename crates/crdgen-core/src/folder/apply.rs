@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use crdgen_engine::manifest::INDEX;
 use tempfile::TempPath;
 
-use super::{Drift, Error, Plan, State, failed, real_path};
+use super::{Drift, Error, Plan, Source, State, failed, real_path};
 use crate::render::File;
 
 const TEMPORARY: &str = ".crdgen-tmp-";
@@ -19,27 +20,37 @@ pub(crate) enum Foreign {
 }
 
 /// Gives the plan that it has carried out. Each file is whole at every moment, a full disk changes
-/// none, and none of the `inputs` is touched.
+/// none, and no file of the `source` is touched.
 pub(crate) fn generate(
     folder: &Path,
     files: Vec<File>,
     foreign: Foreign,
-    inputs: &[PathBuf],
+    source: Source,
 ) -> Result<Plan, Error> {
     fs::create_dir_all(folder).map_err(failed("create", folder))?;
     // A second run waits here. Where a folder cannot be locked, both write the same files.
     let lock = fs::File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
-    let plan = Plan::new(folder, files)?;
-    let (touched, kept): (Vec<_>, Vec<_>) =
-        (plan.drift.iter()).partition(|drift| drift.is_ours || foreign == Foreign::TakeOver);
+    let plan = Plan::new(folder, files, source)?;
+    let (touched, kept): (Vec<_>, Vec<_>) = (plan.drift.iter())
+        .partition(|drift| drift.is_ours || foreign == Foreign::TakeOver && !drift.is_outside);
     let in_the_way = kept.iter().filter(|drift| drift.state == State::Changed);
     let in_the_way: Vec<_> = in_the_way.map(|drift| drift.path.clone()).collect();
     if !in_the_way.is_empty() {
         return Err(Error::InTheWay(in_the_way));
     }
-    let inputs: Vec<_> = inputs.iter().map(|input| real_path(input)).collect();
+    let (inputs, how) = match source {
+        Source::Registry => (Vec::new(), "with"),
+        Source::Manifests(inputs) => (
+            inputs.iter().map(|input| real_path(input)).collect(),
+            "without",
+        ),
+    };
     if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
         return Err(Error::Input(input.path.clone()));
+    }
+    if plan.has_other_source && foreign == Foreign::Keep {
+        let index = plan.folder.join(INDEX);
+        return Err(Error::OtherSource { index, how });
     }
     if lock.is_ok() {
         plan.remove_leftovers();

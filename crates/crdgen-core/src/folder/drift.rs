@@ -71,7 +71,9 @@ fn crds_in(drift: &Drift, settings: &Rendering) -> Option<Holds> {
         {
             Holds::Other
         }
-        State::Stale if drift.found.starts_with("{{") => Holds::CrdTemplates,
+        State::Stale if drift.holds == Holds::CrdTemplates || drift.found.starts_with("{{") => {
+            Holds::CrdTemplates
+        }
         State::Stale => Holds::Crds,
         State::Missing | State::Changed => drift.holds,
     };

@@ -40,6 +40,19 @@ pub(crate) enum Error {
     SameFile(PathBuf, PathBuf),
     #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
     Input(PathBuf),
+    #[error(
+        "{} lists files that were generated {how} `--crds`, and this run would replace them\n  help: choose another folder with `--out`, or replace them with `--take-over`",
+        index.display()
+    )]
+    OtherSource { index: PathBuf, how: &'static str },
+}
+
+/// What the files were rendered from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'s> {
+    Registry,
+    /// The files that `--crds` has read.
+    Manifests(&'s [PathBuf]),
 }
 
 fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -68,6 +81,8 @@ pub(crate) struct Drift {
     /// False for a file that crdgen touches only under `--take-over`: one that someone else has
     /// written, or a stale one that is not known to be this folder's own.
     pub is_ours: bool,
+    /// A stale file that a symbolic link puts outside the folder. It is never removed.
+    pub is_outside: bool,
     pub holds: Holds,
     /// With LF line ends.
     pub found: String,
@@ -79,12 +94,14 @@ pub(crate) struct Plan {
     /// Sorted by path, but for the index, which is last.
     pub drift: Vec<Drift>,
     pub unchanged: usize,
+    /// The folder was written with `--crds` and this plan is without, or the other way round.
+    has_other_source: bool,
     /// Where a run that was killed may have left a file.
     folders: BTreeSet<PathBuf>,
 }
 
 impl Plan {
-    pub(crate) fn new(folder: &Path, files: Vec<File>) -> Result<Self, Error> {
+    pub(crate) fn new(folder: &Path, files: Vec<File>, source: Source) -> Result<Self, Error> {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let index_path = folder.join(INDEX);
         if index_path.is_symlink() {
@@ -92,13 +109,16 @@ impl Plan {
         }
         let found_index = read(&index_path)?;
         let listed = Index::parse(found_index.as_deref().unwrap_or_default());
-        let wanted_index = index_of(&files).to_string();
-        let names = (listed.0.keys()).chain(files.iter().map(|file| &file.path));
+        let wanted = index_of(&files, source);
+        let wanted_index = wanted.to_string();
+        let names = (listed.files.keys()).chain(files.iter().map(|file| &file.path));
         let parents = names.filter_map(|name| Some(folder.join(name).parent()?.to_owned()));
         let mut plan = Self {
             folder: folder.to_owned(),
             drift: Vec::new(),
             unchanged: 0,
+            has_other_source: !listed.files.is_empty()
+                && listed.is_from_manifests != wanted.is_from_manifests,
             folders: parents.chain([folder.to_owned()]).collect(),
         };
         let current = plan.compare(files, &listed)?;
@@ -115,6 +135,7 @@ impl Plan {
                     State::Missing
                 },
                 is_ours: true,
+                is_outside: false,
                 holds: Holds::Other,
                 found: found_index.unwrap_or_default(),
                 wanted: wanted_index,
@@ -143,8 +164,9 @@ impl Plan {
                 self.unchanged += 1;
                 continue;
             }
-            let is_ours =
-                |text: &String| text.is_empty() || was_generated(text, listed.0.get(&file.path));
+            let is_ours = |text: &String| {
+                text.is_empty() || was_generated(text, listed.files.get(&file.path))
+            };
             self.drift.push(Drift {
                 path,
                 real,
@@ -154,6 +176,7 @@ impl Plan {
                     State::Missing
                 },
                 is_ours: found.as_ref().is_none_or(is_ours),
+                is_outside: false,
                 holds: file.holds,
                 found: found.unwrap_or_default(),
                 wanted: file.content,
@@ -165,8 +188,8 @@ impl Plan {
     /// `seen` starts with the identities of the current files.
     fn find_stale(&mut self, listed: &Index, mut seen: BTreeSet<String>) -> Result<(), Error> {
         let top = real_path(&self.folder);
-        let known =
-            (listed.0.iter()).map(|(name, entry)| (self.folder.join(name), Some((name, entry))));
+        let known = (listed.files.iter())
+            .map(|(name, entry)| (self.folder.join(name), Some((name, entry))));
         let others = unlisted::candidates(&self.folder, &self.folders).into_iter();
         for (path, entry) in known.chain(others.map(|path| (path, None))) {
             let real = real_path(&path);
@@ -184,10 +207,16 @@ impl Plan {
                 self.drift.push(Drift {
                     // What a symbolic link leads to may be another folder's.
                     is_ours: entry.is_some_and(|(name, _)| real == top.join(name)),
+                    is_outside: path
+                        .parent()
+                        .is_some_and(|above| !real_path(above).starts_with(&top)),
                     path,
                     real,
                     state: State::Stale,
-                    holds: Holds::Other,
+                    holds: match entry {
+                        Some((_, entry)) if entry.is_template => Holds::CrdTemplates,
+                        _ => Holds::Other,
+                    },
                     found,
                     wanted: String::new(),
                 });
@@ -197,24 +226,25 @@ impl Plan {
     }
 }
 
-fn index_of(files: &[File]) -> Index {
+fn index_of(files: &[File], source: Source) -> Index {
     let entry = |file: &File| Listed {
         checksum: (!is_marked(&file.content))
             .then(|| checksum(&manifest::decode(file.content.as_bytes()).0)),
         is_template: false,
     };
-    let mut index = Index(
-        files
+    let mut index = Index {
+        files: files
             .iter()
             .map(|file| (file.path.clone(), entry(file)))
             .collect(),
-    );
+        is_from_manifests: matches!(source, Source::Manifests(_)),
+    };
     let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
     for file in files
         .iter()
         .filter(|file| file.holds == Holds::CrdTemplates)
     {
-        let entry = index.0.entry(file.path.clone()).or_default();
+        let entry = index.files.entry(file.path.clone()).or_default();
         entry.is_template = !in_own_charts.contains(&file.path);
     }
     index

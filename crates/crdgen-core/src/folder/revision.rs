@@ -1,15 +1,16 @@
 //! The operator's CRDs as they were at a git revision, wherever they were kept then.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use crdgen_engine::crds::Loaded;
 use crdgen_engine::manifest::git::{self, File, Revision};
-use crdgen_engine::manifest::{INDEX, Index};
+use crdgen_engine::manifest::{INDEX, Index, Listed, decode};
 use crdgen_engine::model::Crd;
 
 use super::drift;
 use crate::registry::{Format, Settings};
-use crate::render::{self, Holds};
+use crate::render::{self, Holds, RESOURCE_POLICY};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -19,112 +20,157 @@ pub(crate) enum Error {
     Pattern(#[from] render::Error),
 }
 
-/// Where the CRDs were found.
-#[derive(PartialEq)]
-pub(crate) enum Place {
-    /// At the paths that `generate` writes now.
-    Output,
-    /// Elsewhere in the repository, or nowhere: the revision is from before crdgen, or before a move.
-    Elsewhere,
+#[derive(Default)]
+pub(crate) struct Found {
+    pub crds: Loaded,
+    /// The files that were taken although `generate` does not write there.
+    pub elsewhere: BTreeSet<String>,
 }
 
-/// A file that crdgen did not list may be a third party's, so it counts only for these `groups`.
+/// Looks at the paths that `generate` writes, then at other manifests, then at other Helm templates.
+/// The first of these places with CRDs of the `sought` names' groups gives them all, and each later
+/// one only the names that are still missing.
 pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
-    groups: &BTreeSet<&str>,
-) -> Result<(Loaded, Place), Error> {
-    let search = Search {
+    sought: &BTreeSet<String>,
+) -> Result<Found, Error> {
+    let (out_dir, rendering) = (&settings.out_dir, &settings.rendering);
+    let index = match revision.files(&out_dir.join(INDEX))?.first() {
+        Some(file) => Index::parse(&revision.text(file)?),
+        None => Index::default(),
+    };
+    let mut search = Search {
         revision,
         settings,
-        groups,
+        sought,
+        index,
+        found: Found::default(),
     };
-    let found = search.at_output_paths()?;
-    match is_empty(&found) {
-        true => Ok((search.anywhere()?, Place::Elsewhere)),
-        false => Ok((found, Place::Output)),
+    if !rendering.paths.contains_key(&Format::Crd) {
+        search.found.crds = revision.read(&out_dir.join("crds"))?.into();
     }
+    for format in [Format::Crd, Format::Helm] {
+        for pattern in render::patterns(format, rendering)? {
+            if search.is_done() {
+                return Ok(search.found);
+            }
+            let mut files = revision.files(&out_dir.join(pattern.fixed_part()))?;
+            files.retain(|file| {
+                search
+                    .name_in_folder(file)
+                    .is_some_and(|name| pattern.matches(name))
+            });
+            search.take(&files, format)?;
+        }
+    }
+    if search.is_done() {
+        return Ok(search.found);
+    }
+    let (templates, plain): (Vec<_>, Vec<_>) = revision
+        .files_with(Crd::KIND)?
+        .into_iter()
+        .partition(is_in_templates);
+    for files in [plain, templates] {
+        let taken = search.take(&files, Format::Crd)?;
+        search.found.elsewhere.extend(taken);
+    }
+    Ok(search.found)
 }
 
-fn is_empty(loaded: &Loaded) -> bool {
-    loaded.definitions.is_empty() && loaded.errors.is_empty()
+fn is_in_templates(file: &File) -> bool {
+    file.path.split('/').any(|part| part == "templates")
 }
 
 struct Search<'s> {
     revision: &'s Revision,
     settings: &'s Settings,
-    groups: &'s BTreeSet<&'s str>,
+    sought: &'s BTreeSet<String>,
+    /// As it was at the revision.
+    index: Index,
+    found: Found,
 }
 
-impl Search<'_> {
-    /// The first copy that the revision has.
-    fn at_output_paths(&self) -> Result<Loaded, Error> {
-        let Settings {
-            out_dir, rendering, ..
-        } = self.settings;
-        let mut loaded = Loaded::default();
-        if !rendering.paths.contains_key(&Format::Crd) {
-            loaded = self.revision.read(&out_dir.join("crds"))?.into();
-        }
-        let index = match self.revision.files(&out_dir.join(INDEX))?.first() {
-            Some(file) => Index::parse(&self.revision.text(file)?),
-            None => Index::default(),
+impl<'s> Search<'s> {
+    fn has_any(&self) -> bool {
+        !(self.found.crds.definitions.is_empty() && self.found.crds.errors.is_empty())
+    }
+
+    fn missing(&self) -> Vec<&'s str> {
+        let definitions = &self.found.crds.definitions;
+        let names = self.sought.iter().map(String::as_str);
+        names
+            .filter(|name| definitions.iter().all(|one| one.name() != *name))
+            .collect()
+    }
+
+    /// Each copy that crdgen wrote is whole, so a name that it lacks is new.
+    fn is_done(&self) -> bool {
+        self.has_any() && (!self.index.files.is_empty() || self.missing().is_empty())
+    }
+
+    fn name_in_folder<'f>(&self, file: &'f File) -> Option<&'f str> {
+        let folder = &self.settings.out_dir;
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        Path::new(&file.path).strip_prefix(folder).ok()?.to_str()
+    }
+
+    fn listed(&self, file: &File) -> Option<Listed> {
+        self.index.files.get(self.name_in_folder(file)?).copied()
+    }
+
+    /// Adds what is wanted of one place's files, and names those that had any. A file that crdgen
+    /// did not list may be a third party's, so it counts only for the sought names or their groups.
+    fn take(&mut self, files: &[File], format: Format) -> Result<Vec<String>, Error> {
+        let is_first = !self.has_any();
+        let group = |name: &'s String| Some(name.split_once('.')?.1);
+        let wanted = match is_first {
+            true => self.sought.iter().filter_map(group).collect(),
+            false => self.missing(),
         };
-        for (format, holds) in [
-            (Format::Crd, Holds::Crds),
-            (Format::Helm, Holds::CrdTemplates),
-        ] {
-            for pattern in render::patterns(format, rendering)? {
-                if !is_empty(&loaded) {
-                    return Ok(loaded);
-                }
-                let folder = out_dir.strip_prefix(".").unwrap_or(out_dir);
-                for file in self.revision.files(&out_dir.join(pattern.fixed_part()))? {
-                    let name = std::path::Path::new(&file.path).strip_prefix(folder);
-                    let name = name.ok().and_then(|name| name.to_str()).unwrap_or_default();
-                    if pattern.matches(name) {
-                        self.add(&file, holds, index.0.contains_key(name), &mut loaded)?;
-                    }
-                }
+        let mut taken = Vec::new();
+        for file in files {
+            let is_own = is_first && self.listed(file).is_some();
+            let bytes = self.revision.bytes(file)?;
+            let text = decode(&bytes).0;
+            // A kustomize patch of a CRD has no schema.
+            let may_have =
+                text.contains("openAPIV3Schema") && wanted.iter().any(|word| text.contains(word));
+            if !(is_own || may_have) {
+                continue;
             }
+            let mut read = self.read(file, bytes, format);
+            read.definitions.retain(|one| {
+                is_own
+                    || wanted.contains(&if is_first {
+                        one.crd.group.as_str()
+                    } else {
+                        one.name()
+                    })
+            });
+            taken.extend((!read.definitions.is_empty()).then(|| file.path.clone()));
+            self.found.crds.definitions.extend(read.definitions);
+            self.found.crds.errors.extend(read.errors);
         }
-        Ok(loaded)
+        Ok(taken)
     }
 
-    /// Plain manifests if there are any, and else Helm templates.
-    fn anywhere(&self) -> Result<Loaded, Error> {
-        let (mut plain, mut templates) = (Loaded::default(), Loaded::default());
-        for file in self.revision.files_with(Crd::KIND)? {
-            match file.path.split('/').any(|part| part == "templates") {
-                true => self.add(&file, Holds::CrdTemplates, false, &mut templates)?,
-                false => self.add(&file, Holds::Crds, false, &mut plain)?,
+    fn read(&self, file: &File, bytes: Vec<u8>, format: Format) -> Loaded {
+        let listed = self.listed(file);
+        let holds = match format == Format::Helm || listed.is_none() && is_in_templates(file) {
+            true => Holds::CrdTemplates,
+            false => Holds::Crds,
+        };
+        let name = self.revision.file_name(file);
+        let mut read = drift::read(name, bytes, holds, &self.settings.rendering);
+        // crdgen's own chart adds this annotation, so it says nothing of the CRD.
+        let is_in_own_chart =
+            format == Format::Helm && listed.is_some_and(|file| !file.is_template);
+        if is_in_own_chart && !self.settings.annotations.contains_key(RESOURCE_POLICY) {
+            for one in &mut read.definitions {
+                one.crd.metadata.annotations.remove(RESOURCE_POLICY);
             }
         }
-        Ok(if is_empty(&plain) { templates } else { plain })
-    }
-
-    fn add(
-        &self,
-        file: &File,
-        holds: Holds,
-        is_listed: bool,
-        loaded: &mut Loaded,
-    ) -> Result<(), Error> {
-        let bytes = self.revision.bytes(file)?;
-        let text = crdgen_engine::manifest::decode(&bytes).0;
-        let mentions_group = self.groups.iter().any(|group| text.contains(group));
-        if !(is_listed || mentions_group && text.contains("openAPIV3Schema")) {
-            return Ok(());
-        }
-        let mut found = drift::read(
-            self.revision.file_name(file),
-            bytes,
-            holds,
-            &self.settings.rendering,
-        );
-        (found.definitions).retain(|one| is_listed || self.groups.contains(one.crd.group.as_str()));
-        loaded.definitions.extend(found.definitions);
-        loaded.errors.extend(found.errors);
-        Ok(())
+        read
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use crdgen_engine::model::Crd;
 use serde_json::json;
 
-use super::{Error, Foreign, Plan, generate};
+use super::{Error, Foreign, Plan, Source, generate};
 use crate::registry::{Format, Registry};
 use crate::render::{self, File};
 
@@ -20,7 +20,12 @@ fn headerless(description: &str, path: &str) -> Vec<File> {
 }
 
 fn write(folder: &Path, description: &str, path: &str) -> Result<Plan, Error> {
-    generate(folder, headerless(description, path), Foreign::Keep, &[])
+    generate(
+        folder,
+        headerless(description, path),
+        Foreign::Keep,
+        Source::Registry,
+    )
 }
 
 #[test]

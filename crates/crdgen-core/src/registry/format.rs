@@ -111,8 +111,8 @@ impl Registry {
     ///
     /// `{group}`, `{version}`, `{kind}`, `{Kind}`, `{plural}` and `{singular}` are filled in. A path
     /// without any of them is one file for all kinds, and one that ends in `/` is a folder for the
-    /// usual files. For [`Format::Helm`] a folder gets a whole chart, and any other path only the
-    /// CRDs' templates, for a chart of your own.
+    /// usual files. For [`Format::Helm`] a folder gets a whole chart; a file, or a folder in
+    /// `templates/`, gets only the CRDs' templates, for a chart of your own.
     ///
     /// ```
     /// # use crdgen_core as crdgen;

@@ -11,7 +11,7 @@ use super::{Error, each, yaml};
 use crate::registry::CA_FROM;
 
 /// crdgen's own chart sets this from `crds.keep`.
-const RESOURCE_POLICY: &str = "helm.sh/resource-policy";
+pub(crate) const RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 
 pub(super) struct Helm;
 
@@ -21,15 +21,15 @@ impl Generator for Helm {
     }
 
     fn pattern(&self, path: &str) -> Result<PathPattern, Error> {
+        let folder = if is_chart(path) { "templates/" } else { "" };
         match path.ends_with('/') {
-            true => PathPattern::new(&format!("{path}templates/{{group}}_{{plural}}.yaml")),
+            true => PathPattern::new(&format!("{path}{folder}{{group}}_{{plural}}.yaml")),
             false => PathPattern::new(path),
         }
     }
 
-    /// A folder gets a whole chart, and any other path the templates alone.
     fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let (pattern, is_whole_chart) = (self.pattern(path)?, path.ends_with('/'));
+        let (pattern, is_whole_chart) = (self.pattern(path)?, is_chart(path));
         let texts = each(job.crds, |crd| {
             Ok((Subject::crd(crd), template(crd, is_whole_chart, job)?))
         })?;
@@ -58,6 +58,11 @@ impl Generator for Helm {
         }
         Ok(files)
     }
+}
+
+/// Whether `path` is a folder for a whole chart. Any other path gets the templates alone.
+fn is_chart(path: &str) -> bool {
+    path.ends_with('/') && !path.split('/').any(|part| part == "templates")
 }
 
 fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error> {

@@ -191,4 +191,12 @@ fn templates_in_the_authors_chart_read_none_of_our_values() {
     let files = at(&[(Format::Helm, "chart/templates/crds.yaml")]).unwrap();
     assert_eq!(Vec::from_iter(files.keys()), ["chart/templates/crds.yaml"]);
     assert!(!files["chart/templates/crds.yaml"].contains(".Values"));
+    let files = at(&[(Format::Helm, "chart/templates/crds/")]).unwrap();
+    assert!(!files.is_empty());
+    for path in files.keys() {
+        assert!(
+            path.starts_with("chart/templates/crds/example.com_"),
+            "{path}"
+        );
+    }
 }

@@ -125,6 +125,7 @@ impl Revision {
             &[
                 "grep",
                 "-lzF",
+                "--no-color",
                 "--full-name",
                 "-e",
                 text,
@@ -227,6 +228,7 @@ impl Revision {
             match part.as_str() {
                 "" | "." => continue,
                 ".." if real.pop().is_some() => continue,
+                ".." => return Ok(None),
                 _ => real.push(part),
             }
             if let Some(link) = self.blobs.get(&real.join("/")).filter(|blob| blob.is_link) {

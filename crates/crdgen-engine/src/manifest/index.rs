@@ -1,7 +1,7 @@
 //! The list that `generate` keeps of its own files, in its folder.
 //!
 //! It has one path a line. A line that starts with `#` is a comment, and two kinds of comment say
-//! more of a path: `#checksum HEX PATH` and `#template PATH`.
+//! more of a path: `#checksum HEX PATH` and `#template PATH`. `#source --crds` is about them all.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,9 +11,15 @@ pub const INDEX: &str = ".crdgen-index";
 
 const HEADER: &str = "# The files that crdgen wrote here. It removes no others. DO NOT EDIT.";
 
-/// By path below the folder, with `/`.
+const FROM_MANIFESTS: &str = "#source --crds";
+
 #[derive(Default)]
-pub struct Index(pub BTreeMap<String, Listed>);
+pub struct Index {
+    /// By path below the folder, with `/`.
+    pub files: BTreeMap<String, Listed>,
+    /// The files were made by `generate --crds`, and not from a registry.
+    pub is_from_manifests: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Listed {
@@ -45,7 +51,10 @@ impl Index {
                 file.checksum = u64::from_str_radix(hex, 16).ok();
             }
         }
-        Self(files)
+        Self {
+            files,
+            is_from_manifests: text.lines().any(|line| line == FROM_MANIFESTS),
+        }
     }
 
     /// The listed files that belong to a Helm chart, and so are no manifests.
@@ -54,9 +63,9 @@ impl Index {
             let chart = (path.rsplit_once("templates/").map(|(chart, _)| chart))
                 .or(path.strip_suffix("Chart.yaml"))
                 .or(path.strip_suffix("values.yaml"));
-            chart.is_some_and(|chart| self.0.contains_key(&format!("{chart}Chart.yaml")))
+            chart.is_some_and(|chart| self.files.contains_key(&format!("{chart}Chart.yaml")))
         };
-        let files = self.0.iter();
+        let files = self.files.iter();
         files.filter_map(move |(path, file)| {
             (file.is_template || is_in_own_chart(path)).then_some(path.as_str())
         })
@@ -66,7 +75,10 @@ impl Index {
 impl fmt::Display for Index {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
-        for (path, file) in &self.0 {
+        if self.is_from_manifests {
+            writeln!(f, "{FROM_MANIFESTS}")?;
+        }
+        for (path, file) in &self.files {
             writeln!(f, "{path}")?;
             if let Some(checksum) = file.checksum {
                 writeln!(f, "#checksum {checksum:016x} {path}")?;

@@ -9,11 +9,11 @@ use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::{Change, Crds, Impact, diff, manifest, threads};
 
 use super::{Outcome, gate, input, print, print_styled, progress};
-use crate::folder::Plan;
 use crate::folder::drift::DriftedCrds;
+use crate::folder::{Plan, Source};
 use crate::report::{ChangeReport, FileDrift, Placed, markdown};
 use crate::{Registry, render};
-use side::Side;
+use side::{Role, Side};
 
 /// Check the generated files for drift, or compare two sets of CRDs by meaning
 #[derive(clap::Args)]
@@ -104,36 +104,7 @@ impl Args {
             !both_stdin,
             "only one side can be `-`: save the other to a file"
         );
-        let settings = &registry.settings;
-        let (old, new) = progress::show("Reading", None, |_| {
-            // A revision is searched for the groups that the other side has.
-            let load_new = |groups: &BTreeSet<_>| match &self.new {
-                Some(new) => new.load(settings, groups).map(Some),
-                None => registered(registry),
-            };
-            let built = self
-                .new
-                .as_ref()
-                .filter(|new| new.is_whole_revision())
-                .map(|_| registry.build_unchecked());
-            let own = built
-                .iter()
-                .flat_map(|built| built.crds())
-                .map(|crd| crd.group.as_str())
-                .collect();
-            if !old.is_whole_revision() {
-                return threads::join(|| old.load(settings, &own), || load_new(&own));
-            }
-            let new = load_new(&own);
-            let definitions = new.iter().flatten().flat_map(|new| &new.definitions);
-            (
-                old.load(
-                    settings,
-                    &definitions.map(|one| one.crd.group.as_str()).collect(),
-                ),
-                new,
-            )
-        });
+        let (old, new) = progress::show("Reading", None, |_| self.load(old, registry));
         let (old, Some(new)) = (old?, new?) else {
             return Ok(None);
         };
@@ -160,6 +131,47 @@ impl Args {
         }))
     }
 
+    /// A whole revision is searched for the CRDs that the other side has, so it is read second.
+    fn load(
+        &self,
+        old: &Side,
+        registry: &Registry,
+    ) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
+        let settings = &registry.settings;
+        let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, sought);
+        let load_new = |sought: &BTreeSet<String>| match &self.new {
+            Some(new) => new.load(Role::New, settings, sought).map(Some),
+            None => registered(registry),
+        };
+        let names = |side: Option<&Loaded>| {
+            let definitions = side.into_iter().flat_map(|side| &side.definitions);
+            BTreeSet::from_iter(definitions.map(|one| one.name().to_owned()))
+        };
+        let mut sought = BTreeSet::new();
+        match (
+            old.is_whole_revision(),
+            self.new.as_ref().is_some_and(Side::is_whole_revision),
+        ) {
+            (false, false) => threads::join(|| load_old(&sought), || load_new(&sought)),
+            (false, true) => {
+                let old = load_old(&sought);
+                let new = load_new(&names(old.as_ref().ok()));
+                (old, new)
+            }
+            (true, are_both) => {
+                if are_both {
+                    let built = registry.build_unchecked();
+                    for crd in built.crds() {
+                        sought.insert(crd.name().to_owned());
+                    }
+                }
+                let new = load_new(&sought);
+                sought.extend(names(new.as_ref().ok().and_then(Option::as_ref)));
+                (load_old(&sought), new)
+            }
+        }
+    }
+
     fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
         let output = match self.output {
             Output::Github => crate::report::Output::Github,
@@ -174,7 +186,11 @@ impl Args {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let plan = Plan::new(folder, render::files(&crds, &settings.rendering)?)?;
+        let plan = Plan::new(
+            folder,
+            render::files(&crds, &settings.rendering)?,
+            Source::Registry,
+        )?;
         let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, settings.target);
         let mut found = placed(drifted.changes(), &drifted.new, self.output);
         for (file, errors) in &drifted.unreadable {

@@ -10,7 +10,7 @@ use crdgen_engine::manifest::git::Revision;
 use crdgen_engine::model::Crd;
 
 use crate::cli::{eprint, input};
-use crate::folder::revision::{self, Place};
+use crate::folder::revision::{self, Found};
 use crate::registry::Settings;
 use crate::report::printable;
 
@@ -19,6 +19,12 @@ pub(super) enum Side {
     Path(PathBuf),
     /// A revision, and a path in it.
     Git(String, Option<PathBuf>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Old,
+    New,
 }
 
 impl FromStr for Side {
@@ -48,11 +54,12 @@ impl Side {
         matches!(self, Self::Git(_, None))
     }
 
-    /// `groups` are those of the other side.
+    /// `sought` are the names of the CRDs on the other side.
     pub(super) fn load(
         &self,
+        role: Role,
         settings: &Settings,
-        groups: &BTreeSet<&str>,
+        sought: &BTreeSet<String>,
     ) -> anyhow::Result<Loaded> {
         let (manifests, name) = match self {
             Self::Path(path) => (manifest::read(&[path]), path.clone()),
@@ -61,9 +68,22 @@ impl Side {
                 format!("git:{revision}:{}", path.display()).into(),
             ),
             Self::Git(name, None) => {
-                let (crds, place) = revision::crds(&Revision::open(name)?, settings, groups)?;
-                if place == Place::Elsewhere {
-                    eprint(&printable(&note_elsewhere(name, &crds)));
+                let Found { crds, elsewhere } =
+                    revision::crds(&Revision::open(name)?, settings, sought)?;
+                if !elsewhere.is_empty() {
+                    eprint(&printable(&format!(
+                        "note: `{name}` has CRDs elsewhere than `generate` writes them; taking {}\n  help: `git:{name}:PATH` takes others\n",
+                        Vec::from_iter(elsewhere).join(", ")
+                    )));
+                }
+                if crds.definitions.is_empty() && crds.errors.is_empty() {
+                    anyhow::ensure!(
+                        role == Role::Old,
+                        "nothing to check: found none of the CRDs at `{name}`\n  help: name their place, as `git:{name}:PATH`"
+                    );
+                    eprint(&printable(&format!(
+                        "note: `{name}` has no CRDs of these groups anywhere, so every CRD is new\n"
+                    )));
                 }
                 return Ok(crds);
             }
@@ -73,27 +93,5 @@ impl Side {
             return Err(input::nothing_to_check(Crd::KIND, &[name]));
         }
         Ok(crds)
-    }
-}
-
-fn note_elsewhere(revision: &str, crds: &Loaded) -> String {
-    let documents = crds
-        .definitions
-        .iter()
-        .filter_map(|one| one.document.as_ref());
-    let files = Vec::from_iter(
-        documents
-            .map(|document| document.file())
-            .collect::<BTreeSet<_>>(),
-    );
-    match files.is_empty() {
-        true if !crds.errors.is_empty() => String::new(),
-        true => format!(
-            "note: `{revision}` has no CRDs of these groups anywhere, so every CRD is new\n"
-        ),
-        false => format!(
-            "note: `{revision}` has no CRDs where `generate` writes them; taking {}\n",
-            files.join(", ")
-        ),
     }
 }

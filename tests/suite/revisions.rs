@@ -1,0 +1,175 @@
+//! `diff git:REV`: where a revision's CRDs are found.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::assert_has;
+use crate::common::{Sandbox, widgets};
+
+/// A CRD whose spec is a number up to `maximum`.
+fn crd(maximum: u8) -> String {
+    serde_yaml::to_string(&widgets(json!({"type": "integer", "maximum": maximum}))).unwrap()
+}
+
+fn gadgets(maximum: u8) -> String {
+    crd(maximum)
+        .replace("Widget", "Gadget")
+        .replace("widget", "gadget")
+}
+
+fn committed(sandbox: Sandbox) -> Sandbox {
+    for line in [
+        "init -q",
+        // A user's settings must not show in what crdgen reads from git.
+        "config color.ui always",
+        "add .",
+        "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm a",
+    ] {
+        let mut git = Command::new("git");
+        git.args(line.split(' ')).current_dir(sandbox.path());
+        assert!(git.status().unwrap().success(), "{line}");
+    }
+    sandbox
+}
+
+/// Each change as `resource rule`.
+fn changes(sandbox: &Sandbox, old: &str, new: &str) -> Vec<String> {
+    let report = sandbox.run(&["diff", old, new, "-o=json"]).json();
+    let line = |change: &serde_json::Value| {
+        ["resource", "rule"]
+            .map(|key| change[key].as_str().unwrap())
+            .join(" ")
+    };
+    report["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+const TIGHTER: &str = "widgets.example.com bound-changed";
+
+#[test]
+fn a_revision_from_before_adoption_is_searched_for_the_other_sides_groups() {
+    let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: widgets.example.com}\n";
+    let sandbox = Sandbox::new()
+        .file("deploy/all.yaml", format!("{}---\n{}", crd(9), gadgets(9)))
+        .file("copy/widgets.yaml", crd(9))
+        .file("config/patch.yaml", patch)
+        .file(
+            "vendor/theirs.yaml",
+            crd(9).replace("example.com", "other.io"),
+        );
+    let sandbox = committed(sandbox).file("new.yaml", crd(5));
+    assert_eq!(
+        changes(&sandbox, "git:HEAD", "new.yaml"),
+        ["gadgets.example.com crd-removed", TIGHTER]
+    );
+    assert_has(
+        &sandbox.run(&["diff", "git:HEAD", "new.yaml"]).stderr,
+        &["taking copy/widgets.yaml, deploy/all.yaml\n"],
+    );
+    assert_eq!(
+        changes(&sandbox, "new.yaml", "git:HEAD"),
+        ["gadgets.example.com crd-added", TIGHTER]
+    );
+}
+
+#[test]
+fn a_crd_that_the_first_place_lacks_is_sought_in_the_next() {
+    for place in ["generated/crds/gadgets.yaml", "tests/gadgets.yaml"] {
+        let template = format!("{{{{- if .Values.crds }}}}\n{}{{{{- end }}}}\n", crd(9));
+        let sandbox = Sandbox::new()
+            .file(place, gadgets(9))
+            .file("charts/op/templates/widgets.yaml", template);
+        let sandbox = committed(sandbox).file("new.yaml", format!("{}---\n{}", crd(5), gadgets(9)));
+        assert_eq!(
+            changes(&sandbox, "git:HEAD", "new.yaml"),
+            [TIGHTER],
+            "{place}"
+        );
+    }
+}
+
+#[test]
+fn copies_that_differ_are_no_verdict() {
+    let sandbox = committed(Sandbox::new().file("a.yaml", crd(9)).file("b.yaml", crd(5)));
+    assert_has(
+        &sandbox.run(&["diff", "git:HEAD", "b.yaml"]).exits(2).stderr,
+        &["a.yaml, b.yaml", "`git:HEAD:PATH`"],
+    );
+}
+
+#[test]
+fn a_revision_without_crds_can_be_only_the_old_side() {
+    let sandbox = committed(Sandbox::new().file("README.md", "")).file("new.yaml", crd(5));
+    assert_eq!(
+        changes(&sandbox, "git:HEAD", "new.yaml"),
+        ["widgets.example.com crd-added"]
+    );
+    assert_has(
+        &sandbox
+            .run(&["diff", "git:HEAD", "git:HEAD"])
+            .exits(2)
+            .stderr,
+        &["nothing to check"],
+    );
+}
+
+#[test]
+fn a_revision_with_only_crdgens_chart_has_the_same_crds() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["generate"]).exits(0);
+    fs::remove_dir_all(sandbox.path().join("generated/crds")).unwrap();
+    let run = committed(sandbox).run(&["diff", "git:HEAD"]).exits(0);
+    assert_eq!(
+        (run.stdout.as_str(), run.stderr.as_str()),
+        ("No changes\n", "")
+    );
+}
+
+#[test]
+fn a_revision_is_searched_from_a_subfolder_too() {
+    let sandbox =
+        committed(Sandbox::new().file("deploy/crds.yaml", crd(9))).file("tools/new.yaml", crd(5));
+    for old in ["git:HEAD", "git:HEAD:../deploy"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_crdgen"))
+            .args(["diff", old, "new.yaml"])
+            .current_dir(sandbox.path().join("tools"))
+            .output()
+            .unwrap();
+        assert_has(
+            &String::from_utf8(output.stdout).unwrap(),
+            &["[bound-changed]"],
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn symbolic_links_are_followed_inside_the_repository_only() {
+    let sandbox = Sandbox::new().file("real/widgets.yaml", crd(9));
+    for (target, name) in [
+        ("../real", "generated/crds"),
+        ("../real/widgets.yaml", "file/widgets.yaml"),
+        ("../../../real/widgets.yaml", "outside/widgets.yaml"),
+        (".", "loop/again"),
+    ] {
+        let path = sandbox.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, path).unwrap();
+    }
+    let sandbox = committed(sandbox).file("new.yaml", crd(5));
+    for old in ["git:HEAD", "git:HEAD:generated", "git:HEAD:file"] {
+        assert_eq!(changes(&sandbox, old, "new.yaml"), [TIGHTER], "{old}");
+    }
+    for old in ["git:HEAD:outside", "git:HEAD:loop"] {
+        assert_has(
+            &sandbox.run(&["diff", old, "new.yaml"]).exits(2).stderr,
+            &["leads through a symbolic link"],
+        );
+    }
+}
