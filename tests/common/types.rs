@@ -1,18 +1,22 @@
 //! A `Widget` around any Rust type, without a derive for each.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
 use crdgen::Registry;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::CustomResourceExt;
 use kube::core::{ApiResource, GroupVersionKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::widgets;
 
-pub(crate) struct Widget<T>(PhantomData<T>);
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Widget<T> {
+    spec: T,
+}
 
 impl<T: JsonSchema> JsonSchema for Widget<T> {
     fn schema_name() -> Cow<'static, str> {
@@ -44,6 +48,11 @@ impl<T> CustomResourceExt for Widget<T> {
 
 pub(crate) fn registry<T: JsonSchema>() -> Registry {
     Registry::new().register::<Widget<T>>()
+}
+
+/// As [`registry`], and serde is asked too.
+pub(crate) fn probed<T: JsonSchema + Serialize + DeserializeOwned>() -> Registry {
+    crdgen::registry![Widget<T>]
 }
 
 #[track_caller]

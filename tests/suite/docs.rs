@@ -73,7 +73,7 @@ fn every_marker_is_in_the_porting_table_and_has_a_test() {
     });
     let (table, tests) = (
         read("docs/markers.md"),
-        ["markers", "descriptions", "adoption"]
+        ["markers", "descriptions", "adoption", "probe"]
             .map(|name| read(&format!("tests/suite/{name}.rs")))
             .concat(),
     );

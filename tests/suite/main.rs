@@ -23,6 +23,7 @@ mod library;
 mod limits;
 mod lint;
 mod markers;
+mod probe;
 mod reading;
 mod recorded;
 mod registry;

@@ -50,6 +50,9 @@ mod kubernetes;
 mod panics;
 
 #[cfg(feature = "cli")]
+mod probe;
+
+#[cfg(feature = "cli")]
 mod lower;
 
 #[cfg(feature = "cli")]

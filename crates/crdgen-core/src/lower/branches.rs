@@ -116,21 +116,16 @@ fn views<'s>(view: View<'s>, keyword: &str) -> Vec<View<'s>> {
     let written = view.write.map_or(&[][..], |write| list(write, keyword));
     let mut unmatched: Vec<_> = written.iter().collect();
     let mut views = Vec::new();
-    for (index, branch) in read.iter().enumerate() {
+    for branch in read {
         let twin = match read.len() == written.len() {
             true => Some(0),
             false => unmatched
                 .iter()
                 .position(|other| selector(other) == selector(branch)),
         };
-        // Inlined, an `Option` has no branches: null is one more of its types.
-        let inline = view
-            .inline
-            .map(|inline| inline[keyword].get(index).unwrap_or(inline));
         views.push(View {
             read: branch,
             write: twin.map(|twin| unmatched.remove(twin)),
-            inline: inline.filter(|_| branch["type"] != "null"),
         });
     }
     if !read.is_empty() {

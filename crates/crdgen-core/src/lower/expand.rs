@@ -4,7 +4,7 @@ use crdgen_engine::model::{Keyword, LintRule, Type};
 use serde_json::Value;
 
 use super::draft::{Draft, Edit, Note};
-use super::source::{Source, View, list};
+use super::source::{MAX_NODES, Source, View, list};
 use super::tighten::Tighten;
 use super::{Lowering, describe, hints, keywords, kubernetes, misplaced, union};
 use crate::marker::Hint;
@@ -13,8 +13,6 @@ use crate::marker::Hint;
 const DEEPEST_REPEAT: usize = 3;
 /// Fewer levels are written if the repeats would come to more nodes than this.
 const REPEATED_NODES: usize = 600;
-/// Several times what fits into the largest request that a server takes.
-const MAX_NODES: usize = 100_000;
 
 /// What becomes of the null that an `Option` adds to a type.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,14 +120,7 @@ impl<'s> Expander<'s> {
             let write = write.map(|(_, write)| write);
             self.open.push(name);
             self.repeats += level.min(1);
-            let schema = self.expand(
-                View {
-                    read,
-                    write,
-                    ..view
-                },
-                Null::Keep,
-            );
+            let schema = self.expand(View { read, write }, Null::Keep);
             self.repeats -= level.min(1);
             self.open.pop();
             schema

@@ -10,6 +10,8 @@ use super::tighten::{Tighten, extend_new};
 use super::{keywords, misplaced};
 use crate::marker::{Hint, Quota};
 
+const UNCHANGED: &str = "self == oldSelf";
+
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
 pub(super) fn in_json(json: &Value) -> Vec<Hint> {
     let keys = json.as_object().into_iter().flat_map(Map::keys);
@@ -25,13 +27,17 @@ impl Expander<'_> {
         for hint in hints {
             match hint {
                 Hint::Allow(id) => schema.origin.allowed.push(id),
+                Hint::NoProbe => schema.origin.stated.is_unprobed = true,
                 Hint::Format(ref format) => {
                     schema.format = Some(format.clone());
                     self.note_for_kube(hint, schema);
                 }
                 Hint::Keywords(ref json) => {
+                    let keywords: Draft = Schema::decode(json).value.without_notes();
+                    schema.origin.stated.is_nullable |= keywords.nullable;
+                    schema.origin.stated.has_values |= !keywords.enum_values.is_empty();
                     if self.settings.is_like_kube {
-                        schema.tighten(Schema::decode(json).value.without_notes());
+                        schema.tighten(keywords);
                     }
                     self.note_for_kube(hint, schema);
                 }
@@ -48,10 +54,7 @@ impl Expander<'_> {
                     None => misplaced::report(schema, "Values", "a map"),
                 },
                 Hint::Immutable => {
-                    extend_new(
-                        &mut schema.rules,
-                        [rule("self == oldSelf", "field is immutable")],
-                    );
+                    extend_new(&mut schema.rules, [rule(UNCHANGED, "field is immutable")]);
                     schema.note(Note::Hint(hint));
                 }
                 Hint::Descriptions(_) | Hint::Group(..) | Hint::Required | Hint::Without(_) => {
@@ -82,18 +85,32 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
     for (name, field) in &mut owner.properties {
         if field.has(&Note::Hint(Hint::Required)) {
             extend_new(&mut owner.required, [name.clone()]);
+            field.origin.stated.is_required = true;
         }
         let is_always_set =
             (owner.required.contains(name) || field.default.is_some()) && !field.nullable;
-        // A rule on a field does not run when the field is removed.
-        if field.has(&Note::Hint(Hint::Immutable)) && !is_always_set {
-            match cel_name::escape(name) {
-                Some(cel) => owner.rules.push(rule(
-                    &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
-                    &format!("field {name} is immutable once set"),
-                )),
-                None => unreachable_name(field, name),
+        if !field.has(&Note::Hint(Hint::Immutable)) {
+            continue;
+        }
+        let is_typed = field.ty.is_some() || field.int_or_string;
+        match cel_name::escape(name) {
+            _ if is_typed && is_always_set => {}
+            // A rule on a field does not run when the field is removed.
+            Some(cel) if is_typed => owner.rules.push(rule(
+                &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
+                &format!("field {name} is immutable once set"),
+            )),
+            // A value of no single type takes no rule, and only `dyn` lets its owner's see it. The
+            // server finds no size for it, which `==` needs for its cost and `in` does not.
+            Some(cel) => {
+                field.rules.retain(|rule| rule.rule != UNCHANGED);
+                let (old, new) = (format!("dyn(oldSelf).{cel}"), format!("dyn(self).{cel}"));
+                owner.rules.push(rule(
+                    &format!("!has({old}) || has({new}) && {new} in [{old}]"),
+                    &format!("field {name} is immutable"),
+                ));
             }
+            None => unreachable_name(field, name),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! The keywords that say something of one value, from JSON Schema 2020-12 to a CRD's.
 
 use crdgen_engine::model::{Path, Schema, Type, sorted};
-use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, Edit, Note};
 use super::expand::Null;
-use super::source::{View, list};
+use super::source::{UNSTABLE, View, in_any_order, list};
 use super::tighten::Tighten;
 use super::{Lowering, formats};
 use crate::marker::{Addition, Hint};
@@ -42,22 +41,8 @@ const ELSEWHERE: &[&str] = &[
     "unevaluatedProperties",
     "uniqueItems",
     "writeOnly",
+    UNSTABLE,
 ];
-
-/// What `length`, `range`, `regex` and `email` write.
-const FIELD_BOUNDS: [&str; 8] = [
-    "format",
-    "maxItems",
-    "maxLength",
-    "maximum",
-    "minItems",
-    "minLength",
-    "minimum",
-    "pattern",
-];
-
-/// A default within this many seconds of the clock was read from it.
-const JUST_NOW: i64 = 60;
 
 pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Draft) {
     let json = view.read;
@@ -89,9 +74,6 @@ pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Dr
         return;
     }
     formats::apply(json["format"].as_str(), settings, schema);
-    if let Some(inline) = view.inline.filter(|_| json.get("$ref").is_some()) {
-        recover_bounds(inline, settings, schema);
-    }
 }
 
 /// The keywords that a CRD has too.
@@ -212,29 +194,7 @@ fn default(view: View) -> Option<Value> {
         Some(value)
     };
     let value = read(view.read)?;
-    let is_stable = view.write.and_then(read).is_none_or(|again| again == value);
-    (is_stable && !contains_current_time(&value)).then_some(value)
-}
-
-fn contains_current_time(value: &Value) -> bool {
-    match value {
-        Value::String(text) => (text.parse::<Timestamp>())
-            .is_ok_and(|time| (time.as_second() - Timestamp::now().as_second()).abs() < JUST_NOW),
-        Value::Array(items) => items.iter().any(contains_current_time),
-        Value::Object(members) => members.values().any(contains_current_time),
-        _ => false,
-    }
-}
-
-fn recover_bounds(inline: &Value, settings: &Lowering, schema: &mut Draft) {
-    let bounds = FIELD_BOUNDS
-        .iter()
-        .filter_map(|&keyword| Some((keyword.to_owned(), inline.get(keyword)?.clone())));
-    let mut bounds: Draft = Schema::decode(&bounds.collect()).value.without_notes();
-    let format = bounds.format.take();
-    schema.tighten(bounds);
-    formats::apply(format.as_deref(), settings, schema);
-    if let (Some(inline), Some(items)) = (inline.get("items"), &mut schema.items) {
-        recover_bounds(inline, settings, items);
-    }
+    let again = view.write.and_then(read);
+    let is_stable = again.is_none_or(|again| in_any_order(&again) == in_any_order(&value));
+    (is_stable && view.read[UNSTABLE] != true).then_some(value)
 }

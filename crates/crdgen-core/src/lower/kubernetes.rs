@@ -12,6 +12,10 @@ const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
 /// A number, then a binary or decimal suffix or an exponent.
 const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
+/// What k8s-openapi decodes. The server's `format: byte` refuses empty bytes.
+const BASE64: &str =
+    "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$";
+
 /// Completes the schema of the type `name`, if it is one of Kubernetes' own.
 pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
     let Some((_, short)) = name
@@ -51,6 +55,9 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
             facts(name)
                 .iter()
                 .for_each(|fact| apply(fact, schema, settings));
+            if settings.adds(Addition::Patterns) {
+                schema.properties.values_mut().for_each(allow_empty_bytes);
+            }
             // k8s-openapi's schemas have no null, and kube adds it to these alone.
             for (name, field) in schema
                 .properties
@@ -61,6 +68,13 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
             }
         }
     }
+}
+
+fn allow_empty_bytes(field: &mut Draft) {
+    if field.format.take_if(|format| format == "byte").is_some() {
+        field.pattern = Some(BASE64.to_owned());
+    }
+    field.values_mut().map(allow_empty_bytes);
 }
 
 /// The operator may build with another version of the type, which lacks the field.
@@ -74,7 +88,10 @@ fn apply(fact: &Fact, owner: &mut Draft, settings: &Lowering) {
         "value" if settings.adds(Addition::Patterns) => {
             schema.enum_values = vec![fact.value.into()]
         }
-        _ if !settings.adds(Addition::KubernetesListTypes) => {}
+        // A transform may have set its own.
+        _ if !settings.adds(Addition::KubernetesListTypes)
+            || schema.list_type.is_some()
+            || schema.map_type.is_some() => {}
         "map-type" if schema.is(Type::Object) => schema.map_type = MapType::parse(fact.value),
         "list-type" if schema.is(Type::Array) => schema.list_type = ListType::parse(fact.value),
         "list-map-keys" => {

@@ -4,6 +4,7 @@
 //! it leaves on the node as a [`Note`] for the passes that then run over the whole tree.
 
 mod branches;
+pub(crate) mod defaults;
 mod describe;
 mod draft;
 mod expand;

@@ -119,6 +119,7 @@ fn absorb(own: &mut Origin, other: Origin) {
         (own.type_name, own.type_doc) = (other.type_name, other.type_doc);
     }
     own.recursive |= other.recursive;
+    own.stated.extend(&other.stated);
     extend_new(&mut own.variants, other.variants);
     extend_new(&mut own.allowed, other.allowed);
 }

@@ -60,6 +60,14 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
             .filter(|variant| variant.properties.len() == 1);
         units.for_each(|unit| unit.note(Note::Closed));
     }
+    let is_exclusive = junctor == Junctor::OneOf && variants.iter().all(is_externally_tagged);
+    // Beside a string variant nothing is pruned, and serde refuses a second key.
+    if is_exclusive && variants.iter().any(|variant| !variant.is(Type::Object)) {
+        let with_data = variants
+            .iter_mut()
+            .filter(|variant| variant.is(Type::Object));
+        with_data.for_each(|variant| variant.note(Note::Closed));
+    }
     let mut wide = widen(&variants.iter().collect::<Vec<_>>());
     // These are about one variant, or about one of several enums.
     (
@@ -68,9 +76,7 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
         wide.origin.type_name,
         wide.origin.type_doc,
     ) = Default::default();
-    let mut variant_branches = VariantBranches::new(
-        junctor == Junctor::OneOf && variants.iter().all(is_externally_tagged),
-    );
+    let mut variant_branches = VariantBranches::new(is_exclusive);
     let mut branches = Vec::new();
     for variant in &variants {
         branches.push(variant_branches.of(variant, &wide));

@@ -28,6 +28,7 @@ pub(super) fn widen(all: &[&Draft]) -> Draft {
     for schema in all {
         extend_new(&mut wide.origin.variants, schema.origin.variants.clone());
         extend_new(&mut wide.origin.allowed, schema.origin.allowed.clone());
+        wide.origin.stated.extend(&schema.origin.stated);
         let is_kept =
             |note: &&Note| matches!(note, Note::Finding(_) | Note::Hint(_) | Note::DroppedRule);
         extend_new(

@@ -74,3 +74,14 @@ impl Transform for Allow<'_> {
         Hint::Allow(self.0.to_owned()).leave(schema);
     }
 }
+
+/// Keeps crdgen from putting values through this field's `Deserialize`, for one that has side effects.
+/// `Options::no_probe` does so for a whole kind.
+#[derive(Clone, Copy, Debug)]
+pub struct NoProbe;
+
+impl Transform for NoProbe {
+    fn transform(&mut self, schema: &mut Schema) {
+        Hint::NoProbe.leave(schema);
+    }
+}

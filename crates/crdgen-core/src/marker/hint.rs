@@ -19,6 +19,7 @@ pub(crate) enum Hint {
     Items(Value),
     /// Keywords that the marker has also set, which kube or `#[serde(flatten)]` may lose.
     Keywords(Value),
+    NoProbe,
     Required,
     Rule(Value),
     /// As `Items`, for a map's values.

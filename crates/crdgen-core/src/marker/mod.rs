@@ -36,7 +36,7 @@ pub use bounds::{
     ExclusiveMaximum, ExclusiveMinimum, MaxItems, MaxLength, MaxProperties, Maximum, MinItems,
     MinLength, MinProperties, Minimum, MultipleOf, Number,
 };
-pub use docs::{Allow, Descriptions, ExternalDocs};
+pub use docs::{Allow, Descriptions, ExternalDocs, NoProbe};
 pub use group::{AtLeastOneOf, AtMostOneOf, ExactlyOneOf};
 #[cfg(feature = "cli")]
 pub(crate) use hint::{Hint, Quota};

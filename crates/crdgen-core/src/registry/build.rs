@@ -10,7 +10,9 @@ use serde_json::Value;
 use super::versions::{self, Part};
 use super::{Entry, Manifest, Registry, RustType, Settings};
 use crate::lower::{self, Source};
+use crate::marker::Addition;
 use crate::panics;
+use crate::probe::{self, Freedom};
 
 /// The registry's CRDs, sorted by name, and what building them found. Not yet linted.
 #[derive(Default)]
@@ -125,13 +127,39 @@ impl RustType {
                 return Err(self.failure(LintRule::MissingSchema, message.to_owned(), help));
             }
         };
-        for finding in &mut findings {
-            finding.resource = Some(crd.name().to_owned());
-            finding.version = crd.versions.first().map(|version| version.name.clone());
-        }
         crd.versions.truncate(1);
         if let Some(version) = crd.versions.first_mut() {
             version.schema = Some(schema);
+        }
+        let is_sound = !findings.iter().any(Finding::is_error);
+        if let Some(round_trip) = self
+            .round_trip
+            .filter(|_| is_sound && !self.options.is_unprobed)
+        {
+            let freedom = Freedom {
+                corrects: !is_like_kube,
+                adds_patterns: settings.lowering.adds(Addition::Patterns),
+            };
+            let mut probed = probe::probe(&mut crd, round_trip, freedom, settings.target);
+            // Lowering knows why a schema is loose, which says more than one value does.
+            probed.retain(|new| {
+                !findings
+                    .iter()
+                    .any(|old| old.rule == new.rule && new.path.starts_with(&old.path))
+            });
+            findings.append(&mut probed);
+        }
+        for root in crd
+            .versions
+            .iter_mut()
+            .flat_map(|version| &mut version.schema)
+            .filter(|_| !is_like_kube)
+        {
+            lower::defaults::finish(root, settings.target);
+        }
+        for finding in &mut findings {
+            finding.resource = Some(crd.name().to_owned());
+            finding.version = crd.versions.first().map(|version| version.name.clone());
         }
         findings.extend(self.options.apply(&mut crd));
         Ok(Part {

@@ -18,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::probe::{self, RoundTrip};
 pub(crate) use build::Built;
 pub use checked::BuildError;
 pub use format::Format;
@@ -85,9 +86,7 @@ struct RustType {
     /// kube's own `crd()`.
     crd: Box<dyn Fn() -> Manifest + Send + Sync>,
     schema: fn(&mut SchemaGenerator) -> Schema,
-    /// Reads JSON as the type, and writes it again.
-    #[expect(dead_code, reason = "nothing asks serde yet")]
-    round_trip: Option<fn(&str) -> serde_json::Result<String>>,
+    round_trip: Option<RoundTrip>,
     options: Options,
 }
 
@@ -133,7 +132,7 @@ impl Registry {
         C: Serialize + 'static,
     {
         self.entries.push(Entry::Type(Box::new(RustType {
-            round_trip: Some(|json| serde_json::to_string(&serde_json::from_str::<K>(json)?)),
+            round_trip: Some(probe::round_trip::<K>),
             ..RustType::new::<K, C>(crd, options)
         })));
         self

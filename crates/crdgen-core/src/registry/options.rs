@@ -28,6 +28,7 @@ use crate::lower::{self, Source};
 pub struct Options {
     pub(super) storage: bool,
     pub(super) is_like_kube: bool,
+    pub(super) is_unprobed: bool,
     pub(super) conversion: Option<Webhook>,
     root: Vec<Marker>,
     name: Vec<Marker>,
@@ -65,6 +66,13 @@ impl Options {
     /// [`Registry::like_kube`](crate::Registry::like_kube), for this type alone.
     pub fn like_kube(mut self) -> Self {
         self.is_like_kube = true;
+        self
+    }
+
+    /// Keeps crdgen from putting values through this type's `Deserialize`, for one that has side
+    /// effects. [`marker::NoProbe`](crate::marker::NoProbe) does so for one field.
+    pub fn no_probe(mut self) -> Self {
+        self.is_unprobed = true;
         self
     }
 

@@ -191,12 +191,18 @@ rules! {
     LossyVersions = "lossy-versions", Warning,
         "Served versions differ and nothing converts them, so data is lost",
         "Add a webhook, or give them the same fields";
+    LostValue = "lost-value", Warning,
+        "serde reads or writes something here that the server refuses or drops",
+        "Follow the help, or allow this";
     MishandledBound = "mishandled-bound", Warning,
         "The server casts the bound to int64, and so refuses or admits the wrong values",
         "Use a whole bound inside int64";
     NullableEnum = "nullable-enum", Warning,
         "The server refuses null beside `enum`, despite `nullable`",
         "Write `anyOf: [{enum}]`";
+    ProbeIncomplete = "probe-incomplete", Warning,
+        "The type is so large that not all of it was put through serde",
+        "`NoProbe` on its largest parts";
     PrunedObject = "pruned-object", Warning,
         "An object without properties loses all that is put in it",
         "Declare fields, or preserve them";
@@ -209,6 +215,9 @@ rules! {
     ScaleType = "scale-type", Warning,
         "A scale path's field has the wrong type",
         "Use an integer; a string for the selector";
+    SerdePanic = "serde-panic", Warning,
+        "The type's `Deserialize` or `Serialize` panics on a value that the server would store",
+        "Return an error, and keep the value out with a marker";
     StatusWithoutSubresource = "status-without-subresource", Warning,
         "Whoever edits the spec can overwrite the status",
         "Add the subresource";

@@ -15,6 +15,28 @@ pub struct Origin {
     pub recursive: bool,
     /// Ids of the warnings that the author allows at and below this node.
     pub allowed: Vec<String>,
+    pub stated: Stated,
+}
+
+/// What the author has said of a node in so many words, which no correction may undo.
+#[derive(Clone, Debug, Default)]
+pub struct Stated {
+    pub is_required: bool,
+    pub is_nullable: bool,
+    /// The author has listed the values.
+    pub has_values: bool,
+    /// No value may be put through serde here.
+    pub is_unprobed: bool,
+}
+
+impl Stated {
+    /// Adds what is said of another use of the same node.
+    pub fn extend(&mut self, other: &Self) {
+        self.is_required |= other.is_required;
+        self.is_nullable |= other.is_nullable;
+        self.has_values |= other.has_values;
+        self.is_unprobed |= other.is_unprobed;
+    }
 }
 
 /// An enum variant and its doc comment.

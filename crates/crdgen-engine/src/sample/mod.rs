@@ -22,8 +22,8 @@ mod tests;
 use serde_json::{Value, json};
 
 use crate::Target;
-use crate::model::{Crd, Path, Schema, Step, Version, sorted};
-use crate::validate::{Validator, Verdict};
+use crate::model::{Crd, Path, Schema, Step, Type, Version, sorted};
+use crate::validate::{Validator, Verdict, meets};
 use build::{Builder, anything, member};
 
 pub use hints::Hints;
@@ -55,6 +55,44 @@ impl<'s> Sampler<'s> {
         self.settle(object).map(sorted).map_err(sorted)
     }
 
+    /// The plainest value that `schema` accepts, or a near miss. `name` is its field's.
+    pub fn plain(&self, schema: &'s Schema, name: &str) -> Value {
+        self.builder.value(schema, name)
+    }
+
+    /// A value that meets the keywords of `schema` by way of one of its branches.
+    pub fn of_branch(&self, schema: &'s Schema, branch: &'s Schema, name: &str) -> Option<Value> {
+        let target = self.builder.target;
+        let mut start = match branch.allowed_values().first() {
+            Some(value) => value.clone(),
+            None if schema.is(Type::Object) || !branch.required.is_empty() => {
+                self.builder.object(schema, 0)
+            }
+            None => json!("example"),
+        };
+        if let Value::Object(members) = &mut start {
+            for name in &branch.required {
+                (members.entry(name))
+                    .or_insert_with(|| self.builder.value(member(schema, name), name));
+            }
+            for (name, field) in &branch.properties {
+                if let (Some(member), Some(tag)) =
+                    (members.get_mut(name), field.allowed_values().first())
+                {
+                    *member = tag.clone();
+                }
+            }
+        }
+        let cost = |value: &Value| {
+            [schema, branch]
+                .into_iter()
+                .filter(|test| !meets(test, value, target))
+                .count()
+        };
+        let hints = || Hints::of(schema).after(&Hints::of(branch));
+        self.builder.search(schema, name, start, &hints, &cost).ok()
+    }
+
     pub fn target(&self) -> Target {
         self.builder.target
     }
@@ -68,7 +106,8 @@ impl<'s> Sampler<'s> {
         self.identify(self.builder.object(self.schema(), 0))
     }
 
-    fn identify(&self, mut object: Value) -> Value {
+    /// The object with this version's `apiVersion` and `kind`, and a name.
+    pub fn identify(&self, mut object: Value) -> Value {
         if !object.is_object() {
             object = json!({});
         }

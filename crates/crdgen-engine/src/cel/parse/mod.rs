@@ -70,7 +70,7 @@ fn parse_uncached(source: &str) -> Result<Program, SyntaxError> {
     let uses_old_self = source.contains("oldSelf") && root.descendants().any(is_old_self);
     let is_container = |expr: &&Expr| match &expr.kind {
         Kind::List(_) | Kind::Map(_) => true,
-        Kind::Call { function, .. } => matches!(function.as_str(), "of" | "ofNonZeroValue"),
+        Kind::Call { function, .. } => function.starts_with("optional.of"),
         _ => false,
     };
     Ok(Program {

@@ -1,0 +1,65 @@
+//! Defaults, once the schema around them is finished.
+
+use crdgen_engine::model::{Path, Schema};
+use crdgen_engine::{Target, validate};
+use serde_json::Value;
+
+use crate::probe::value_at;
+
+/// Writes each `f32` as serde does, and leaves to serde each default that the server would refuse
+/// for what `#[derive(Default)]` put in it. Any other wrong default is for `lint` to report.
+pub(crate) fn finish(schema: &mut Schema, target: Target) {
+    for (_, child) in schema.children_mut().filter(|(edge, _)| !edge.is_junctor()) {
+        finish(child, target);
+    }
+    if let Some(mut example) = schema.example.take() {
+        shorten_floats(schema, &mut example);
+        schema.example = Some(example);
+    }
+    let Some(mut default) = schema.default.take() else {
+        return;
+    };
+    shorten_floats(schema, &mut default);
+    let verdict = validate::check_default(schema, &default, target);
+    let is_derived = |path: &Path| value_at(&default, path).is_none_or(is_zero);
+    let is_refused = !verdict.is_accepted() || !verdict.pruned.is_empty();
+    if !(is_refused && verdict.errors().all(|error| is_derived(&error.path))) {
+        schema.default = Some(default);
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(value) => !value,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.values().all(is_zero),
+    }
+}
+
+/// schemars widens an `f32`, so that `0.7` becomes `0.699999988079071`.
+fn shorten_floats(schema: &Schema, value: &mut Value) {
+    match (value, &schema.items) {
+        (Value::Array(items), Some(schema)) => items
+            .iter_mut()
+            .for_each(|item| shorten_floats(schema, item)),
+        (Value::Object(members), _) => {
+            for (name, member) in members {
+                schema
+                    .member(name)
+                    .inspect(|schema| shorten_floats(schema, member));
+            }
+        }
+        (value, _) if value.is_f64() && schema.format.as_deref() == Some("float") => {
+            let narrow = value
+                .as_f64()
+                .filter(|&wide| f64::from(wide as f32) == wide);
+            if let Some(Ok(short)) = narrow.map(|wide| (wide as f32).to_string().parse::<f64>()) {
+                *value = short.into();
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,99 @@
+//! Tries many fields in one object, where serde hides their types. Most are plain, and a few
+//! objects show that of them all.
+
+use crdgen_engine::model::{Schema, Type, number, same_value};
+use serde_json::{Value, json};
+
+use super::place::Place;
+use super::walk::Prober;
+
+/// How many values each field gets.
+const ROUNDS: usize = 3;
+
+impl<'s> Prober<'s> {
+    /// The fields of `full`, which stands at `place`, that give back unchanged whatever they are sent.
+    pub(super) fn plain_fields<'f>(
+        &mut self,
+        place: &Place<'s>,
+        full: &Value,
+        fields: &[(&'f str, Place<'s>)],
+    ) -> Vec<&'f str> {
+        let unknown = (fields.iter())
+            .filter(|(name, field)| full.get(name).is_some() && !self.rust_type(field).is_known());
+        let mut plain: Vec<_> = unknown
+            .filter_map(|(name, field)| Some((*name, edges(field.schema)?)))
+            .collect();
+        for round in 0..ROUNDS {
+            if plain.is_empty() {
+                break;
+            }
+            let mut sent = full.clone();
+            plain
+                .iter()
+                .for_each(|(name, values)| sent[name] = values[round].clone());
+            let answer = self.try_value(place, Some(&sent));
+            let written = answer.written_at(place).unwrap_or(&Value::Null);
+            plain.retain(|(name, _)| same_value(&written[name], &sent[name]));
+        }
+        plain.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Whether serde reads null in all the fields that `base` lacks, and writes none of them as null.
+    pub(super) fn skips_nulls(
+        &mut self,
+        place: &Place<'s>,
+        (base, full): (&Value, &Value),
+        fields: &[(&str, Place<'s>)],
+    ) -> bool {
+        let optional = (fields.iter())
+            .filter(|(name, field)| base.get(name).is_none() && !self.rust_type(field).is_known());
+        let names: Vec<_> = optional.map(|(name, _)| *name).collect();
+        if names.len() < 2 || place.has_branches() {
+            return false;
+        }
+        // Half at a time, so that the other half shows whether a flattened `Option` was read at all.
+        [0, 1].into_iter().all(|half| {
+            let is_null = |index: usize| index % 2 == half;
+            let mut sent = full.clone();
+            for (index, name) in names.iter().enumerate() {
+                if is_null(index) {
+                    sent[name] = Value::Null;
+                }
+            }
+            let answer = self.try_value(place, Some(&sent));
+            let is_as_expected = |written: &Value| {
+                (names.iter().enumerate())
+                    .all(|(index, name)| written.get(name).is_none() == is_null(index))
+            };
+            answer.written_at(place).is_some_and(is_as_expected)
+        })
+    }
+}
+
+/// Values at the edges of a scalar whose schema has bounds at most.
+fn edges(schema: &Schema) -> Option<[Value; ROUNDS]> {
+    let is_bare = schema.enum_values.is_empty() && schema.children().next().is_none();
+    let bound = |bound: Option<f64>, otherwise: f64| number(bound.unwrap_or(otherwise));
+    Some(match schema.ty.filter(|_| is_bare)? {
+        Type::String => [json!(""), json!("É/ 1d"), json!("a".repeat(300))],
+        Type::Boolean => [json!(true), json!(false), json!(true)],
+        Type::Integer => {
+            let most = if schema.format.as_deref() == Some("int32") {
+                2e9
+            } else {
+                4e9
+            };
+            [
+                json!(0),
+                bound(schema.minimum, -most),
+                bound(schema.maximum, most),
+            ]
+        }
+        Type::Number => [
+            json!(0),
+            bound(schema.minimum, -0.5),
+            bound(schema.maximum, 1e30),
+        ],
+        Type::Object | Type::Array => return None,
+    })
+}

@@ -1,0 +1,219 @@
+//! A struct's fields: present, absent, null and empty.
+
+use crdgen_engine::model::{Schema, Type};
+use serde_json::{Value, json};
+
+use super::correction::Change;
+use super::place::Place;
+use super::trial::Answer;
+use super::walk::{Case, Prober};
+
+impl<'s> Prober<'s> {
+    /// `base` stands at `place`, with only the fields that serde needs.
+    pub(super) fn fields(&mut self, place: &Place<'s>, case: &Case, base: &Value) {
+        let names = place
+            .schema
+            .properties
+            .keys()
+            .filter(|name| !place.is_resource_field(name));
+        let mut fields: Vec<_> = names
+            .filter_map(|name| Some((name.as_str(), place.field(name)?)))
+            .collect();
+        fields.retain(|(_, field)| !field.schema.origin.stated.is_unprobed);
+        if place.schema.properties.is_empty() {
+            return self.empty_struct(place, base);
+        }
+        let wanted = self.with_every_field(place, base, &fields);
+        let (full, answer) = self.with_value(place, Some(&wanted), |prober| {
+            let answer = prober.make_readable(place, None).unwrap_or(Answer::Blocked);
+            let full = prober.current(place);
+            prober.check_output(place, Some(&full), &answer);
+            prober.field_aliases(place, &full);
+            (full, answer)
+        });
+        self.variant_aliases(place, base);
+        self.empty_values(place, base, &fields);
+        let plain = self.plain_fields(place, &full, &fields);
+        let skips_nulls = self.skips_nulls(place, (base, &full), &fields);
+        for (name, field) in &fields {
+            // serde ignores a field of another variant.
+            let is_ignored = place.has_branches()
+                && base.get(name).is_none()
+                && answer
+                    .written_at(place)
+                    .is_some_and(|written| written.get(name).is_none());
+            let Some(value) = full.get(name).or(wanted.get(name)).filter(|_| !is_ignored) else {
+                continue;
+            };
+            if base.get(name).is_some() {
+                self.absent(place, case, name, field);
+            }
+            let is_required = base.get(name).is_some();
+            let is_scalar = field
+                .schema
+                .ty
+                .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
+            let is_plain = plain.contains(name) || self.rust_type(field).is_plain(field.schema);
+            // A field of a flattened `Option` counts only beside the others.
+            let is_flattened =
+                !self.rust_type(field).is_known() && self.asked(place).fields.is_none();
+            let in_context =
+                |prober: &mut Self, work: &dyn Fn(&mut Self)| match is_flattened && is_scalar {
+                    true => prober.with_value(place, Some(&full), |prober| work(prober)),
+                    false => work(prober),
+                };
+            if is_required || !skips_nulls || self.rust_type(field).is_known() {
+                in_context(self, &|prober| prober.null(place, field, is_required));
+            }
+            if !is_plain {
+                in_context(self, &|prober| {
+                    prober.with_value(field, Some(value), |prober| prober.visit(field))
+                });
+            }
+        }
+    }
+
+    fn with_every_field(
+        &self,
+        place: &Place<'s>,
+        base: &Value,
+        fields: &[(&str, Place<'s>)],
+    ) -> Value {
+        let (mut full, has_branches) = (base.clone(), place.has_branches());
+        for (name, field) in fields.iter().filter(|(name, _)| base.get(name).is_none()) {
+            // Compiling a pattern is slow, and a plain `String` reads any text.
+            let is_patterned = field.schema.is(Type::String) && field.schema.pattern.is_some();
+            full[name] = match is_patterned && !has_branches {
+                true => json!("example"),
+                false => self.plain(field).unwrap_or_default(),
+            };
+            if has_branches && !self.meets(place, &full) {
+                full.as_object_mut().map(|members| members.remove(*name));
+            }
+        }
+        full
+    }
+
+    /// Tells a struct without fields from a free-form object whose content the server would prune.
+    fn empty_struct(&mut self, place: &Place<'s>, base: &Value) {
+        let mut filled = base.clone();
+        filled["key"] = "value".into();
+        let answer = self.try_value(place, Some(&filled));
+        let keeps_nothing = match &answer {
+            Answer::Written(_) => answer
+                .written_at(place)
+                .is_none_or(|written| written.get("key").is_none()),
+            Answer::Refused(refusal) => refusal.name_after("unknown field").is_some(),
+            Answer::Blocked => false,
+        };
+        if keeps_nothing {
+            self.correct(place, Change::MarkEmpty, None);
+        }
+    }
+
+    /// serde may skip an empty value that it cannot do without.
+    fn empty_values(&mut self, place: &Place<'s>, base: &Value, fields: &[(&str, Place<'s>)]) {
+        let mut emptied = base.clone();
+        for (name, field) in fields.iter().filter(|(name, _)| base.get(name).is_some()) {
+            let rust_type = self.rust_type(field);
+            let is_plain = rust_type.is_plain(field.schema)
+                || !rust_type.is_known()
+                || field.schema.is(Type::Array);
+            if let Some(empty) =
+                empty_value(field.schema).filter(|empty| is_plain && self.meets(field, empty))
+            {
+                emptied[name] = empty;
+            }
+        }
+        if emptied != *base {
+            let answer = self.try_value(place, Some(&emptied));
+            self.check_output(place, Some(&emptied), &answer);
+        }
+    }
+
+    /// An `Option` under `schema_with` or `schemars(with)` looks required.
+    fn absent(&mut self, place: &Place<'s>, case: &Case, name: &str, field: &Place<'s>) {
+        let rust_type = self.rust_type(field);
+        // This is all that `#[schemars(required)]` on an `Option` leaves to be seen.
+        let is_by_attribute = rust_type.is_plain(field.schema) && has_only_type(field.schema);
+        if field.schema.origin.stated.is_required
+            || is_by_attribute
+            || rust_type.is_known() && !rust_type.is_option()
+        {
+            return;
+        }
+        let mut without = self.current(place);
+        without.as_object_mut().map(|members| members.remove(name));
+        let answer = self.try_value(place, Some(&without));
+        let Some(written) = answer.written_at(place) else {
+            return;
+        };
+        if written.get(name).is_none_or(Value::is_null) && !self.meets(place, written) {
+            let evidence = self.lost(
+                field,
+                "leaves this field out, or writes null, for `None`",
+                "make it optional and nullable in its schema",
+            );
+            self.correct(
+                place,
+                Change::MakeOptional(name.to_owned(), case.branch.clone()),
+                Some(evidence),
+            );
+            self.check_output(field, None, &answer);
+        }
+    }
+
+    fn null(&mut self, place: &Place<'s>, field: &Place<'s>, is_required: bool) {
+        let (schema, rust_type) = (field.schema, self.rust_type(field));
+        let may_differ = match schema.nullable {
+            true => !rust_type.is_option(),
+            // Whether a plain `Option` is written as null shows when it is left out.
+            false if rust_type.is_option() => {
+                rust_type.is_double_option() || schema.default.is_some()
+            }
+            false => !rust_type.is_known() && !(is_required && schema.preserve_unknown_fields),
+        };
+        if !may_differ {
+            return;
+        }
+        match self.try_value(field, Some(&Value::Null)) {
+            Answer::Refused(refusal) if schema.nullable => {
+                let evidence = self.unreadable(
+                    field,
+                    &Value::Null,
+                    &refusal,
+                    "a schema that is not `nullable`",
+                );
+                match schema.origin.stated.is_nullable || place.has_branches() {
+                    true => self.warn(evidence),
+                    false if evidence.is_some() => {
+                        self.correct(field, Change::RefuseNull, evidence)
+                    }
+                    false => {}
+                }
+            }
+            answer if answer.written_at(field).is_some_and(Value::is_null) => {
+                self.check_output(field, None, &answer)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn empty_value(schema: &Schema) -> Option<Value> {
+    Some(match schema.ty? {
+        Type::String => json!(""),
+        Type::Integer | Type::Number => json!(0),
+        Type::Boolean => json!(false),
+        Type::Array => json!([]),
+        Type::Object => return None,
+    })
+}
+
+fn has_only_type(schema: &Schema) -> bool {
+    schema.pattern.is_none()
+        && schema.rules.is_empty()
+        && schema.enum_values.is_empty()
+        && schema.max_length.is_none()
+        && (schema.format.is_none() || !schema.is(Type::String))
+}
