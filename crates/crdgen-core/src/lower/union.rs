@@ -60,6 +60,11 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
             .filter(|variant| variant.properties.len() == 1);
         units.for_each(|unit| unit.note(Note::Closed));
     }
+    // serde refuses any key beside the tag and the name of the inner enum's variant.
+    let wrappers = variants
+        .iter_mut()
+        .filter(|variant| is_tagged_enum_wrapper(variant));
+    wrappers.for_each(|variant| variant.note(Note::Closed));
     let is_exclusive = junctor == Junctor::OneOf && variants.iter().all(is_externally_tagged);
     // Beside a string variant nothing is pruned, and serde refuses a second key.
     if is_exclusive && variants.iter().any(|variant| !variant.is(Type::Object)) {
@@ -116,6 +121,15 @@ fn says_nothing(branches: &[Draft], wide: &Draft) -> bool {
 
 fn is_externally_tagged(variant: &Draft) -> bool {
     !variant.is(Type::Object) || variant.properties.len() == 1 && variant.required.len() == 1
+}
+
+/// Whether the variant is a tag and an externally tagged enum, and nothing else.
+fn is_tagged_enum_wrapper(variant: &Draft) -> bool {
+    let is_one_key = |branch: &Draft| branch.required.len() == 1 && branch.properties.is_empty();
+    tag(variant).is_some()
+        && variant.properties.len() == variant.one_of.len() + 1
+        && variant.one_of.len() > 1
+        && variant.one_of.iter().all(is_one_key)
 }
 
 /// Whether all variants have a tag, and the same one field or none beside it.

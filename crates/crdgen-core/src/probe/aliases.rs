@@ -15,7 +15,7 @@ use super::walk::Prober;
 pub(super) const NO_VARIANT: &str = "no such variant";
 
 impl<'s> Prober<'s> {
-    /// `full` stands at `place`. Beside its field, an alias is a "duplicate field".
+    /// `full` has every field of `place`. Beside its field, an alias is a "duplicate field".
     pub(super) fn field_aliases(&mut self, place: &Place<'s>, full: &Value) {
         let mut names: BTreeSet<String> = match self.asked(place).fields {
             Some(fields) => fields.iter().map(|&name| name.to_owned()).collect(),

@@ -8,7 +8,7 @@ use super::place::Place;
 use super::walk::Prober;
 
 /// How many values each field gets.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
 impl<'s> Prober<'s> {
     /// The fields of `full`, which stands at `place`, that give back unchanged whatever they are sent.
@@ -36,6 +36,15 @@ impl<'s> Prober<'s> {
             plain.retain(|(name, _)| same_value(&written[name], &sent[name]));
         }
         plain.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// As [`Prober::plain_fields`], for a list's item or a map's value.
+    pub(super) fn is_plain_scalar(&mut self, place: &Place<'s>) -> bool {
+        let mut comes_back = |value: &Value| {
+            (self.try_value(place, Some(value)).written_at(place))
+                .is_some_and(|written| same_value(written, value))
+        };
+        edges(place.schema).is_some_and(|values| values.iter().all(&mut comes_back))
     }
 
     /// Whether serde reads null in all the fields that `base` lacks, and writes none of them as null.
@@ -75,25 +84,17 @@ fn edges(schema: &Schema) -> Option<[Value; ROUNDS]> {
     let is_bare = schema.enum_values.is_empty() && schema.children().next().is_none();
     let bound = |bound: Option<f64>, otherwise: f64| number(bound.unwrap_or(otherwise));
     Some(match schema.ty.filter(|_| is_bare)? {
-        Type::String => [json!(""), json!("É/ 1d"), json!("a".repeat(300))],
-        Type::Boolean => [json!(true), json!(false), json!(true)],
+        Type::String => [json!(""), json!(format!("É/ 1d{:255}", ""))],
+        Type::Boolean => [json!(false), json!(true)],
         Type::Integer => {
             let most = if schema.format.as_deref() == Some("int32") {
                 2e9
             } else {
                 4e9
             };
-            [
-                json!(0),
-                bound(schema.minimum, -most),
-                bound(schema.maximum, most),
-            ]
+            [bound(schema.minimum, -most), bound(schema.maximum, most)]
         }
-        Type::Number => [
-            json!(0),
-            bound(schema.minimum, -0.5),
-            bound(schema.maximum, 1e30),
-        ],
+        Type::Number => [bound(schema.minimum, -0.5), bound(schema.maximum, 1e30)],
         Type::Object | Type::Array => return None,
     })
 }

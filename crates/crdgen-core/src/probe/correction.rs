@@ -269,9 +269,17 @@ fn alias_field(owner: &mut Schema, field: &str, aliases: &[String]) {
             copy.description = Some(format!("Another name for `{field}`."));
         }
         for earlier in &names[..=index] {
-            let not = Some(Box::new(requiring(&[earlier, alias])));
+            let mut both = requiring(&[earlier, alias]);
+            if owner.ty.is_none() {
+                // `required` holds for any value that is no object, such as a unit variant's name.
+                both.not = Some(Box::new(Schema {
+                    min_properties: Some(1),
+                    max_properties: Some(0),
+                    ..Schema::default()
+                }));
+            }
             owner.all_of.push(Schema {
-                not,
+                not: Some(Box::new(both)),
                 ..Schema::default()
             });
         }

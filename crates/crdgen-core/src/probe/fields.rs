@@ -9,8 +9,8 @@ use super::trial::Answer;
 use super::walk::{Case, Prober};
 
 impl<'s> Prober<'s> {
-    /// `base` stands at `place`, with only the fields that serde needs.
-    pub(super) fn fields(&mut self, place: &Place<'s>, case: &Case, base: &Value) {
+    /// `base` stands at `place`, with only the fields that serde needs, and `to_base` is the answer to it.
+    pub(super) fn fields(&mut self, place: &Place<'s>, case: &Case, base: &Value, to_base: Answer) {
         let names = place
             .schema
             .properties
@@ -24,16 +24,24 @@ impl<'s> Prober<'s> {
             return self.empty_struct(place, base);
         }
         let wanted = self.with_every_field(place, base, &fields);
-        let (full, answer) = self.with_value(place, Some(&wanted), |prober| {
-            let answer = prober.make_readable(place, None).unwrap_or(Answer::Blocked);
-            let full = prober.current(place);
-            prober.check_output(place, Some(&full), &answer);
-            prober.field_aliases(place, &full);
-            (full, answer)
-        });
+        let (full, answer) = match wanted == *base {
+            true => (base.clone(), to_base),
+            false => self.with_value(place, Some(&wanted), |prober| {
+                let answer = prober.make_readable(place, None).unwrap_or(Answer::Blocked);
+                let full = prober.current(place);
+                prober.check_output(place, Some(&full), &answer);
+                (full, answer)
+            }),
+        };
+        self.field_aliases(place, &full);
         self.variant_aliases(place, base);
-        self.empty_values(place, base, &fields);
         let plain = self.plain_fields(place, &full, &fields);
+        if fields
+            .iter()
+            .any(|(name, _)| base.get(name).is_some() && !plain.contains(name))
+        {
+            self.empty_values(place, base, &fields);
+        }
         let skips_nulls = self.skips_nulls(place, (base, &full), &fields);
         for (name, field) in &fields {
             // serde ignores a field of another variant.

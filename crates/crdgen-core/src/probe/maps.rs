@@ -24,7 +24,7 @@ impl<'s> Prober<'s> {
         };
         let mut readable = None;
         let mut refusals = Vec::new();
-        for key in ["key", "", "Other key!"].into_iter().chain(PARSED_STRINGS) {
+        for key in ["key", "Other key!", ""].into_iter().chain(PARSED_STRINGS) {
             let is_odd = !PARSED_STRINGS.contains(&key);
             if readable.is_some()
                 && (!is_odd || RustType::new(self.asked(place).key_type_name).is_string())
@@ -47,7 +47,8 @@ impl<'s> Prober<'s> {
             .find_map(|(key, refusal)| self.unreadable(place, &with_key(key), refusal, KEY_RULE));
         match keys {
             Some(keys) if evidence.is_some() => {
-                readable = keys.first().cloned();
+                // The next round probes the values, under these keys.
+                readable = None;
                 self.correct(place, Change::NameKeys(keys), evidence);
             }
             _ => self.warn(evidence),
@@ -59,7 +60,6 @@ impl<'s> Prober<'s> {
             return;
         };
         self.with_value(place, Some(&with_key(key)), |prober| {
-            prober.trace(place);
             prober.visit(&entry);
         });
     }

@@ -44,6 +44,9 @@ impl<'s> Prober<'s> {
         {
             return;
         }
+        if !self.rust_type(place).is_known() && self.is_plain_scalar(place) {
+            return;
+        }
         let listed = listed_values(schema);
         if !listed.is_empty() {
             self.listed(place, &listed);

@@ -117,7 +117,7 @@ impl<'s> Prober<'s> {
         } else if place.schema.values().is_some() {
             self.map(place, &base);
         } else {
-            self.fields(place, case, &base);
+            self.fields(place, case, &base, answer);
         }
     }
 
@@ -138,8 +138,11 @@ impl<'s> Prober<'s> {
         } else {
             items.len().min(1)
         };
-        self.with_value(place, Some(&items.into()), |prober| {
-            prober.trace(place);
+        let items = Value::from(items);
+        self.with_value(place, Some(&items), |prober| {
+            if items != *base {
+                prober.trace(place);
+            }
             for item in (0..positions).filter_map(|index| place.child(Step::Index(index))) {
                 prober.visit(&item);
                 if item.schema.nullable {

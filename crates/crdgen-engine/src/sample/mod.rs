@@ -65,7 +65,7 @@ impl<'s> Sampler<'s> {
         let target = self.builder.target;
         let mut start = match branch.allowed_values().first() {
             Some(value) => value.clone(),
-            None if schema.is(Type::Object) || !branch.required.is_empty() => {
+            None if schema.is(Type::Object) || !schema.properties.is_empty() => {
                 self.builder.object(schema, 0)
             }
             None => json!("example"),
