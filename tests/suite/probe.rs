@@ -410,9 +410,9 @@ fn code_that_expects_types_in_place_works_as_it_does_with_kube() {
         }
     }
     fn shorten(schema: &mut Schema) {
-        schema
-            .pointer_mut("/properties/name")
-            .map(|name| name["maxLength"] = 3.into());
+        if let Some(name) = schema.pointer_mut("/properties/name") {
+            name["maxLength"] = 3.into();
+        }
     }
     fn shortened(generator: &mut SchemaGenerator) -> Schema {
         let mut schema = generator.subschema_for::<Container>();

@@ -231,10 +231,9 @@ fn alias_value(root: &mut Schema, path: &Path, value: &Value, alias: &Value) {
     let mut above = path.clone();
     if let (Some(Step::Field(name)), Some(owner)) = (above.pop(), root.at_mut(&above)) {
         each_branch(owner, &mut |branch| {
-            branch
-                .properties
-                .get_mut(&name)
-                .map(|field| each_branch(field, &mut add));
+            if let Some(field) = branch.properties.get_mut(&name) {
+                each_branch(field, &mut add);
+            }
         });
     } else if let Some(schema) = root.at_mut(path) {
         each_branch(schema, &mut add);

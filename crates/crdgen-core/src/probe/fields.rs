@@ -179,7 +179,8 @@ impl<'s> Prober<'s> {
             false if rust_type.is_option() => {
                 rust_type.is_double_option() || schema.default.is_some()
             }
-            false => !rust_type.is_known() && !(is_required && schema.preserve_unknown_fields),
+            false if is_required && schema.preserve_unknown_fields => false,
+            false => !rust_type.is_known(),
         };
         if !may_differ {
             return;

@@ -4,7 +4,7 @@ use crdgen_engine::model::{Step, same_value};
 use serde_json::Value;
 
 use super::correction::Change;
-use super::place::{Place, value_at};
+use super::place::Place;
 use super::trial::Answer;
 use super::walk::Prober;
 use super::warnings::shown;
@@ -18,10 +18,10 @@ impl<'s> Prober<'s> {
         sent: Option<&Value>,
         answer: &Answer,
     ) {
-        let Answer::Written(object) = answer else {
+        let Answer::Written(output) = answer else {
             return;
         };
-        let written = value_at(object, &place.in_object);
+        let written = output.at(place);
         let is_same = sent
             .zip(written)
             .is_some_and(|(sent, written)| same_value(sent, written));

@@ -1,6 +1,6 @@
 //! One trip of the probe's object through the type.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use crdgen_engine::model::{Path, Schema, Step};
 use serde_json::Value;
@@ -15,13 +15,26 @@ use crate::panics;
 const BYTES_PER_VALUE: usize = 16;
 
 /// What serde made of the value at one place.
-#[derive(Clone)]
 pub(super) enum Answer {
-    /// The whole object as it was written again.
-    Written(Value),
+    Written(Output),
     Refused(Refusal),
     /// It failed for a reason that this value has no part in.
     Blocked,
+}
+
+/// The whole object as it was written again. Many trials never look at it, so it is parsed late.
+pub(super) struct Output {
+    text: String,
+    parsed: OnceCell<Value>,
+}
+
+impl Output {
+    pub(super) fn at(&self, place: &Place) -> Option<&Value> {
+        let object = self
+            .parsed
+            .get_or_init(|| self.text.parse().unwrap_or_default());
+        value_at(object, &place.in_object)
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -43,7 +56,7 @@ impl Answer {
     /// What was written at `place`, if anything was.
     pub(super) fn written_at(&self, place: &Place) -> Option<&Value> {
         match self {
-            Self::Written(object) => value_at(object, &place.in_object),
+            Self::Written(output) => output.at(place),
             _ => None,
         }
     }
@@ -153,7 +166,9 @@ impl Prober<'_> {
                 Some(step) => place.schema.child(step).map(|child| key(child, Some(step))),
                 None => Some(key(place.schema, place.in_object.steps().last())),
             };
-            key.map(|key| self.asked.entry(key).or_default().update(asked));
+            if let Some(key) = key {
+                self.asked.entry(key).or_default().update(asked);
+            }
         }
         let values = match &result {
             Ok(Ok(Ok(text))) => text.len() / BYTES_PER_VALUE,
@@ -161,7 +176,10 @@ impl Prober<'_> {
         };
         self.budget = self.budget.saturating_sub(values);
         let (stage, message) = match result {
-            Ok(Ok(Ok(text))) => return text.parse().map_or(Answer::Blocked, Answer::Written),
+            Ok(Ok(Ok(text))) => {
+                let parsed = OnceCell::new();
+                return Answer::Written(Output { text, parsed });
+            }
             Ok(Ok(Err(error))) => (Stage::Writing, error.to_string()),
             Ok(Err(error)) => (Stage::Reading, error.to_string()),
             Err(message) => (Stage::Panic, message),

@@ -185,10 +185,18 @@ impl Definitions {
 
     fn resolve(&self, schema: &Value) -> Option<(&str, &Value)> {
         let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
-        let pointer = percent_decode_str(pointer).decode_utf8().ok()?;
-        let (key, schema) = self
-            .0
-            .get_key_value(&pointer.replace("~1", "/").replace("~0", "~"))?;
+        let unescaped = || {
+            let pointer = percent_decode_str(pointer).decode_utf8().ok()?;
+            self.0
+                .get_key_value(&pointer.replace("~1", "/").replace("~0", "~"))
+        };
+        // Few names have anything to escape, and this is called for every field.
+        let is_plain = !pointer.as_bytes().contains(&b'%') && !pointer.as_bytes().contains(&b'~');
+        let (key, schema) = if is_plain {
+            self.0.get_key_value(pointer)
+        } else {
+            unescaped()
+        }?;
         Some((key.splitn(3, '/').last()?, schema))
     }
 }
