@@ -514,6 +514,27 @@ fn defaults_are_short_acceptable_and_the_same_on_every_run() {
 }
 
 #[test]
+fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
+    types! {
+        struct Spec {
+            #[serde(default)] #[schemars(range(min = 1))] workers: i64,
+            #[serde(default)] #[schemars(length(min = 1))] zones: Vec<String>,
+            #[serde(default)] size: Quantity,
+        }
+    }
+    let mut found = findings(&probed::<Spec>());
+    // The probe sees the same fault from serde's side.
+    found.retain(|finding| !finding.starts_with("lost-value"));
+    assert_eq!(
+        found,
+        [
+            "invalid-default .spec.workers",
+            "invalid-default .spec.zones"
+        ]
+    );
+}
+
+#[test]
 fn immutable_works_on_a_mixed_enum() {
     types! {
         enum Retry { Never, Limited { times: u8 } }

@@ -21,7 +21,11 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
     };
     shorten_floats(schema, &mut default);
     let verdict = validate::check_default(schema, &default, target);
-    let is_derived = |path: &Path| value_at(&default, path).is_none_or(is_zero);
+    // A plain number, string or list has its bounds on the field, where the author also asked for
+    // the default. That contradiction is theirs to settle.
+    let is_derived = |path: &Path| {
+        schema.origin.type_name.is_some() && value_at(&default, path).is_none_or(is_zero)
+    };
     let is_refused = !verdict.is_accepted() || !verdict.pruned.is_empty();
     if !(is_refused && verdict.errors().all(|error| is_derived(&error.path))) {
         schema.default = Some(default);
