@@ -21,6 +21,16 @@ impl fmt::Display for Target {
 }
 
 impl Target {
+    #[cfg(test)]
+    pub(crate) fn of_minor(minor: u8) -> Self {
+        Self { minor }
+    }
+
+    /// Whether a new rule may write `self.namespace` for `self.__namespace__`.
+    pub(crate) fn selects_reserved_words(self) -> bool {
+        self.minor >= 32
+    }
+
     /// Whether objects are held to the formats `k8s-short-name` and `k8s-long-name`.
     pub(crate) fn checks_name_formats(self) -> bool {
         self.minor >= 35

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::lint;
 use crdgen_engine::model::{Finding, Path, Schema};
+use crdgen_engine::{Target, lint};
 
 use super::draft::{ImpliedRule, loose_schema};
 use super::hints;
@@ -17,12 +17,14 @@ const TOGETHER: u64 = 25_000_000;
 pub(super) fn add_affordable(
     root: &mut Schema,
     rules: BTreeMap<Path, Vec<ImpliedRule>>,
+    target: Target,
 ) -> Vec<Finding> {
     let (mut left, mut affordable, mut warnings) = (TOGETHER, Vec::new(), Vec::new());
     root.walk_while(|node| {
         let path = node.path();
         for implied in rules.get(&path).into_iter().flatten() {
-            match lint::rule_cost(&implied.rule, node).filter(|&cost| cost <= EACH.min(left)) {
+            let cost = lint::rule_cost(&implied.rule, node, target);
+            match cost.filter(|&cost| cost <= EACH.min(left)) {
                 Some(cost) => {
                     left -= cost;
                     affordable.push((path.clone(), hints::rule(&implied.rule, &implied.message)));

@@ -3,6 +3,7 @@
 //! The type is expanded as usual, but with only the rules that markers ask for. That draft is then
 //! walked beside kube's schema, which takes from it each node's origin and each marker's effect.
 
+use crdgen_engine::Target;
 use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
 
 use super::draft::{Draft, Edit, Note, hints_of};
@@ -14,6 +15,7 @@ pub(crate) fn like_kube(
     kubes: Schema,
     source: &Source,
     settings: &Lowering,
+    target: Target,
 ) -> (Schema, Vec<Finding>) {
     let settings = Lowering {
         is_like_kube: true,
@@ -37,7 +39,7 @@ pub(crate) fn like_kube(
         &mut root,
         settings.descriptions.unwrap_or(Descriptions::All),
     );
-    let (root, _) = finish(root);
+    let (root, _) = finish(root, target);
     (root, findings)
 }
 

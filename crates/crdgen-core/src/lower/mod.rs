@@ -28,6 +28,7 @@ mod widen;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crdgen_engine::Target;
 use crdgen_engine::model::{Finding, Schema};
 
 use crate::marker::{Addition, Descriptions, Hint};
@@ -72,6 +73,7 @@ pub(crate) fn lower(
     source: &Source,
     has_status: bool,
     settings: &Lowering,
+    target: Target,
 ) -> (Schema, Vec<Finding>) {
     let mut root = expand::root(source, settings);
     for_each_node(&mut root, &mut make_structural::node);
@@ -81,7 +83,7 @@ pub(crate) fn lower(
         make_structural::drop_root_branches(&mut root);
     }
     describe::describe(&mut root, settings.descriptions.unwrap_or_default());
-    finish(root)
+    finish(root, target)
 }
 
 /// Visits the nodes that give structure, parents first. Branches only validate.
@@ -95,7 +97,7 @@ fn for_each_node(schema: &mut Draft, visit: &mut impl FnMut(&mut Draft)) {
 }
 
 /// Turns the notes that are left into rules and findings.
-fn finish(draft: Draft) -> (Schema, Vec<Finding>) {
+fn finish(draft: Draft, target: Target) -> (Schema, Vec<Finding>) {
     let (mut findings, mut implied) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     draft.walk(|node| {
         for note in &node.schema.notes {
@@ -110,7 +112,7 @@ fn finish(draft: Draft) -> (Schema, Vec<Finding>) {
         }
     });
     let mut root = draft.without_notes();
-    findings.extend(implied_rules::add_affordable(&mut root, implied));
+    findings.extend(implied_rules::add_affordable(&mut root, implied, target));
     // The author cannot change Kubernetes' own types.
     findings.retain(|finding| {
         finding.is_error()

@@ -118,8 +118,10 @@ impl RustType {
             .first_mut()
             .and_then(|version| version.schema.take());
         let (schema, mut findings) = match kubes {
-            _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering),
-            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering),
+            _ if !is_like_kube => {
+                lower::lower(&source, has_status, &settings.lowering, settings.target)
+            }
+            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, settings.target),
             None => {
                 let message =
                     "`like_kube` takes the schema from kube, which writes none for this type";

@@ -1,6 +1,7 @@
 //! The message and the help for each type error.
 
 use super::{CompileError, Fault, type_names};
+use crate::Target;
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::types::{Generic, Opaque, Ty};
 use crate::cel::{View, library};
@@ -44,8 +45,13 @@ pub(super) fn unknown_variable<'a>(
     CompileError::new(Fault::UnknownName, at, format!("`{name}` is not defined")).with_help(help)
 }
 
-pub(super) fn unknown_function(at: &Expr, function: &str, target: Option<&Expr>) -> Error {
-    let namespace = match target.map(|target| &target.kind) {
+pub(super) fn unknown_function(
+    at: &Expr,
+    function: &str,
+    receiver: Option<&Expr>,
+    target: Target,
+) -> Error {
+    let namespace = match receiver.map(|receiver| &receiver.kind) {
         Some(Kind::Ident(name)) => name.as_str(),
         _ => "",
     };
@@ -59,7 +65,9 @@ pub(super) fn unknown_function(at: &Expr, function: &str, target: Option<&Expr>)
         ),
         _ if ABSENT_FUNCTIONS.contains(&function) => (
             function,
-            Some("Kubernetes 1.34 does not allow it in a new CRD".to_owned()),
+            Some(format!(
+                "Kubernetes {target} does not allow it in a new CRD"
+            )),
         ),
         "all" | "exists" | "exists_one" | "existsOne" | "filter" | "map" | "optMap"
         | "optFlatMap" => {
@@ -84,6 +92,11 @@ pub(super) fn unknown_function(at: &Expr, function: &str, target: Option<&Expr>)
         format!("there is no function `{name}`"),
     )
     .with_help(help)
+}
+
+pub(super) fn reserved_field(at: &Expr, field: &str, target: Target) -> Error {
+    let message = format!("Kubernetes {target} cannot select the reserved word `{field}`");
+    CompileError::new(Fault::UnknownField, at, message).with_help(format!("write `__{field}__`"))
 }
 
 pub(super) fn unknown_field(at: &Expr, owner: View, field: &str) -> Error {

@@ -6,6 +6,7 @@ use crate::cel::Program;
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
 use crate::cel::library;
 use crate::cel::types::{Generic, Ty};
+use crate::model::cel_name;
 
 struct Inference<'p, 's> {
     scope: Variables<'s>,
@@ -113,9 +114,12 @@ impl<'p, 's> Inference<'p, 's> {
     ) -> Compiled<Ty<'s>> {
         let operand = self.expr(operand)?;
         let operand = self.unifier.resolve(&operand);
-        let owner = operand.held().unwrap_or(&operand);
+        let (owner, target) = (operand.held().unwrap_or(&operand), self.scope.target);
         let ty = match (owner, owner.arguments()) {
             (Ty::Object(view), _) => match view.field(field) {
+                Some(_) if cel_name::is_reserved(field) && !target.selects_reserved_words() => {
+                    return Err(errors::reserved_field(at, field, target));
+                }
                 Some(found) => found.ty(),
                 None => return Err(errors::unknown_field(at, *view, field)),
             },
@@ -144,7 +148,12 @@ impl<'p, 's> Inference<'p, 's> {
     ) -> Compiled<Ty<'s>> {
         let overloads = library::overloads(function);
         if overloads.is_empty() {
-            return Err(errors::unknown_function(at, function, target));
+            return Err(errors::unknown_function(
+                at,
+                function,
+                target,
+                self.scope.target,
+            ));
         }
         let mut given = Vec::with_capacity(args.len() + 1);
         for arg in args {

@@ -13,13 +13,16 @@ use std::sync::Arc;
 use super::ast::Expr;
 use super::cost::Price;
 use super::{Program, SyntaxError, Ty, View, parse};
+use crate::Target;
 
-/// The variables of an expression.
+/// What an expression is compiled against.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variables<'s> {
     /// `self` and `oldSelf`.
     pub view: View<'s>,
     pub optional_old_self: bool,
+    /// The server that compiles the expression.
+    pub target: Target,
 }
 
 /// An expression that the server compiles.

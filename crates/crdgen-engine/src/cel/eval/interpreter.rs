@@ -195,7 +195,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 self.apply(function, cost, code, target, args)
             }
             _ => Err(Fault::Unsupported(format!(
-                "Kubernetes 1.34 has no function `{function}`"
+                "the server has no function `{function}`"
             ))),
         }
     }

@@ -14,11 +14,13 @@ use serde_json::{Value, json};
 use super::ast::{Element, Expr, Kind, Literal};
 use super::check::CompileError;
 use super::{Checked, Fault, Meter, Scope, Ty, Variables, View, compile, parse};
+use crate::Target;
 use crate::model::Schema;
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let schema = json!({"type": "object", "properties": {
         "name": {"type": "string", "maxLength": 100},
+        "namespace": {"type": "string"},
         "text": {"type": "string"},
         "count": {"type": "integer"},
         "max-size": {"type": "integer"},
@@ -40,11 +42,16 @@ static OBJECT: LazyLock<Value> = LazyLock::new(|| {
 });
 
 fn check(rule: &str) -> Result<Checked<'static>, Box<CompileError>> {
+    check_for(Target::default(), rule)
+}
+
+fn check_for(target: Target, rule: &str) -> Result<Checked<'static>, Box<CompileError>> {
     let mut root = None;
     SCHEMA.walk(|node| _ = root.get_or_insert_with(|| View::of(node)));
     let variables = Variables {
         view: root.unwrap().unwrap(),
         optional_old_self: false,
+        target,
     };
     compile(rule, variables, &Ty::Bool)
 }

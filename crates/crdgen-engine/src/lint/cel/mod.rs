@@ -8,6 +8,7 @@ mod fit;
 use std::ops::Range;
 
 use super::sink::FindingSink;
+use crate::Target;
 use crate::cel::{self, Bound, Bounds, Checked, CompileFault, Ty, Variables, View};
 use crate::model::{
     Edge, Finding, LintRule, ListType, Node, Path, Rule, Schema, ceil_boundary, floor_boundary,
@@ -86,6 +87,7 @@ fn check_node<'s>(node: &Node<'s, '_>, charges: &mut Vec<Charge<'s>>, sink: &mut
         let variables = Variables {
             view,
             optional_old_self: rule.optional_old_self == Some(true),
+            target: sink.target,
         };
         let message = rule.message_expression.as_deref().unwrap_or_default();
         for (part, source) in [(Part::Rule, rule.rule.as_str()), (Part::Message, message)] {
@@ -218,11 +220,12 @@ fn check_old_self(
 }
 
 /// What the server would charge for `rule` on this node, unless it would refuse the rule.
-pub fn rule_cost(rule: &str, node: &Node) -> Option<u64> {
+pub fn rule_cost(rule: &str, node: &Node, target: Target) -> Option<u64> {
     let view = View::of(node).ok()?;
     let variables = Variables {
         view,
         optional_old_self: false,
+        target,
     };
     let checked = cel::compile(rule, variables, &Ty::Bool).ok()?;
     let bounds = Bounds::default();
