@@ -535,6 +535,28 @@ fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
 }
 
 #[test]
+fn a_tuple_keeps_what_any_of_its_positions_reads() {
+    types! {
+        enum Side { Left, Right }
+        enum Level { Low, High }
+        struct Spec {
+            flag: (String, bool),
+            names: (Side, Level),
+            maybe: (Option<String>, String),
+            wait: (kube::core::Duration, String),
+        }
+    }
+    let crds = probed::<Spec>().build().unwrap();
+    let verdict = crds.validate(&widget(json!({
+        "flag": ["a", true],
+        "names": ["Right", "Low"],
+        "maybe": [null, "a"],
+        "wait": ["1s", "later"],
+    })));
+    assert!(verdict.is_accepted(), "{verdict:?}");
+}
+
+#[test]
 fn immutable_works_on_a_mixed_enum() {
     types! {
         enum Retry { Never, Limited { times: u8 } }

@@ -46,6 +46,24 @@ impl Change {
         }
     }
 
+    /// Whether the schema then refuses or drops something that it kept before.
+    pub(super) fn narrows(&self) -> bool {
+        match self {
+            Self::Require(..)
+            | Self::RefuseNull
+            | Self::RemoveValue(_)
+            | Self::RemoveVariant(_)
+            | Self::NameKeys(_)
+            | Self::AddPattern(_)
+            | Self::EmbedResource => true,
+            Self::MakeOptional(..)
+            | Self::AllowNull
+            | Self::AliasValue { .. }
+            | Self::AliasField { .. }
+            | Self::MarkEmpty => false,
+        }
+    }
+
     /// False if the server would refuse a CRD with this change, or a rule would change its meaning.
     pub(super) fn apply(&self, root: &mut Schema, path: &Path, has_status: bool) -> bool {
         if !self.fits(root, path, has_status) {

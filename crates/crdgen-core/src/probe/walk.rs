@@ -143,17 +143,38 @@ impl<'s> Prober<'s> {
             if items != *base {
                 prober.trace(place);
             }
-            for item in (0..positions).filter_map(|index| place.child(Step::Index(index))) {
-                prober.visit(&item);
+            let items: Vec<_> = (0..positions)
+                .filter_map(|index| place.child(Step::Index(index)))
+                .collect();
+            let earlier = prober.corrections.len();
+            for item in &items {
+                prober.visit(item);
                 if item.schema.nullable {
                     prober.check_readable(
-                        &item,
+                        item,
                         &Value::Null,
                         "items that are not `Option`s in the schema",
                     );
                 }
             }
+            let type_at = |item| prober.asked(item).type_name;
+            let is_uniform = items
+                .windows(2)
+                .all(|pair| type_at(&pair[0]).is_some() && type_at(&pair[0]) == type_at(&pair[1]));
+            if !is_uniform {
+                prober.only_warn_of_narrowing(earlier);
+            }
         });
+    }
+
+    /// The positions of a tuple share one schema, and what one cannot read another may need.
+    fn only_warn_of_narrowing(&mut self, since: usize) {
+        let narrowing = self
+            .corrections
+            .extract_if(since.., |correction| correction.change.narrows());
+        for correction in Vec::from_iter(narrowing) {
+            self.warn(correction.evidence);
+        }
     }
 
     /// A value for each variant, or else the plainest.
