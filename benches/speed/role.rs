@@ -8,6 +8,7 @@ use crdgen::marker::Descriptions;
 use k8s_openapi::api::core::v1::PodSpec;
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const VARIABLE: &str = "CRDGEN_BENCH_ROLE";
@@ -31,10 +32,11 @@ pub(crate) struct AppSpec {
 }
 
 /// With the descriptions that kube writes.
-pub(crate) fn registry<K: CustomResourceExt + JsonSchema>() -> Registry {
-    Registry::new()
-        .register::<K>()
-        .descriptions(Descriptions::All)
+pub(crate) fn registry<K>() -> Registry
+where
+    K: CustomResourceExt + JsonSchema + Serialize + DeserializeOwned,
+{
+    crdgen::registry![K].descriptions(Descriptions::All)
 }
 
 /// Ends by printing the peak memory in KiB as the last line of stderr, where Linux tells it.

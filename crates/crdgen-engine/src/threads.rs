@@ -1,6 +1,6 @@
 //! Where work runs.
 //!
-//! Walks over schemas and values recurse, and the limits on depth keep them within [`STACK_SIZE`].
+//! Walks over schemas and values recurse, and the limits on depth keep them within `STACK_SIZE`.
 //! A library call gets one such stack for as long as it lasts. Only the command line has a pool,
 //! so a program that uses the library is left with no threads of ours.
 

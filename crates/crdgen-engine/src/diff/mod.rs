@@ -1,6 +1,6 @@
 //! What changed between two sets of CRDs, what that means, and the proof.
 //!
-//! The comparisons give each change the severity that holds without proof, and a [`Probe`] that
+//! The comparisons give each change the severity that holds without proof, and a `Probe` that
 //! says where proof might be. A change for which `witness` finds some is breaking.
 
 mod change;
