@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
-use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, nearest};
 use crdgen_engine::{Target, threads};
 
@@ -13,7 +13,6 @@ use super::{Outcome, gate, print};
 use crate::Registry;
 use crate::render::recognise;
 use crate::render::stream::{self, Syntax};
-use crate::report::Output;
 
 /// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
 #[derive(clap::Args)]
@@ -60,13 +59,9 @@ impl Args {
         let crds = if self.crds.is_empty() {
             self.registered(registry)?
         } else {
-            let Loaded {
-                definitions,
-                errors,
-            } = input::read(&self.crds).into();
-            if !errors.is_empty() {
-                return Ok(input::report_errors(&errors, Output::Text)?);
-            }
+            let Some(definitions) = input::read_crds(&self.crds)? else {
+                return Ok(Outcome::Failed);
+            };
             self.loaded(definitions, registry.settings.target)?
         };
         let Some(mut crds) = crds else {

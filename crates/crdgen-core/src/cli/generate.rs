@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crdgen_engine::crds::Loaded;
 use crdgen_engine::manifest::INDEX;
 use crdgen_engine::threads;
 
@@ -10,7 +9,6 @@ use super::{Outcome, eprint, gate, input};
 use crate::folder::{self, Drift, Foreign, Source, State};
 use crate::registry::Format;
 use crate::render::recognise;
-use crate::report::Output;
 use crate::{Registry, render, report};
 
 /// Write the CRDs, and the other formats that the registry has switched on
@@ -68,13 +66,9 @@ impl Args {
         let crds = if self.crds.is_empty() {
             gate::checked(gate::build(registry)?, settings)
         } else {
-            let Loaded {
-                definitions,
-                errors,
-            } = input::read(&self.crds).into();
-            if !errors.is_empty() {
-                return Ok(input::report_errors(&errors, Output::Text)?);
-            }
+            let Some(definitions) = input::read_crds(&self.crds)? else {
+                return Ok(Outcome::Failed);
+            };
             let documents = definitions.iter().filter_map(|one| one.document.as_ref());
             inputs = documents.map(|document| document.file().into()).collect();
             rendering = rendering.for_manifests(self.format.iter().map(|&name| name.into()));

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::{self, Manifests};
 
 use super::{Outcome, eprint, print, progress};
@@ -11,6 +12,16 @@ use crate::report::{self, Output};
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
     progress::show("Reading", None, |_| manifest::read(paths))
+}
+
+/// The CRDs in `paths`, or `None` after telling of what could not be read.
+pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> io::Result<Option<Vec<Definition>>> {
+    let Loaded {
+        definitions,
+        errors,
+    } = read(paths).into();
+    report_errors(&errors, Output::Text)?;
+    Ok(errors.is_empty().then_some(definitions))
 }
 
 /// Tells of what could not be read, on stderr and as annotations. `Failed` if there is any.

@@ -54,6 +54,21 @@ pub(crate) enum Generic {
 }
 
 impl<'s> Ty<'s> {
+    /// The scalar type that CEL calls `name`.
+    pub(super) fn scalar(name: &str) -> Option<Self> {
+        Some(match name {
+            "bool" => Self::Bool,
+            "int" => Self::Int,
+            "uint" => Self::Uint,
+            "double" => Self::Double,
+            "string" => Self::String,
+            "bytes" => Self::Bytes,
+            "duration" => Self::Duration,
+            "timestamp" => Self::Timestamp,
+            _ => return None,
+        })
+    }
+
     pub(super) fn list(item: Self) -> Self {
         Self::Generic(Generic::List, Arc::new([item]))
     }

@@ -9,14 +9,6 @@ pub(super) fn builtin(name: &str) -> Option<Ty<'static>> {
         Some("NullValue.NULL_VALUE") => return Some(Ty::Int),
         Some(message) => protobuf(message)?,
         None => match name {
-            "bool" => Ty::Bool,
-            "int" => Ty::Int,
-            "uint" => Ty::Uint,
-            "double" => Ty::Double,
-            "string" => Ty::String,
-            "bytes" => Ty::Bytes,
-            "duration" => Ty::Duration,
-            "timestamp" => Ty::Timestamp,
             "null_type" => Ty::Null,
             "list" => Ty::list(Ty::Dyn),
             "map" => Ty::map(Ty::Dyn, Ty::Dyn),
@@ -24,7 +16,7 @@ pub(super) fn builtin(name: &str) -> Option<Ty<'static>> {
             "type" => Ty::type_of(Ty::Dyn),
             "net.IP" => Ty::Opaque(Opaque::Ip),
             "net.CIDR" => Ty::Opaque(Opaque::Cidr),
-            _ => return None,
+            _ => Ty::scalar(name)?,
         },
     };
     Some(Ty::type_of(named))

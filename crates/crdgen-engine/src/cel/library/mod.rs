@@ -132,19 +132,14 @@ fn read_type<'w>(words: &mut impl Iterator<Item = &'w str>) -> Option<Ty<'static
         "A" => Ty::Variable(0),
         "B" => Ty::Variable(1),
         "dyn" => Ty::Dyn,
-        "bool" => Ty::Bool,
-        "int" => Ty::Int,
-        "uint" => Ty::Uint,
-        "double" => Ty::Double,
-        "string" => Ty::String,
-        "bytes" => Ty::Bytes,
-        "duration" => Ty::Duration,
-        "timestamp" => Ty::Timestamp,
         "list" => Ty::list(read_type(words)?),
         "map" => Ty::map(read_type(words)?, read_type(words)?),
         "optional" => Ty::optional(read_type(words)?),
         "type" => Ty::type_of(read_type(words)?),
-        other => Ty::Opaque(*Opaque::ALL.iter().find(|opaque| opaque.as_str() == other)?),
+        other => match Opaque::ALL.iter().find(|opaque| opaque.as_str() == other) {
+            Some(opaque) => Ty::Opaque(*opaque),
+            None => Ty::scalar(other)?,
+        },
     })
 }
 
