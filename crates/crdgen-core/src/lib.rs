@@ -65,6 +65,9 @@ mod render;
 mod folder;
 
 #[cfg(feature = "cli")]
+mod config;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -73,6 +76,8 @@ mod cli;
 #[cfg(feature = "cli")]
 pub use {
     cli::run,
-    crdgen_engine::{Change, Crds, Finding, Impact, ReadError, Severity, Target, Verdict},
+    crdgen_engine::{
+        Change, Crds, Finding, Impact, ReadError, Severity, Target, TargetError, Targets, Verdict,
+    },
     registry::{BuildError, Format, Options, Registry, Webhook},
 };

@@ -80,6 +80,6 @@ pub use {
     crds::{Crds, ReadError},
     diff::{Change, Impact},
     model::{Finding, Severity},
-    target::Target,
+    target::{Target, TargetError, Targets},
     validate::Verdict,
 };

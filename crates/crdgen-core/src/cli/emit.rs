@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{anyhow, bail};
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, nearest};
-use crdgen_engine::{Target, threads};
+use crdgen_engine::{Targets, threads};
 
-use super::input;
 use super::{Outcome, gate, print};
+use super::{input, server};
 use crate::Registry;
 use crate::render::recognise;
 use crate::render::stream::{self, Syntax};
@@ -21,6 +21,7 @@ use crate::render::stream::{self, Syntax};
   crdgen emit Memcached --output json
   crdgen emit mc --format sample > memcached.yaml
   crdgen emit --crds config/crd --format markdown > api.md")]
+#[command(mut_group("server", |flags| flags.requires("crds")))]
 pub(super) struct Args {
     /// A kind, plural, short name or full name, in any letter case; every kind if none is given
     #[arg(value_name = "KIND")]
@@ -34,6 +35,8 @@ pub(super) struct Args {
     /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
+    #[command(flatten)]
+    server: server::Args,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -62,7 +65,7 @@ impl Args {
             let Some(definitions) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);
             };
-            self.loaded(definitions, registry.settings.target)?
+            self.loaded(definitions, self.server.load(registry)?.1)?
         };
         let Some(mut crds) = crds else {
             return Ok(Outcome::Findings);
@@ -118,13 +121,13 @@ impl Args {
     fn loaded(
         &self,
         mut loaded: Vec<Definition>,
-        target: Target,
+        targets: Targets,
     ) -> anyhow::Result<Option<Vec<Crd>>> {
         if !loaded.is_empty() {
             let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
             loaded.retain(|one| !left_out.contains(one.crd.name()));
         }
-        gate::checked_manifests(loaded, &self.crds, target)
+        gate::checked_manifests(loaded, &self.crds, targets)
     }
 
     /// The full names of the CRDs that were not asked for.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, Finding};
-use crdgen_engine::{Crds, Target};
+use crdgen_engine::{Crds, Targets};
 
 use super::{eprint, input};
 use crate::registry::{Built, Registry, Settings};
@@ -31,12 +31,12 @@ pub(super) fn checked(built: Built, settings: &Settings) -> Option<Vec<Crd>> {
 pub(super) fn checked_manifests(
     definitions: Vec<Definition>,
     paths: &[PathBuf],
-    target: Target,
+    targets: Targets,
 ) -> anyhow::Result<Option<Vec<Crd>>> {
     if definitions.is_empty() {
         return Err(input::nothing_to_check(Crd::KIND, paths));
     }
-    let crds = Crds::distinct(definitions)?.with_target(target);
+    let crds = Crds::distinct(definitions)?.with_target(targets);
     let mut errors = crds.lint();
     errors.retain(Finding::is_error);
     let crds = crds.into_definitions().into_iter().map(|one| one.crd);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crdgen_engine::manifest::INDEX;
 use crdgen_engine::threads;
 
-use super::{Outcome, eprint, gate, input};
+use super::{Outcome, eprint, gate, input, server};
 use crate::folder::{self, Drift, Foreign, Source, State};
 use crate::registry::Format;
 use crate::render::recognise;
@@ -17,6 +17,7 @@ use crate::{Registry, render, report};
   crdgen generate
   crdgen generate --take-over
   crdgen generate --crds config/crd --format jsonschema markdown --out catalogue")]
+#[command(mut_group("server", |flags| flags.requires("crds")))]
 pub(super) struct Args {
     /// The folder to write [default: the registry's, which is `generated` unless it names another]
     #[arg(long, value_name = "DIR")]
@@ -30,6 +31,8 @@ pub(super) struct Args {
     /// What to write of those CRDs
     #[arg(long, value_enum, num_args = 1.., value_delimiter = ',', requires = "crds")]
     format: Vec<FormatName>,
+    #[command(flatten)]
+    server: server::Args,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,7 +75,7 @@ impl Args {
             let documents = definitions.iter().filter_map(|one| one.document.as_ref());
             inputs = documents.map(|document| document.file().into()).collect();
             rendering = rendering.for_manifests(self.format.iter().map(|&name| name.into()));
-            gate::checked_manifests(definitions, &self.crds, settings.target)?
+            gate::checked_manifests(definitions, &self.crds, self.server.load(registry)?.1)?
         };
         let Some(mut crds) = crds else {
             return Ok(Outcome::Findings);

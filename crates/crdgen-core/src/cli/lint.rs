@@ -7,16 +7,17 @@ use crdgen_engine::manifest::{self, Document};
 use crdgen_engine::{Finding, lint, threads};
 use serde::Serialize;
 
-use super::{Outcome, input, print, print_styled, progress};
+use super::{Outcome, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::registry::Settings;
-use crate::report::{self, Output};
+use crate::report::{self, Output, Supported};
 
 /// Find what the API server would refuse in CRDs, and what it would accept to your regret
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   crdgen lint
   crdgen lint config/crd --deny-warnings --allow too-large-for-apply
+  crdgen lint config/crd --kubernetes 1.30..1.36 --oldest
   helm template ./chart --include-crds | crdgen lint - --output github")]
 pub(super) struct Args {
     /// Files, folders or `-`; the registered kinds if none is given
@@ -28,15 +29,23 @@ pub(super) struct Args {
     /// Leave out the warnings with this id; repeat it, or separate ids with commas
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = warning_id)]
     allow: Vec<String>,
+    /// Also tell the oldest version of Kubernetes that accepts each CRD
+    #[arg(long)]
+    oldest: bool,
     /// How to write the findings
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
+    #[command(flatten)]
+    server: server::Args,
 }
 
 #[derive(Default, Serialize)]
 struct Report {
     #[serde(serialize_with = "report::findings")]
     findings: Vec<Finding>,
+    /// Only with `--oldest`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kubernetes: Vec<Supported>,
     #[serde(skip)]
     checked: usize,
     #[serde(skip)]
@@ -46,20 +55,25 @@ struct Report {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let mut settings = registry.settings.clone();
+        settings.kubernetes = Ok(self.server.load(registry)?.1);
         settings.allowed.extend(self.allow.iter().cloned());
         let report = match self.paths.is_empty() {
-            true => check_registry(registry, &settings)?,
+            true => self.check_registry(registry, &settings)?,
             false => self.check_files(&settings)?,
         };
+        let supported: String = report.kubernetes.iter().map(Supported::text).collect();
         let findings = || report.findings.iter();
         match self.output {
             Output::Text if report.checked == 0 && report.findings.is_empty() => {}
             Output::Text => {
                 let summary = report::summary(&report::count(report.checked, "CRD"), findings());
-                print_styled(&(report::text(&report.findings) + &summary))?;
+                print_styled(&(report::text(&report.findings) + &supported + &summary))?;
             }
             Output::Json => print(&report::json(&report)?)?,
-            Output::Github => print(&report::github(&report.findings))?,
+            Output::Github => {
+                eprint(&supported);
+                print(&report::github(&report.findings))?;
+            }
         }
         let outcome = match findings().any(|finding| finding.is_error() || self.deny_warnings) {
             true => Outcome::Findings,
@@ -80,9 +94,9 @@ impl Args {
         let total = Some(manifests.documents.len());
         let results: Vec<_> = progress::show("Checking", total, |tick| {
             threads::map(manifests.documents, |document| {
-                let findings = check_document(document, settings);
+                let checked = self.check_document(document, settings);
                 tick();
-                findings
+                checked
             })
         });
         let mut report = Report {
@@ -91,7 +105,8 @@ impl Args {
         };
         for result in results {
             match result {
-                Ok(findings) => {
+                Ok((findings, supported)) => {
+                    report.kubernetes.extend(supported);
                     report.checked += 1;
                     report.findings.extend(findings);
                 }
@@ -100,29 +115,37 @@ impl Args {
         }
         Ok(report)
     }
-}
 
-fn check_registry(registry: &Registry, settings: &Settings) -> anyhow::Result<Report> {
-    let built = registry.build_unchecked();
-    anyhow::ensure!(
-        !built.is_empty(),
-        "nothing to check: no kind is registered, and no path was given"
-    );
-    Ok(Report {
-        findings: built.lint(settings),
-        checked: built.definitions.len(),
-        errors: Vec::new(),
-    })
-}
+    fn check_registry(&self, registry: &Registry, settings: &Settings) -> anyhow::Result<Report> {
+        let built = registry.build_unchecked();
+        anyhow::ensure!(
+            !built.is_empty(),
+            "nothing to check: no kind is registered, and no path was given"
+        );
+        Ok(Report {
+            findings: built.lint(settings),
+            kubernetes: built
+                .definitions
+                .iter()
+                .filter(|_| self.oldest)
+                .map(Supported::of)
+                .collect(),
+            checked: built.definitions.len(),
+            errors: Vec::new(),
+        })
+    }
 
-/// The CRD is dropped as soon as it is checked, so a bundle is never in memory twice.
-fn check_document(
-    document: Document,
-    settings: &Settings,
-) -> Result<Vec<Finding>, manifest::Error> {
-    let mut findings = Definition::load(document)?.lint(settings.target);
-    findings.retain(|finding| !settings.allows(finding));
-    Ok(findings)
+    /// The CRD is dropped as soon as it is checked, so a bundle is never in memory twice.
+    fn check_document(
+        &self,
+        document: Document,
+        settings: &Settings,
+    ) -> Result<(Vec<Finding>, Option<Supported>), manifest::Error> {
+        let definition = Definition::load(document)?;
+        let mut findings = definition.lint(settings.targets());
+        findings.retain(|finding| !settings.allows(finding));
+        Ok((findings, self.oldest.then(|| Supported::of(&definition))))
+    }
 }
 
 fn warning_id(id: &str) -> Result<String, String> {

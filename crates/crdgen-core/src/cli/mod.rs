@@ -9,6 +9,7 @@ mod input;
 mod lint;
 mod list;
 mod progress;
+mod server;
 mod validate;
 
 use std::io::{self, Write};

@@ -11,7 +11,7 @@ use crdgen_engine::{Crds, Finding, Severity, threads};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Outcome, eprint, input, print, print_styled, progress};
+use super::{Outcome, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::report::{self, Output};
 
@@ -20,6 +20,7 @@ Examples:
   crdgen validate cache.yaml                    Check against the registered kinds
   crdgen validate deploy/ --crds crds/          Check a folder against anyone's CRDs
   crdgen validate cache.yaml --old live.yaml    Check an update
+  crdgen validate cache.yaml --old live.yaml --subresource status --kubernetes 1.31
   kustomize build . | crdgen validate - --crds crds/ --ignore-missing
   crdgen validate cache.yaml -o json            Also show the object as it would be stored";
 
@@ -36,6 +37,9 @@ pub(super) struct Args {
     /// Check each object as an update to the one of the same name in this file or folder
     #[arg(long, value_name = "FILE")]
     old: Vec<PathBuf>,
+    /// Check each object as a write to this subresource of the old one
+    #[arg(long, value_enum, requires = "old")]
+    subresource: Option<Subresource>,
     /// What a field that the schema lacks counts as
     #[arg(long, value_enum, default_value_t, value_name = "LEVEL")]
     unknown_fields: UnknownFields,
@@ -45,6 +49,8 @@ pub(super) struct Args {
     /// How to write the findings
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
+    #[command(flatten)]
+    server: server::Args,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -54,6 +60,12 @@ enum UnknownFields {
     Error,
     /// A warning; the server drops the field
     Warn,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Subresource {
+    /// Only the status is taken from the object
+    Status,
 }
 
 #[derive(Serialize)]
@@ -81,6 +93,7 @@ impl Args {
             paths.filter(|path| path.as_os_str() == "-").count() < 2,
             "`-` is given twice, but stdin can be read only once"
         );
+        let (_, targets) = self.server.load(registry)?;
         let crds = self.load_crds(registry)?;
         let (objects, old) = (input::read(&self.files), input::read(&self.old));
         let mut outcome = Outcome::Clean;
@@ -114,7 +127,7 @@ impl Args {
             }
         }
 
-        let crds = Crds::new(crds.definitions).with_target(registry.settings.target);
+        let crds = Crds::new(crds.definitions).with_target(targets);
         let report = self.check_all(objects, &crds, &old);
         self.write(&report)?;
         Ok(match report.objects.iter().all(|object| object.valid) {
@@ -158,9 +171,10 @@ impl Args {
         let object = document.value.take();
         let resource = resource_name(&object);
         let mut verdict = crds.answer(Request {
-            operation: match self.old.is_empty() {
-                true => Operation::Create,
-                false => Operation::Update(old.replaced_by(&object)),
+            operation: match self.subresource {
+                Some(Subresource::Status) => Operation::UpdateStatus(old.replaced_by(&object)),
+                None if self.old.is_empty() => Operation::Create,
+                None => Operation::Update(old.replaced_by(&object)),
             },
             unknown_fields: match self.unknown_fields {
                 UnknownFields::Error => Severity::Error,

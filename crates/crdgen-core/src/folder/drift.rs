@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::model::{Crd, FileName};
-use crdgen_engine::{Change, Crds, Target, manifest};
+use crdgen_engine::{Change, Crds, Targets, manifest};
 
 use super::{Drift, Plan, State};
 use crate::registry::{Format, Rendering};
@@ -21,7 +21,7 @@ pub(crate) struct DriftedCrds {
 
 impl DriftedCrds {
     /// `current` are the CRDs that the plan was made for.
-    pub(crate) fn of(plan: &Plan, current: &[Crd], settings: &Rendering, target: Target) -> Self {
+    pub(crate) fn of(plan: &Plan, current: &[Crd], settings: &Rendering, targets: Targets) -> Self {
         let (mut old, mut new, mut unreadable) = (Vec::new(), BTreeMap::new(), Vec::new());
         for drift in &plan.drift {
             let Some(holds) = crds_in(drift, settings) else {
@@ -45,7 +45,7 @@ impl DriftedCrds {
         old.retain(|old| new.contains_key(old.name()) || !current.contains(old.name()));
         Self {
             old: sets(old)
-                .map(|set| Crds::new(set).with_target(target))
+                .map(|set| Crds::new(set).with_target(targets))
                 .collect(),
             new: Crds::new(new.into_values().collect()),
             unreadable,

@@ -5,12 +5,11 @@ use serde_json::{Map, Value, json};
 
 use super::draft::{Draft, Edit, Note};
 use super::expand::{Expander, Null};
+use super::immutable::UNCHANGED;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
 use super::{keywords, misplaced};
 use crate::marker::{Hint, Quota};
-
-const UNCHANGED: &str = "self == oldSelf";
 
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
 pub(super) fn in_json(json: &Value) -> Vec<Hint> {

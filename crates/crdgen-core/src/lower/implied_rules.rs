@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdgen_engine::model::{Finding, Path, Schema};
-use crdgen_engine::{Target, lint};
+use crdgen_engine::{Targets, lint};
 
 use super::draft::{ImpliedRule, loose_schema};
 use super::hints;
@@ -17,13 +17,13 @@ const TOGETHER: u64 = 25_000_000;
 pub(super) fn add_affordable(
     root: &mut Schema,
     rules: BTreeMap<Path, Vec<ImpliedRule>>,
-    target: Target,
+    targets: Targets,
 ) -> Vec<Finding> {
     let (mut left, mut affordable, mut warnings) = (TOGETHER, Vec::new(), Vec::new());
     root.walk_while(|node| {
         let path = node.path();
         for implied in rules.get(&path).into_iter().flatten() {
-            let cost = lint::rule_cost(&implied.rule, node, target);
+            let cost = lint::rule_cost(&implied.rule, node, targets);
             match cost.filter(|&cost| cost <= EACH.min(left)) {
                 Some(cost) => {
                     left -= cost;

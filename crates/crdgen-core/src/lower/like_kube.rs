@@ -3,7 +3,7 @@
 //! The type is expanded as usual, but with only the rules that markers ask for. That draft is then
 //! walked beside kube's schema, which takes from it each node's origin and each marker's effect.
 
-use crdgen_engine::Target;
+use crdgen_engine::Targets;
 use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
 
 use super::draft::{Draft, Edit, Note, hints_of};
@@ -15,7 +15,7 @@ pub(crate) fn like_kube(
     kubes: Schema,
     source: &Source,
     settings: &Lowering,
-    target: Target,
+    targets: Targets,
 ) -> (Schema, Vec<Finding>) {
     let settings = Lowering {
         is_like_kube: true,
@@ -39,7 +39,7 @@ pub(crate) fn like_kube(
         &mut root,
         settings.descriptions.unwrap_or(Descriptions::All),
     );
-    let (root, _) = finish(root, target);
+    let (root, _) = finish(root, targets);
     (root, findings)
 }
 
@@ -102,7 +102,7 @@ fn is_about_marker(finding: &Finding) -> bool {
 /// False if the hint does not hold for every value of the node.
 fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
     match hint {
-        Hint::Descriptions(_) => kubes.note(Note::Hint(hint.clone())),
+        Hint::Descriptions(_) | Hint::Immutable => kubes.note(Note::Hint(hint.clone())),
         Hint::Format(_) if ours.format.is_none() => return false,
         Hint::Format(_) => kubes.format.clone_from(&ours.format),
         Hint::Keywords(keywords) => {

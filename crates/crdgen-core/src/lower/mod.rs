@@ -10,6 +10,7 @@ mod draft;
 mod expand;
 mod formats;
 mod hints;
+mod immutable;
 mod implied_rules;
 mod keywords;
 mod kubernetes;
@@ -28,7 +29,7 @@ mod widen;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdgen_engine::Target;
+use crdgen_engine::Targets;
 use crdgen_engine::model::{Finding, Schema};
 
 use crate::marker::{Addition, Descriptions, Hint};
@@ -73,7 +74,7 @@ pub(crate) fn lower(
     source: &Source,
     has_status: bool,
     settings: &Lowering,
-    target: Target,
+    targets: Targets,
 ) -> (Schema, Vec<Finding>) {
     let mut root = expand::root(source, settings);
     for_each_node(&mut root, &mut make_structural::node);
@@ -83,7 +84,7 @@ pub(crate) fn lower(
         make_structural::drop_root_branches(&mut root);
     }
     describe::describe(&mut root, settings.descriptions.unwrap_or_default());
-    finish(root, target)
+    finish(root, targets)
 }
 
 /// Visits the nodes that give structure, parents first. Branches only validate.
@@ -97,8 +98,9 @@ fn for_each_node(schema: &mut Draft, visit: &mut impl FnMut(&mut Draft)) {
 }
 
 /// Turns the notes that are left into rules and findings.
-fn finish(draft: Draft, target: Target) -> (Schema, Vec<Finding>) {
+fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
     let (mut findings, mut implied) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut immutable = Vec::new();
     draft.walk(|node| {
         for note in &node.schema.notes {
             match note {
@@ -107,12 +109,14 @@ fn finish(draft: Draft, target: Target) -> (Schema, Vec<Finding>) {
                     ..(**finding).clone()
                 }),
                 Note::Implied(rule) => implied.entry(node.path()).or_default().push(rule.clone()),
+                Note::Hint(Hint::Immutable) => immutable.push(node.path()),
                 _ => {}
             }
         }
     });
     let mut root = draft.without_notes();
-    findings.extend(implied_rules::add_affordable(&mut root, implied, target));
+    immutable::rewrite_rules(&mut root, &immutable, targets);
+    findings.extend(implied_rules::add_affordable(&mut root, implied, targets));
     // The author cannot change Kubernetes' own types.
     findings.retain(|finding| {
         finding.is_error()

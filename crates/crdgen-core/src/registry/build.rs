@@ -34,6 +34,14 @@ impl Built {
 impl Registry {
     pub(crate) fn build_unchecked(&self) -> Built {
         let mut built = Built::default();
+        if let Err(error) = &self.settings.kubernetes {
+            let message = format!("in `Registry::kubernetes`, {error}");
+            built.findings.push(Finding::new(
+                LintRule::EmptyKubernetesRange,
+                Path::root(),
+                message,
+            ));
+        }
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         let parts = threads::map(
             self.entries.iter().enumerate(),
@@ -92,6 +100,7 @@ fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String>
 impl RustType {
     fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
         let is_like_kube = settings.lowering.is_like_kube || self.options.is_like_kube;
+        let targets = settings.targets();
         let short_name = self.name.rsplit("::").next().unwrap_or_default();
         let source = || {
             let mut source = Source::new(short_name, self.schema);
@@ -118,10 +127,8 @@ impl RustType {
             .first_mut()
             .and_then(|version| version.schema.take());
         let (schema, mut findings) = match kubes {
-            _ if !is_like_kube => {
-                lower::lower(&source, has_status, &settings.lowering, settings.target)
-            }
-            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, settings.target),
+            _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering, targets),
+            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, targets),
             None => {
                 let message =
                     "`like_kube` takes the schema from kube, which writes none for this type";
@@ -142,7 +149,7 @@ impl RustType {
                 corrects: !is_like_kube,
                 adds_patterns: settings.lowering.adds(Addition::Patterns),
             };
-            let mut probed = probe::probe(&mut crd, round_trip, freedom, settings.target);
+            let mut probed = probe::probe(&mut crd, round_trip, freedom, targets.oldest());
             // Lowering knows why a schema is loose, which says more than one value does.
             probed.retain(|new| {
                 !findings
@@ -157,7 +164,7 @@ impl RustType {
             .flat_map(|version| &mut version.schema)
             .filter(|_| !is_like_kube)
         {
-            lower::defaults::finish(root, settings.target);
+            lower::defaults::finish(root, targets.newest());
         }
         for finding in &mut findings {
             finding.resource = Some(crd.name().to_owned());

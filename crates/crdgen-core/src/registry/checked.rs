@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Finding, LintRule, Path};
-use crdgen_engine::{Crds, threads};
+use crdgen_engine::{Crds, Severity, threads};
 use serde::de::DeserializeOwned;
 
 use super::{Built, Registry, Settings, allow, in_rust};
@@ -57,7 +57,7 @@ impl Registry {
             let mut findings = built.lint(&self.settings);
             findings.retain(Finding::is_error);
             match findings.is_empty() {
-                true => Ok(Crds::new(built.definitions).with_target(self.settings.target)),
+                true => Ok(Crds::new(built.definitions).with_target(self.settings.targets())),
                 false => Err(BuildError { findings }),
             }
         })
@@ -88,13 +88,21 @@ impl Built {
     /// Leaves out the warnings that the settings or a marker allow.
     pub(crate) fn lint(&self, settings: &Settings) -> Vec<Finding> {
         let linted = threads::flat_map(&self.definitions, |definition| {
-            allow::unknown_in_markers(&definition.crd).chain(definition.lint(settings.target))
+            allow::unknown_in_markers(&definition.crd).chain(definition.lint(settings.targets()))
         });
         let findings = allow::unknown_in_settings(&settings.allowed)
             .chain(self.findings.iter().cloned())
             .chain(linted);
         let crds: HashMap<_, _> = self.crds().map(|crd| (crd.name(), crd)).collect();
         findings
+            // The server would install such a CRD, but crdgen writes none that refuses every value.
+            .map(|finding| match finding.is(LintRule::BoundOutsideFormat) {
+                true => Finding {
+                    severity: Severity::Error,
+                    ..finding
+                },
+                false => finding,
+            })
             .filter(|finding| !settings.allows(finding))
             .filter_map(|mut finding| {
                 let Some(crd) = finding.resource().and_then(|name| crds.get(name)) else {

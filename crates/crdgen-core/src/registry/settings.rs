@@ -1,10 +1,11 @@
 //! What an author chooses once, so that `generate` and `diff` cannot disagree.
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 use std::path::PathBuf;
 
-use crdgen_engine::Target;
 use crdgen_engine::model::{Crd, Finding};
+use crdgen_engine::{Target, TargetError, Targets};
 
 use super::{Registry, Rendering};
 use crate::lower::Lowering;
@@ -12,7 +13,7 @@ use crate::marker::{Addition, Descriptions};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
-    pub target: Target,
+    pub kubernetes: Result<Targets, TargetError>,
     pub out_dir: PathBuf,
     /// Ids of the warnings that are allowed everywhere.
     pub allowed: Vec<String>,
@@ -25,7 +26,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            target: Target::default(),
+            kubernetes: Ok(Targets::default()),
             out_dir: "generated".into(),
             allowed: Vec::new(),
             labels: BTreeMap::new(),
@@ -37,6 +38,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The versions that the CRDs are made for. An empty range has its own finding.
+    pub(crate) fn targets(&self) -> Targets {
+        self.kubernetes.clone().unwrap_or_default()
+    }
+
     /// Whether `finding` is a warning that is allowed everywhere.
     pub(crate) fn allows(&self, finding: &Finding) -> bool {
         !finding.is_error() && self.allowed.iter().any(|id| id == finding.rule())
@@ -60,6 +66,21 @@ impl Registry {
     /// default is `generated`.
     pub fn out_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.out_dir = folder.into();
+        self
+    }
+
+    /// The versions of Kubernetes that the operator supports. The CRDs must install on each, and
+    /// the rules that crdgen adds keep to what each accepts. The default is 1.34 alone.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// use crdgen::{Registry, Target};
+    ///
+    /// let from_1_30 = Registry::new().kubernetes(Target::V1_30..);
+    /// let two_versions = Registry::new().kubernetes(Target::V1_35..=Target::V1_36);
+    /// ```
+    pub fn kubernetes(mut self, versions: impl RangeBounds<Target>) -> Self {
+        self.settings.kubernetes = Targets::new(versions);
         self
     }
 

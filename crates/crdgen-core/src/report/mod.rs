@@ -4,6 +4,7 @@
 mod changes;
 mod github;
 pub(crate) mod markdown;
+mod supported;
 mod text;
 
 use crdgen_engine::manifest::{self};
@@ -11,6 +12,7 @@ use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
 pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND, Placed};
+pub(crate) use supported::Supported;
 pub(crate) use text::printable;
 
 /// How a command writes its findings.

@@ -31,7 +31,12 @@ pub(crate) mod op {
     pub(crate) const NOT_STRICTLY_FALSE: &str = "@not_strictly_false";
     /// `(map, key, value)` or `(map, entries)`, from `transformMap` and `transformMapEntry`.
     pub(crate) const MAP_INSERT: &str = "cel.@mapInsert";
+    /// `list.(keys)`, from `sortBy`.
+    pub(crate) const SORT_BY: &str = "@sortByAssociatedKeys";
 }
+
+/// The variable in which a macro collects its result.
+pub(crate) const ACCUMULATOR: &str = "@result";
 
 /// A whole rule or message expression.
 #[derive(Debug)]
@@ -116,6 +121,13 @@ pub(crate) struct Comprehension {
     pub condition: Expr,
     pub step: Expr,
     pub result: Expr,
+}
+
+impl Comprehension {
+    /// Whether it is a loop that never runs, and only gives a name to a value.
+    pub(crate) fn is_binding(&self) -> bool {
+        self.condition.kind == Kind::Literal(Literal::Bool(false))
+    }
 }
 
 impl Expr {

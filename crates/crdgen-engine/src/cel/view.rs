@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::{fmt, ptr};
 
 use super::{Bounds, Ty};
+use crate::Target;
 use crate::model::{Edge, Node, Schema, Type, cel_name};
+use crate::target::Feature;
 
 /// The largest request that the server reads, in bytes.
 pub(super) const MAX_REQUEST: u64 = 3 << 20;
@@ -85,7 +87,8 @@ impl<'s> View<'s> {
         view.ok_or(node.schema)
     }
 
-    fn typed(schema: &'s Schema, is_root: bool) -> Option<Self> {
+    /// The view of a schema on its own, unless it has no type.
+    pub(crate) fn typed(schema: &'s Schema, is_root: bool) -> Option<Self> {
         has_type(schema).then(|| Self::new(schema, is_root))
     }
 
@@ -112,7 +115,7 @@ impl<'s> View<'s> {
     }
 
     /// A list's items or a map's values.
-    pub(super) fn element(self) -> Option<Self> {
+    pub(crate) fn element(self) -> Option<Self> {
         let schema = self.schema().filter(|schema| !schema.int_or_string)?;
         let element = match schema.ty? {
             Type::Array => schema.items.as_deref(),
@@ -126,7 +129,8 @@ impl<'s> View<'s> {
         self.element().is_some() && self.schema.is(Type::Object)
     }
 
-    fn property(self, name: &str) -> Option<Self> {
+    /// The field with this name on the wire.
+    pub(crate) fn property(self, name: &str) -> Option<Self> {
         let role = match (self.role, name) {
             _ if !self.is_object() => return None,
             (Role::Resource, "metadata") => Role::SuppliedMetadata,
@@ -214,7 +218,7 @@ impl<'s> View<'s> {
     }
 
     /// The most items, entries or bytes that the estimate allows for.
-    pub(super) fn max_size(self, bounds: &Bounds) -> u64 {
+    pub(super) fn max_size(self, bounds: &Bounds, target: Target) -> u64 {
         let room = MAX_REQUEST - 2;
         let bound = self.schema().and_then(|schema| bounds.of(schema));
         if let Some(element) = self.element() {
@@ -223,6 +227,7 @@ impl<'s> View<'s> {
         }
         let values = self.schema().map_or(&[][..], |schema| &schema.enum_values);
         match (self.ty(), bound) {
+            (Ty::Dyn, _) if !target.has(Feature::IntOrStringLength) => room,
             (Ty::String | Ty::Dyn, Some(characters)) => characters.wrapping_mul(4),
             (Ty::String, None) if !values.is_empty() => {
                 let lengths = values

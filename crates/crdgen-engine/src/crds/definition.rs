@@ -2,7 +2,7 @@
 
 use crate::manifest::{self, Cause, Document, Manifests};
 use crate::model::{Crd, Finding, Path, Problem, nearest};
-use crate::{Target, lint, threads};
+use crate::{Targets, lint, threads};
 
 pub struct Definition {
     pub crd: Crd,
@@ -42,8 +42,8 @@ impl Definition {
     }
 
     /// The findings, in the order of the file if there is one.
-    pub fn lint(&self, target: Target) -> Vec<Finding> {
-        let mut findings = lint::check(&self.crd, &self.problems, target);
+    pub fn lint(&self, targets: Targets) -> Vec<Finding> {
+        let mut findings = lint::check(&self.crd, &self.problems, targets);
         if let Some(document) = &self.document {
             document.place(&mut findings);
         }

@@ -14,19 +14,19 @@ use crate::diff::{self, Change};
 use crate::manifest::{self, Manifests};
 use crate::model::{FileName, Finding, Location};
 use crate::validate::Verdict;
-use crate::{Target, threads};
+use crate::{Targets, threads};
 
 pub use definition::{Definition, Loaded, is_crd};
 pub use error::ReadError;
 pub use request::{Operation, Request, resource_name};
 
-/// Some CustomResourceDefinitions, as one Kubernetes version sees them.
+/// Some CustomResourceDefinitions, as one Kubernetes version or a range of them sees them.
 #[derive(Default)]
 pub struct Crds {
     definitions: Vec<Definition>,
     /// Indexes into `definitions`, by group and then by kind.
     kinds: BTreeMap<String, BTreeMap<String, usize>>,
-    target: Target,
+    targets: Targets,
 }
 
 impl Crds {
@@ -51,10 +51,13 @@ impl Crds {
         threads::on_deep_stack(|| Self::from_manifests(read(), name))
     }
 
-    /// Gives the verdicts of this Kubernetes version.
+    /// Gives the verdicts of this Kubernetes version, or of each in a range. The default is 1.34.
     #[must_use]
-    pub fn with_target(self, target: Target) -> Self {
-        Self { target, ..self }
+    pub fn with_target(self, targets: impl Into<Targets>) -> Self {
+        Self {
+            targets: targets.into(),
+            ..self
+        }
     }
 
     /// The CRDs' full names: `caches.example.com`.
@@ -64,7 +67,7 @@ impl Crds {
 
     /// What the server would refuse in these CRDs, and what it would accept to your regret.
     pub fn lint(&self) -> Vec<Finding> {
-        let lint = |definition: &Definition| definition.lint(self.target);
+        let lint = |definition: &Definition| definition.lint(self.targets);
         threads::on_deep_stack(|| threads::flat_map(&self.definitions, lint))
     }
 
@@ -81,9 +84,17 @@ impl Crds {
         }
     }
 
+    /// The verdict on writing `object` to the `/status` of the stored object `old`.
+    pub fn validate_status(&self, object: &impl Serialize, old: &impl Serialize) -> Verdict {
+        match request::sent(old) {
+            Ok(old) => self.validate_serialized(object, Operation::UpdateStatus(Some(&old))),
+            Err(verdict) => verdict,
+        }
+    }
+
     /// What changes from these CRDs to `new`, the worst first, by this side's Kubernetes version.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        threads::on_deep_stack(|| diff::compare(&self.sides(), &new.sides(), self.target))
+        threads::on_deep_stack(|| diff::compare(&self.sides(), &new.sides(), self.targets))
     }
 
     /// Of two CRDs for one kind, objects are held to the later, as they are in a cluster.
@@ -97,7 +108,7 @@ impl Crds {
         Self {
             definitions,
             kinds,
-            target: Target::default(),
+            targets: Targets::default(),
         }
     }
 

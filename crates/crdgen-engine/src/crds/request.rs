@@ -4,10 +4,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Crds, Definition};
-use crate::model::{Crd, Finding, ObjectRule, Path, ProblemKind, Severity, Version, nearest};
+use crate::model::{
+    Crd, Finding, ObjectRule, Path, ProblemKind, Severity, Version, across_targets, nearest,
+};
 use crate::validate::{Validator, Verdict, advice};
-use crate::{manifest, threads};
+use crate::{Target, manifest, threads};
 
+#[derive(Clone)]
 pub struct Request<'o> {
     pub object: Value,
     pub operation: Operation<'o>,
@@ -20,6 +23,8 @@ pub enum Operation<'o> {
     Create,
     /// With the object that it replaces, if that was found.
     Update(Option<&'o Value>),
+    /// As `Update`, to the object's `/status`.
+    UpdateStatus(Option<&'o Value>),
 }
 
 impl Crds {
@@ -54,7 +59,7 @@ impl Crds {
     pub fn answer(&self, request: Request) -> Verdict {
         let resource = resource_name(&request.object);
         let mut verdict = match self.serving(&request.object) {
-            Ok((definition, version)) => self.judge(definition, version, request),
+            Ok((definition, version)) => self.judge_on_each(definition, version, request),
             Err(finding) => Verdict::refusal(*finding),
         };
         for finding in &mut verdict.findings {
@@ -63,14 +68,53 @@ impl Crds {
         verdict
     }
 
-    fn judge(&self, definition: &Definition, version: &Version, request: Request) -> Verdict {
-        let crd = &definition.crd;
-        let validator = Validator::new(crd, version, self.target);
-        let (old, pairing) = match request.operation {
-            Operation::Create => (None, None),
-            Operation::Update(old) => (old, advice::pairing(crd, version, old)),
+    /// The stored object is that of the newest server.
+    fn judge_on_each(
+        &self,
+        definition: &Definition,
+        version: &Version,
+        request: Request,
+    ) -> Verdict {
+        let newest = self.targets.newest();
+        if self.targets.oldest() == newest {
+            return Self::judge(definition, version, request, newest);
+        }
+        let judge = |target| Self::judge(definition, version, request.clone(), target);
+        Verdict {
+            findings: across_targets(self.targets, |target| judge(target).findings),
+            ..judge(newest)
+        }
+    }
+
+    fn judge(
+        definition: &Definition,
+        version: &Version,
+        request: Request,
+        target: Target,
+    ) -> Verdict {
+        let (crd, object) = (&definition.crd, request.object);
+        let validator = Validator::new(crd, version, target);
+        let (warnings, mut verdict) = match request.operation {
+            Operation::Create => (
+                [advice::dropped_status(version, &object, None), None],
+                validator.judge(object, None),
+            ),
+            Operation::Update(old) => (
+                [
+                    advice::dropped_status(version, &object, old),
+                    advice::pairing(crd, version, old),
+                ],
+                validator.judge(object, old),
+            ),
+            Operation::UpdateStatus(Some(old)) if version.subresources.status => (
+                [None, advice::pairing(crd, version, Some(old))],
+                validator.update_status(object, old),
+            ),
+            Operation::UpdateStatus(_) => (
+                [None, None],
+                Verdict::refusal(advice::no_status(crd, version)),
+            ),
         };
-        let mut verdict = validator.judge(request.object, old);
         let unknown = verdict.pruned.iter().map(|path| Finding {
             severity: request.unknown_fields,
             ..validator.unknown_field(path.clone())
@@ -79,7 +123,7 @@ impl Crds {
         findings.extend(
             unknown
                 .chain(advice::deprecation(crd, version))
-                .chain(pairing),
+                .chain(warnings.into_iter().flatten()),
         );
         for finding in &mut *findings {
             finding.version = Some(version.name.clone());

@@ -19,10 +19,10 @@ mod tests;
 mod versions;
 mod witness;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::model::{Crd, Finding, Path, Problem};
-use crate::{Target, lint, threads};
+use crate::{Target, Targets, lint, threads};
 use probe::{Probe, UnprovenChange};
 
 pub use change::{Change, Effect, Impact, Proof, Witness};
@@ -32,7 +32,7 @@ pub use kind::ChangeKind;
 pub type Side<'c> = (&'c Crd, &'c [Problem]);
 
 /// The changes, the worst first. Each side has one CRD of a name.
-pub fn compare(old: &[Side], new: &[Side], target: Target) -> Vec<Change> {
+pub fn compare(old: &[Side], new: &[Side], targets: Targets) -> Vec<Change> {
     let mut pairs = BTreeMap::<_, (Option<Side>, Option<Side>)>::new();
     for &side in old {
         pairs.entry(side.0.name()).or_default().0 = Some(side);
@@ -42,8 +42,8 @@ pub fn compare(old: &[Side], new: &[Side], target: Target) -> Vec<Change> {
     }
     let of_crd = |(name, (old, new)): (&str, _)| {
         let (mut changes, refusals) = threads::join(
-            || compare_one(old, new, target),
-            || refusals(old, new, target),
+            || compare_on_each(old, new, targets),
+            || refusals(old, new, targets),
         );
         changes.extend(refusals);
         changes
@@ -71,6 +71,31 @@ pub fn unreadable(file: &str) -> Change {
         resource: file.to_owned(),
         ..change
     }
+}
+
+/// Servers differ in steps, so the two ends of a range show both sides of each. A change keeps
+/// the worse of its two verdicts.
+fn compare_on_each(old: Option<Side>, new: Option<Side>, targets: Targets) -> Vec<Change> {
+    let mut changes = compare_one(old, new, targets.newest());
+    if targets.oldest() == targets.newest() {
+        return changes;
+    }
+    let place = |change: &Change| (change.rule, change.version.clone(), change.path.clone());
+    let mut worst = HashMap::new();
+    for change in &changes {
+        let known = worst.entry(place(change)).or_insert(change.severity);
+        *known = change.severity.max(*known);
+    }
+    let mut worse = compare_one(old, new, targets.oldest());
+    worse.retain(|change| {
+        worst
+            .get(&place(change))
+            .is_none_or(|&known| change.severity > known)
+    });
+    let replaced: HashSet<_> = worse.iter().map(place).collect();
+    changes.retain(|change| !replaced.contains(&place(change)));
+    changes.extend(worse);
+    changes
 }
 
 fn compare_one(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Change> {
@@ -107,9 +132,9 @@ fn compare_one(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Chan
 }
 
 /// Why the server would not take the new CRD at all, beyond what it had against the old.
-fn refusals(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Change> {
+fn refusals(old: Option<Side>, new: Option<Side>, targets: Targets) -> Vec<Change> {
     let errors = |(crd, problems): Side| {
-        lint::check(crd, problems, target)
+        lint::check(crd, problems, targets)
             .into_iter()
             .filter(Finding::is_error)
             .collect::<Vec<_>>()

@@ -36,7 +36,12 @@ fn a_crd_never_differs_from_itself_in_another_order() {
             });
         }
         assert!(
-            compare(&[(&crd, &[])], &[(&shuffled, &[])], Target::default()).is_empty(),
+            compare(
+                &[(&crd, &[])],
+                &[(&shuffled, &[])],
+                Target::default().into()
+            )
+            .is_empty(),
             "{}",
             crd.name()
         );
@@ -58,7 +63,7 @@ fn keeps(old: &Value, new: &Value) -> bool {
 
 /// If the change is called compatible, checks it on generated objects, and says how many.
 fn check_compatible(old: &Crd, new: &Crd) -> usize {
-    if compare(&[(old, &[])], &[(new, &[])], Target::default())
+    if compare(&[(old, &[])], &[(new, &[])], Target::default().into())
         .iter()
         .any(|change| change.severity != Impact::Compatible)
     {

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::{Url, mail, names, net, time};
 use crate::Target;
 use crate::model::{Keyword, keywords};
+use crate::target::Feature;
 
 keywords! {
     /// A string format. Any other, `int32` included, means nothing to the server.
@@ -60,7 +61,12 @@ impl Format {
 
     /// Whether the server holds objects to it.
     pub(crate) fn is_enforced(self, target: Target) -> bool {
-        !matches!(self, Self::ShortName | Self::LongName) || target.checks_name_formats()
+        !matches!(self, Self::ShortName | Self::LongName) || target.has(Feature::NameFormats)
+    }
+
+    /// Whether the server holds a CRD's defaults to it.
+    pub(crate) fn is_enforced_in_defaults(self, target: Target) -> bool {
+        self.is_enforced(target) || target.has(Feature::NameFormatsInDefaults)
     }
 
     pub(crate) fn accepts(self, text: &str) -> bool {

@@ -2,6 +2,9 @@
 
 use std::net::IpAddr;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 const BLANKS: [char; 2] = [' ', '\t'];
 
 pub(super) fn is_address(text: &str) -> bool {
@@ -41,12 +44,37 @@ fn address(text: &str) -> Option<&str> {
     }
 }
 
-/// A display name: words, with comments after any of them.
+/// A display name: words, with comments after any of them. It ends at a word that Go cannot
+/// decode, which must not be the first.
 fn phrase(text: &str) -> Option<&str> {
-    fn word(text: &str) -> Option<&str> {
-        comments(quoted(text).or_else(|| atom(text).map(|(_, rest)| rest))?)
+    let (mut rest, mut after_word) = (text.trim_start_matches(BLANKS), None);
+    while let Some((word, after)) = quoted(rest).map(|after| ("", after)).or_else(|| atom(rest)) {
+        if has_unknown_charset(word) {
+            return after_word.map(|_| after.trim_start_matches(BLANKS));
+        }
+        let Some(next) = comments(after) else { break };
+        (rest, after_word) = (next, Some(next));
     }
-    std::iter::successors(word(text.trim_start_matches(BLANKS)), |rest| word(rest)).last()
+    after_word
+}
+
+/// Whether `word` is an RFC 2047 encoded word, `=?charset?q?text?=`, in a charset that Go lacks.
+fn has_unknown_charset(word: &str) -> bool {
+    let parts: Vec<_> = word.split('?').collect();
+    let ["=", charset, encoding, text, "="] = parts[..] else {
+        return false;
+    };
+    let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
+    let decodes = match encoding {
+        "b" | "B" => STANDARD.decode(text).is_ok(),
+        "q" | "Q" => text.is_ascii() && text.split('=').skip(1).all(is_escape),
+        _ => false,
+    };
+    let known = ["", "utf-8", "iso-8859-1", "us-ascii"];
+    decodes
+        && !known
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(charset))
 }
 
 fn is_visible(c: char) -> bool {

@@ -1,6 +1,8 @@
 //! Kubernetes' kinds of name. Each check gives the requirement that the text does not meet, worded
 //! to follow the name: "`A` must be ...".
 
+use super::pattern;
+
 /// `Err` holds the requirement.
 pub(crate) type Checked = Result<(), &'static str>;
 
@@ -84,4 +86,13 @@ pub(crate) fn label_value(text: &str) -> Checked {
 pub(crate) fn path_segment(text: &str) -> Checked {
     require(!matches!(text, "." | ".."), "must not be `.` or `..`")?;
     require(!text.contains(['/', '%']), "must not contain `/` or `%`")
+}
+
+/// Go's `unicode.IsPrint`.
+pub(crate) fn is_printable(c: char) -> bool {
+    if c.is_ascii() {
+        return !c.is_ascii_control();
+    }
+    let printable = pattern::compile(r"[\pL\pM\pN\pP\pS]");
+    printable.is_ok_and(|printable| printable.is_match(c.encode_utf8(&mut [0; 4])))
 }

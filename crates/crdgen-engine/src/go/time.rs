@@ -43,8 +43,9 @@ impl Timestamp {
         self.seconds
     }
 
-    pub(crate) fn subsec_nanos(&self) -> i32 {
-        self.nanos
+    /// Whether it is Go's zero time, the start of the year 1.
+    pub(crate) fn is_zero(&self) -> bool {
+        (self.seconds, self.nanos) == (-62_135_596_800, 0)
     }
 
     pub(crate) fn nanos_since(&self, earlier: &Self) -> i128 {
@@ -167,11 +168,7 @@ pub(crate) fn parse_timestamp(text: &str) -> Option<Timestamp> {
     Some(Timestamp {
         seconds: parse_date(date)?.seconds + since_midnight - i64::from(east),
         nanos: nanos as i32,
-        seconds_east: if i64::from(east).abs() < SECONDS_PER_DAY {
-            east
-        } else {
-            0
-        },
+        seconds_east: east,
     })
 }
 

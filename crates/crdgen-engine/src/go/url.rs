@@ -118,7 +118,7 @@ fn is_port(text: &str) -> bool {
 fn read_host(host: &str) -> Option<String> {
     let (name, port) = match host.strip_prefix('[') {
         Some(rest) => {
-            let (inside, after) = rest.rsplit_once(']')?;
+            let (inside, after) = rest.rsplit_once(']').filter(|_| !rest.contains('['))?;
             let (address, zone) = inside.split_once("%25").unwrap_or((inside, "none"));
             address
                 .parse::<Ipv6Addr>()

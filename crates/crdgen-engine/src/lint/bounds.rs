@@ -6,13 +6,27 @@ use super::resources::is_in_meta;
 use super::sink::{FindingSink, suggest};
 use super::structure::keeps_unknown;
 use crate::model::{LintRule, Node, Schema, Type, number};
+use crate::target::Feature;
+use crate::validate::bound_outside_format;
 
 /// 2^63, the first number that the server's cast to int64 turns negative.
 const INT64_END: f64 = 9_223_372_036_854_775_808.0;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;
-    if schema.is(Type::Integer) || schema.is(Type::Number) || schema.int_or_string {
+    let checks_formats = sink.target.has(Feature::NumberFormats);
+    if let Some((keyword, format)) = bound_outside_format(schema).filter(|_| checks_formats) {
+        let since = Feature::NumberFormats.since();
+        let message = format!(
+            "this `{keyword}` does not fit in `{format}`, so from Kubernetes {since} the field takes no value"
+        );
+        let help = match format {
+            "float" => "use `format: double`, or a bound nearer to zero",
+            "int32" => "use a whole number within int32, or `format: int64`",
+            _ => "use a whole number well within int64, or remove it",
+        };
+        sink.add(LintRule::BoundOutsideFormat, (node, keyword), message, help);
+    } else if schema.is(Type::Integer) || schema.is(Type::Number) || schema.int_or_string {
         check_bounds(node, sink);
     }
     check_ranges(node, sink);

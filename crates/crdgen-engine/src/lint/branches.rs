@@ -1,10 +1,13 @@
 //! `allOf`, `anyOf`, `oneOf` and `not` may constrain a value, but not say what it is.
 
+use super::resources::COUNTED_WHEN_EMPTY;
 use super::sink::FindingSink;
+use crate::Target;
 use crate::model::{Additional, Edge, Finding, Junctor, LintRule, Node, Path, Schema, Step, Type};
+use crate::target::Feature;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
-    if is_int_or_string_branch(node) {
+    if is_int_or_string_branch(node, sink.target) {
         return;
     }
     let schema = node.schema;
@@ -49,21 +52,23 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
 
 /// The one place for `type` in a branch: `anyOf: [{type: integer}, {type: string}]` exactly, on a
 /// field itself or in the first branch of its `allOf`.
-fn is_int_or_string_branch(node: &Node) -> bool {
+fn is_int_or_string_branch(node: &Node, target: Target) -> bool {
     let Some((parent, Edge::Branch(Junctor::AnyOf, _))) = node.parent else {
         return false;
     };
     let is_in_place = !parent.in_junctor
         || matches!(parent.parent, Some((field, Edge::Branch(Junctor::AllOf, 0))) if !field.in_junctor);
+    let ignores_examples = !target.has(Feature::StructuralExamples);
     let is_only = |schema: &Schema, ty| {
         let closed = Some(Additional::Allowed(false));
         let bare = Schema {
-            example: schema.example.clone(),
-            external_docs: schema.external_docs.clone(),
+            example: schema.example.clone().filter(|_| ignores_examples),
+            external_docs: schema.external_docs.clone().filter(|_| ignores_examples),
             additional_properties: closed.filter(|_| schema.additional_properties.is_some()),
             ..Schema::of(ty)
         };
-        *schema == bare
+        let mut counted = COUNTED_WHEN_EMPTY.into_iter().chain(["properties"]);
+        *schema == bare && !counted.any(|keyword| schema.origin.has_empty(keyword))
     };
     is_in_place
         && matches!(parent.schema.any_of.as_slice(), [first, second]

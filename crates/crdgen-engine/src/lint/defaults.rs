@@ -75,7 +75,6 @@ fn check_value(node: &Node, default: &Value, sink: &mut FindingSink) {
 fn faults(verdict: Verdict) -> Vec<Finding> {
     let unknown =
         |path: &Path| Finding::new(LintRule::InvalidDefault, path.clone(), "unknown field");
-    // The server lets unknown fields of an embedded resource's `metadata` pass.
     let pruned = verdict.pruned.iter().map(unknown);
     pruned.chain(verdict.errors().cloned()).collect()
 }

@@ -4,6 +4,7 @@ use super::sink::{FindingSink, suggest};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Keyword, LintRule, Node, Schema, Type};
+use crate::target::Feature;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;
@@ -112,7 +113,10 @@ fn format_fault(name: &str, schema: &Schema, target: Target) -> Option<String> {
         },
         (Some(Type::String) | None, Some(format)) if format.is_enforced(target) => return None,
         (Some(Type::String) | None, Some(_)) => {
-            format!("Kubernetes {target} checks it in defaults only; add a `pattern`")
+            let since = Feature::NameFormats.since();
+            format!(
+                "Kubernetes holds objects to it from {since}; for older servers, add a `pattern`"
+            )
         }
         (Some(Type::String) | None, None) => {
             let known = Format::ALL.iter().map(|format| format.as_str());

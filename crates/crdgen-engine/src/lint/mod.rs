@@ -23,20 +23,22 @@ mod sink;
 mod size;
 mod status;
 mod structure;
+mod support;
 mod versions;
 
-use crate::model::{Crd, Finding, Problem, Schema, Version};
-use crate::{Target, threads};
+use crate::model::{Crd, Finding, Problem, Schema, Version, across_targets};
+use crate::{Target, Targets, threads};
 use sink::FindingSink;
 
 pub use allow::{NotAllowable, allowable};
-pub use cel::rule_cost;
+pub use cel::{EXPRESSION_LIMIT, Trap, rule_cost};
+pub use support::Support;
 
 /// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
-pub fn check(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding> {
+pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {
+    let content = || across_targets(targets, |target| check_content(crd, problems, target));
     // Measuring a CRD takes as long as all the other rules together.
-    let (mut findings, size) =
-        threads::join(|| check_content(crd, problems, target), || size::check(crd));
+    let (mut findings, size) = threads::join(content, || size::check(crd));
     findings.extend(size);
     for finding in &mut findings {
         finding.resource = Some(crd.name().to_owned()).filter(|name| !name.is_empty());
@@ -51,12 +53,17 @@ fn check_content(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding
     plural::check(&crd.names, &mut findings);
     versions::check(crd, &mut findings);
     conversion::check(crd, &mut findings);
-    selectable::check_shared(crd, &mut findings);
+    selectable::check_shared(crd, &mut findings, target);
 
     // Defaults and rules are judged against the schema, so a fault in it would be reported again for them.
     let mut dependent = Vec::new();
+    // Of equal schemas the server checks the first, whose empty keywords may differ. A registered
+    // type has none, and its findings must name its own fields.
+    let shared = crd
+        .shared_schema()
+        .filter(|first| first.origin.type_name.is_none());
     for (index, version) in crd.versions.iter().enumerate() {
-        let Some(schema) = &version.schema else {
+        let Some(schema) = shared.or(version.schema.as_ref()) else {
             continue;
         };
         let sink = &mut FindingSink::new(index, version, &mut findings, target);

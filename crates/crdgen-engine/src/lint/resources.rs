@@ -2,11 +2,19 @@
 
 use super::sink::{FindingSink, quoted};
 use crate::model::{Edge, Finding, LintRule, Node, Path, Schema, Type};
+use crate::target::Feature;
 
 const META: [(&str, Type); 3] = [
     ("apiVersion", Type::String),
     ("kind", Type::String),
     ("metadata", Type::Object),
+];
+
+/// Where a schema must be bare, the server sees these keywords even when they are empty.
+pub(super) const COUNTED_WHEN_EMPTY: [&str; 3] = [
+    "required",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-validations",
 ];
 
 pub(super) fn check_root(root: &Schema, sink: &mut FindingSink) {
@@ -36,12 +44,15 @@ pub(super) fn check_root(root: &Schema, sink: &mut FindingSink) {
         return;
     };
     let mut extra = keywords_of(metadata);
-    extra.retain(|keyword| {
-        !matches!(
-            keyword.as_str(),
-            "type" | "default" | "example" | "externalDocs" | "properties"
-        )
+    extra.retain(|keyword| match keyword.as_str() {
+        "type" | "default" | "properties" => false,
+        "example" | "externalDocs" => sink.target.has(Feature::StructuralExamples),
+        _ => true,
     });
+    let counted = COUNTED_WHEN_EMPTY
+        .into_iter()
+        .filter(|keyword| metadata.origin.has_empty(keyword));
+    extra.extend(counted.map(str::to_owned));
     let fields = metadata.properties.keys();
     extra.extend(
         fields

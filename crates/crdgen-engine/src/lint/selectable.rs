@@ -3,12 +3,20 @@
 use std::collections::HashSet;
 
 use super::sink::{FindingSink, suggest};
-use crate::model::{Crd, Finding, LintRule, Path, Schema, Type, Version};
+use crate::model::{Crd, Finding, LintRule, Path, Schema, Step, Type, Version};
+use crate::target::Feature;
+use crate::{Target, cel};
 
 const MAX_FIELDS: usize = 8;
 
 pub(super) fn check(version: &Version, root: &Schema, sink: &mut FindingSink) {
     let list = sink.version_path().field("selectableFields");
+    if !sink.target.has(Feature::SelectableFields) {
+        if !version.selectable_fields.is_empty() {
+            sink.in_manifest(dropped(list, sink.target));
+        }
+        return;
+    }
     let mut seen = HashSet::new();
     for (index, field) in version.selectable_fields.iter().enumerate() {
         let text = &field.json_path;
@@ -29,23 +37,45 @@ pub(super) fn check(version: &Version, root: &Schema, sink: &mut FindingSink) {
     }
 }
 
-/// The server folds what all versions share into one copy, and then looks for one schema too.
-pub(super) fn check_shared(crd: &Crd, findings: &mut Vec<Finding>) {
-    let [first, others @ ..] = crd.versions.as_slice() else {
+fn dropped(at: Path, target: Target) -> Finding {
+    let since = Feature::SelectableFields.since();
+    let message = format!("`selectableFields` needs Kubernetes {since}; older servers drop it");
+    Finding::new(LintRule::NeedsNewerServer, at, message).with_help(
+        match target.has(Feature::SelectableFieldsKnown) {
+            true => "select by labels there",
+            false => {
+                "select by labels there; the oldest also refuse it in kubectl's strict validation"
+            }
+        },
+    )
+}
+
+/// The server moves what all versions share to the top of the CRD, and then looks for the schema
+/// beside the selectable fields. So either both must be shared, or neither.
+pub(super) fn check_shared(crd: &Crd, findings: &mut Vec<Finding>, target: Target) {
+    let mut lists = crd
+        .versions
+        .iter()
+        .map(|version| &version.selectable_fields);
+    let Some((index, list)) = lists.clone().enumerate().find(|(_, list)| !list.is_empty()) else {
         return;
     };
-    if !first.selectable_fields.is_empty()
-        && (others.iter()).all(|other| other.selectable_fields == first.selectable_fields)
-        && others.iter().any(|other| other.schema != first.schema)
-    {
-        let at = Path::of(["spec", "versions"])
-            .index(0)
-            .field("selectableFields");
-        let message = "the server refuses the same selectable fields in every version, unless the \
-                       schemas are the same too";
-        let help = "make one version's list differ, if only in its order";
-        findings.push(refusal(at, message).with_help(help));
-    }
+    let (message, help) = match (lists.all(|other| other == list), crd.shared_schema()) {
+        _ if !target.has(Feature::SelectableFields) => return,
+        (true, None) => (
+            "the server refuses the same selectable fields in every version, unless the schemas are the same too",
+            "make one version's list differ, if only in its order",
+        ),
+        (false, Some(_)) => (
+            "the server refuses selectable fields that differ between versions, unless the schemas differ too",
+            "give every version the same list, or make a schema differ, if only in a description",
+        ),
+        _ => return,
+    };
+    let at = Path::of(["spec", "versions"])
+        .index(index)
+        .field("selectableFields");
+    findings.push(refusal(at, message).with_help(help));
 }
 
 fn refusal(at: Path, message: impl Into<String>) -> Finding {
@@ -55,18 +85,19 @@ fn refusal(at: Path, message: impl Into<String>) -> Finding {
 /// Why the path is refused, and what to do.
 fn fault(text: &str, root: &Schema) -> Option<(String, String)> {
     let fault = |reason: &str, help: &str| Some((reason.to_owned(), help.to_owned()));
-    let Some(names) = split(text) else {
+    let Some(path) = cel::dotted_path(text).filter(|_| !text.is_empty()) else {
         let reason = "it is not a path of field names, each after a dot";
         return fault(reason, "write it as `.spec.color`, without brackets");
     };
-    if names.first() == Some(&"metadata") {
+    if path.starts_with(&Path::of(["metadata"])) {
         return fault(
             "it is in `metadata`",
             "remove it; the name and namespace always are selectable",
         );
     }
     let mut schema = root;
-    for name in names {
+    for step in path.steps() {
+        let Step::Field(name) = step else { continue };
         let child = match schema.properties.is_empty() {
             true => schema.values(),
             false => schema.properties.get(name),
@@ -85,23 +116,4 @@ fn fault(text: &str, root: &Schema) -> Option<(String, String)> {
             "choose another field",
         ),
     }
-}
-
-/// The server takes whatever token follows a dot as a name: a delimiter, or text in single quotes
-/// with its quotes.
-fn split(mut text: &str) -> Option<Vec<&str>> {
-    let mut names = Vec::new();
-    while !text.is_empty() || names.is_empty() {
-        text = text.strip_prefix('.').filter(|rest| !rest.is_empty())?;
-        let end = if text.starts_with('\'') {
-            let closes = |pair: &[u8]| pair[0] != b'\\' && pair[1] == b'\'';
-            text.as_bytes().windows(2).position(closes).map(|at| at + 2)
-        } else {
-            text.find(['.', '[', ']']).map(|at| at.max(1))
-        };
-        let name;
-        (name, text) = text.split_at(end.unwrap_or(text.len()));
-        names.push(name);
-    }
-    Some(names)
 }

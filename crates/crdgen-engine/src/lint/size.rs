@@ -63,13 +63,8 @@ pub(super) fn check(crd: &Crd) -> Option<Finding> {
 /// The server stores one copy of a schema that all versions share. `None` if the CRD is too small
 /// for that to matter.
 fn stored_size(crd: &Crd, size: usize) -> Option<usize> {
-    let (first, others) = crd.versions.split_first().filter(|_| size > ETCD_BYTES)?;
-    Some(
-        match others.iter().all(|other| other.schema == first.schema) {
-            true => size - others.len() * json_size(&first.schema),
-            false => size,
-        },
-    )
+    let repeats = |schema| (crd.versions.len() - 1) * json_size(schema);
+    (size > ETCD_BYTES).then(|| size - crd.shared_schema().map_or(0, repeats))
 }
 
 fn remedy(crd: &Crd, size: usize) -> String {

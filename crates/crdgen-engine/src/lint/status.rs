@@ -40,13 +40,20 @@ fn check_root(root: &Schema, sink: &mut FindingSink) {
         ("x-kubernetes-embedded-resource", root.embedded_resource),
         ("x-kubernetes-int-or-string", root.int_or_string),
         ("x-kubernetes-map-type", root.map_type.is_some()),
+        ("x-kubernetes-list-map-keys", false),
+        ("definitions", false),
+        ("patternProperties", false),
     ];
-    for (keyword, _) in keywords.into_iter().filter(|&(_, is_set)| is_set) {
+    let is_set = |&(keyword, is_set): &(&str, bool)| is_set || root.origin.has_empty(keyword);
+    for (keyword, _) in keywords.into_iter().filter(is_set) {
         let message = format!("with the status subresource, the root cannot have `{keyword}`");
         let finding = Finding::new(LintRule::RootSchema, Path::root(), message);
         sink.at_keyword(
             keyword,
-            finding.with_help("move it under `spec`, or use a CEL rule"),
+            finding.with_help(match root.origin.has_empty(keyword) {
+                true => "remove it: the server counts it even when it is empty",
+                false => "move it under `spec`, or use a CEL rule",
+            }),
         );
     }
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::names::name;
 use super::sink::quoted;
-use crate::go::names::dns_1035_label;
-use crate::go::pattern;
+use crate::go::names::{dns_1035_label, is_printable};
 use crate::model::{Crd, Finding, LintRule, Path, Version};
 
 const MAX_WARNING_BYTES: usize = 256;
@@ -76,13 +75,4 @@ fn deprecation_fault(version: &Version) -> Option<(String, &'static str)> {
         let message = format!("the deprecation warning holds the unprintable U+{code:04X}");
         (message, "keep to one line, with plain spaces")
     })
-}
-
-/// Go's `unicode.IsPrint`.
-fn is_printable(c: char) -> bool {
-    if c.is_ascii() {
-        return !c.is_ascii_control();
-    }
-    let printable = pattern::compile(r"[\pL\pM\pN\pP\pS]");
-    printable.is_ok_and(|printable| printable.is_match(c.encode_utf8(&mut [0; 4])))
 }

@@ -194,6 +194,13 @@ impl Crd {
         self.versions.iter().filter(|version| version.served)
     }
 
+    /// The schema, if every version has the same. The server then keeps only the first copy.
+    pub fn shared_schema(&self) -> Option<&Schema> {
+        let (first, others) = self.versions.split_first()?;
+        let is_shared = others.iter().all(|other| other.schema == first.schema);
+        first.schema.as_ref().filter(|_| is_shared)
+    }
+
     /// The `apiVersion` of this kind's objects.
     pub fn api_version(&self, version: &Version) -> String {
         format!("{}/{}", self.group, version.name)

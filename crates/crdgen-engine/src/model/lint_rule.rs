@@ -39,7 +39,7 @@ rules! {
         "The schema has no such field",
         "Use its name on the wire, with CEL's escapes";
     CelUnknownName = "cel-unknown-name", Refusal,
-        "There is no such variable or function",
+        "There is no such variable or function, on this version of Kubernetes",
         "Start from `self`; check the spelling";
     CelUntyped = "cel-untyped", Refusal,
         "A rule stands on a value without a type",
@@ -143,6 +143,9 @@ rules! {
     DuplicateKind = "duplicate-kind", RegistryError,
         "A version is registered twice, or two kinds of a group share a name",
         "Remove or rename one";
+    EmptyKubernetesRange = "empty-kubernetes-range", RegistryError,
+        "The registry's range of Kubernetes versions holds none",
+        "Put the oldest first";
     InconsistentVersions = "inconsistent-versions", RegistryError,
         "Versions of a kind differ in names, scope, metadata or webhook",
         "Make them agree";
@@ -164,12 +167,18 @@ rules! {
     UnresolvedReference = "unresolved-reference", RegistryError,
         "A hand-written `$ref` leads nowhere",
         "Use `generator.subschema_for`";
+    BoundOutsideFormat = "bound-outside-format", Warning,
+        "From 1.36, a bound that the type or format cannot hold refuses every value. An error in a registered kind",
+        "Use a whole bound, or a wider format";
     CelNearLimit = "cel-near-limit", Warning,
         "A cost is over half its limit, so a small edit will break it",
         "Add the bound that the help computes";
     CelUnchecked = "cel-unchecked", Warning,
         "crdgen cannot tell whether the server compiles the expression",
         "`kubectl apply --dry-run=server`";
+    CelUnequalToItself = "cel-unequal-to-itself", Warning,
+        "A comparison with `oldSelf` fails for an unchanged value, and blocks every update",
+        "Compare the items, as `marker::Immutable` does";
     ColumnPath = "column-path", Warning,
         "A printer column reaches no field, and stays empty",
         "Correct the path";
@@ -197,6 +206,9 @@ rules! {
     MishandledBound = "mishandled-bound", Warning,
         "The server casts the bound to int64, and so refuses or admits the wrong values",
         "Use a whole bound inside int64";
+    NeedsNewerServer = "needs-newer-server", Warning,
+        "The server accepts it, but drops it or gets it wrong; a newer one does not",
+        "Do without it, or support only newer servers";
     NullableEnum = "nullable-enum", Warning,
         "The server refuses null beside `enum`, despite `nullable`",
         "Write `anyOf: [{enum}]`";

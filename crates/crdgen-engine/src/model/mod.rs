@@ -1,5 +1,6 @@
 //! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
 
+mod across_targets;
 pub mod cel_name;
 mod crd;
 mod decode;
@@ -19,6 +20,7 @@ mod suggest;
 mod text;
 mod walk;
 
+pub use across_targets::across_targets;
 pub use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
     SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,

@@ -53,9 +53,15 @@ rules! {
     MultipleOf = "multiple-of", Refusal,
         "Has a number that is no multiple of `multipleOf`",
         "Round it";
+    NoStatusToWrite = "no-status-to-write", Refusal,
+        "Is written to `/status`, but has no such subresource or no old object",
+        "Leave out `--subresource`, or add the old object";
     Not = "not", Refusal,
         "Matches the schema under `not`",
         "Remove what the message names";
+    NumberFormat = "number-format", Refusal,
+        "From 1.36: has a number outside `int32` or `float`, or where a bound is outside them",
+        "Use a smaller number, or correct the CRD";
     OneOf = "one-of", Refusal,
         "Matches no branch of `oneOf`, or several",
         "Meet exactly one";
@@ -107,4 +113,7 @@ rules! {
     RulesSkipped = "rules-skipped", Warning,
         "The server runs no CEL after errors like the ones reported",
         "Fix those, and check again";
+    StatusNotChecked = "status-not-checked", Warning,
+        "The server drops the status of a create or an update, so it was not checked",
+        "`--subresource status --old FILE`";
 }

@@ -1,8 +1,8 @@
-//! What the Rust source says about a schema node, beyond what a CRD can hold.
+//! What the Rust source or the manifest says about a schema node, beyond what a server stores.
 
 use serde_json::Value;
 
-/// The Rust side of a node. Empty for a schema read from a manifest, and never written to one.
+/// How a node was written. None of it goes into a manifest.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     /// The named type here, as schemars calls it: `Port`, or `io.k8s.api.core.v1.PodSpec`.
@@ -16,6 +16,8 @@ pub struct Origin {
     /// Ids of the warnings that the author allows at and below this node.
     pub allowed: Vec<String>,
     pub stated: Stated,
+    /// The keywords that a manifest sets to `[]` or `{}`. In a few places they count as set.
+    pub empty_keywords: Vec<String>,
 }
 
 /// What the author has said of a node in so many words, which no correction may undo.
@@ -53,6 +55,11 @@ impl Origin {
         self.type_name
             .as_deref()
             .is_some_and(|name| name.starts_with("io.k8s."))
+    }
+
+    /// Whether the manifest sets this keyword to `[]` or `{}`.
+    pub(crate) fn has_empty(&self, keyword: &str) -> bool {
+        self.empty_keywords.iter().any(|empty| empty == keyword)
     }
 
     /// The end of the node's description: a line for each documented variant.

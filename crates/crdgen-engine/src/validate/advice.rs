@@ -1,6 +1,6 @@
-//! Warnings about a request as a whole.
+//! Findings about a request as a whole.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::model::{Crd, Finding, ObjectRule, Path, Strategy, Version};
 
@@ -37,4 +37,41 @@ pub(crate) fn pairing(crd: &Crd, version: &Version, old: Option<&Value>) -> Opti
         Finding::new(ObjectRule::NotEvaluated, Path::of(["apiVersion"]), message)
             .with_help(format!("give the old object as `{api_version}`"))
     })
+}
+
+/// For a create or an update whose status the server would drop.
+pub(crate) fn dropped_status(
+    version: &Version,
+    object: &Value,
+    old: Option<&Value>,
+) -> Option<Finding> {
+    let status = object
+        .get("status")
+        .filter(|_| version.subresources.status)?;
+    let is_blank = status.is_null() || status.as_object().is_some_and(Map::is_empty);
+    (!is_blank && old.is_none_or(|old| old["status"] != *status)).then(|| {
+        let message = "the status was not checked, since the server takes it only at `/status`";
+        Finding::new(ObjectRule::StatusNotChecked, Path::of(["status"]), message)
+            .with_help("check it with `--subresource status --old FILE`, or remove it")
+    })
+}
+
+/// Why a write to `/status` finds nothing there.
+pub(crate) fn no_status(crd: &Crd, version: &Version) -> Finding {
+    let (message, help) = match version.subresources.status {
+        true => (
+            "no old object has this kind, name and namespace, so there is no status to write"
+                .to_owned(),
+            "add the stored object to `--old`",
+        ),
+        false => (
+            format!(
+                "{} has no status subresource in `{}`",
+                crd.name(),
+                version.name
+            ),
+            "leave out `--subresource`: an ordinary update writes its status",
+        ),
+    };
+    Finding::new(ObjectRule::NoStatusToWrite, Path::of(["status"]), message).with_help(help)
 }

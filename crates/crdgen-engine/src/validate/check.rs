@@ -8,7 +8,7 @@ use super::verdict::show;
 use super::{Subject, lists, numbers, resource, types};
 use crate::Target;
 use crate::go::pattern;
-use crate::model::{Additional, Finding, ObjectRule, Schema};
+use crate::model::{Additional, Finding, ListType, ObjectRule, Schema};
 
 pub(super) struct Checker {
     pub subject: Subject,
@@ -20,6 +20,8 @@ pub(super) struct Checker {
     /// From embedded resources, which are never excused.
     pub resources: Vec<Finding>,
     pub saw_rules: bool,
+    /// A map list has an item that is no object.
+    pub saw_keyless_item: bool,
 }
 
 /// A keyword pair that bounds a count: its two rule ids, and what it counts.
@@ -42,6 +44,7 @@ impl Checker {
             repeats: Vec::new(),
             resources: Vec::new(),
             saw_rules: false,
+            saw_keyless_item: false,
         }
     }
 
@@ -67,7 +70,9 @@ impl Checker {
         }
         match value {
             Value::Null | Value::Bool(_) => {}
-            Value::Number(number) => numbers::check(schema, number, at, &mut self.findings),
+            Value::Number(number) => {
+                numbers::check(schema, number, at, &mut self.findings, self.target)
+            }
             Value::String(text) => self.string(schema, text, at),
             Value::Array(items) => self.list(schema, items, previous, at),
             Value::Object(members) => {
@@ -118,6 +123,10 @@ impl Checker {
         self.count(ITEMS, items.len(), schema.min_items, schema.max_items, at);
         if self.subject != Subject::Default {
             lists::check(schema, items, at, &mut self.repeats);
+            self.saw_keyless_item |= schema.list_type == Some(ListType::Map)
+                && items
+                    .iter()
+                    .any(|item| !item.is_object() && !item.is_null());
         }
         let Some(schema) = &schema.items else { return };
         for (index, item) in items.iter().enumerate() {

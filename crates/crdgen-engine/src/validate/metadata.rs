@@ -1,12 +1,14 @@
 //! `metadata` has a fixed shape, whatever the schema says, and the server owns part of it.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::place::Place;
 use super::prune_and_default::Normalizer;
 use super::verdict::show;
 use crate::go::time;
-use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule};
+use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule, sorted};
 
 /// What a create drops, and an update keeps.
 const SERVER_OWNED: [&str; 7] = [
@@ -42,8 +44,12 @@ impl MetaType {
             | (Self::OptionalString | Self::String, Value::String(_))
             | (Self::Boolean, Value::Bool(_)) => {}
             (Self::Integer, Value::Number(number))
-                if number.as_f64().is_some_and(|n| n.fract() == 0.0) => {}
+                if number.is_i64()
+                    || number
+                        .as_f64()
+                        .is_some_and(|n| n.to_string().parse::<i64>().is_ok()) => {}
             (Self::Time, Value::String(text)) => match time::parse_timestamp(text) {
+                Some(time) if time.is_zero() => *value = Value::Null,
                 Some(time) => *text = time::Timestamp::from_seconds(time.seconds()).to_string(),
                 None => normalizer.findings.push(self.mismatch(value, at)),
             },
@@ -111,6 +117,10 @@ pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -
         members.remove("namespace");
     }
     members.remove("generation");
+    if let Some(Value::Array(owners)) = members.get_mut("ownerReferences") {
+        let mut seen = HashSet::new();
+        owners.retain(|owner| seen.insert(sorted(owner.clone()).to_string()));
+    }
     for name in SERVER_OWNED {
         match old.map(|old| &old["metadata"][name]) {
             None => _ = members.remove(name),
@@ -126,6 +136,22 @@ pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -
         }
         _ => false,
     }
+}
+
+/// A copy of the object with a stand-in for each member that the server has put into its metadata
+/// by the time that rules run. A rule can count them, but not read them.
+pub(super) fn as_rules_see(object: &Value, is_stored: bool) -> Value {
+    let mut object = object.clone();
+    if let Some(Value::Object(members)) = object.get_mut("metadata") {
+        let always = ["creationTimestamp", "generation", "managedFields", "uid"];
+        for name in always
+            .into_iter()
+            .chain(is_stored.then_some("resourceVersion"))
+        {
+            members.insert(name.to_owned(), Value::from(""));
+        }
+    }
+    object
 }
 
 /// Undoes the naming in [`admit`], since the real name is random.

@@ -12,6 +12,7 @@ mod prune_and_default;
 mod resource;
 mod rules;
 mod scale;
+mod stages;
 mod stored;
 mod types;
 mod unknown;
@@ -20,13 +21,13 @@ mod verdict;
 use serde_json::Value;
 
 use crate::Target;
-use crate::model::{Crd, Finding, ObjectRule, Path, Schema, Scope, Strategy, Version};
+use crate::model::{Crd, Finding, Path, Schema, Scope, Step, Strategy, Version};
 use check::Checker;
 use place::Place;
-use previous::Previous;
 use prune_and_default::{Normalizer, Steps};
+use stages::{Subject, check_all};
 
-pub(crate) use numbers::cut;
+pub(crate) use numbers::{bound_outside_format, cut};
 pub use stored::Stored;
 pub use verdict::{Verdict, is_from_rule};
 
@@ -60,15 +61,32 @@ impl<'a> Validator<'a> {
 
     /// A create, or with `old` an update, that does not copy the object.
     pub fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
-        let old = old.map(|old| {
-            let mut old = old.clone();
-            if let Some(api_version) = old.get_mut("apiVersion") {
-                *api_version = self.crd.api_version(self.version).into();
-            }
-            Normalizer::new(Steps::READ).resource(&mut old, self.schema());
-            old
-        });
-        self.write(object, old.as_ref())
+        self.write(object, old.map(|old| self.read(old)).as_ref())
+    }
+
+    /// The verdict on a write of `object` to the `/status` of `old`, which takes only its status.
+    pub fn update_status(&self, mut object: Value, old: &Value) -> Verdict {
+        let (schema, old) = (self.schema(), self.read(old));
+        let mut normalizer = Normalizer::new(Steps::WRITE);
+        normalizer.resource(&mut object, schema);
+        let mut written = old.clone();
+        copy_status(Some(&object), &mut written);
+
+        let findings = &mut normalizer.findings;
+        resource::check_root(&written, Some(&old), findings);
+        resource::check_uid(&object, &old, findings);
+        if let Some(scale) = &self.version.subresources.scale {
+            scale::check_status(scale, &written, findings);
+        }
+        check_all(
+            schema,
+            &written,
+            Some(&old),
+            Subject::Status,
+            findings,
+            self.target,
+        );
+        self.verdict(written, normalizer)
     }
 
     /// The finding for one of [`Verdict::pruned`], as an error.
@@ -84,37 +102,45 @@ impl<'a> Validator<'a> {
         let schema = self.schema();
         let mut normalizer = Normalizer::new(Steps::WRITE);
         normalizer.resource(&mut object, schema);
-        let mut findings = normalizer.findings;
-        let status_is_apart = self.version.subresources.status;
-        if let (true, Value::Object(members)) = (status_is_apart, &mut object) {
-            match old.and_then(|old| old.get("status")) {
-                Some(status) => members.insert("status".to_owned(), status.clone()),
-                None => members.remove("status"),
-            };
+        let findings = &mut normalizer.findings;
+        if self.version.subresources.status {
+            copy_status(old, &mut object);
         }
 
         let namespaced = self.crd.scope == Scope::Namespaced;
         let named_by_server = metadata::admit(&mut object, old, namespaced);
-        resource::check_root(&object, old, &mut findings);
+        resource::check_root(&object, old, findings);
         if let Some(scale) = &self.version.subresources.scale {
-            scale::check(scale, &object, &mut findings);
+            scale::check_spec(scale, &object, findings);
+            scale::check_status(scale, &object, findings);
         }
-        check_all(
-            schema,
-            &object,
-            old,
-            Subject::Object,
-            &mut findings,
-            self.target,
-        );
+        check_all(schema, &object, old, Subject::Object, findings, self.target);
         if named_by_server {
             metadata::forget_name(&mut object);
         }
+        self.verdict(object, normalizer)
+    }
 
-        let status_default = || schema.member("status").is_some_and(|s| s.default.is_some());
-        let may_change_in_storage =
-            normalizer.may_change_in_storage || status_is_apart && status_default();
+    /// A stored object as this version serves it.
+    pub(crate) fn read(&self, stored: &Value) -> Value {
+        let mut object = stored.clone();
+        if let Some(api_version) = object.get_mut("apiVersion") {
+            *api_version = self.crd.api_version(self.version).into();
+        }
+        Normalizer::new(Steps::READ).resource(&mut object, self.schema());
+        object
+    }
+
+    fn verdict(&self, mut object: Value, normalizer: Normalizer) -> Verdict {
+        let status_default = || {
+            self.schema()
+                .member("status")
+                .is_some_and(|s| s.default.is_some())
+        };
+        let may_change_in_storage = normalizer.may_change_in_storage
+            || self.version.subresources.status && status_default();
         self.read_back(&mut object, may_change_in_storage);
+        let mut findings = normalizer.findings;
         for finding in &mut findings {
             finding.version = Some(self.version.name.clone());
         }
@@ -137,6 +163,16 @@ impl<'a> Validator<'a> {
         } else if may_change_in_storage {
             Normalizer::new(Steps::READ).resource(object, self.schema());
         }
+    }
+}
+
+/// Gives `object` the status of `from`, or none.
+fn copy_status(from: Option<&Value>, object: &mut Value) {
+    if let Value::Object(members) = object {
+        match from.and_then(|from| from.get("status")) {
+            Some(status) => members.insert("status".to_owned(), status.clone()),
+            None => members.remove("status"),
+        };
     }
 }
 
@@ -169,6 +205,10 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     let mut stored = value.clone();
     let mut normalizer = Normalizer::new(Steps::PRUNE);
     normalizer.value(&mut stored, schema);
+    // The server lets the unknown fields of an embedded resource's metadata pass.
+    normalizer
+        .pruned
+        .retain(|path| !is_in_metadata(schema, path));
     let mut findings = normalizer.findings;
     // Transition rules must hold both when the default is new and when it is left as it is.
     for old in [Some(value), None] {
@@ -184,50 +224,11 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     }
 }
 
-/// What the value at the top of a check is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Subject {
-    Object,
-    Field,
-    Default,
-}
-
-/// Checks a pruned and defaulted value against the schema's keywords, and then against its rules.
-fn check_all(
-    schema: &Schema,
-    value: &Value,
-    old: Option<&Value>,
-    subject: Subject,
-    findings: &mut Vec<Finding>,
-    target: Target,
-) {
-    let previous = old.map(|old| Previous::top(schema, value, old));
-    let mut checker = Checker::new(subject, target);
-    checker.check(schema, value, previous.as_ref(), &Place::Top);
-    // Repeats are excused all at once: one in the old object allows any in the new.
-    let had_repeats = |old| {
-        let mut checker = Checker::new(subject, target);
-        checker.check(schema, old, None, &Place::Top);
-        !checker.repeats.is_empty()
-    };
-    if !checker.repeats.is_empty() && !old.is_some_and(had_repeats) {
-        findings.append(&mut checker.repeats);
-    }
-    findings.append(&mut checker.findings);
-    findings.append(&mut checker.resources);
-
-    if !checker.saw_rules {
-        return;
-    }
-    if findings.iter().any(verdict::blocks_rules) {
-        let message = "the CEL rules were not run, since the server stops at errors like these";
-        findings.push(
-            Finding::new(ObjectRule::RulesSkipped, Path::root(), message)
-                .with_help("fix the errors and check again"),
-        );
-    } else {
-        rules::check(schema, value, previous.as_ref(), subject, findings);
-    }
+fn is_in_metadata(schema: &Schema, path: &Path) -> bool {
+    let mut owners = schema.along(path).zip(path.steps());
+    owners.any(|(owner, step)| {
+        owner.embedded_resource && matches!(step, Step::Field(name) if name == "metadata")
+    })
 }
 
 /// A version without a schema, which no server would serve, is taken to keep everything.

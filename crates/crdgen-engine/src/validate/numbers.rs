@@ -6,10 +6,21 @@ use std::cmp::Ordering;
 use serde_json::Number;
 
 use super::place::Place;
-use crate::model::{Finding, ObjectRule, Schema, is_whole, number};
+use crate::Target;
+use crate::model::{Finding, ObjectRule, Schema, Type, is_whole, number};
+use crate::target::Feature;
 
-pub(super) fn check(schema: &Schema, value: &Number, at: &Place, findings: &mut Vec<Finding>) {
+pub(super) fn check(
+    schema: &Schema,
+    value: &Number,
+    at: &Place,
+    findings: &mut Vec<Finding>,
+    target: Target,
+) {
     let float = value.as_f64().unwrap_or_default();
+    if target.has(Feature::NumberFormats) {
+        findings.extend(check_format(schema, value, at));
+    }
     let mut refuse = |rule, relation: &str, bound: f64| {
         let message = format!("{value} must be {relation} {}", number(bound));
         let finding = Finding::new(rule, at.path(), message);
@@ -54,6 +65,57 @@ pub(super) fn check(schema: &Schema, value: &Number, at: &Place, findings: &mut 
             refuse(ObjectRule::MultipleOf, "a multiple of", factor);
         }
     }
+}
+
+fn check_format(schema: &Schema, value: &Number, at: &Place) -> Option<Finding> {
+    let digits = match value.as_f64().filter(|_| value.is_f64()) {
+        Some(float) => float.to_string(),
+        None => value.to_string(),
+    };
+    let (message, help) = match (too_narrow(schema, &digits), bound_outside_format(schema)) {
+        (Some(format), _)
+            if schema
+                .ty
+                .is_some_and(|ty| ty.matches(&value.clone().into())) =>
+        {
+            (
+                format!("{value} does not fit in `{format}`"),
+                "use a number nearer to zero",
+            )
+        }
+        (_, Some((keyword, format))) => (
+            format!("the field takes no value, since its `{keyword}` does not fit in `{format}`"),
+            "correct the CRD: `crdgen lint` shows how",
+        ),
+        _ => return None,
+    };
+    let since = Feature::NumberFormats.since();
+    let help = format!("Kubernetes checks this from {since}; {help}");
+    Some(Finding::new(ObjectRule::NumberFormat, at.path(), message).with_help(help))
+}
+
+/// The first bound that the schema's own format cannot hold, and that format.
+pub(crate) fn bound_outside_format(schema: &Schema) -> Option<(&'static str, &'static str)> {
+    let bounds = [
+        ("minimum", schema.minimum),
+        ("maximum", schema.maximum),
+        ("multipleOf", schema.multiple_of),
+    ];
+    (bounds.into_iter())
+        .find_map(|(keyword, bound)| Some((keyword, too_narrow(schema, &bound?.to_string())?)))
+}
+
+/// The schema's format, if it cannot hold the number. The server goes by the shortest digits, so
+/// the float nearest to int64's least value is outside it.
+fn too_narrow(schema: &Schema, digits: &str) -> Option<&'static str> {
+    let (format, fits) = match (schema.ty?, schema.format.as_deref()) {
+        _ if schema.int_or_string => return None,
+        (Type::Integer, Some("int32")) => ("int32", digits.parse::<i32>().is_ok()),
+        (Type::Integer, _) => ("int64", digits.parse::<i64>().is_ok()),
+        (Type::Number, Some("float")) => ("float", digits.parse().is_ok_and(f32::is_finite)),
+        _ => return None,
+    };
+    (!fits).then_some(format)
 }
 
 /// Go's conversion on amd64, which gives the least integer for whatever does not fit.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::place::Place;
 use super::verdict::show;
 use crate::go::names::{self, Checked};
-use crate::model::{Finding, ObjectRule};
+use crate::model::{Finding, ObjectRule, lower_case};
 
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const BUILT_IN_FINALIZERS: [&str; 3] = ["orphan", "foregroundDeletion", "kubernetes"];
@@ -23,12 +23,28 @@ pub(super) fn check_root(object: &Value, old: Option<&Value>, findings: &mut Vec
         let help = "set `metadata.name` or `metadata.generateName`";
         check.findings.push(finding.with_help(help));
     }
-    check.member(metadata, "generateName", &at, |text| {
-        names::prefix(text, names::dns_subdomain)
-    });
-    check.member(metadata, "name", &at, names::dns_subdomain);
+    if old.is_some() {
+        check.names_in_path(metadata, &at);
+    } else {
+        check.member(metadata, "generateName", &at, |text| {
+            names::prefix(text, names::dns_subdomain)
+        });
+        check.member(metadata, "name", &at, names::dns_subdomain);
+    }
     check.common(metadata, &at);
     check.changes(metadata, old.map_or(&Value::Null, |o| &o["metadata"]), &at);
+    if let Some(old) = old {
+        check_uid(object, old, findings);
+    }
+}
+
+/// A `uid` in an update says which object it is meant for.
+pub(super) fn check_uid(object: &Value, old: &Value, findings: &mut Vec<Finding>) {
+    let (uid, old) = (&object["metadata"]["uid"], &old["metadata"]["uid"]);
+    if !uid.is_null() && !old.is_null() && uid != old {
+        let at = Place::Top.field("metadata");
+        Check { findings }.refuse(&at.field("uid"), "differs from the old object's `uid`");
+    }
 }
 
 pub(super) fn check_embedded(object: &Value, at: &Place, findings: &mut Vec<Finding>) {
@@ -43,7 +59,7 @@ pub(super) fn check_embedded(object: &Value, at: &Place, findings: &mut Vec<Find
             }
             Some(Value::String(text)) if text.is_empty() => "must not be empty",
             Some(Value::String(text)) if name == "kind" => {
-                match names::dns_1035_label(&text.to_lowercase()) {
+                match names::dns_1035_label(&lower_case(text)) {
                     Ok(()) => continue,
                     Err(_) => "must be at most 63 letters, digits and `-`, starting with a letter",
                 }
@@ -61,10 +77,7 @@ pub(super) fn check_embedded(object: &Value, at: &Place, findings: &mut Vec<Find
         ));
     }
     let (metadata, at) = (&object["metadata"], at.field("metadata"));
-    check.member(metadata, "generateName", &at, |text| {
-        names::path_segment(&format!("{text}a"))
-    });
-    check.member(metadata, "name", &at, names::path_segment);
+    check.names_in_path(metadata, &at);
     if metadata["generation"].as_f64().is_some_and(|n| n < 0.0) {
         check.refuse(&at.field("generation"), "must not be negative");
     }
@@ -93,6 +106,14 @@ impl Check<'_> {
         }
     }
 
+    /// All that an update or an embedded resource needs of its names: that they fit in a URL's path.
+    fn names_in_path(&mut self, metadata: &Value, at: &Place) {
+        self.member(metadata, "generateName", at, |text| {
+            names::path_segment(&format!("{text}a"))
+        });
+        self.member(metadata, "name", at, names::path_segment);
+    }
+
     fn common(&mut self, metadata: &Value, at: &Place) {
         self.member(metadata, "namespace", at, names::dns_label);
         let labels = at.field("labels");
@@ -117,7 +138,7 @@ impl Check<'_> {
         let mut size = 0;
         for (key, value) in pairs(annotations) {
             self.text("annotation key", key, &at.field(key), |key| {
-                names::qualified_name(&key.to_lowercase())
+                names::qualified_name(&lower_case(key))
             });
             size += key.len() + value.len();
         }
@@ -166,7 +187,7 @@ impl Check<'_> {
             if !matches!(text("fieldsType"), "" | "FieldsV1") {
                 self.refuse(&at.field("fieldsType"), "must be `FieldsV1`");
             }
-            if text("manager").len() > 128 || text("manager").contains(char::is_control) {
+            if text("manager").len() > 128 || !text("manager").chars().all(names::is_printable) {
                 let message = "must be at most 128 printable characters";
                 self.refuse(&at.field("manager"), message);
             }
@@ -178,12 +199,13 @@ impl Check<'_> {
 
     /// `old` is null on create.
     fn changes(&mut self, metadata: &Value, old: &Value, at: &Place) {
-        if !old["uid"].is_null() && metadata.get("uid").is_some_and(|uid| *uid != old["uid"]) {
-            self.refuse(&at.field("uid"), "differs from the old object's `uid`");
-        }
         let deleting = !old["deletionTimestamp"].is_null();
         if !deleting && !metadata["deletionTimestamp"].is_null() {
             self.refuse(&at.field("deletionTimestamp"), "only a delete can set this");
+        }
+        const GRACE: &str = "deletionGracePeriodSeconds";
+        if metadata[GRACE].as_f64() != old[GRACE].as_f64() {
+            self.refuse(&at.field(GRACE), "only a delete can set this");
         }
         let at = at.field("finalizers");
         for (index, finalizer) in items(&metadata["finalizers"]).iter().enumerate() {

@@ -7,8 +7,12 @@ use serde_json::Value;
 use super::Subject;
 use super::place::Place;
 use super::previous::Previous;
-use crate::cel::{self, CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
-use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Severity};
+use crate::Target;
+use crate::cel::{
+    self, CALL_LIMIT, CompileFault, Fault, Meter, OBJECT_LIMIT, Scope, Ty, Variables, View,
+};
+use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Severity, cel_name};
+use crate::target::Feature;
 
 const LONGEST_MESSAGE: usize = 5 << 10;
 
@@ -18,15 +22,18 @@ pub(super) fn check(
     previous: Option<&Previous>,
     subject: Subject,
     findings: &mut Vec<Finding>,
+    target: Target,
 ) {
     let meter = Meter::default();
     let mut run = Run {
         subject,
+        target,
         meter,
         findings,
     };
+    let view = View::typed(schema, subject.is_whole_object());
     _ = run.visit(
-        schema,
+        (schema, view),
         value,
         Old {
             here: previous,
@@ -38,6 +45,7 @@ pub(super) fn check(
 
 struct Run<'f> {
     subject: Subject,
+    target: Target,
     meter: Meter,
     findings: &'f mut Vec<Finding>,
 }
@@ -63,30 +71,61 @@ impl<'p, 'a> Old<'p, 'a> {
 }
 
 impl Run<'_> {
-    /// Breaks once a limit is reached.
-    fn visit(&mut self, schema: &Schema, value: &Value, old: Old, at: &Place) -> ControlFlow<()> {
+    /// Breaks once a limit is reached. `view` is the schema's type in CEL, if it has one.
+    fn visit(
+        &mut self,
+        (schema, view): (&Schema, Option<View>),
+        value: &Value,
+        old: Old,
+        at: &Place,
+    ) -> ControlFlow<()> {
         for rule in schema.rules.iter().filter(|_| !value.is_null()) {
             let scope = Scope {
                 schema,
-                is_root: self.subject == Subject::Object && matches!(at, Place::Top),
+                is_root: self.subject.is_whole_object() && matches!(at, Place::Top),
                 value,
                 old: old.here.map(|here| here.old).filter(|old| !old.is_null()),
-                optional_old: rule.optional_old_self == Some(true),
+                optional_old: rule.optional_old_self == Some(true)
+                    && self.target.has(Feature::OptionalOldSelf),
+                target: self.target,
             };
-            self.rule(rule, scope, old, at)?;
+            match view.and_then(|view| fault_in_metadata(rule, view, scope)) {
+                Some(fault) => self.fault(&fault, rule, at)?,
+                None => self.rule(rule, scope, old, at)?,
+            }
         }
+        let element = || view.and_then(View::element);
         match (value, &schema.items) {
             (Value::Array(items), Some(schema)) if may_have_rules(schema) => {
                 for (index, item) in items.iter().enumerate() {
                     let here = old.here.and_then(|list| list.item(index));
-                    self.visit(schema, item, old.below(here.as_ref()), &at.index(index))?;
+                    self.visit(
+                        (schema, element()),
+                        item,
+                        old.below(here.as_ref()),
+                        &at.index(index),
+                    )?;
                 }
             }
             (Value::Object(members), _) => {
                 for (name, member) in members {
-                    if let Some(schema) = schema.member(name).filter(|s| may_have_rules(s)) {
+                    let Some(child) = schema.member(name).filter(|s| may_have_rules(s)) else {
+                        continue;
+                    };
+                    let child_view = match schema.values() {
+                        Some(_) => element(),
+                        None if cel_name::escape(name).is_none() => View::typed(child, false),
+                        None => view.and_then(|view| view.property(name)),
+                    };
+                    // The server runs no rule at or below a field that has no type in CEL.
+                    if child_view.is_some() || schema.values().is_some() {
                         let here = old.here.and_then(|object| object.member(name));
-                        self.visit(schema, member, old.below(here.as_ref()), &at.field(name))?;
+                        self.visit(
+                            (child, child_view),
+                            member,
+                            old.below(here.as_ref()),
+                            &at.field(name),
+                        )?;
                     }
                 }
             }
@@ -118,7 +157,7 @@ impl Run<'_> {
                 Finding::new(ObjectRule::Rule, path_of(rule, at), message)
             }
         };
-        let may_be_excused = self.subject == Subject::Object && !program.uses_old_self;
+        let may_be_excused = self.subject.is_ratcheted(self.target) && !program.uses_old_self;
         if may_be_excused && old.nearest().is_some_and(Previous::is_unchanged) {
             finding = finding.with_help("the server allows this only while the value is unchanged");
             (finding.rule, finding.severity) = (ObjectRule::Ratcheted.into(), Severity::Warning);
@@ -184,6 +223,23 @@ impl Run<'_> {
             Continue(())
         }
     }
+}
+
+/// The server admits a rule on an embedded resource's `metadata` by the declared fields, but
+/// compiles it again for objects, with only those that it supplies.
+fn fault_in_metadata(rule: &Rule, view: View, scope: Scope) -> Option<Fault> {
+    let variables = Variables {
+        view,
+        optional_old_self: scope.optional_old,
+        target: scope.target,
+    };
+    let is_supplied = view.schema().is_none();
+    let error = is_supplied
+        .then(|| cel::compile(&rule.rule, variables, &Ty::Bool))?
+        .err()?;
+    let cause =
+        || format!("{error}; rules see only `name` and `generateName` of a resource's metadata");
+    (error.fault == CompileFault::UnknownField).then(|| Fault::Error(cause()))
 }
 
 /// False for the plain scalars that make up most of an object.

@@ -5,12 +5,28 @@ use serde_json::Value;
 use super::verdict::show;
 use crate::model::{Finding, ObjectRule, Path, Scale};
 
-pub(super) fn check(scale: &Scale, object: &Value, findings: &mut Vec<Finding>) {
-    let is_count = |value: &Value| matches!(value.as_i64().map(i32::try_from), Some(Ok(0..)));
-    for path in [&scale.spec_replicas_path, &scale.status_replicas_path] {
-        let expected = "an integer from 0 to 2147483647";
-        findings.extend(check_field(object, path, is_count, expected));
-    }
+const COUNT: &str = "an integer from 0 to 2147483647";
+
+fn is_count(value: &Value) -> bool {
+    matches!(value.as_i64().map(i32::try_from), Some(Ok(0..)))
+}
+
+pub(super) fn check_spec(scale: &Scale, object: &Value, findings: &mut Vec<Finding>) {
+    findings.extend(check_field(
+        object,
+        &scale.spec_replicas_path,
+        is_count,
+        COUNT,
+    ));
+}
+
+pub(super) fn check_status(scale: &Scale, object: &Value, findings: &mut Vec<Finding>) {
+    findings.extend(check_field(
+        object,
+        &scale.status_replicas_path,
+        is_count,
+        COUNT,
+    ));
     if let Some(path) = &scale.label_selector_path {
         findings.extend(check_field(object, path, Value::is_string, "a string"));
     }

@@ -8,14 +8,22 @@ use super::{Subject, lists, numbers};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Finding, ObjectRule, Schema, Type, nearest};
+use crate::target::Feature;
 
 pub(super) const QUOTE_IT: &str =
     "put it in quotes: YAML reads bare numbers, and `yes`, `no`, `on` and `off`, as other types";
 
 /// The format that the server holds strings to.
 pub(super) fn format_of(schema: &Schema, subject: Subject, target: Target) -> Option<Format> {
-    Format::named(schema.format.as_deref()?)
-        .filter(|format| format.is_enforced(target) || subject == Subject::Default)
+    Format::named(schema.format.as_deref()?).filter(|format| match subject {
+        Subject::Default => format.is_enforced_in_defaults(target),
+        _ if target.has(Feature::NumberFormats)
+            && schema.ty.is_some_and(|ty| ty != Type::String) =>
+        {
+            false
+        }
+        _ => format.is_enforced(target),
+    })
 }
 
 pub(super) fn check_type(
@@ -32,7 +40,11 @@ pub(super) fn check_type(
     if types.iter().any(|&ty| ty.matches(value)) {
         return None;
     }
-    let has_format = format_of(schema, subject, target).is_some();
+    // The server strips the formats that it does not know, except when it checks a default.
+    let has_format = match subject {
+        Subject::Default => schema.format.is_some(),
+        _ => format_of(schema, subject, target).is_some(),
+    };
     let numeric = types.contains(&Type::Integer) || types.contains(&Type::Number);
     let passes = match value {
         Value::Null => schema.nullable || types.is_empty(),
@@ -51,6 +63,7 @@ pub(super) fn check_type(
     let finding = Finding::new(ObjectRule::Type, at.path(), message);
     let unquoted = value.as_str().and_then(|text| text.parse::<Value>().ok());
     Some(match (types, value, unquoted) {
+        ([], ..) => finding.with_help("with a `format` and no `type`, the server takes only text"),
         ([Type::String], Value::Number(_) | Value::Bool(_), _) => finding.with_help(QUOTE_IT),
         (&[ty], _, Some(unquoted)) if ty.matches(&unquoted) => finding.with_help("drop the quotes"),
         _ => finding,

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::{Change, Crds, Impact, diff, manifest, threads};
+use crdgen_engine::{Change, Crds, Impact, Targets, diff, manifest, threads};
 
-use super::{Outcome, gate, input, print, print_styled, progress};
+use super::{Outcome, gate, input, print, print_styled, progress, server};
 use crate::folder::drift::DriftedCrds;
 use crate::folder::{Plan, Source};
 use crate::report::{ChangeReport, FileDrift, Placed, markdown};
@@ -39,6 +39,8 @@ pub(super) struct Args {
     /// The folder to check for drift, if `generate` was given `--out`
     #[arg(long, value_name = "DIR", conflicts_with = "old")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    server: server::Args,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -67,9 +69,10 @@ enum Output {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        let (_, targets) = self.server.load(registry)?;
         let report = match &self.old {
-            Some(old) => self.compare(old, registry)?,
-            None => self.drift(registry)?,
+            Some(old) => self.compare(old, registry, targets)?,
+            None => self.drift(registry, targets)?,
         };
         let Some(report) = report else {
             return Ok(Outcome::Failed);
@@ -98,7 +101,12 @@ impl Args {
     }
 
     /// `None` once it has been said why a side cannot be had.
-    fn compare(&self, old: &Side, registry: &Registry) -> anyhow::Result<Option<ChangeReport>> {
+    fn compare(
+        &self,
+        old: &Side,
+        registry: &Registry,
+        targets: Targets,
+    ) -> anyhow::Result<Option<ChangeReport>> {
         let both_stdin = old.is_stdin() && self.new.as_ref().is_some_and(Side::is_stdin);
         anyhow::ensure!(
             !both_stdin,
@@ -113,7 +121,7 @@ impl Args {
             self.report_errors(&errors)?;
             return Ok(None);
         }
-        let old = Crds::distinct(old.definitions)?.with_target(registry.settings.target);
+        let old = Crds::distinct(old.definitions)?.with_target(targets);
         let new = Crds::distinct(new.definitions)?;
         let files = if self.patch {
             FileDrift::of_crds(&old, &new)?
@@ -180,7 +188,7 @@ impl Args {
         input::report_errors(errors, output)
     }
 
-    fn drift(&self, registry: &Registry) -> anyhow::Result<Option<ChangeReport>> {
+    fn drift(&self, registry: &Registry, targets: Targets) -> anyhow::Result<Option<ChangeReport>> {
         let settings = &registry.settings;
         let Some(crds) = gate::checked(gate::build(registry)?, settings) else {
             return Ok(None);
@@ -191,7 +199,7 @@ impl Args {
             render::files(&crds, &settings.rendering)?,
             Source::Registry,
         )?;
-        let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, settings.target);
+        let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, targets);
         let mut found = placed(drifted.changes(), &drifted.new, self.output);
         for (file, errors) in &drifted.unreadable {
             if matches!(self.fail_on, FailOn::Breaking) {

@@ -1,17 +1,16 @@
 //! The message and the help for each type error.
 
 use super::{CompileError, Fault, type_names};
-use crate::Target;
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::types::{Generic, Opaque, Ty};
 use crate::cel::{View, library};
 use crate::model::{cel_name, nearest};
+use crate::target::Feature;
 
 type Error = Box<CompileError>;
 
-/// Parts of CEL that its manual describes, and that a new CRD cannot use in Kubernetes 1.34.
-const ABSENT_FUNCTIONS: [&str; 6] = ["distinct", "flatten", "reverse", "slice", "sort", "sortBy"];
-const ABSENT_NAMESPACES: [&str; 6] = ["base64", "cel", "jsonpatch", "lists", "math", "regex"];
+/// Libraries that CEL's manual describes, and that no CRD can use.
+const ABSENT_NAMESPACES: [&str; 5] = ["base64", "cel", "jsonpatch", "math", "regex"];
 
 /// The most fields or signatures that a help lists.
 const LISTED: usize = 8;
@@ -45,12 +44,7 @@ pub(super) fn unknown_variable<'a>(
     CompileError::new(Fault::UnknownName, at, format!("`{name}` is not defined")).with_help(help)
 }
 
-pub(super) fn unknown_function(
-    at: &Expr,
-    function: &str,
-    receiver: Option<&Expr>,
-    target: Target,
-) -> Error {
+pub(super) fn unknown_function(at: &Expr, function: &str, receiver: Option<&Expr>) -> Error {
     let namespace = match receiver.map(|receiver| &receiver.kind) {
         Some(Kind::Ident(name)) => name.as_str(),
         _ => "",
@@ -63,14 +57,12 @@ pub(super) fn unknown_function(
                 "Kubernetes leaves CEL's `{namespace}` library out of CRDs"
             )),
         ),
-        _ if ABSENT_FUNCTIONS.contains(&function) => (
-            function,
-            Some(format!(
-                "Kubernetes {target} does not allow it in a new CRD"
-            )),
-        ),
-        "all" | "exists" | "exists_one" | "existsOne" | "filter" | "map" | "optMap"
-        | "optFlatMap" => {
+        "existsOne" => {
+            let message = "`existsOne` takes two variables and an expression";
+            let help = "with one variable, write `exists_one`".to_owned();
+            return CompileError::new(Fault::UnknownName, at, message).with_help(help);
+        }
+        "all" | "exists" | "exists_one" | "filter" | "map" | "optMap" | "optFlatMap" | "sortBy" => {
             let message =
                 format!("`{function}` is a method that takes a variable and an expression");
             let help = format!("write `value.{function}(x, ...)`");
@@ -94,9 +86,18 @@ pub(super) fn unknown_function(
     .with_help(help)
 }
 
-pub(super) fn reserved_field(at: &Expr, field: &str, target: Target) -> Error {
-    let message = format!("Kubernetes {target} cannot select the reserved word `{field}`");
-    CompileError::new(Fault::UnknownField, at, message).with_help(format!("write `__{field}__`"))
+/// `what` is in CEL only on servers that have `feature`.
+pub(super) fn too_new(at: &Expr, what: &str, feature: Feature) -> Error {
+    let message = format!("{what} needs Kubernetes {}", feature.since());
+    let help = format!("for older servers, {}", feature.substitute());
+    CompileError::new(Fault::UnknownName, at, message).with_help(help)
+}
+
+pub(super) fn reserved_field(at: &Expr, field: &str) -> Error {
+    let since = Feature::ReservedWordFields.since();
+    let message = format!("selecting the reserved word `{field}` needs Kubernetes {since}");
+    let help = format!("write `__{field}__`, which works on every version");
+    CompileError::new(Fault::UnknownField, at, message).with_help(help)
 }
 
 pub(super) fn unknown_field(at: &Expr, owner: View, field: &str) -> Error {
@@ -175,6 +176,10 @@ pub(super) fn no_overload(at: &Expr, function: &str, is_method: bool, given: &[T
         }
         (op::MAP_INSERT, [.., last]) => {
             format!("`transformMapEntry` needs a map, and is given {last}")
+        }
+        (op::SORT_BY, [list, keys]) => {
+            let key = keys.arguments().first().unwrap_or(keys);
+            format!("`sortBy` cannot sort {list} by a value of type {key}")
         }
         (_, [only]) if is_operator => format!("`{operator}` does not apply to {only}"),
         (_, [left, right]) if is_operator => {

@@ -1,5 +1,8 @@
 //! Gives each node of an expression its type.
 
+use crate::target::Feature;
+use std::fmt::Display;
+
 use super::unify::{Unifier, instantiate, more_general};
 use super::{Annotation, CompileError, Compiled, Fault, Variables, errors, type_names};
 use crate::cel::Program;
@@ -64,6 +67,7 @@ impl<'p, 's> Inference<'p, 's> {
                 test,
             } => match type_names::dotted(expr) {
                 Some(ty) => {
+                    self.type_name(expr, &ty)?;
                     self.annotations[expr.id].is_name = true;
                     ty
                 }
@@ -85,7 +89,7 @@ impl<'p, 's> Inference<'p, 's> {
             Kind::List(items) => self.list(items)?,
             Kind::Map(entries) => self.map(entries)?,
             Kind::Message { name, .. } => return Err(errors::message_literal(expr, name)),
-            Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
+            Kind::Comprehension(each) => self.comprehension(expr, each)?,
         };
         self.annotations[expr.id].ty = ty.clone();
         Ok(ty)
@@ -96,13 +100,32 @@ impl<'p, 's> Inference<'p, 's> {
             .variables
             .iter()
             .rfind(|(declared, _)| *declared == name);
-        let ty = declared
-            .map(|(_, ty)| ty.clone())
-            .or_else(|| type_names::builtin(name));
-        ty.ok_or_else(|| {
+        if let Some((_, ty)) = declared {
+            return Ok(ty.clone());
+        }
+        let ty = type_names::builtin(name).ok_or_else(|| {
             let declared = self.variables.iter().map(|(name, _)| *name);
             errors::unknown_variable(expr, name, declared, self.scope.view)
-        })
+        })?;
+        self.type_name(expr, &ty).map(|()| ty)
+    }
+
+    /// Refuses `what` unless the server has `feature`.
+    fn require(&self, feature: Feature, at: &Expr, what: impl Display) -> Compiled {
+        match self.scope.target.has(feature) {
+            true => Ok(()),
+            false => Err(errors::too_new(at, &what.to_string(), feature)),
+        }
+    }
+
+    /// `ty` is the type of a type's name.
+    fn type_name(&self, at: &Expr, ty: &Ty) -> Compiled {
+        let feature = match ty.arguments() {
+            [Ty::Opaque(_)] => Feature::AddressFunctions,
+            [Ty::Generic(Generic::Optional, _)] => Feature::OptionalTypeName,
+            _ => return Ok(()),
+        };
+        self.require(feature, at, "the name of this type")
     }
 
     fn select(
@@ -117,8 +140,10 @@ impl<'p, 's> Inference<'p, 's> {
         let (owner, target) = (operand.held().unwrap_or(&operand), self.scope.target);
         let ty = match (owner, owner.arguments()) {
             (Ty::Object(view), _) => match view.field(field) {
-                Some(_) if cel_name::is_reserved(field) && !target.selects_reserved_words() => {
-                    return Err(errors::reserved_field(at, field, target));
+                Some(_)
+                    if cel_name::is_reserved(field) && !target.has(Feature::ReservedWordFields) =>
+                {
+                    return Err(errors::reserved_field(at, field));
                 }
                 Some(found) => found.ty(),
                 None => return Err(errors::unknown_field(at, *view, field)),
@@ -148,12 +173,15 @@ impl<'p, 's> Inference<'p, 's> {
     ) -> Compiled<Ty<'s>> {
         let overloads = library::overloads(function);
         if overloads.is_empty() {
-            return Err(errors::unknown_function(
-                at,
-                function,
-                target,
-                self.scope.target,
-            ));
+            return Err(errors::unknown_function(at, function, target));
+        }
+        if let Some(feature) = library::feature(function) {
+            let name = if function == op::SORT_BY {
+                "sortBy"
+            } else {
+                function
+            };
+            self.require(feature, at, format_args!("`{name}`"))?;
         }
         let mut given = Vec::with_capacity(args.len() + 1);
         for arg in args {
@@ -247,7 +275,10 @@ impl<'p, 's> Inference<'p, 's> {
         Ok(Ty::map(keys, values))
     }
 
-    fn comprehension(&mut self, each: &'p Comprehension) -> Compiled<Ty<'s>> {
+    fn comprehension(&mut self, at: &Expr, each: &'p Comprehension) -> Compiled<Ty<'s>> {
+        if each.second.is_some() {
+            self.require(Feature::TwoVariableMacros, at, "a macro with two variables")?;
+        }
         let range = self.expr(&each.range)?;
         let accumulator = self.expr(&each.init)?;
         let range = self.unifier.resolve(&range);

@@ -30,6 +30,7 @@ pub(crate) struct Variables<'s> {
 pub(crate) struct Checked<'s> {
     pub program: Arc<Program>,
     pub view: View<'s>,
+    pub target: Target,
     /// By [`Expr::id`].
     annotations: Vec<Annotation<'s>>,
 }
@@ -110,6 +111,7 @@ pub(crate) fn compile<'s>(
         annotations: infer::annotations(&program, scope)?,
         program,
         view: scope.view,
+        target: scope.target,
     };
     let root = &checked.program.root;
     literals::check(&checked, root, false)?;

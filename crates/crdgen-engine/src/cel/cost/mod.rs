@@ -1,15 +1,18 @@
 //! The server's estimate of the most that one evaluation can cost.
 
 mod bounds;
+mod loops;
 mod path;
 mod price;
 mod size;
 
 use std::ops::Range;
 
-use super::ast::{Comprehension, Element, Expr, Kind, Literal};
+use super::ast::{Element, Expr, Kind, Literal};
 use super::types::{Generic, Ty};
 use super::{Checked, View};
+use crate::Target;
+use crate::target::Feature;
 pub(crate) use bounds::{Bound, Bounds};
 use path::{Path, Paths, Place, Step};
 pub(super) use price::Price;
@@ -39,11 +42,14 @@ struct Value {
     /// For a variable, the size of the value bound to it. Used if its path and type give none.
     bound_size: Option<Size>,
     elements: Option<ElementSizes>,
+    /// For a macro's variable on an older server: the step that each use adds to `path` anew.
+    step: Option<Step<'static>>,
 }
 
 struct Estimator<'p, 's> {
     checked: &'p Checked<'s>,
     bounds: &'p Bounds,
+    target: Target,
     paths: Paths<'p>,
     /// Innermost last.
     variables: Vec<(&'p str, Value)>,
@@ -52,9 +58,15 @@ struct Estimator<'p, 's> {
 
 impl<'s> Checked<'s> {
     pub(crate) fn estimate(&self, bounds: &Bounds) -> Estimate<'s> {
+        self.estimate_on(self.target, bounds)
+    }
+
+    /// The estimate of another server than the one that compiled the expression.
+    pub(crate) fn estimate_on(&self, target: Target, bounds: &Bounds) -> Estimate<'s> {
         let mut estimator = Estimator {
             checked: self,
             bounds,
+            target,
             paths: Paths::default(),
             variables: Vec::new(),
             estimate: Estimate::default(),
@@ -112,15 +124,16 @@ impl<'p, 's> Estimator<'p, 's> {
             Kind::Map(entries) => {
                 self.literal(false, entries.iter().map(|(key, value)| (Some(key), value)))
             }
-            Kind::Comprehension(each)
-                if each.condition.kind == Kind::Literal(Literal::Bool(false)) =>
-            {
-                self.binding(each)
-            }
+            Kind::Comprehension(each) if !self.tracks_sizes() => self.untracked_comprehension(each),
+            Kind::Comprehension(each) if each.is_binding() => self.binding(each),
             Kind::Comprehension(each) => self.comprehension(each),
             // The checker refuses every message.
             Kind::Message { .. } => Value::default(),
         }
+    }
+
+    fn tracks_sizes(&self) -> bool {
+        self.target.has(Feature::TrackedSizes)
     }
 
     fn local(&self, name: &str) -> Option<Value> {
@@ -136,7 +149,15 @@ impl<'p, 's> Estimator<'p, 's> {
             path: self.paths.extend(Path::default(), Step::Field(name)),
             ..Value::default()
         });
-        Value { cost: 1, ..value }
+        let path = value
+            .step
+            .map_or(value.path, |step| self.paths.extend(value.path, step));
+        Value {
+            cost: 1,
+            path,
+            step: None,
+            ..value
+        }
     }
 
     fn size_at(&mut self, place: Option<Place<'s>>) -> Option<Size> {
@@ -144,7 +165,7 @@ impl<'p, 's> Estimator<'p, 's> {
             Place::Key => 0,
             Place::Node(view) => {
                 self.estimate.sized.push(view);
-                view.max_size(self.bounds)
+                view.max_size(self.bounds, self.target)
             }
         }))
     }
@@ -155,11 +176,9 @@ impl<'p, 's> Estimator<'p, 's> {
 
     /// Paths can overwrite each other (see [`path`]), so call this exactly when the server does.
     fn size(&mut self, expr: &Expr, value: Value) -> Option<Size> {
-        let by_type = self
-            .checked
-            .ty(expr)
-            .is_scalar()
-            .then_some(Size::exactly(1));
+        let ty = self.checked.ty(expr);
+        let is_scalar = ty.is_scalar() && (ty.held().is_none() || self.tracks_sizes());
+        let by_type = is_scalar.then_some(Size::exactly(1));
         let found = value.size.or_else(|| self.size_by_path(value.path));
         found.or(by_type).or(value.bound_size)
     }
@@ -213,94 +232,7 @@ impl<'p, 's> Estimator<'p, 's> {
         Value {
             cost,
             size: Some(Size::exactly(count)),
-            elements: elements.or(Some(empty)),
-            ..Value::default()
-        }
-    }
-
-    /// Declares the accumulator, and gives the cost of its first value.
-    fn declare_accumulator(&mut self, each: &'p Comprehension) -> u64 {
-        let init = self.sized(&each.init);
-        self.variables.push((
-            &each.accumulator,
-            Value {
-                size: None,
-                bound_size: init.size,
-                ..init
-            },
-        ));
-        init.cost
-    }
-
-    /// What `optMap` expands to: a loop that never runs, to give a value a name.
-    fn binding(&mut self, each: &'p Comprehension) -> Value {
-        let init = self.declare_accumulator(each);
-        let mut result = self.value(&each.result);
-        self.variables.pop();
-        let cost = sum([LIST_LITERAL, init, result.cost]);
-        if let Kind::Ident(name) = &each.result.kind {
-            // The server looks the result's size up only once the variable is out of scope.
-            result = self.local(name).unwrap_or(Value {
-                path: result.path,
-                ..Value::default()
-            });
-        }
-        Value {
-            cost,
-            size: self.size(&each.result, result),
-            elements: result.elements,
-            ..Value::default()
-        }
-    }
-
-    fn comprehension(&mut self, each: &'p Comprehension) -> Value {
-        let range = self.value(&each.range);
-        let outer = self.variables.len();
-        let init = self.declare_accumulator(each);
-        let is_list = range
-            .elements
-            .map_or(self.checked.ty(&each.range).is(Generic::List), |c| {
-                c.is_list
-            });
-        let key = (
-            if is_list { Step::Index } else { Step::Key },
-            range.elements.map(|c| c.keys),
-        );
-        let element = (Step::Element, range.elements.map(|c| c.values));
-        let first = if is_list && each.second.is_none() {
-            element
-        } else {
-            key
-        };
-        let names = std::iter::once(&each.variable).chain(&each.second);
-        for (name, (step, bound_size)) in names.zip([first, element]) {
-            let path = self.paths.extend(range.path, step);
-            self.variables.push((
-                name,
-                Value {
-                    path,
-                    bound_size,
-                    ..Value::default()
-                },
-            ));
-        }
-        let condition = self.value(&each.condition);
-        let step = self.value(&each.step);
-        self.variables.truncate(outer + 1);
-        let result = self.value(&each.result);
-        self.variables.truncate(outer);
-
-        let known = self.size(&each.range, range);
-        let count = known.unwrap_or(Size::UNKNOWN);
-        let rounds = count
-            .max
-            .saturating_mul(condition.cost.saturating_add(step.cost));
-        self.note_unknown_size(rounds, &each.range, known);
-        let collects = !matches!(each.init.kind, Kind::Literal(_));
-        Value {
-            cost: sum([range.cost, init, rounds, result.cost]),
-            size: Some(if collects { count } else { Size::exactly(1) }),
-            elements: step.elements.filter(|_| collects),
+            elements: elements.or(Some(empty)).filter(|_| self.tracks_sizes()),
             ..Value::default()
         }
     }

@@ -2,9 +2,10 @@
 
 use super::path::{Place, Step};
 use super::size::{ElementSizes, Size};
-use super::{Estimator, Value, sum};
+use super::{Estimator, LIST_LITERAL, Value, sum};
 use crate::cel::ast::{Expr, Kind, Literal};
 use crate::cel::types::{Opaque, Ty};
+use crate::target::Feature;
 
 /// How the cost of an overload is estimated. Operands count from a method's receiver.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +45,16 @@ pub(in crate::cel) enum Price {
     Pairs(u64),
     Validate,
     Selector,
+    /// As `Scan(0)`, and on the oldest servers `Unit`.
+    ParseQuantity,
+    /// As `Rewrite`, and on older servers `Scan(0)`.
+    ParseUrl,
+    /// Builds a list as long as the receiver, once for each level that the argument gives.
+    Rebuild,
+    Slice,
+    Range,
+    /// Compares every two items of the last operand, at this cost for a pair.
+    Sort(f64),
 }
 
 type Operand<'p> = (&'p Expr, Value);
@@ -60,6 +71,22 @@ fn scan(size: Size) -> u64 {
 
 fn search(text: Size, pattern: Size) -> u64 {
     scan(text.plus(Size::exactly(1))).saturating_mul(scale(pattern.max, 0.25))
+}
+
+/// The cost and the size of a new list.
+fn new_list(size: Size, cost_per_item: f64) -> (u64, Option<Size>) {
+    (
+        sum([scale(size.max, cost_per_item), 1, LIST_LITERAL]),
+        Some(size),
+    )
+}
+
+/// The operand at `index` if it is an integer literal, with 0 for a negative one.
+fn count_at(operands: &[Operand], index: usize) -> Option<u64> {
+    match operands.get(index)?.0.kind {
+        Kind::Literal(Literal::Int(count)) => Some(count.max(0).unsigned_abs()),
+        _ => None,
+    }
 }
 
 /// The size of `text` once each `old` in it is `new`.
@@ -82,10 +109,18 @@ impl Price {
     /// Whether an operand's unknown size is looked up in the schema once more, as Kubernetes' own
     /// functions do.
     fn retries_size_lookup(self) -> bool {
-        use Price::{Find, Join, Pairs, Replace, ScanArgumentPlus, Selector, Validate};
+        use Price::*;
         matches!(
             self,
-            Find | Join | Pairs(_) | Replace | ScanArgumentPlus(_) | Selector | Validate
+            Find | Join
+                | Pairs(_)
+                | Rebuild
+                | Replace
+                | ScanArgumentPlus(_)
+                | Selector
+                | Slice
+                | Sort(_)
+                | Validate
         )
     }
 }
@@ -99,7 +134,17 @@ impl<'p> Estimator<'p, '_> {
     ) -> Value {
         let mut operands = Vec::with_capacity(args.len() + 1);
         for operand in args.iter().chain(target) {
-            operands.push((operand, self.sized(operand)));
+            let value = if self.tracks_sizes() {
+                self.sized(operand)
+            } else {
+                self.value(operand)
+            };
+            operands.push((operand, value));
+        }
+        if !self.tracks_sizes() {
+            for (operand, value) in &mut operands {
+                value.size = self.size(operand, *value);
+            }
         }
         operands.rotate_right(target.iter().len());
         self.charge(at, &operands)
@@ -121,7 +166,7 @@ impl<'p> Estimator<'p, '_> {
                 .or(result.size)
                 .or(size);
             match (price, operands) {
-                (Price::Identity, [(_, only)]) => {
+                (Price::Identity, [(_, only)]) if self.tracks_sizes() => {
                     (result.size, result.elements) = (only.size, only.elements)
                 }
                 (Price::Choose, [(_, test), (_, yes), (_, no)]) => {
@@ -137,7 +182,7 @@ impl<'p> Estimator<'p, '_> {
                 }
                 _ => {}
             }
-            if result.size.is_none() {
+            if result.size.is_none() && self.tracks_sizes() {
                 looked_up = looked_up.or_else(|| self.size(at, result));
                 result.size = looked_up;
             }
@@ -170,6 +215,10 @@ impl<'p> Estimator<'p, '_> {
         let cost = match price {
             Price::Unit | Price::Identity | Price::Index => 1,
             Price::Flat(cost) => cost,
+            Price::ParseQuantity if !self.target.has(Feature::QuantityCostByLength) => 1,
+            Price::ParseQuantity => scan(first),
+            Price::ParseUrl if !self.target.has(Feature::CheapLibraryEquality) => scan(first),
+            Price::Equal if !self.target.has(Feature::CheapLibraryEquality) => shorter,
             Price::Compare => shorter,
             Price::Equal => self.opaque_equality(operands).unwrap_or(shorter),
             Price::InList => scale(second.max, 1.0),
@@ -191,7 +240,27 @@ impl<'p> Estimator<'p, '_> {
             Price::Choose => return (0, Some(second.either(third))),
             Price::Append => return (1, Some(first.plus(second))),
             Price::Concatenate => return (scan(first.plus(second)), Some(first.plus(second))),
-            Price::Rewrite => return (scan(first), Some(first)),
+            Price::Rewrite | Price::ParseUrl => return (scan(first), Some(first)),
+            Price::Rebuild if operands.len() == 1 => return new_list(first, 1.0),
+            Price::Rebuild => {
+                return new_list(first, count_at(operands, 1).unwrap_or(u64::MAX) as f64);
+            }
+            Price::Slice => {
+                let end = count_at(operands, 2).unwrap_or(first.max);
+                let count = end.wrapping_sub(count_at(operands, 1).unwrap_or(0));
+                return new_list(Size::exactly(count), 1.0);
+            }
+            Price::Range => {
+                return new_list(
+                    Size::exactly(count_at(operands, 0).unwrap_or(u64::MAX)),
+                    1.0,
+                );
+            }
+            Price::Sort(cost_per_pair) => {
+                // The server takes the number of pairs for the size of the result too.
+                let keys = if operands.len() == 1 { first } else { second };
+                return new_list(keys.times(keys), cost_per_pair);
+            }
             Price::Encode => {
                 return (
                     scan(first),

@@ -1,7 +1,10 @@
 //! What the server charges for a call when it runs.
 
+use super::meter::NEW_LIST;
 use super::value::Val;
 use super::{Fault, Meter};
+use crate::Target;
+use crate::target::Feature;
 
 /// How a function is charged, given its arguments' values. A method's receiver is the first.
 /// Arguments that a variant does not mention make the call cost 1.
@@ -36,16 +39,36 @@ pub(crate) enum CallCost {
     ContainsCidr,
     /// Compares every item of one list with every item of another, this many times.
     AllPairs(u64),
+    /// As `Read(1)`, and on the oldest servers `Unit`.
+    Quantity,
+    /// Builds a list as long as the first argument, once for each level that the second gives.
+    Rebuild,
+    Slice,
+    Range,
+    /// Compares every two items of the last argument.
+    Sort,
 }
 
 impl CallCost {
     /// The cost of the call itself, without that of evaluating `args`.
-    pub(super) fn of(self, is_method: bool, args: &[Val], meter: &Meter) -> Result<u64, Fault> {
+    pub(super) fn of(
+        self,
+        is_method: bool,
+        args: &[Val],
+        meter: &Meter,
+        target: Target,
+    ) -> Result<u64, Fault> {
+        let new_list =
+            |items: u64, each: f64| ((items as f64 * each) as u64).saturating_add(1 + NEW_LIST);
         let size_of = |at: usize| args.get(at).map_or(1, size);
         let read = |size: u64| (size as f64 * 0.1).ceil() as u64;
         let regex = |text: u64, pattern: u64| read(text + 1).saturating_mul(pattern.div_ceil(4));
         Ok(match (self, args) {
-            (Self::Equality, [Val::Ip(_) | Val::Cidr(_), _]) => 1,
+            (Self::Equality, [Val::Ip(_) | Val::Cidr(_), _])
+                if target.has(Feature::CheapLibraryEquality) =>
+            {
+                1
+            }
             (Self::Equality | Self::Shorter, _)
             | (Self::Ordering, [Val::String(_) | Val::Bytes(_), _]) => {
                 read(size_of(0).min(size_of(1)))
@@ -74,6 +97,17 @@ impl CallCost {
                 read(2 * size_of(0)) + parsing.unwrap_or(0) + masking.unwrap_or(0)
             }
             (Self::AllPairs(times), _) => 1 + times * size_of(0) * size_of(1),
+            (Self::Quantity, _) if target.has(Feature::QuantityCostByLength) => read(size_of(0)),
+            (Self::Rebuild, [_, Val::Int(depth)]) => new_list(size_of(0), *depth as f64),
+            (Self::Rebuild, _) => new_list(size_of(0), 1.0),
+            (Self::Slice, [_, Val::Int(start), Val::Int(end)]) => {
+                new_list(end.abs_diff(*start).min(size_of(0)), 1.0)
+            }
+            (Self::Range, [Val::Int(count)]) => new_list((*count).max(0).unsigned_abs(), 1.0),
+            (Self::Sort, [.., keys @ Val::List(list)]) => {
+                let is_text = matches!(list.get(0), Some(Ok(Val::String(_) | Val::Bytes(_))));
+                new_list(size(keys) * size(keys), if is_text { 2.1 } else { 2.0 })
+            }
             _ => 1,
         })
     }

@@ -4,6 +4,7 @@ use super::interpreter::Interpreter;
 use super::special_forms::is_constant;
 use super::value::Val;
 use super::{Fault, Meter};
+use crate::Target;
 use crate::cel::ast::Expr;
 
 /// As much of a constant's value as the compiler needs.
@@ -25,13 +26,17 @@ impl Constant {
             return None;
         }
         let meter = Meter::default();
-        Some(match Interpreter::new(Vec::new(), &meter).eval(expr) {
-            Ok(Val::String(text)) => Self::Text(text.to_string()),
-            Ok(Val::Bytes(_)) => Self::Bytes,
-            Ok(Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_)) => Self::NumberOrBool,
-            Ok(_) => Self::Other,
-            Err(Fault::Error(_)) => Self::Invalid,
-            Err(_) => return None,
-        })
+        Some(
+            match Interpreter::new(Vec::new(), &meter, Target::default()).eval(expr) {
+                Ok(Val::String(text)) => Self::Text(text.to_string()),
+                Ok(Val::Bytes(_)) => Self::Bytes,
+                Ok(Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_)) => {
+                    Self::NumberOrBool
+                }
+                Ok(_) => Self::Other,
+                Err(Fault::Error(_)) => Self::Invalid,
+                Err(_) => return None,
+            },
+        )
     }
 }

@@ -10,7 +10,8 @@ use super::meter::{NEW_LIST, NEW_MAP};
 use super::special_forms::{is_access, is_constant, is_hashed_list, type_named};
 use super::value::{TYPES, Val};
 use super::{CallCost, Eval, Fault, Meter};
-use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal};
+use crate::Target;
+use crate::cel::ast::{ACCUMULATOR, Comprehension, Element, Expr, Kind, Literal};
 use crate::cel::library::{self, Evaluation};
 
 pub(crate) struct Interpreter<'a, 'm> {
@@ -19,21 +20,36 @@ pub(crate) struct Interpreter<'a, 'm> {
     /// By expression id. The server works these out in advance, at no cost.
     constants: BTreeMap<usize, Val<'a>>,
     meter: &'m Meter,
+    target: Target,
+}
+
+/// How a field or an item is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Plain,
+    Optional,
+    /// By `has`, which pays for an absent field too.
+    Test,
 }
 
 impl<'a, 'm> Interpreter<'a, 'm> {
-    pub(super) fn new(variables: Vec<(&'a str, Eval<'a>)>, meter: &'m Meter) -> Self {
+    pub(super) fn new(
+        variables: Vec<(&'a str, Eval<'a>)>,
+        meter: &'m Meter,
+        target: Target,
+    ) -> Self {
         Self {
             variables,
             constants: BTreeMap::new(),
             meter,
+            target,
         }
     }
 
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Eval<'a> {
         let starts_path = match &expr.kind {
             Kind::Ident(name) => self.variables.iter().any(|(known, _)| known == name),
-            Kind::Select { test: true, .. } => false,
+            Kind::Select { field, test, .. } => !test && type_named(field, expr).is_none(),
             _ => is_access(expr),
         };
         self.meter.charge(starts_path.into())?;
@@ -58,8 +74,9 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 Some(name) => Ok(Val::Type(name)),
                 None => {
                     let from = self.resolve(operand)?;
+                    let access = if *test { Access::Test } else { Access::Plain };
                     Ok(
-                        match self.access(operand, from, &field.as_str().into(), *test)? {
+                        match self.access(operand, from, &field.as_str().into(), access)? {
                             Val::Optional(found) if *test => found.is_some().into(),
                             found => found,
                         },
@@ -112,7 +129,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
     fn element(&mut self, element: &'a Element) -> Result<Option<Val<'a>>, Fault> {
         match self.eval(&element.value)? {
             value if !element.optional => Ok(Some(value)),
-            Val::Optional(value) => Ok(value.as_deref().cloned()),
+            Val::Optional(value) => value.as_deref().map(Val::taken_out).transpose(),
             other => Err(Fault::not_a("an optional", &other)),
         }
     }
@@ -120,9 +137,11 @@ impl<'a, 'm> Interpreter<'a, 'm> {
     fn variable(&mut self, name: &str) -> Eval<'a> {
         match self.variables.iter_mut().rfind(|(known, _)| *known == name) {
             // A macro reads its accumulator once a round. Moving it out lets it grow in place.
-            Some((_, value @ Ok(Val::List(_) | Val::Map(_)))) if name.starts_with('@') => {
+            Some((_, value @ Ok(Val::List(_) | Val::Map(_)))) if name == ACCUMULATOR => {
                 mem::replace(value, Ok(Val::Null))
             }
+            // An optional is at the start of a path whenever it is read from a variable.
+            Some((_, Ok(Val::Optional(Some(value))))) => Ok(Val::optional(Some(untyped(value)))),
             Some((_, value)) => value.clone(),
             None => (TYPES
                 .into_iter()
@@ -133,13 +152,12 @@ impl<'a, 'm> Interpreter<'a, 'm> {
     }
 
     /// A field or an item of `from`, the value of `operand`. That of an optional is an optional.
-    fn access(&self, operand: &Expr, from: Val<'a>, key: &Val, optional: bool) -> Eval<'a> {
+    fn access(&self, operand: &Expr, from: Val<'a>, key: &Val, access: Access) -> Eval<'a> {
         let (from, optional) = match from {
             Val::Optional(None) => return Ok(from),
-            Val::Optional(Some(value)) if is_access(operand) => ((*value).clone(), true),
-            // The server forgets the schema of an optional at the start of a path.
-            Val::Optional(Some(value)) => (untyped(&value), true),
-            from => (from, optional),
+            Val::Optional(Some(value)) if is_access(operand) => (value.taken_out()?, true),
+            Val::Optional(Some(value)) => (untyped(&value).taken_out()?, true),
+            from => (from, access != Access::Plain),
         };
         let found = match &from {
             Val::Map(map) => map.find(key),
@@ -152,7 +170,8 @@ impl<'a, 'm> Interpreter<'a, 'm> {
             _ => None,
         };
         self.meter.scan(key.size().unwrap_or(0))?;
-        self.meter.charge((found.is_some() || !optional).into())?;
+        self.meter
+            .charge((found.is_some() || !optional || access == Access::Test).into())?;
         match found.transpose()? {
             found if optional => Ok(Val::optional(found)),
             Some(value) => Ok(value),
@@ -176,7 +195,16 @@ impl<'a, 'm> Interpreter<'a, 'm> {
             }
             (Some(Evaluation::Access { optional }), _, [operand, key]) => {
                 let (from, key) = (self.resolve(operand)?, self.resolve(key)?);
-                self.access(operand, from, &key, optional)
+                self.access(
+                    operand,
+                    from,
+                    &key,
+                    if optional {
+                        Access::Optional
+                    } else {
+                        Access::Plain
+                    },
+                )
             }
             (Some(Evaluation::NotStrictlyFalse), _, [value]) => {
                 let value = self.eval(value);
@@ -186,9 +214,8 @@ impl<'a, 'm> Interpreter<'a, 'm> {
             (Some(Evaluation::Fallback { unwraps }), Some(target), [other]) => {
                 match self.eval(target)? {
                     Val::Optional(None) => self.eval(other),
-                    Val::Optional(Some(value)) if unwraps => Ok((*value).clone()),
-                    present @ Val::Optional(_) => Ok(present),
-                    other => Err(Fault::not_a("an optional", &other)),
+                    Val::Optional(Some(value)) if unwraps => value.taken_out(),
+                    present => Ok(present),
                 }
             }
             (Some(Evaluation::Eager(cost, code) | Evaluation::Conversion(cost, code)), ..) => {
@@ -229,8 +256,8 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         for arg in target.into_iter().chain(args) {
             values.push(self.eval(arg)?);
         }
-        let mut call = Call::new(function, values, self.meter)?;
-        let mut price = cost.of(target.is_some(), &call.args, self.meter)?;
+        let mut call = Call::new(function, values, self.meter, self.target)?;
+        let mut price = cost.of(target.is_some(), &call.args, self.meter, self.target)?;
         if matches!(cost, CallCost::Membership) && args.last().is_some_and(is_hashed_list) {
             price = 0;
         }
@@ -283,10 +310,15 @@ fn value_of(literal: &Literal) -> Val<'_> {
     }
 }
 
+/// The server forgets the schema of an optional's value at the start of a path, and cannot
+/// rebuild a value of its own libraries' types.
 fn untyped<'a>(value: &Val<'a>) -> Val<'a> {
     match value {
         Val::Map(Map::Data(object)) => Val::Map(Map::Data(Object::untyped(object.members))),
         Val::List(list) => Val::List(list.untyped()),
+        Val::Url(_) | Val::Ip(_) | Val::Cidr(_) | Val::Quantity(_) | Val::Semver(_) => {
+            Val::Unreadable
+        }
         other => other.clone(),
     }
 }

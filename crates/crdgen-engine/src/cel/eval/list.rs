@@ -182,7 +182,11 @@ impl<'a> List<'a> {
             // The server looks for a key under its escaped name, and so misses `namespace`.
             (ListType::Map, Val::Map(Map::Data(object))) => (keys.iter())
                 .map(|key| object.members.get(&*escape(key).unwrap_or(key.into())))
-                .map(|part| format!("{},", part.unwrap_or(&Value::Null)))
+                .map(|part| match part.unwrap_or(&Value::Null) {
+                    // It joins more than three keys with spaces, so that two items can collide.
+                    Value::String(text) if keys.len() > 3 => format!("{text} "),
+                    part => format!("{part} "),
+                })
                 .collect(),
             (ListType::Map, _) => String::new(),
             (_, Val::String(text)) => format!("'{}", &**text),

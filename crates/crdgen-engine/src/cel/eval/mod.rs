@@ -16,6 +16,7 @@ mod value;
 use serde_json::Value;
 
 use super::Program;
+use crate::Target;
 use crate::model::Schema;
 use interpreter::Interpreter;
 use value::Val;
@@ -41,6 +42,7 @@ pub(crate) struct Scope<'a> {
     pub old: Option<&'a Value>,
     /// Whether `oldSelf` is an optional.
     pub optional_old: bool,
+    pub target: Target,
 }
 
 impl<'a> Scope<'a> {
@@ -71,12 +73,12 @@ impl<'a> Scope<'a> {
         if program.uses_old_self {
             let old = self.old.map(typed);
             let old = match self.optional_old {
-                true => old.transpose().map(Val::optional),
+                true => Ok(Val::optional(old.map(|old| old.unwrap_or(Val::Unreadable)))),
                 false => old.unwrap_or_else(|| Err(Fault::error("there is no `oldSelf`"))),
             };
             variables.push(("oldSelf", old));
         }
         meter.start_call();
-        Interpreter::new(variables, meter).eval(&program.root)
+        Interpreter::new(variables, meter, self.target).eval(&program.root)
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::Fault;
 use super::functions::{Cidr, NamedFormat, Quantity};
 use super::list::List;
 use super::map::Map;
@@ -39,6 +40,8 @@ pub(crate) enum Val<'a> {
     Opaque(&'a Value),
     /// The sum of an empty list. It becomes a zero of the type of the value that it is used with.
     Zero,
+    /// What an optional holds in place of a value that cannot be read. Taking it out fails.
+    Unreadable,
 }
 
 /// The types that an expression can name.
@@ -65,6 +68,14 @@ impl Val<'_> {
         Self::Optional(value.map(Rc::new))
     }
 
+    /// A copy of the value that an optional holds.
+    pub(super) fn taken_out(&self) -> Result<Self, Fault> {
+        match self {
+            Self::Unreadable => Err(Fault::error("the optional's value cannot be read")),
+            value => Ok(value.clone()),
+        }
+    }
+
     pub(super) fn type_name(&self) -> &'static str {
         match self {
             Self::Null => "null_type",
@@ -86,7 +97,7 @@ impl Val<'_> {
             Self::Quantity(_) => "kubernetes.Quantity",
             Self::Semver(_) => "kubernetes.Semver",
             Self::Format(_) => "kubernetes.NamedFormat",
-            Self::Opaque(_) => "unknown",
+            Self::Opaque(_) | Self::Unreadable => "unknown",
         }
     }
 

@@ -10,6 +10,7 @@ use super::eval::CallCost;
 use super::eval::functions::Implementation;
 use super::types::{Opaque, Ty};
 use crate::model::Keyword;
+use crate::target::Feature;
 
 /// The most type variables that a signature has: `A` and `B`.
 pub(super) const VARIABLES: usize = 2;
@@ -21,6 +22,8 @@ struct Function {
     evaluation: Evaluation,
     /// In the server's order, which decides what an undecided type becomes.
     signatures: &'static [Signatures],
+    /// What a server needs for a new rule to call it, unless every server has it.
+    feature: Option<Feature>,
 }
 
 /// Overloads of one function that are alike in all but their types.
@@ -68,16 +71,20 @@ pub(super) struct Overload {
     signature: &'static str,
 }
 
-static BY_NAME: LazyLock<HashMap<&str, (Evaluation, Vec<Overload>)>> = LazyLock::new(|| {
+static BY_NAME: LazyLock<HashMap<&str, (&Function, Vec<Overload>)>> = LazyLock::new(|| {
     let entries = table::FUNCTIONS.iter().flat_map(|function| {
         let names = function.names.split_whitespace();
-        names.map(|name| (name, (function.evaluation, function.overloads())))
+        names.map(move |name| (name, (function, function.overloads())))
     });
     entries.collect()
 });
 
 pub(super) fn find(function: &str) -> Option<Evaluation> {
-    BY_NAME.get(function).map(|(evaluation, _)| *evaluation)
+    BY_NAME.get(function).map(|(entry, _)| entry.evaluation)
+}
+
+pub(super) fn feature(function: &str) -> Option<Feature> {
+    BY_NAME.get(function)?.0.feature
 }
 
 /// Empty for an unknown function.
@@ -92,6 +99,13 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Function {
+    const fn with(self, feature: Feature) -> Self {
+        Self {
+            feature: Some(feature),
+            ..self
+        }
+    }
+
     fn overloads(&self) -> Vec<Overload> {
         let overloads = self.signatures.iter().flat_map(|group| {
             (group.text.split(';')).filter_map(|text| Overload::read(text, group.price))

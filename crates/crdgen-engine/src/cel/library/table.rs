@@ -1,14 +1,14 @@
-//! What Kubernetes 1.34 lets a new CRD call. A library is allowed one release after it ships, so
-//! `distinct`, `sort` and the other list functions of 1.34 are not here.
+//! Every function that a rule may call on some version of Kubernetes.
 
 use super::Evaluation::{self, *};
 use super::{Function, Signatures};
 use crate::cel::cost::Price::{self, *};
 use crate::cel::eval::CallCost as Cost;
 use crate::cel::eval::functions::{
-    convert, lists, named_formats, net, operators, optionals, quantity, semantic_versions,
-    string_format, strings, time,
+    convert, list_edits, lists, named_formats, net, operators, optionals, quantity,
+    semantic_versions, string_format, strings, time,
 };
+use crate::target::Feature::*;
 
 const fn function(
     names: &'static str,
@@ -19,6 +19,7 @@ const fn function(
         names,
         evaluation,
         signatures,
+        feature: None,
     }
 }
 
@@ -170,13 +171,40 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
     function("sets.contains", Eager(Cost::AllPairs(1), lists::sets_contains), &[
         priced(Pairs(1), "(list<A>, list<A>) -> bool"),
-    ]),
+    ]).with(SetFunctions),
     function("sets.intersects", Eager(Cost::AllPairs(1), lists::sets_intersects), &[
         priced(Pairs(1), "(list<A>, list<A>) -> bool"),
-    ]),
+    ]).with(SetFunctions),
     function("sets.equivalent", Eager(Cost::AllPairs(2), lists::sets_equivalent), &[
         priced(Pairs(2), "(list<A>, list<A>) -> bool"),
-    ]),
+    ]).with(SetFunctions),
+    function("slice", Eager(Cost::Slice, list_edits::slice), &[
+        priced(Slice, "list<A>.(int, int) -> list<A>"),
+    ]).with(ListFunctions),
+    function("flatten", Eager(Cost::Rebuild, list_edits::flatten), &[
+        priced(Rebuild, "list<list<A>>.() -> list<A>; list<dyn>.(int) -> list<dyn>"),
+    ]).with(ListFunctions),
+    function("reverse", Eager(Cost::Rebuild, list_edits::reverse), &[
+        priced(Rebuild, "list<A>.() -> list<A>"),
+    ]).with(ListFunctions),
+    function("lists.range", Eager(Cost::Range, list_edits::range), &[
+        priced(Range, "(int) -> list<int>"),
+    ]).with(ListFunctions),
+    function("distinct", Eager(Cost::Sort, list_edits::distinct), &[
+        priced(Sort(2.0), "list<A>.() -> list<A>"),
+    ]).with(ListFunctions),
+    function("sort", Eager(Cost::Sort, list_edits::sort), &[
+        priced(Sort(2.0), "list<int>.() -> list<int>; list<uint>.() -> list<uint>;
+            list<double>.() -> list<double>; list<bool>.() -> list<bool>;
+            list<duration>.() -> list<duration>; list<timestamp>.() -> list<timestamp>"),
+        priced(Sort(2.1), "list<string>.() -> list<string>; list<bytes>.() -> list<bytes>"),
+    ]).with(ListFunctions),
+    function("@sortByAssociatedKeys", Eager(Cost::Sort, list_edits::sort), &[
+        priced(Sort(2.0), "list<A>.(list<int>) -> list<A>; list<A>.(list<uint>) -> list<A>;
+            list<A>.(list<double>) -> list<A>; list<A>.(list<bool>) -> list<A>;
+            list<A>.(list<duration>) -> list<A>; list<A>.(list<timestamp>) -> list<A>"),
+        priced(Sort(2.1), "list<A>.(list<string>) -> list<A>; list<A>.(list<bytes>) -> list<A>"),
+    ]).with(ListFunctions),
 
     // Strings.
     function("contains", Eager(Cost::Substring, strings::contains), &[
@@ -225,10 +253,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
     function("format", Eager(Cost::Read(1), string_format::format), &[
         priced(Scan(0), "string.(list<dyn>) -> string"),
-    ]),
+    ]).with(StringFormatting),
     function("strings.quote", Eager(Cost::Read(1), strings::to_quoted), &[
         priced(Quote, "(string) -> string"),
-    ]),
+    ]).with(StringFormatting),
 
     // Optionals.
     function("optional.of", Eager(Cost::Unit, optionals::of), &[
@@ -242,10 +270,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
     function("optional.unwrap", Eager(Cost::Unit, optionals::unwrap), &[
         priced(Unit, "(list<optional<A>>) -> list<A>"),
-    ]),
+    ]).with(OptionalListFunctions),
     function("unwrapOpt", Eager(Cost::Unit, optionals::unwrap), &[
         priced(Unit, "list<optional<A>>.() -> list<A>"),
-    ]),
+    ]).with(OptionalListFunctions),
     function("value", Eager(Cost::Unit, optionals::value), &[priced(Unit, "optional<A>.() -> A")]),
     function("hasValue", Eager(Cost::Unit, optionals::has_value), &[
         priced(Unit, "optional<A>.() -> bool"),
@@ -256,10 +284,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("orValue", Fallback { unwraps: true }, &[priced(Unit, "optional<A>.(A) -> A")]),
     function("first", Eager(Cost::Unit, optionals::first), &[
         priced(Unit, "list<A>.() -> optional<A>"),
-    ]),
+    ]).with(OptionalListFunctions),
     function("last", Eager(Cost::Unit, optionals::last), &[
         priced(Unit, "list<A>.() -> optional<A>"),
-    ]),
+    ]).with(OptionalListFunctions),
     function("_[?_]", Access { optional: true }, &[
         priced(Unit, "(list<A>, int) -> optional<A>; (optional<list<A>>, int) -> optional<A>;
             (map<A, B>, A) -> optional<B>; (optional<map<A, B>>, A) -> optional<B>"),
@@ -267,7 +295,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("_?._", Access { optional: true }, &[priced(Unit, "(dyn, string) -> optional<dyn>")]),
 
     // URLs.
-    function("url", Eager(Cost::Read(1), net::to_url), &[priced(Rewrite, "(string) -> URL")]),
+    function("url", Eager(Cost::Read(1), net::to_url), &[priced(ParseUrl, "(string) -> URL")]),
     function("isURL", Eager(Cost::Unit, net::is_url), &[priced(Unit, "(string) -> bool")]),
     function("getScheme", Eager(Cost::Unit, net::get_scheme), &[priced(Unit, "URL.() -> string")]),
     function("getHost", Eager(Cost::Unit, net::get_host), &[priced(Unit, "URL.() -> string")]),
@@ -283,11 +311,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
 
     // Quantities and semantic versions.
-    function("quantity", Eager(Cost::Read(1), quantity::to_quantity), &[
-        priced(Scan(0), "(string) -> Quantity"),
+    function("quantity", Eager(Cost::Quantity, quantity::to_quantity), &[
+        priced(ParseQuantity, "(string) -> Quantity"),
     ]),
-    function("isQuantity", Eager(Cost::Read(1), quantity::is_quantity), &[
-        priced(Scan(0), "(string) -> bool"),
+    function("isQuantity", Eager(Cost::Quantity, quantity::is_quantity), &[
+        priced(ParseQuantity, "(string) -> bool"),
     ]),
     function("sign", Eager(Cost::Unit, quantity::sign), &[priced(Unit, "(Quantity) -> int")]),
     function("isInteger", Eager(Cost::Unit, quantity::is_integer), &[
@@ -316,57 +344,69 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
     function("semver", Eager(Cost::Read(1), semantic_versions::to_semver), &[
         priced(Scan(0), "(string) -> Semver; (string, bool) -> Semver"),
-    ]),
+    ]).with(SemverFunctions),
     function("isSemver", Eager(Cost::Read(1), semantic_versions::is_semver), &[
         priced(Scan(0), "(string) -> bool; (string, bool) -> bool"),
-    ]),
+    ]).with(SemverFunctions),
     function("major", Eager(Cost::Unit, semantic_versions::major), &[
         priced(Unit, "Semver.() -> int"),
-    ]),
+    ]).with(SemverFunctions),
     function("minor", Eager(Cost::Unit, semantic_versions::minor), &[
         priced(Unit, "Semver.() -> int"),
-    ]),
+    ]).with(SemverFunctions),
     function("patch", Eager(Cost::Unit, semantic_versions::patch), &[
         priced(Unit, "Semver.() -> int"),
-    ]),
+    ]).with(SemverFunctions),
 
     // Addresses.
     function("ip", Eager(Cost::ReadString, net::to_ip), &[
         priced(Scan(0), "(string) -> IP"),
         priced(Unit, "CIDR.() -> IP"),
-    ]),
-    function("cidr", Eager(Cost::Read(1), net::to_cidr), &[priced(Scan(0), "(string) -> CIDR")]),
-    function("isIP", Eager(Cost::Read(1), net::is_ip), &[priced(Scan(0), "(string) -> bool")]),
-    function("isCIDR", Eager(Cost::Read(1), net::is_cidr), &[priced(Scan(0), "(string) -> bool")]),
+    ]).with(AddressFunctions),
+    function("cidr", Eager(Cost::Read(1), net::to_cidr), &[
+        priced(Scan(0), "(string) -> CIDR"),
+    ]).with(AddressFunctions),
+    function("isIP", Eager(Cost::Read(1), net::is_ip), &[
+        priced(Scan(0), "(string) -> bool"),
+    ]).with(AddressFunctions),
+    function("isCIDR", Eager(Cost::Read(1), net::is_cidr), &[
+        priced(Scan(0), "(string) -> bool"),
+    ]).with(AddressFunctions),
     function("ip.isCanonical", Eager(Cost::Read(2), net::is_canonical), &[
         priced(ScanTwice, "(string) -> bool"),
-    ]),
-    function("family", Eager(Cost::Unit, net::family), &[priced(Unit, "IP.() -> int")]),
+    ]).with(AddressFunctions),
+    function("family", Eager(Cost::Unit, net::family), &[
+        priced(Unit, "IP.() -> int"),
+    ]).with(AddressFunctions),
     function("isUnspecified", Eager(Cost::Unit, net::is_unspecified), &[
         priced(Unit, "IP.() -> bool"),
-    ]),
-    function("isLoopback", Eager(Cost::Unit, net::is_loopback), &[priced(Unit, "IP.() -> bool")]),
+    ]).with(AddressFunctions),
+    function("isLoopback", Eager(Cost::Unit, net::is_loopback), &[
+        priced(Unit, "IP.() -> bool"),
+    ]).with(AddressFunctions),
     function("isLinkLocalMulticast", Eager(Cost::Unit, net::is_link_local_multicast), &[
         priced(Unit, "IP.() -> bool"),
-    ]),
+    ]).with(AddressFunctions),
     function("isLinkLocalUnicast", Eager(Cost::Unit, net::is_link_local_unicast), &[
         priced(Unit, "IP.() -> bool"),
-    ]),
+    ]).with(AddressFunctions),
     function("isGlobalUnicast", Eager(Cost::Unit, net::is_global_unicast), &[
         priced(Unit, "IP.() -> bool"),
-    ]),
+    ]).with(AddressFunctions),
     function("containsIP", Eager(Cost::ContainsIp, net::contains_ip), &[
         priced(ScanArgumentPlus(4), "CIDR.(string) -> bool"),
         priced(Flat(4), "CIDR.(IP) -> bool"),
-    ]),
+    ]).with(AddressFunctions),
     function("containsCIDR", Eager(Cost::ContainsCidr, net::contains_cidr), &[
         priced(ScanArgumentPlus(7), "CIDR.(string) -> bool"),
         priced(Flat(7), "CIDR.(CIDR) -> bool"),
-    ]),
+    ]).with(AddressFunctions),
     function("prefixLength", Eager(Cost::Unit, net::prefix_length), &[
         priced(Unit, "CIDR.() -> int"),
-    ]),
-    function("masked", Eager(Cost::Unit, net::masked), &[priced(Unit, "CIDR.() -> CIDR")]),
+    ]).with(AddressFunctions),
+    function("masked", Eager(Cost::Unit, net::masked), &[
+        priced(Unit, "CIDR.() -> CIDR"),
+    ]).with(AddressFunctions),
 
     // Named formats.
     function("format.dns1123Label format.dns1123Subdomain format.dns1035Label
@@ -374,13 +414,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         format.dns1035LabelPrefix format.labelValue format.uri format.uuid format.byte
         format.date format.datetime", Eager(Cost::Unit, named_formats::constant), &[
         priced(Unit, "() -> Format"),
-    ]),
+    ]).with(NamedFormats),
     function("format.named", Eager(Cost::Unit, named_formats::by_name), &[
         priced(Unit, "(string) -> optional<Format>"),
-    ]),
+    ]).with(NamedFormats),
     function("validate", Eager(Cost::NamedFormat, named_formats::validate), &[
         priced(Validate, "Format.(string) -> optional<list<string>>"),
-    ]),
+    ]).with(NamedFormats),
 
     // A CRD has no `authorizer`, but these compile on a `dyn`.
     function("path", Unavailable, &[priced(Unit, "Authorizer.(string) -> PathCheck")]),
@@ -394,7 +434,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ]),
     function("fieldSelector labelSelector", Unavailable, &[
         priced(Selector, "ResourceCheck.(string) -> ResourceCheck"),
-    ]),
+    ]).with(AuthorizerSelectors),
     function("check", Unavailable, &[
         priced(Flat(350_000), "PathCheck.(string) -> Decision;
             ResourceCheck.(string) -> Decision"),

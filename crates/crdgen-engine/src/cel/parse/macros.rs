@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::SyntaxError;
-use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
+use crate::cel::ast::{ACCUMULATOR, Comprehension, Element, Expr, Kind, Literal, op};
 use crate::cel::library;
 
 /// `optMap` holds its target twice, so a chain of them doubles at each link.
 pub(super) const MAX_COPIES: usize = 100_000;
 
-const ACCUMULATOR: &str = "@result";
+const SORTED: &str = "@sorted";
 
 /// Builds nodes at the span of the macro's call.
 struct Builder(Range<usize>);
@@ -30,13 +30,14 @@ pub(super) fn expand(
         };
     };
     match (function, args.len()) {
-        ("all" | "exists" | "exists_one" | "existsOne" | "filter", 2) | ("map", 2 | 3) => {
+        ("all" | "exists" | "exists_one" | "filter", 2) | ("map", 2 | 3) => {
             build.comprehension(function, target, args, 1)
         }
         ("all" | "exists" | "exists_one" | "existsOne", 3)
         | ("transformList" | "transformMap" | "transformMapEntry", 3 | 4) => {
             build.comprehension(function, target, args, 2)
         }
+        ("sortBy", 2) => build.sort_by(target, args),
         ("optMap" | "optFlatMap", 2) => {
             let left = spare_nodes.checked_sub(target.descendants().count());
             *spare_nodes = left.ok_or_else(|| {
@@ -199,7 +200,32 @@ impl Builder {
         }))))
     }
 
-    /// The variable is bound as the accumulator of a loop that never runs.
+    /// `result`, with `name` bound to `value` as the accumulator of a loop that never runs.
+    fn bind(&self, name: String, value: Expr, result: Expr) -> Expr {
+        self.node(Kind::Comprehension(Box::new(Comprehension {
+            range: self.list(None),
+            variable: "#unused".to_owned(),
+            second: None,
+            init: value,
+            condition: self.bool(false),
+            step: self.ident(&name),
+            accumulator: name,
+            result,
+        })))
+    }
+
+    fn sort_by(&self, target: Expr, args: Vec<Expr>) -> Result<Expr, SyntaxError> {
+        if matches!(
+            target.kind,
+            Kind::Literal(_) | Kind::Map(_) | Kind::Message { .. }
+        ) {
+            return Err(SyntaxError::new(target.span, "`sortBy` needs a list"));
+        }
+        let keys = self.comprehension("sortBy", self.ident(SORTED), args, 1)?;
+        let sorted = self.method(op::SORT_BY, self.ident(SORTED), vec![keys]);
+        Ok(self.bind(SORTED.to_owned(), target, sorted))
+    }
+
     fn optional_map(
         &self,
         function: &str,
@@ -207,16 +233,8 @@ impl Builder {
         mut args: Vec<Expr>,
     ) -> Result<Expr, SyntaxError> {
         let name = variable(function, &args[0])?;
-        let mut mapped = self.node(Kind::Comprehension(Box::new(Comprehension {
-            range: self.list(None),
-            variable: "#unused".to_owned(),
-            second: None,
-            init: self.method("value", target.clone(), Vec::new()),
-            condition: self.bool(false),
-            step: self.ident(&name),
-            accumulator: name,
-            result: args.remove(1),
-        })));
+        let value = self.method("value", target.clone(), Vec::new());
+        let mut mapped = self.bind(name, value, args.remove(1));
         if function == "optMap" {
             mapped = self.call("optional.of", [mapped]);
         }

@@ -68,12 +68,3 @@ fn a_help_says_what_to_write() {
         assert_eq!(check(rule).expect_err(rule).help.as_deref(), Some(help));
     }
 }
-
-#[test]
-fn a_reserved_word_is_a_field_from_1_32() {
-    let fault = |minor, rule| check_for(Target::of_minor(minor), rule).err();
-    assert_eq!(fault(32, "self.namespace == ''"), None);
-    assert_eq!(fault(31, "self.__namespace__ == ''"), None);
-    let error = fault(31, "self.namespace == ''").unwrap();
-    assert_eq!(error.help.as_deref(), Some("write `__namespace__`"));
-}

@@ -64,6 +64,7 @@ fn evaluate(rule: &str) -> Result<bool, Fault> {
         value: &OBJECT,
         old: None,
         optional_old: false,
+        target: Target::default(),
     };
     scope.test(&program, &Meter::default())
 }

@@ -167,10 +167,8 @@ fn beyond_bounds(charges: &[&Charge]) -> (Option<String>, String) {
             return (Some(cause.to_owned()), help.to_owned());
         }
     }
-    (
-        None,
-        "no bound in the schema is enough; simplify the expression".to_owned(),
-    )
+    let help = "no bound in the schema is enough; simplify the expression, or write `a in [b]` in place of `a == b`";
+    (None, help.to_owned())
 }
 
 fn sizeless_help(text: &str) -> &'static str {
@@ -181,6 +179,13 @@ fn sizeless_help(text: &str) -> &'static str {
         "build the text with `'%s'.format([value])` in place of `+` and `string()`"
     } else if text.contains(".?") || text.contains(".orValue(") || text.contains(".value()") {
         "a value taken from an optional has no size: test with `has(self.field)`, then use `self.field`"
+    } else if ["quantity(", "ip(", "cidr(", "url(", "optional."]
+        .iter()
+        .any(|start| text.starts_with(start))
+    {
+        "write `a in [b]` in place of `a == b`, or compare quantities with `compareTo`"
+    } else if text.contains(".map(") || text.contains(".filter(") {
+        "run one macro over the field itself, as in `self.all(x, !keep(x) || test(x))`"
     } else {
         "no bound in the schema reaches it: use the field itself, as `self.field` or `self.map['key']`, or compare it with a value of known size"
     }

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use super::{Part, Site, advice, excerpt};
+use crate::Target;
 use crate::cel::{Bound, Bounds, Checked};
 use crate::lint::sink::FindingSink;
 use crate::model::{Finding, LintRule, Node, Path, Schema};
 
-const EXPRESSION_LIMIT: u64 = 10_000_000;
+/// The most that the server lets one expression cost, over all the values that it runs on.
+pub const EXPRESSION_LIMIT: u64 = 10_000_000;
 const SCHEMA_LIMIT: u64 = 100_000_000;
 
 /// An expression that counts against the limits.
@@ -99,11 +101,18 @@ pub(super) fn check(root: &Schema, charges: &[Charge], sink: &mut FindingSink) {
             charge.cost,
             EXPRESSION_LIMIT,
         );
-        charge.site.report(
-            charge.part.key(),
-            adviser.advise(finding, &[charge], goal),
-            sink,
-        );
+        let mut finding = adviser.advise(finding, &[charge], goal);
+        let is_cheap = |&target: &Target| {
+            let estimate = charge.checked.estimate_on(target, &Bounds::default());
+            estimate.cost.saturating_mul(runs) <= goal
+        };
+        if let Some(since) = sink.target.later().find(is_cheap) {
+            let help = finding.help.unwrap_or_default();
+            finding.help = Some(format!(
+                "Kubernetes prices it low enough from {since}. For older servers: {help}"
+            ));
+        }
+        charge.site.report(charge.part.key(), finding, sink);
     }
     // What is over its own limit has been reported, and will shrink to at most that.
     let within: Vec<_> = charges

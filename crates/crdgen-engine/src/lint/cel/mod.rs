@@ -4,16 +4,22 @@ mod advice;
 mod budget;
 mod fields;
 mod fit;
+mod older_servers;
+mod unchanged;
 
 use std::ops::Range;
 
 use super::sink::FindingSink;
-use crate::Target;
+use crate::Targets;
 use crate::cel::{self, Bound, Bounds, Checked, CompileFault, Ty, Variables, View};
 use crate::model::{
-    Edge, Finding, LintRule, ListType, Node, Path, Rule, Schema, ceil_boundary, floor_boundary,
+    Edge, Finding, LintRule, ListType, Node, Path, Schema, ceil_boundary, floor_boundary,
 };
+use crate::target::Feature;
 use budget::Charge;
+
+pub use budget::EXPRESSION_LIMIT;
+pub use unchanged::Trap;
 
 /// The most characters of an expression that a message quotes.
 const QUOTED: usize = 60;
@@ -84,9 +90,13 @@ fn check_node<'s>(node: &Node<'s, '_>, charges: &mut Vec<Charge<'s>>, sink: &mut
         site.index = index;
         fields::check(rule, node.schema, &site, sink);
         let Ok(view) = view else { continue };
+        older_servers::check(rule, &site, sink);
+        let optional_old_self = rule
+            .optional_old_self
+            .filter(|_| sink.target.has(Feature::OptionalOldSelf));
         let variables = Variables {
             view,
-            optional_old_self: rule.optional_old_self == Some(true),
+            optional_old_self: optional_old_self == Some(true),
             target: sink.target,
         };
         let message = rule.message_expression.as_deref().unwrap_or_default();
@@ -95,7 +105,14 @@ fn check_node<'s>(node: &Node<'s, '_>, charges: &mut Vec<Charge<'s>>, sink: &mut
                 continue;
             };
             if part == Part::Rule {
-                check_old_self(rule, checked.program.uses_old_self, node, &site, sink);
+                check_old_self(
+                    optional_old_self,
+                    checked.program.uses_old_self,
+                    node,
+                    &site,
+                    sink,
+                );
+                unchanged::check(&checked.program, node, &site, sink);
             }
             charges.push(Charge::new(part, source, checked, node, site.clone()));
         }
@@ -182,14 +199,14 @@ fn excerpt(source: &str, span: &Range<usize>) -> String {
 }
 
 fn check_old_self(
-    rule: &Rule,
+    optional_old_self: Option<bool>,
     uses_old_self: bool,
     node: &Node,
     site: &Site,
     sink: &mut FindingSink,
 ) {
     if !uses_old_self {
-        if rule.optional_old_self.is_some() {
+        if optional_old_self.is_some() {
             let message = "`optionalOldSelf` is set, but the rule does not use `oldSelf`";
             site.error(
                 LintRule::CelOldSelf,
@@ -219,16 +236,21 @@ fn check_old_self(
     }
 }
 
-/// What the server would charge for `rule` on this node, unless it would refuse the rule.
-pub fn rule_cost(rule: &str, node: &Node, target: Target) -> Option<u64> {
+/// The most that one of these servers would charge for `rule` on this node, unless one would
+/// refuse the rule.
+pub fn rule_cost(rule: &str, node: &Node, targets: Targets) -> Option<u64> {
     let view = View::of(node).ok()?;
     let variables = Variables {
         view,
         optional_old_self: false,
-        target,
+        target: targets.oldest(),
     };
+    // What the oldest server compiles, every later one does.
     let checked = cel::compile(rule, variables, &Ty::Bool).ok()?;
     let bounds = Bounds::default();
     let runs = bounds.runs(view, &Bound::containers(node));
-    Some(checked.estimate(&bounds).cost.saturating_mul(runs))
+    let costs = targets
+        .iter()
+        .map(|target| checked.estimate_on(target, &bounds).cost);
+    Some(costs.max()?.saturating_mul(runs))
 }

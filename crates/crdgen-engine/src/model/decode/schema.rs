@@ -1,6 +1,6 @@
 //! Decodes `openAPIV3Schema`.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Decode, Decoded, Decoder, Members, ProblemKind};
 use crate::model::{Additional, ExternalDocs, Origin, Rule, Schema, Type};
@@ -57,7 +57,10 @@ impl Decode for Schema {
                         url: docs.text("url"),
                     })
                 }),
-                origin: Origin::default(),
+                origin: Origin {
+                    empty_keywords: empty_keywords(members),
+                    ..Origin::default()
+                },
                 defaulted: Default::default(),
                 notes: (),
             };
@@ -65,6 +68,14 @@ impl Decode for Schema {
             schema
         })
     }
+}
+
+fn empty_keywords(members: &Members) -> Vec<String> {
+    let is_empty = |value: &Value| {
+        value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
+    };
+    let empty = members.map.iter().filter(|(_, value)| is_empty(value));
+    empty.map(|(name, _)| name.clone()).collect()
 }
 
 fn decode_type(value: &Value, decoder: &mut Decoder) -> Option<Type> {

@@ -3,7 +3,7 @@
 use super::{Call, time};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
-use crate::go::number::format_g;
+use crate::go::number::{format_g, parse_float};
 use crate::go::time::{SECOND, Timestamp, parse_duration, parse_timestamp};
 
 pub(crate) fn to_dyn<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
@@ -85,31 +85,8 @@ pub(crate) fn double<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         Val::Double(number) => *number,
         Val::Int(number) => *number as f64,
         Val::Uint(number) => *number as f64,
-        Val::String(text) if may_be_go_float(text) => {
-            return Err(Fault::unsupported(
-                "crdgen does not read a double in hexadecimal or with `_`",
-            ));
-        }
-        _ => call.parse("a double", parse_double)?,
+        _ => call.parse("a double", parse_float)?,
     }))
-}
-
-/// Go also reads hexadecimal, and digits in groups.
-fn may_be_go_float(text: &str) -> bool {
-    let digits = text.trim_start_matches(['+', '-']);
-    match digits.get(..2) {
-        Some("0x" | "0X") => digits.contains(['p', 'P']),
-        _ => text.contains('_') && parse_double(&text.replace('_', "")).is_some(),
-    }
-}
-
-/// Go refuses a number that is too large, and a sign before `NaN`.
-fn parse_double(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| {
-        number.is_finite()
-            || number.is_nan() && text.len() == 3
-            || number.is_infinite() && !text.contains(|c: char| c.is_ascii_digit())
-    })
 }
 
 pub(super) fn to_string(value: &Val) -> Result<String, Fault> {

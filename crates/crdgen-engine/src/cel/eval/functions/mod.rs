@@ -1,6 +1,7 @@
 //! The code of CEL's functions, one family a file. The library's table gives each its name.
 
 pub(crate) mod convert;
+pub(crate) mod list_edits;
 pub(crate) mod lists;
 pub(crate) mod named_formats;
 pub(crate) mod net;
@@ -15,6 +16,7 @@ pub(crate) mod time;
 use super::list::List;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
+use crate::Target;
 
 pub(super) use named_formats::NamedFormat;
 pub(super) use net::Cidr;
@@ -27,6 +29,7 @@ pub(crate) struct Call<'a, 'c> {
     name: &'c str,
     pub(super) args: Vec<Val<'a>>,
     meter: &'c Meter,
+    target: Target,
 }
 
 impl<'a, 'c> Call<'a, 'c> {
@@ -34,6 +37,7 @@ impl<'a, 'c> Call<'a, 'c> {
         name: &'c str,
         mut args: Vec<Val<'a>>,
         meter: &'c Meter,
+        target: Target,
     ) -> Result<Self, Fault> {
         let mut zero = Val::Int(0);
         for arg in &args {
@@ -49,7 +53,12 @@ impl<'a, 'c> Call<'a, 'c> {
         for arg in args.iter_mut().filter(|arg| matches!(arg, Val::Zero)) {
             *arg = zero.clone();
         }
-        Ok(Self { name, args, meter })
+        Ok(Self {
+            name,
+            args,
+            meter,
+            target,
+        })
     }
 
     fn no_overload(&self) -> Fault {

@@ -13,6 +13,19 @@ pub(crate) struct NamedFormat {
     check: fn(&str) -> Checked,
 }
 
+impl NamedFormat {
+    /// The server's complaints name the standard that a DNS name breaks, and a rule can read that.
+    fn complaint(&self, text: &str) -> Option<String> {
+        let requirement = (self.check)(text).err()?;
+        Some(
+            match self.name.strip_prefix("dns").and_then(|name| name.get(..4)) {
+                Some(number) => format!("{requirement} (RFC {number})"),
+                None => requirement.to_owned(),
+            },
+        )
+    }
+}
+
 const fn named(name: &'static str, pattern_length: u64, check: fn(&str) -> Checked) -> NamedFormat {
     NamedFormat {
         name,
@@ -61,7 +74,7 @@ fn format_named<'a>(name: &str) -> Option<Val<'a>> {
 pub(crate) fn validate<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     match call.arg(0)? {
         Val::Format(format) => {
-            let complaint = (format.check)(call.text(1)?).err();
+            let complaint = format.complaint(call.text(1)?);
             Ok(Val::optional(
                 complaint.map(|text| Val::from_iter([text.into()])),
             ))

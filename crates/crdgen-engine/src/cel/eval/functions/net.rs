@@ -7,6 +7,7 @@ use crate::cel::eval::map::Map;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 use crate::go::Url;
+use crate::target::Feature;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cidr {
@@ -81,7 +82,11 @@ pub(crate) fn contains_ip<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 
 pub(crate) fn contains_cidr<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let (outer, inner) = (cidr(call, 0)?, cidr(call, 1)?);
-    Ok((outer.length <= inner.length && outer.contains(inner.address)).into())
+    let is_within = match call.target.has(Feature::SubnetContainment) {
+        true => outer.contains(inner.address),
+        false => outer.masked().address == inner.address,
+    };
+    Ok((outer.length <= inner.length && is_within).into())
 }
 
 pub(crate) fn is_url<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {

@@ -19,7 +19,10 @@ pub(crate) fn of_non_zero_value<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 }
 
 pub(crate) fn has_value<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    Ok(content(call.arg(0)?)?.is_some().into())
+    match call.arg(0)? {
+        Val::Optional(value) => Ok(value.is_some().into()),
+        other => Err(Fault::not_a("an optional", other)),
+    }
 }
 
 pub(crate) fn value<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
@@ -47,19 +50,18 @@ pub(crate) fn unwrap<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 
 fn content<'a>(optional: &Val<'a>) -> Result<Option<Val<'a>>, Fault> {
     match optional {
-        Val::Optional(value) => Ok(value.as_deref().cloned()),
+        Val::Optional(value) => value.as_deref().map(Val::taken_out).transpose(),
         other => Err(Fault::not_a("an optional", other)),
     }
 }
 
 /// To the server, an empty list or map from the object is not a zero value.
 fn is_zero(value: &Val) -> bool {
-    const YEAR_ONE: i64 = -62_135_596_800;
     match value {
         Val::Null | Val::Bool(false) | Val::Duration(0) => true,
         Val::List(list) if list.is_typed() => false,
         Val::Map(map) if map.is_typed() => false,
-        Val::Timestamp(time) => (time.seconds(), time.subsec_nanos()) == (YEAR_ONE, 0),
+        Val::Timestamp(time) => time.is_zero(),
         _ => value.whole() == Some(0) || value.size() == Some(0),
     }
 }

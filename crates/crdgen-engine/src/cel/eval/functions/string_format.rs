@@ -56,6 +56,11 @@ fn convert(verb: char, precision: usize, value: &Val, meter: &Meter) -> Result<S
         ('X', _, _) => convert('x', precision, value, meter)?.to_uppercase(),
         ('f' | 'e', Val::Zero, _) => decimal(verb, precision, 0.0),
         ('f' | 'e', Val::Double(number), _) => decimal(verb, precision, *number),
+        ('f' | 'e', Val::String(text), _)
+            if matches!(&**text, "NaN" | "Infinity" | "-Infinity") =>
+        {
+            decimal(verb, precision, text.parse().unwrap_or(f64::NAN))
+        }
         _ => return Err(Fault::not_a(&format!("a value for `%{verb}`"), value)),
     })
 }

@@ -4,6 +4,7 @@ use super::{Call, lists};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 use crate::go::pattern::{self, Pattern, PatternError};
+use crate::target::Feature;
 
 pub(crate) fn contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     Ok(call.text(0)?.contains(call.text(1)?).into())
@@ -96,8 +97,19 @@ fn position<'a>(call: &Call) -> Eval<'a> {
             offset + i64::from(backwards && call.args.len() == 2),
         ));
     }
-    if offset >= length || text.is_empty() && call.args.len() == 2 {
-        return Ok(Val::Int(-1));
+    let is_from_end_of_empty = backwards && text.is_empty() && call.args.len() == 2;
+    if offset >= length || is_from_end_of_empty {
+        let feature = match is_from_end_of_empty {
+            true => Feature::LastIndexInEmpty,
+            false => Feature::IndexPastEnd,
+        };
+        let since = feature.since();
+        return match call.target.has(feature) {
+            true => Ok(Val::Int(-1)),
+            false => Err(Fault::Error(format!(
+                "index out of range: {offset}; from Kubernetes {since}, this gives -1"
+            ))),
+        };
     }
     let rest = tail(text, offset)?;
     let start = text.len() - rest.len();

@@ -1,0 +1,30 @@
+//! The flags that say which API server to answer for.
+
+use std::path::PathBuf;
+
+use crdgen_engine::Targets;
+
+use crate::Registry;
+use crate::config::Config;
+
+#[derive(clap::Args)]
+#[group(id = "server")]
+pub(super) struct Args {
+    /// Answer for this version, or for each in a range such as `1.30..1.34` [default: the
+    /// configuration's, the registry's, or 1.34]
+    #[arg(long, value_name = "1.N")]
+    kubernetes: Option<Targets>,
+    /// The configuration [default: the nearest .crdgen.yaml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Args {
+    /// The configuration, and the versions that the flag, the configuration or the registry names.
+    pub(super) fn load(&self, registry: &Registry) -> anyhow::Result<(Config, Targets)> {
+        let config = Config::load(self.config.as_deref())?;
+        let chosen = self.kubernetes.or(config.kubernetes);
+        let targets = chosen.map_or_else(|| registry.settings.kubernetes.clone(), Ok)?;
+        Ok((config, targets))
+    }
+}

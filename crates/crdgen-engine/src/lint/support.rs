@@ -1,0 +1,33 @@
+//! Which versions of Kubernetes take a CRD.
+
+use super::check;
+use crate::model::{Crd, Finding, LintRule, Problem};
+use crate::{Target, Targets};
+
+/// The versions that accept a CRD, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct Support {
+    pub accepting: Vec<Target>,
+    /// The oldest of those that drops nothing of it that a newer one keeps.
+    pub oldest_in_full: Option<Target>,
+}
+
+impl Support {
+    pub fn of(crd: &Crd, problems: &[Problem]) -> Self {
+        let mut support = Self::default();
+        for target in Targets::all().iter() {
+            let findings = check(crd, problems, target.into());
+            if findings.iter().any(Finding::is_error) {
+                continue;
+            }
+            support.accepting.push(target);
+            if !findings
+                .iter()
+                .any(|finding| finding.is(LintRule::NeedsNewerServer))
+            {
+                support.oldest_in_full.get_or_insert(target);
+            }
+        }
+        support
+    }
+}

@@ -1,0 +1,111 @@
+//! The checks on a pruned and defaulted value, in the server's order: keywords, then rules.
+
+use serde_json::Value;
+
+use super::check::Checker;
+use super::place::Place;
+use super::previous::Previous;
+use super::{metadata, rules, verdict};
+use crate::Target;
+use crate::model::{Finding, ObjectRule, Path, Schema};
+use crate::target::Feature;
+
+/// What the value at the top of a check is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Object,
+    /// A whole object, in a write to its `/status`.
+    Status,
+    Field,
+    Default,
+}
+
+impl Subject {
+    pub(super) fn is_whole_object(self) -> bool {
+        matches!(self, Self::Object | Self::Status)
+    }
+
+    /// Whether an error in a value that has not changed is excused.
+    pub(super) fn is_ratcheted(self, target: Target) -> bool {
+        match self {
+            Self::Object => target.has(Feature::Ratcheting),
+            Self::Status => target.has(Feature::StatusRatcheting),
+            Self::Field | Self::Default => false,
+        }
+    }
+}
+
+pub(super) fn check_all(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    subject: Subject,
+    findings: &mut Vec<Finding>,
+    target: Target,
+) {
+    if !check_keywords(schema, value, old, subject, findings, target) {
+        return;
+    }
+    if findings.iter().any(verdict::blocks_rules) {
+        let message = "the CEL rules were not run, since the server stops at errors like these";
+        let finding = Finding::new(ObjectRule::RulesSkipped, Path::root(), message);
+        return findings.push(finding.with_help("fix the errors and check again"));
+    }
+    let mut run = |value, old: Option<&Value>| {
+        let previous = old.map(|old| Previous::top(schema, value, old));
+        rules::check(schema, value, previous.as_ref(), subject, findings, target);
+    };
+    // Only through `dyn` can a rule take the metadata for a map, and count its members.
+    if subject.is_whole_object() && schema.rules.iter().any(|rule| rule.rule.contains("dyn")) {
+        let seen = |object| metadata::as_rules_see(object, old.is_some());
+        let (value, old) = (seen(value), old.map(seen));
+        run(&value, old.as_ref());
+    } else {
+        run(value, old);
+    }
+}
+
+/// True if the value has reached a schema with rules.
+fn check_keywords(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    subject: Subject,
+    findings: &mut Vec<Finding>,
+    target: Target,
+) -> bool {
+    let run = |schema, value, previous: Option<&Previous>, at: &Place| {
+        let mut checker = Checker::new(subject, target);
+        checker.check(schema, value, previous, at);
+        checker
+    };
+    let previous = old.filter(|_| subject.is_ratcheted(target));
+    let previous = previous.map(|old| Previous::top(schema, value, old));
+    let mut whole = run(schema, value, previous.as_ref(), &Place::Top);
+    // Repeats are excused all at once: one faulty list in the old object allows any in the new.
+    let had_faulty_list = |old| {
+        let old = run(schema, old, None, &Place::Top);
+        !old.repeats.is_empty() || old.saw_keyless_item
+    };
+    if !whole.repeats.is_empty() && !old.is_some_and(had_faulty_list) {
+        findings.append(&mut whole.repeats);
+    }
+    if subject != Subject::Status {
+        findings.append(&mut whole.findings);
+        findings.append(&mut whole.resources);
+    } else if let Some((schema, status)) = schema.properties.get("status").zip(value.get("status"))
+    {
+        // Of the keywords, only those of the status count, and embedded resources go unchecked.
+        let previous = previous.and_then(|object| object.member("status"));
+        findings.extend(
+            run(
+                schema,
+                status,
+                previous.as_ref(),
+                &Place::Top.field("status"),
+            )
+            .findings,
+        );
+    }
+    whole.saw_rules
+}
