@@ -3,6 +3,9 @@ CRDGEN = $(CARGO) run --quiet --locked --
 # A folder whose bin/ has the oldest Rust that crdgen-core supports. It is installed if missing.
 OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 
+# The API server that test-cluster runs. conda-forge has 1.29 to 1.34.
+export KUBERNETES ?= 1.34
+
 .PHONY: help generate verify test test-cluster test-operators lint bench tables
 
 help: ## Show this list
@@ -17,7 +20,7 @@ verify: ## Fail if generated/ is out of date
 test: ## Run the tests that need no server
 	$(CARGO) test --locked
 
-test-cluster: ## Run the tests against a throw-away kube-apiserver
+test-cluster: ## Run the tests against a throw-away kube-apiserver; KUBERNETES=1.29 for another
 	$(CARGO) test --locked --test cluster --no-run
 	tests/cluster/apiserver $(CARGO) test --locked --test cluster
 

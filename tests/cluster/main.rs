@@ -13,6 +13,7 @@ mod apis;
 mod bundles;
 mod harness;
 mod recorded;
+mod replay;
 mod server;
 mod shapes;
 mod topology;

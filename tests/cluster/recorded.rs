@@ -1,64 +1,50 @@
-//! Replays the recorded verdicts and our witnesses, so that a new Kubernetes shows what changed.
+//! Replays the recorded cases and our witnesses, on whichever Kubernetes version is running.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::common::{body, changes, in_group, recorded};
+use crate::common::{body, cases, changes, immutable, in_group, recorded};
+use crate::replay;
 use crate::server::{self, CRDS};
 
-fn version(object: &Value) -> &str {
-    let api_version = object["apiVersion"].as_str().unwrap();
-    api_version.rsplit('/').next().unwrap()
-}
-
-/// Where the CRD keeps objects of this one's version.
-fn collection(crd: &Value, object: &Value) -> String {
-    server::collection(crd, version(object))
-}
-
-fn moved(object: &Value, crd: &Value) -> Value {
-    let version = version(object);
-    let mut object = object.clone();
-    object["apiVersion"] = json!(format!(
-        "{}/{version}",
-        crd["spec"]["group"].as_str().unwrap()
-    ));
-    object
-}
-
-#[test]
-fn the_server_still_admits_the_same_crds() {
-    let differs = |case: &Value| server::dry_run(CRDS, &case["crd"]).is_ok() != case["accepted"];
-    let changed: Vec<_> = recorded("admission")
-        .into_iter()
-        .filter(differs)
-        .map(|mut case| case["id"].take())
-        .collect();
-    assert_eq!(changed, [""; 0]);
-}
-
-#[test]
-fn the_server_still_gives_the_same_verdicts_on_creates() {
-    let mut cases = recorded("objects");
-    cases.retain(|case| case.get("old").is_none());
-    let mut crds: Vec<_> = cases.iter().map(|case| &case["crd"]).collect();
-    crds.sort_by_key(|crd| crd["metadata"]["name"].as_str());
-    crds.dedup();
-    crds.iter()
-        .for_each(|crd| drop(server::create(CRDS, crd).ok()));
-    let differs = |case: &&Value| {
-        server::served(&case["crd"]);
-        let reply = server::dry_run(&collection(&case["crd"], &case["object"]), &case["object"]);
-        reply.is_ok() != case["accepted"]
-            || reply.is_ok() && body(&reply.body) != body(&case["stored"])
+/// Where the server and crdgen, set to its version, differ in a verdict or in what is stored.
+fn disagreements(cases: &[Value]) -> Vec<String> {
+    let target = server::target();
+    let differs = |(case, reply): &(&Value, server::Reply)| {
+        let is_stored = reply.is_ok() && case.get("object").is_some();
+        reply.is_ok() != cases::refusals(case, target).is_empty()
+            || is_stored && body(&reply.body) != body(&cases::validate(case, target).stored)
     };
-    assert_eq!(
-        cases
-            .iter()
-            .filter(differs)
-            .map(|case| case["id"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        [""; 0]
-    );
+    let replies = cases.iter().zip(replay::replies(cases));
+    let describe = |(case, reply): (&Value, server::Reply)| {
+        format!("{}: {} {:.300}", case["id"], reply.code, reply.message())
+    };
+    replies.filter(differs).map(describe).collect()
+}
+
+#[test]
+fn the_server_admits_the_crds_that_lint_does() {
+    assert_eq!(disagreements(&recorded("admission")), [""; 0]);
+}
+
+#[test]
+fn the_server_treats_objects_as_validate_does() {
+    let mut cases = recorded("objects");
+    cases.retain(|case| case["depends_on_go"] != true);
+    assert_eq!(disagreements(&cases), [""; 0]);
+}
+
+#[test]
+fn what_differs_between_versions_is_as_on_this_server() {
+    assert_eq!(disagreements(&recorded("versions")), [""; 0]);
+}
+
+#[test]
+fn immutable_refuses_a_change_and_nothing_else() {
+    let cases = immutable::cases();
+    for (case, reply) in cases.iter().zip(replay::replies(&cases)) {
+        assert_eq!(reply.is_ok(), case["accepted"], "{reply:?}");
+        assert!(reply.is_ok() || reply.message().contains("is immutable"));
+    }
 }
 
 #[test]
@@ -91,8 +77,10 @@ fn every_witness_holds_on_the_server() {
                 // The old CRD's plural, as its clients would use it.
                 let mut place = crd.clone();
                 place["spec"]["names"] = sides[0]["spec"]["names"].clone();
-                let mut reply =
-                    server::dry_run(&collection(&place, &witness), &moved(&witness, crd));
+                let mut reply = server::dry_run(
+                    &server::collection(&place, server::version_of(&witness)),
+                    &server::moved(&witness, crd),
+                );
                 reply.body["apiVersion"].take();
                 reply.is_ok().then(|| body(&reply.body))
             });

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use crdgen::Target;
+use serde_json::{Value, json};
 use ureq::http::Request;
 
 pub(crate) const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -80,8 +81,7 @@ pub(crate) fn request(method: &str, path: &str, body: Option<(&str, &Value)>) ->
     let text = body.read_to_string().unwrap();
     Reply {
         code: response.status().as_u16(),
-        body: serde_json::from_str(&text)
-            .unwrap_or_else(|_| serde_json::json!({ "message": text })),
+        body: serde_json::from_str(&text).unwrap_or_else(|_| json!({ "message": text })),
         warnings,
     }
 }
@@ -140,6 +140,47 @@ pub(crate) fn served(crd: &Value) -> String {
     let collection = collection(crd, version.unwrap()["name"].as_str().unwrap());
     wait_until(&collection, || get(&collection).is_ok());
     collection
+}
+
+/// Replaces a CRD's spec, and waits until requests are held to it.
+#[track_caller]
+pub(crate) fn upgrade(crd: &Value) {
+    // Nothing tells when a schema is in force, but a deprecation warning changes along with it.
+    let mut marked = crd["spec"].clone();
+    for version in marked["versions"].as_array_mut().unwrap() {
+        version["deprecated"] = json!(true);
+        version["deprecationWarning"] = json!("upgraded");
+    }
+    let patch = json!([{"op": "replace", "path": "/spec", "value": marked}]);
+    let body = ("application/json-patch+json", &patch);
+    request("PATCH", &crd_path(crd), Some(body)).ok();
+    let collection = served(crd);
+    wait_until(&collection, || {
+        get(&collection).warnings.concat().contains("upgraded")
+    });
+}
+
+pub(crate) fn crd_path(crd: &Value) -> String {
+    format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap())
+}
+
+pub(crate) fn version_of(object: &Value) -> &str {
+    let api_version = object["apiVersion"].as_str().unwrap();
+    api_version.rsplit('/').next().unwrap()
+}
+
+/// The object, in the CRD's group.
+pub(crate) fn moved(object: &Value, crd: &Value) -> Value {
+    let group = crd["spec"]["group"].as_str().unwrap();
+    let mut moved = object.clone();
+    moved["apiVersion"] = json!(format!("{group}/{}", version_of(object)));
+    moved
+}
+
+/// The server's Kubernetes version.
+pub(crate) fn target() -> Target {
+    let version = get("/version").ok()["gitVersion"].take();
+    version.as_str().unwrap().parse().unwrap()
 }
 
 /// Polls for something that the server does in the background.

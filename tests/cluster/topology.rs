@@ -112,6 +112,11 @@ fn table(types: &Map<String, Value>) -> String {
 #[test]
 fn the_table_of_list_and_map_types_is_the_servers() {
     let table = table(&built_in_types());
-    assert!(table.contains("api.core.v1.PodSpec\tcontainers\tlist-map-keys\tname\n"));
-    assert_current(TABLE, &table, "make tables");
+    assert!(
+        table.contains("api.core.v1.Container\tports\tlist-map-keys\tcontainerPort,protocol\n")
+    );
+    // Other versions have other fields.
+    if server::target() == crdgen::Target::default() {
+        assert_current(TABLE, &table, "make tables");
+    }
 }

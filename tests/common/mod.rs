@@ -1,6 +1,8 @@
 //! What the tests with a server and those without one share.
 
 pub(crate) mod bundled;
+pub(crate) mod cases;
+pub(crate) mod immutable;
 pub(crate) mod objects;
 mod sandbox;
 pub(crate) mod shapes;
@@ -8,16 +10,8 @@ pub(crate) mod types;
 
 use serde_json::{Value, json};
 
+pub(crate) use cases::recorded;
 pub(crate) use sandbox::Sandbox;
-
-/// The cases in `tests/data/<name>.jsonl`.
-pub(crate) fn recorded(name: &str) -> Vec<Value> {
-    let path = format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
-    text.lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
 
 /// A CRD of `Widget`s in `example.com/v1`, whose spec has this schema.
 pub(crate) fn widgets(spec: Value) -> Value {

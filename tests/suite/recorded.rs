@@ -1,39 +1,88 @@
-//! Verdicts recorded from kube-apiserver 1.34.3. See `tests/data/README.md`.
+//! Verdicts recorded from real API servers. See `tests/data/README.md`.
 
-use crdgen::Crds;
+use std::collections::HashMap;
+
+use crdgen::{Finding, Target};
+use regex::Regex;
 use serde_json::Value;
 
-use crate::common::{body, changes, recorded};
+use crate::common::{body, cases, changes, recorded};
+
+/// What the server adds to other causes, and is no reason by itself.
+const SUMMARIES: [&str; 2] = ["rules were not checked", "must validate all the schemas"];
+
+/// Holds each verdict to the server's, and each of the server's causes to one of our errors.
+fn assert_same_reasons(name: &str) {
+    let table = cases::data(&format!("{name}-causes.tsv"));
+    let rows = table.lines().map(|row| row.split_once('\t').unwrap());
+    let wording: HashMap<_, _> = rows
+        .map(|(rule, pattern)| (rule, Regex::new(pattern).unwrap()))
+        .collect();
+    let explains = |error: &Finding, cause: &str| {
+        let is_quoted = error.rule() == "rule" && cause.contains(error.message());
+        let is_worded = wording[error.rule()].is_match(cause);
+        (is_quoted || is_worded) && is_at(error, cause)
+    };
+    let mut wrong = Vec::new();
+    for case in recorded(name) {
+        let errors = cases::refusals(&case, Target::V1_34);
+        assert_eq!(errors.is_empty(), case["accepted"], "{}", case["id"]);
+        assert_eq!(errors.is_empty(), case["causes"].is_null());
+        let causes = case["causes"].as_array().into_iter().flatten();
+        for cause in causes.filter_map(Value::as_str) {
+            let is_summary = SUMMARIES.iter().any(|summary| cause.contains(summary));
+            if !is_summary && !errors.iter().any(|error| explains(error, cause)) {
+                wrong.push(format!("{}: {cause}", case["id"]));
+            }
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+/// Whether the field that a cause names in a schema is on the error's path.
+fn is_at(error: &Finding, cause: &str) -> bool {
+    let (place, _) = cause.split_once(": ").unwrap_or_default();
+    let is_shared = cause.contains("contributed to");
+    let field = place.rsplit_once(".properties[").filter(|_| !is_shared);
+    let name = field.and_then(|(_, rest)| rest.split(']').next());
+    name.is_none_or(|name| error.to_string().contains(name))
+}
 
 #[test]
-fn lint_reports_an_error_exactly_where_the_server_refused() {
-    for case in recorded("admission") {
-        let findings = Crds::parse("crd", &case["crd"].to_string()).unwrap().lint();
-        let is_accepted = !findings.iter().any(crdgen::Finding::is_error);
-        assert_eq!(is_accepted, case["accepted"], "{}", case["id"]);
+fn lint_refuses_what_the_server_refused_and_for_its_reasons() {
+    assert_same_reasons("admission");
+}
+
+#[test]
+fn validate_refuses_what_the_server_refused_and_for_its_reasons() {
+    assert_same_reasons("objects");
+}
+
+#[test]
+fn validate_stores_what_the_server_stored() {
+    let objects = recorded("objects");
+    for case in objects.iter().filter(|case| case["accepted"] == true) {
+        let stored = cases::validate(case, Target::V1_34).stored;
+        assert_eq!(body(&stored), body(&case["stored"]), "{}", case["id"]);
     }
 }
 
 #[test]
-fn validate_gives_the_servers_verdict_and_stored_object() {
-    for case in recorded("objects") {
-        let crds = Crds::parse("crd", &case["crd"].to_string()).unwrap();
-        let verdict = match case.get("old") {
-            Some(old) => crds.validate_update(&case["object"], old),
-            None => crds.validate(&case["object"]),
-        };
-        // The cases were recorded without strict field validation.
-        let is_accepted = verdict
-            .errors()
-            .all(|error| error.rule() == "unknown-field");
-        assert_eq!(is_accepted, case["accepted"], "{}", case["id"]);
-        if is_accepted {
-            assert_eq!(
-                body(&verdict.stored),
-                body(&case["stored"]),
-                "{}",
-                case["id"]
+fn each_kubernetes_version_gets_its_own_verdict() {
+    for case in recorded("versions") {
+        for (version, accepted) in case["accepted"].as_object().unwrap() {
+            let target = version.parse().unwrap();
+            let refusing = case["crd_refused"].as_array();
+            let is_crd_refused = match case.get("object") {
+                Some(_) => refusing.is_some_and(|all| all.iter().any(|one| one == version)),
+                None => accepted == false,
+            };
+            let ours = (
+                cases::lint(&case, target).iter().any(Finding::is_error),
+                cases::refusals(&case, target).is_empty(),
             );
+            let theirs = (is_crd_refused, accepted == true);
+            assert_eq!(ours, theirs, "{} on {version}", case["id"]);
         }
     }
 }

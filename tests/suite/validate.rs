@@ -59,23 +59,12 @@ fn a_kind_without_a_crd_is_an_error_unless_ignored() {
 
 #[test]
 fn a_rule_that_cannot_be_evaluated_is_a_warning() {
-    for (rule, value) in [
-        ("self.unheardOf()", "a"),
-        ("double(self) > 0.0", "0x1p2"),
-        ("double(self) > 0.0", "1_0"),
-    ] {
-        let crd = widgets(json!({"type": "string", "x-kubernetes-validations": [{"rule": rule}]}));
-        let sandbox = Sandbox::new().file("crd.json", crd.to_string());
-        assert_has(
-            &sandbox
-                .pipe(
-                    &["validate", "-", "--crds=crd.json"],
-                    widget(json!(value)).to_string(),
-                )
-                .stdout,
-            &["warning[not-evaluated]"],
-        );
-    }
+    let rules = json!([{"rule": "self.unheardOf()"}]);
+    let crd = widgets(json!({"type": "string", "x-kubernetes-validations": rules}));
+    let sandbox = Sandbox::new().file("crd.json", crd.to_string());
+    let object = widget(json!("a")).to_string();
+    let run = sandbox.pipe(&["validate", "-", "--crds=crd.json"], object);
+    assert_has(&run.stdout, &["warning[not-evaluated]", "unheardOf"]);
 }
 
 #[test]

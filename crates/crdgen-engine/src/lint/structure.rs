@@ -26,6 +26,12 @@ pub(super) fn check_anywhere(node: &Node, sink: &mut FindingSink) {
             message,
             error.help(),
         );
+    } else if let Some(source) = &schema.pattern
+        && let Some(feature) = pattern::missing_feature(source, sink.target)
+    {
+        let message = format!("the pattern needs Kubernetes {}", feature.since());
+        let at = (node, "pattern");
+        sink.add(LintRule::InvalidPattern, at, message, feature.substitute());
     }
 }
 

@@ -27,6 +27,8 @@ features! {
         /// `format()` on strings, and `strings.quote`.
         StringFormatting,
         SetFunctions,
+        /// `(?<name>..)` in a pattern, from Go 1.22.
+        AngleGroups,
         OptionalOldSelf,
         /// An update is excused the errors in values that it leaves unchanged.
         Ratcheting,
@@ -40,6 +42,8 @@ features! {
         AddressFunctions,
         /// The name `optional_type`.
         OptionalTypeName,
+        /// A literal format string is checked against its values as the rule compiles.
+        FormatStringChecks,
         SelectableFields;
     V1_32:
         NamedFormats,
@@ -62,6 +66,8 @@ features! {
         StatusRatcheting;
     V1_34:
         SemverFunctions,
+        /// `\p{Letter}` and `\p{greek}` in a pattern, from Go 1.25.
+        UnicodeAliases,
         /// `maxLength` on an int-or-string counts in the cost estimate.
         IntOrStringLength,
         /// `lastIndexOf` in an empty string is -1, and no error.
@@ -82,10 +88,12 @@ features! {
 }
 
 impl Feature {
-    /// What a rule can use in place of this part of CEL, on a server that lacks it.
+    /// What to write in place of this part of CEL or of a pattern, on a server that lacks it.
     pub(crate) fn substitute(self) -> &'static str {
         match self {
             Self::StringFormatting => "join strings with `+`, or use a plain `message`",
+            Self::AngleGroups => "write the group as `(?P<name>..)`",
+            Self::UnicodeAliases => r"write the class as `\p{L}` or `\p{Greek}`",
             Self::SetFunctions => "write `b.all(x, x in a)` or `b.exists(x, x in a)`",
             Self::AddressFunctions => "give the field `format: ipv4`, `ipv6` or `cidr`",
             Self::OptionalTypeName => "test the value with `hasValue()`",

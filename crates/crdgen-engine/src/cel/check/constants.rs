@@ -1,14 +1,15 @@
 //! What the server works out while it compiles: conversions of constants, and constant patterns.
 
 use super::{CompileError, Compiled, Fault};
+use crate::Target;
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::eval::{Constant, is_constant};
 use crate::go::pattern;
 
 /// Refuses the innermost constant in `expr` that the server fails on.
-pub(super) fn check(expr: &Expr) -> Compiled {
+pub(super) fn check(expr: &Expr, server: Target) -> Compiled {
     let children = expr.children();
-    children.iter().try_for_each(|child| check(child))?;
+    children.iter().try_for_each(|child| check(child, server))?;
     match &expr.kind {
         Kind::Map(entries) if is_constant(expr) => {
             let mut keys = entries.iter().map(|(key, _)| key);
@@ -24,18 +25,18 @@ pub(super) fn check(expr: &Expr) -> Compiled {
             if let (None, "matches", [text, _]) = (target, function.as_str(), &children[..])
                 && let Some(literal) = text.as_str()
             {
-                compiles(text, literal)?;
+                compiles(text, literal, server)?;
             }
-            call(expr, function, &children)
+            call(expr, function, &children, server)
         }
         _ => Ok(()),
     }
 }
 
-fn call(expr: &Expr, function: &str, operands: &[&Expr]) -> Compiled {
+fn call(expr: &Expr, function: &str, operands: &[&Expr], server: Target) -> Compiled {
     match (function, operands) {
         ("matches" | "find" | "findAll", [_, pattern, ..]) => match Constant::of(pattern) {
-            Some(Constant::Text(text)) => compiles(pattern, &text),
+            Some(Constant::Text(text)) => compiles(pattern, &text, server),
             _ => Ok(()),
         },
         (op::INDEX | op::OPTIONAL_INDEX, [_, index]) => match Constant::of(index) {
@@ -61,9 +62,13 @@ fn call(expr: &Expr, function: &str, operands: &[&Expr]) -> Compiled {
     }
 }
 
-fn compiles(at: &Expr, text: &str) -> Compiled {
+fn compiles(at: &Expr, text: &str, server: Target) -> Compiled {
     pattern::check(text).map_err(|error| {
         refuse(at, format!("the pattern is not valid: {error}")).with_help(error.help().to_owned())
+    })?;
+    pattern::missing_feature(text, server).map_or(Ok(()), |feature| {
+        let message = format!("the pattern needs Kubernetes {}", feature.since());
+        Err(refuse(at, message).with_help(feature.substitute().to_owned()))
     })
 }
 

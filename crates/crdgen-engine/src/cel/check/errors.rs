@@ -7,6 +7,9 @@ use crate::cel::{View, library};
 use crate::model::{cel_name, nearest};
 use crate::target::Feature;
 
+const BUILD_TEXT: &str =
+    "build the text with `'%s'.format([value])`, or before Kubernetes 1.30 with `string(value)`";
+
 type Error = Box<CompileError>;
 
 /// Libraries that CEL's manual describes, and that no CRD can use.
@@ -241,7 +244,7 @@ fn operator_help(function: &str, given: &[Ty]) -> Option<&'static str> {
         _ if either(Ty::Timestamp) => "convert the string: `timestamp('2025-01-01T00:00:00Z')`",
         _ if either(Ty::Duration) => "convert the string: `duration('1h')`",
         _ if either(Ty::Bytes) => "a field of format `byte` holds bytes: write `b'...'`",
-        (op::ADD, _) => "build the text with `'%s'.format([value])`",
+        (op::ADD, _) => BUILD_TEXT,
         _ => return None,
     })
 }
@@ -284,7 +287,7 @@ pub(super) fn wrong_result(at: &Expr, ty: &Ty, wanted: &Ty) -> Error {
         (Some(_), ..) => "end it with `.orValue('')`",
         (_, Ty::Dyn, Ty::Bool) => "compare it: `... == true`",
         (.., Ty::Bool) => "compare it with something",
-        _ => "build the text with `'%s'.format([value])`",
+        _ => BUILD_TEXT,
     };
     let message = format!("the result has type {ty}, and must be a {wanted}");
     CompileError::new(Fault::Result, at, message).with_help(help.to_owned())

@@ -4,6 +4,7 @@ use super::{Checked, CompileError, Compiled, Fault};
 use crate::cel::ast::{Element, Expr, Kind};
 use crate::cel::format_string::{self, Piece};
 use crate::cel::types::{Generic, Ty};
+use crate::target::Feature;
 
 /// `may_mix` is set within a call of `format`, where a literal may hold several types.
 pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compiled {
@@ -23,6 +24,7 @@ pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compil
                     },
                 ],
             ) = (target.as_str(), &args[..])
+                && checked.target.has(Feature::FormatStringChecks)
             {
                 format(checked, expr, text, values)?;
             }

@@ -118,7 +118,7 @@ pub(crate) fn compile<'s>(
     if checked.ty(root) != wanted {
         return Err(errors::wrong_result(root, checked.ty(root), wanted));
     }
-    constants::check(root)?;
+    constants::check(root, scope.target)?;
     Ok(checked)
 }
 

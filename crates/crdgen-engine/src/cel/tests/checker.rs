@@ -1,5 +1,4 @@
-use super::{check, check_for};
-use crate::Target;
+use super::check;
 use crate::cel::CompileFault::{self, Constant, Mismatch, Syntax, UnknownField, UnknownName};
 
 #[test]
@@ -25,7 +24,7 @@ fn an_error_has_its_kind_its_place_and_its_reason() {
         ("self.count >", Syntax, ">", "has nothing after it"),
         ("self.nmae == ''", UnknownField, "self.nmae", "there is no field `nmae`"),
         ("count > 1", UnknownName, "count", "`count` is not defined"),
-        ("self.ports.sort() == []", UnknownName, "self.ports.sort()", "no function `sort`"),
+        ("self.ports.shuffle() == []", UnknownName, "self.ports.shuffle()", "no function `shuffle`"),
         ("[1].all(.x, x == 1)", UnknownName, "x", "`x` is not defined"),
         (".has(self.name)", UnknownName, ".has(self.name)", "no function `has`"),
         ("true && self.count == 1.0", Mismatch, "self.count == 1.0", "to int and double"),

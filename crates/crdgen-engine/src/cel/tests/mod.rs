@@ -6,6 +6,7 @@ mod estimate;
 mod evaluation;
 mod oracle;
 mod parser;
+mod versions;
 
 use std::sync::LazyLock;
 
@@ -57,6 +58,10 @@ fn check_for(target: Target, rule: &str) -> Result<Checked<'static>, Box<Compile
 }
 
 fn evaluate(rule: &str) -> Result<bool, Fault> {
+    evaluate_on(Target::default(), rule)
+}
+
+fn evaluate_on(target: Target, rule: &str) -> Result<bool, Fault> {
     let program = parse(rule).unwrap_or_else(|error| panic!("{rule:.200}: {error}"));
     let scope = Scope {
         schema: &SCHEMA,
@@ -64,7 +69,7 @@ fn evaluate(rule: &str) -> Result<bool, Fault> {
         value: &OBJECT,
         old: None,
         optional_old: false,
-        target: Target::default(),
+        target,
     };
     scope.test(&program, &Meter::default())
 }

@@ -3,6 +3,7 @@
 
 mod class;
 mod error;
+mod newer_syntax;
 mod translate;
 mod unicode;
 
@@ -14,6 +15,7 @@ use regex_syntax::hir::Hir;
 
 use crate::model::Memo;
 pub(crate) use error::{PatternError, SyntaxError};
+pub(crate) use newer_syntax::missing_feature;
 use translate::translate;
 
 /// The regex crate counts a group, a repeat and a sequence where Go may count one level of 1,000.

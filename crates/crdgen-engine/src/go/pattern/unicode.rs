@@ -37,6 +37,19 @@ pub(super) fn class(name: &str) -> Option<String> {
     }
 }
 
+/// Whether Go before 1.25 knows this name of a class: a short category, or a script.
+pub(super) fn is_exact(name: &str) -> bool {
+    let is_capitalised = name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.chars().skip(1).all(|c| c.is_ascii_lowercase());
+    let is_script = || {
+        SCRIPTS
+            .split(' ')
+            .any(|known| known.eq_ignore_ascii_case(name))
+    };
+    is_capitalised
+        && (name.len() <= 2 && name != "Cn" && name != "Lc" || name == "Any" || is_script())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

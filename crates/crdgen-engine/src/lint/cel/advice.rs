@@ -176,7 +176,7 @@ fn sizeless_help(text: &str) -> &'static str {
     if crate::model::cel_name::is_reserved(last_word) {
         "spell a field that is a reserved word with its escape, as in `self.__namespace__`, or the server does not find its bound"
     } else if text.starts_with("string(") {
-        "build the text with `'%s'.format([value])` in place of `+` and `string()`"
+        "build the text with `'%s'.format([value])` in place of `+` and `string()`; before Kubernetes 1.30, leave the value out"
     } else if text.contains(".?") || text.contains(".orValue(") || text.contains(".value()") {
         "a value taken from an optional has no size: test with `has(self.field)`, then use `self.field`"
     } else if ["quantity(", "ip(", "cidr(", "url(", "optional."]
