@@ -17,3 +17,4 @@ mod replay;
 mod server;
 mod shapes;
 mod topology;
+mod upgrades;

@@ -13,13 +13,14 @@ const AT_ONCE: usize = 40;
 
 /// For each case, the refusal of its CRD, or else the reply to its write. The CRDs are removed.
 pub(crate) fn replies(cases: &[Value]) -> Vec<Reply> {
-    let together = |cases: &[Value]| {
+    side_by_side(cases, reply)
+}
+
+pub(crate) fn side_by_side<C: Sync, R: Send>(cases: &[C], run: impl Fn(&C) -> R + Sync) -> Vec<R> {
+    let together = |cases: &[C]| {
         thread::scope(|scope| {
-            let started: Vec<_> = (cases.iter())
-                .map(|case| scope.spawn(move || reply(case)))
-                .collect();
-            let replies = started.into_iter().map(|case| case.join().unwrap());
-            replies.collect::<Vec<_>>()
+            let started = Vec::from_iter(cases.iter().map(|case| scope.spawn(|| run(case))));
+            Vec::from_iter(started.into_iter().map(|case| case.join().unwrap()))
         })
     };
     cases.chunks(AT_ONCE).flat_map(together).collect()

@@ -62,6 +62,13 @@ impl Reply {
 
 /// Sends a request. `path` may end in a query, and `body` is a content type and a value.
 pub(crate) fn request(method: &str, path: &str, body: Option<(&str, &Value)>) -> Reply {
+    let mut reply = None;
+    // While the server swaps a CRD's handler, it turns requests away without looking at them.
+    wait_until(path, || reply.insert(send(method, path, body)).code != 503);
+    reply.unwrap()
+}
+
+fn send(method: &str, path: &str, body: Option<(&str, &Value)>) -> Reply {
     let (content_type, text) = body.map_or((JSON, String::new()), |(content_type, value)| {
         (content_type, value.to_string())
     });

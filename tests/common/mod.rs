@@ -4,6 +4,7 @@ pub(crate) mod bundled;
 pub(crate) mod cases;
 pub(crate) mod immutable;
 pub(crate) mod objects;
+pub(crate) mod random;
 mod sandbox;
 pub(crate) mod shapes;
 pub(crate) mod types;
@@ -72,6 +73,19 @@ pub(crate) fn body(object: &Value) -> Value {
     body.as_object_mut()
         .map(|members| members.remove("metadata"));
     body
+}
+
+/// Whether `new` holds all that `old` does. It may have gained defaults.
+pub(crate) fn keeps(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            (old.iter()).all(|(name, old)| new.get(name).is_some_and(|new| keeps(old, new)))
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))
+        }
+        _ => old == new,
+    }
 }
 
 /// One document after another, each on a line of its own.

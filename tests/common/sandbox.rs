@@ -45,6 +45,25 @@ impl Sandbox {
         self
     }
 
+    /// Adds a copy of `tests/data/inputs`.
+    pub(crate) fn with_inputs(self) -> Self {
+        let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/inputs");
+        let entries = walkdir::WalkDir::new(&inputs)
+            .into_iter()
+            .map(Result::unwrap);
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .fold(self, |sandbox, entry| {
+                let name = entry
+                    .path()
+                    .strip_prefix(&inputs)
+                    .unwrap()
+                    .to_str()
+                    .unwrap();
+                sandbox.file(name, fs::read(entry.path()).unwrap())
+            })
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path().join(name)).unwrap()
     }

@@ -7,18 +7,18 @@ use serde_json::{Value, json};
 use crate::assert_has;
 use crate::common::{Sandbox, changes, widgets};
 
-fn fields(properties: Value) -> Value {
+pub(crate) fn fields(properties: Value) -> Value {
     widgets(json!({"type": "object", "properties": properties}))
 }
 
-fn between(old: &Value, new: &Value) -> Sandbox {
+pub(crate) fn between(old: &Value, new: &Value) -> Sandbox {
     Sandbox::new()
         .file("old.json", format!("{old:#}"))
         .file("new.json", format!("{new:#}"))
 }
 
 /// Each change as `severity rule path`.
-fn verdicts(old: &Value, new: &Value) -> Vec<String> {
+pub(crate) fn verdicts(old: &Value, new: &Value) -> Vec<String> {
     let verdict = |change: &Value| {
         ["severity", "rule", "path"]
             .map(|key| change[key].as_str().unwrap().to_owned())
@@ -103,16 +103,16 @@ fn a_new_variant_of_a_tagged_enum_is_compatible() {
         )
     };
     let (two, three) = (tagged(&["a", "b"]), tagged(&["a", "b", "c"]));
-    assert!(
-        verdicts(&two, &three)
-            .iter()
-            .all(|verdict| verdict.starts_with("compatible"))
+    let changed = [
+        "junctor-changed .spec",
+        "enum-changed .spec.type", "field-added .spec.c",
+    ];
+    assert_eq!(
+        verdicts(&two, &three),
+        changed.map(|change| format!("compatible {change}"))
     );
-    assert!(
-        verdicts(&three, &two)
-            .iter()
-            .all(|verdict| verdict.starts_with("breaking"))
-    );
+    let undone = changed.map(|change| format!("breaking {}", change.replace("added", "removed")));
+    assert_eq!(verdicts(&three, &two), undone);
 }
 
 #[test]

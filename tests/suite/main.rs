@@ -11,6 +11,8 @@ mod common;
 
 mod adoption;
 mod apis;
+mod change_kinds;
+mod compatible;
 mod conditions;
 mod descriptions;
 mod diff;
@@ -28,6 +30,7 @@ mod probe;
 mod reading;
 mod recorded;
 mod registry;
+mod release_gate;
 mod revisions;
 mod rules;
 mod shapes;

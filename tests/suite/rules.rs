@@ -253,7 +253,12 @@ fn every_object_rule_has_a_case_that_raises_it() {
     let in_recorded: HashSet<_> = recorded("objects").iter().flat_map(validate).collect();
     let mut other = widget(json!({}));
     other["metadata"]["name"] = json!("other");
-    for &rule in ObjectRule::ALL {
+    // Only `diff --objects` raises these, and its own tests name them.
+    let of_upgrades = [ObjectRule::ValueChanged, ObjectRule::ValueDropped];
+    for &rule in ObjectRule::ALL
+        .iter()
+        .filter(|rule| !of_upgrades.contains(rule))
+    {
         let Some((crd, object, flags)) = write_raising(rule) else {
             assert!(in_recorded.contains(rule.as_str()), "no case raises {rule}");
             continue;

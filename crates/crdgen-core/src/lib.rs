@@ -62,10 +62,16 @@ mod registry;
 mod render;
 
 #[cfg(feature = "cli")]
+mod atomic;
+
+#[cfg(feature = "cli")]
 mod folder;
 
 #[cfg(feature = "cli")]
 mod config;
+
+#[cfg(feature = "cli")]
+mod release;
 
 #[cfg(feature = "cli")]
 mod report;

@@ -21,7 +21,7 @@ use crate::render::stream::{self, Syntax};
   crdgen emit Memcached --output json
   crdgen emit mc --format sample > memcached.yaml
   crdgen emit --crds config/crd --format markdown > api.md")]
-#[command(mut_group("server", |flags| flags.requires("crds")))]
+#[command(mut_arg("kubernetes", |flag| flag.requires("crds")))]
 pub(super) struct Args {
     /// A kind, plural, short name or full name, in any letter case; every kind if none is given
     #[arg(value_name = "KIND")]
@@ -114,7 +114,11 @@ impl Args {
         built
             .findings
             .retain(|finding| !finding.resource.as_ref().is_some_and(is_left_out));
-        Ok(gate::checked(built, &registry.settings))
+        Ok(gate::checked(
+            built,
+            &registry.settings,
+            &self.server.config()?,
+        ))
     }
 
     /// The chosen kinds among those of `--crds`, unless they have errors.

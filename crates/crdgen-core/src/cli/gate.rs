@@ -7,6 +7,7 @@ use crdgen_engine::model::{Crd, Finding};
 use crdgen_engine::{Crds, Targets};
 
 use super::{eprint, input};
+use crate::config::Config;
 use crate::registry::{Built, Registry, Settings};
 use crate::report;
 
@@ -22,9 +23,10 @@ pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
 
 /// Lints the registry's CRDs and tells of every finding on stderr. Gives the CRDs unless one of
 /// the findings is an error.
-pub(super) fn checked(built: Built, settings: &Settings) -> Option<Vec<Crd>> {
-    passes(&built.lint(settings))
-        .then(|| built.definitions.into_iter().map(|one| one.crd).collect())
+pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Option<Vec<Crd>> {
+    let mut findings = built.lint(settings);
+    findings.retain(|finding| !config.allows(finding));
+    passes(&findings).then(|| built.definitions.into_iter().map(|one| one.crd).collect())
 }
 
 /// As [`checked`], for CRDs that were read from `paths`. Their warnings are for `lint` to give.

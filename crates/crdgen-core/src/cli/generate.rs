@@ -17,7 +17,7 @@ use crate::{Registry, render, report};
   crdgen generate
   crdgen generate --take-over
   crdgen generate --crds config/crd --format jsonschema markdown --out catalogue")]
-#[command(mut_group("server", |flags| flags.requires("crds")))]
+#[command(mut_arg("kubernetes", |flag| flag.requires("crds")))]
 pub(super) struct Args {
     /// The folder to write [default: the registry's, which is `generated` unless it names another]
     #[arg(long, value_name = "DIR")]
@@ -67,7 +67,7 @@ impl Args {
         let settings = &registry.settings;
         let (mut rendering, mut inputs) = (settings.rendering.clone(), Vec::new());
         let crds = if self.crds.is_empty() {
-            gate::checked(gate::build(registry)?, settings)
+            gate::checked(gate::build(registry)?, settings, &self.server.config()?)
         } else {
             let Some(definitions) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);

@@ -55,12 +55,14 @@ struct Report {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let mut settings = registry.settings.clone();
-        settings.kubernetes = Ok(self.server.load(registry)?.1);
+        let (config, targets) = self.server.load(registry)?;
+        settings.kubernetes = Ok(targets);
         settings.allowed.extend(self.allow.iter().cloned());
-        let report = match self.paths.is_empty() {
+        let mut report = match self.paths.is_empty() {
             true => self.check_registry(registry, &settings)?,
             false => self.check_files(&settings)?,
         };
+        report.findings.retain(|finding| !config.allows(finding));
         let supported: String = report.kubernetes.iter().map(Supported::text).collect();
         let findings = || report.findings.iter();
         match self.output {

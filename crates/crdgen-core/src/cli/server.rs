@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use crdgen_engine::Targets;
 
 use crate::Registry;
-use crate::config::Config;
+use crate::config::{Config, ConfigError};
 
 #[derive(clap::Args)]
-#[group(id = "server")]
+#[group(skip)]
 pub(super) struct Args {
     /// Answer for this version, or for each in a range such as `1.30..1.34` [default: the
     /// configuration's, the registry's, or 1.34]
@@ -22,7 +22,26 @@ pub(super) struct Args {
 impl Args {
     /// The configuration, and the versions that the flag, the configuration or the registry names.
     pub(super) fn load(&self, registry: &Registry) -> anyhow::Result<(Config, Targets)> {
-        let config = Config::load(self.config.as_deref())?;
+        self.with_targets(self.config()?, registry)
+    }
+
+    /// As `load`, but the file that `--config` names need not exist yet.
+    pub(super) fn load_to_write(&self, registry: &Registry) -> anyhow::Result<(Config, Targets)> {
+        match self.config.as_ref().filter(|path| !path.exists()) {
+            Some(path) => self.with_targets(Config::empty(path.clone()), registry),
+            None => self.load(registry),
+        }
+    }
+
+    pub(super) fn config(&self) -> Result<Config, ConfigError> {
+        Config::load(self.config.as_deref())
+    }
+
+    fn with_targets(
+        &self,
+        config: Config,
+        registry: &Registry,
+    ) -> anyhow::Result<(Config, Targets)> {
         let chosen = self.kubernetes.or(config.kubernetes);
         let targets = chosen.map_or_else(|| registry.settings.kubernetes.clone(), Ok)?;
         Ok((config, targets))

@@ -1,10 +1,18 @@
 //! `.crdgen.yaml`: what a team has decided about its checks.
 
+mod accepted;
+mod allowed;
+mod record;
+mod scalar;
+
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crdgen_engine::{Targets, manifest};
-use serde::{Deserialize, Deserializer, de};
+use crdgen_engine::{Finding, Targets, manifest};
+use serde::Deserialize;
+
+pub(crate) use accepted::Accepted;
+use allowed::Allowed;
 
 const FILE_NAME: &str = ".crdgen.yaml";
 
@@ -16,8 +24,18 @@ const FILE_NAME: &str = ".crdgen.yaml";
     expecting = "settings such as `kubernetes: 1.31`"
 )]
 pub(crate) struct Config {
-    #[serde(deserialize_with = "targets")]
+    #[serde(deserialize_with = "scalar::targets")]
     pub kubernetes: Option<Targets>,
+    pub alpha_may_break: bool,
+    pub accepted: Vec<Accepted>,
+    allow: Vec<Allowed>,
+    /// Where the file is, or would be.
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(skip)]
+    text: String,
+    #[serde(skip)]
+    has_crlf: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +44,13 @@ pub(crate) enum ConfigError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{}: the file is not text in UTF-8, or in UTF-16 with a byte-order mark", .0.display())]
     Encoding(PathBuf),
+    #[error("{}: cannot write it: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error(
+        "{}: cannot add to `accepted` as the file is laid out, so it is unchanged\n  help: write `accepted:` at the start of a line, and each entry below it after `- `",
+        .0.display()
+    )]
+    Layout(PathBuf),
     #[error("{}:{line}:{column}: {message}", path.display())]
     Invalid {
         path: PathBuf,
@@ -39,19 +64,44 @@ impl Config {
     /// The file at `path`, or else the nearest one at or above the working directory.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
         let Some(path) = path.map(Path::to_owned).or_else(nearest) else {
-            return Ok(Self::default());
+            return Ok(Self::empty(FILE_NAME.into()));
         };
-        let (text, is_malformed) = match fs::read(&path) {
-            Ok(bytes) => manifest::decode(&bytes),
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
             Err(cause) => return Err(ConfigError::Unreadable { path, cause }),
         };
+        let (text, is_malformed) = manifest::decode(&bytes);
         if is_malformed || text.contains('\0') {
             return Err(ConfigError::Encoding(path));
         }
-        let config = serde_yaml::from_str::<Option<Self>>(&text);
-        config
-            .map(Option::unwrap_or_default)
-            .map_err(|error| ConfigError::invalid(path, &error))
+        Ok(Self {
+            has_crlf: bytes.contains(&b'\r'),
+            ..Self::parse(path, text)?
+        })
+    }
+
+    /// Stands for a file that is yet to be written.
+    pub(crate) fn empty(path: PathBuf) -> Self {
+        Self {
+            path,
+            ..Self::default()
+        }
+    }
+
+    fn parse(path: PathBuf, text: String) -> Result<Self, ConfigError> {
+        match serde_yaml::from_str::<Option<Self>>(&text) {
+            Ok(config) => Ok(Self {
+                path,
+                text,
+                ..config.unwrap_or_default()
+            }),
+            Err(error) => Err(ConfigError::invalid(path, &error)),
+        }
+    }
+
+    /// Whether `finding` is a warning that the file allows.
+    pub(crate) fn allows(&self, finding: &Finding) -> bool {
+        !finding.is_error() && self.allow.iter().any(|allowed| allowed.covers(finding))
     }
 }
 
@@ -80,23 +130,4 @@ fn nearest() -> Option<PathBuf> {
     (0..levels)
         .map(above)
         .find(|path| path.symlink_metadata().is_ok())
-}
-
-/// Reads the text as it is written, since YAML would take `1.30` for the number 1.3.
-fn targets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Targets>, D::Error> {
-    struct Versions;
-
-    impl de::Visitor<'_> for Versions {
-        type Value = Targets;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            f.write_str("a version such as `1.31`, or a range such as `1.30..1.34`")
-        }
-
-        fn visit_str<E: de::Error>(self, text: &str) -> Result<Targets, E> {
-            text.parse().map_err(E::custom)
-        }
-    }
-
-    deserializer.deserialize_str(Versions).map(Some)
 }

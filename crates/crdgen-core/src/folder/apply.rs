@@ -1,16 +1,14 @@
 //! Makes the output folder what was rendered.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use crdgen_engine::manifest::INDEX;
-use tempfile::TempPath;
 
-use super::{Drift, Error, Plan, Source, State, failed, real_path};
+use super::{Error, Plan, Source, State, failed, real_path};
+use crate::atomic::{TEMPORARY, stage};
 use crate::render::File;
-
-const TEMPORARY: &str = ".crdgen-tmp-";
 
 /// What to do with a file that is not crdgen's own.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +58,7 @@ pub(crate) fn generate(
         .partition(|drift| drift.state == State::Stale);
     let staged: Vec<_> = fresh
         .iter()
-        .map(|drift| stage(drift))
+        .map(|drift| stage(&drift.real, &drift.wanted).map_err(failed("write", &drift.path)))
         .collect::<Result<_, _>>()?;
     for drift in stale {
         plan.remove(&drift.path)?;
@@ -102,23 +100,4 @@ impl Plan {
             }
         }
     }
-}
-
-/// Writes the content beside its file, under a name that is removed unless it is persisted.
-fn stage(drift: &Drift) -> Result<TempPath, Error> {
-    let folder = drift.real.parent().unwrap_or(Path::new("."));
-    let write = || {
-        fs::create_dir_all(folder)?;
-        // tempfile's own files are private, and these should follow the umask.
-        let mut file = tempfile::Builder::new()
-            .prefix(TEMPORARY)
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        file.as_file_mut().write_all(drift.wanted.as_bytes())?;
-        if let Ok(old) = fs::metadata(&drift.real) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        Ok(file.into_temp_path())
-    };
-    write().map_err(failed("write", &drift.path))
 }

@@ -13,7 +13,7 @@ use crate::render::{Holds, without_actions};
 /// The CRDs in the files that `generate` would change, before and after.
 pub(crate) struct DriftedCrds {
     /// The copies of a CRD may differ, so there can be several sets. The first has every name.
-    old: Vec<Crds>,
+    pub old: Vec<Crds>,
     pub new: Crds,
     /// The files that were left out of both sides, and why each cannot be read.
     pub unreadable: Vec<(String, Vec<manifest::Error>)>,

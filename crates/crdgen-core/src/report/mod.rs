@@ -3,7 +3,6 @@
 
 mod changes;
 mod github;
-pub(crate) mod markdown;
 mod supported;
 mod text;
 
@@ -11,9 +10,9 @@ use crdgen_engine::manifest::{self};
 use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
-pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND, Placed};
+pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND};
 pub(crate) use supported::Supported;
-pub(crate) use text::printable;
+pub(crate) use text::{one_line, printable};
 
 /// How a command writes its findings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -94,3 +94,8 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         text.into()
     }
 }
+
+/// As [`printable`], for text that must not start a line: in CI, `::error::` there is a command.
+pub(crate) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}

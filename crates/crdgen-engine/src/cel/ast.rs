@@ -187,7 +187,34 @@ impl Expr {
     /// Whether the trees are the same, apart from spans and ids.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let mut pairs = self.descendants().zip(other.descendants());
-        pairs.all(|(a, b)| a.children().len() == b.children().len() && a.kind.is_like(&b.kind))
+        pairs.all(|(a, b)| a.children().len() == b.children().len() && a.label() == b.label())
+    }
+
+    /// All that tells this node from another, apart from its subexpressions.
+    pub(crate) fn label(&self) -> String {
+        let mark = |element: &Element| if element.optional { "?" } else { "," };
+        match &self.kind {
+            Kind::Literal(_) | Kind::Ident(_) => format!("{:?}", self.kind),
+            Kind::Select { field, test, .. } => format!(".{field} {test}"),
+            Kind::Call {
+                function, target, ..
+            } => format!("{function}() {}", target.is_some()),
+            Kind::List(items) => format!("[{}", String::from_iter(items.iter().map(mark))),
+            Kind::Map(entries) => {
+                let marks = entries.iter().map(|(_, value)| mark(value));
+                format!("{{{}", String::from_iter(marks))
+            }
+            Kind::Message { name, fields } => {
+                let fields = fields.iter().flat_map(|(key, value)| [key, mark(value)]);
+                format!("{name}{{{}", String::from_iter(fields))
+            }
+            Kind::Comprehension(each) => {
+                format!(
+                    "for {} {:?} {}",
+                    each.variable, each.second, each.accumulator
+                )
+            }
+        }
     }
 
     /// The text of a string literal.
@@ -206,42 +233,6 @@ impl Kind {
             function: function.to_owned(),
             target: None,
             args: args.into(),
-        }
-    }
-
-    /// Whether the nodes are equal, ignoring their subexpressions.
-    fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (
-                Self::Select { field, test, .. },
-                Self::Select {
-                    field: f, test: t, ..
-                },
-            ) => (field, test) == (f, t),
-            (
-                Self::Call {
-                    function, target, ..
-                },
-                Self::Call {
-                    function: f,
-                    target: t,
-                    ..
-                },
-            ) => function == f && target.is_some() == t.is_some(),
-            (Self::List(a), Self::List(b)) => {
-                a.iter().zip(b).all(|(a, b)| a.optional == b.optional)
-            }
-            (Self::Map(a), Self::Map(b)) => {
-                a.iter().zip(b).all(|(a, b)| a.1.optional == b.1.optional)
-            }
-            (Self::Comprehension(a), Self::Comprehension(b)) => {
-                (&a.variable, &a.second) == (&b.variable, &b.second)
-            }
-            (Self::Message { name, fields }, Self::Message { name: n, fields: f }) => {
-                let mut pairs = fields.iter().zip(f);
-                name == n && pairs.all(|(a, b)| a.0 == b.0 && a.1.optional == b.1.optional)
-            }
-            (a, b) => a == b,
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Crds, Definition};
+use crate::diff::{StoredObject, Upgrade};
 use crate::model::{
     Crd, Finding, ObjectRule, Path, ProblemKind, Severity, Version, across_targets, nearest,
 };
@@ -132,6 +133,28 @@ impl Crds {
         }
         findings.extend(partly_unread(definition));
         verdict
+    }
+
+    /// What replacing these CRDs with `new` does to a stored object, on the oldest of their
+    /// Kubernetes versions or the newest, whichever is worse. `None` if it is of none of them.
+    #[doc(hidden)]
+    pub fn upgrade_object(
+        &self,
+        new: &Self,
+        object: &Value,
+    ) -> Result<Option<StoredObject>, Box<Finding>> {
+        if self.is_foreign(object) {
+            return Ok(None);
+        }
+        let (old, version) = self.serving(object)?;
+        let new = new.definitions.iter().find(|new| new.name() == old.name());
+        let mut ends = vec![self.targets.oldest(), self.targets.newest()];
+        ends.dedup();
+        let (old, new) = (&old.crd, new.map(|new| &new.crd));
+        let judged = ends
+            .into_iter()
+            .map(|target| Upgrade { old, new, target }.judge(object, version));
+        Ok(judged.max_by_key(|stored| (stored.fate, !stored.is_updatable)))
     }
 
     fn of_kind(&self, group: &str, kind: &str) -> Option<&Definition> {

@@ -5,7 +5,7 @@ use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
 use super::ChangeKind;
-use crate::model::{Keyword, Path, floor_boundary, keywords};
+use crate::model::{Keyword, Path, keywords};
 
 /// The most characters of a value that a message quotes.
 const LONGEST: usize = 100;
@@ -54,6 +54,14 @@ pub struct Change {
     #[serde(flatten, serialize_with = "evidence")]
     #[doc(hidden)]
     pub witness: Option<Witness>,
+    /// What tells it from another change of this kind with the same place and values.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub subject: String,
+    /// Whether the server refuses to replace the old CRD with the new one.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub blocks_upgrade: bool,
 }
 
 /// Proof that a change breaks something, checked against both sides.
@@ -133,6 +141,8 @@ impl Change {
             old: Value::Null,
             new: Value::Null,
             witness: None,
+            subject: String::new(),
+            blocks_upgrade: false,
         }
     }
 
@@ -145,12 +155,21 @@ impl Change {
         (old, new): (impl Serialize, impl Serialize),
     ) -> Self {
         let (old, new) = (json!(old), json!(new));
+        // A reviewer must see all of a rule or a pattern that has changed.
+        let is_code = matches!(
+            rule,
+            ChangeKind::RuleAdded | ChangeKind::RuleChanged | ChangeKind::PatternChanged
+        );
+        let show = |value: &Value| match is_code {
+            true => format!("`{}`", one_line(value)),
+            false => brief(value),
+        };
         let message = match (&old, &new) {
-            (Value::Null, new) => format!("{what} {} was added", brief(new)),
+            (Value::Null, new) => format!("{what} {} was added", show(new)),
             (old, Value::Null) => format!("{what} {} was removed", brief(old)),
             (old, new) => {
-                let (old, new) = from_first_difference(old, new);
-                format!("{what} changed from {} to {}", brief(&old), brief(&new))
+                let (old, new) = differing_parts(old, new);
+                format!("{what} changed from {} to {}", show(&old), show(&new))
             }
         };
         Self {
@@ -168,6 +187,20 @@ impl Change {
         }
     }
 
+    pub(super) fn about(self, subject: impl ToString) -> Self {
+        Self {
+            subject: subject.to_string(),
+            ..self
+        }
+    }
+
+    pub(super) fn refused_by_server(self) -> Self {
+        Self {
+            blocks_upgrade: true,
+            ..self.with_consequence("the server refuses that update")
+        }
+    }
+
     /// Adds the consequence to the message.
     pub(super) fn with_consequence(mut self, consequence: &str) -> Self {
         self.message += &format!("; {consequence}");
@@ -182,31 +215,39 @@ impl Change {
 
 /// A value in a message: on one line, in backticks, and cut short if it is long.
 pub(super) fn brief(value: &Value) -> String {
-    let text = match value {
-        Value::String(text) if !text.trim().is_empty() => {
-            text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
-        }
-        value => value.to_string(),
-    };
+    let text = one_line(value);
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),
     }
 }
 
-/// Two long texts without most of the start that they share, which would fill the message.
-fn from_first_difference(old: &Value, new: &Value) -> (Value, Value) {
-    const CONTEXT: usize = 20;
-    if let (Value::String(a), Value::String(b)) = (old, new) {
-        let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-        if a.len().max(b.len()) > LONGEST && shared > LONGEST / 2 {
-            let rest = |text: &str| {
-                format!("...{}", &text[floor_boundary(text, shared - CONTEXT)..]).into()
-            };
-            return (rest(a), rest(b));
+fn one_line(value: &Value) -> String {
+    match value {
+        Value::String(text) if !text.trim().is_empty() => {
+            text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
         }
+        value => value.to_string(),
     }
-    (old.clone(), new.clone())
+}
+
+/// Two long texts without most of the start and the end that they share.
+fn differing_parts(old: &Value, new: &Value) -> (Value, Value) {
+    const CONTEXT: usize = 30;
+    let [a, b] = [old, new].map(|text| one_line(text).chars().collect::<Vec<_>>());
+    if !old.is_string() || !new.is_string() || a.len().max(b.len()) <= LONGEST {
+        return (old.clone(), new.clone());
+    }
+    let start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    let ends = a[start..].iter().rev().zip(b[start..].iter().rev());
+    let end = ends.take_while(|(a, b)| a == b).count();
+    let [start, end] = [start, end].map(|shared| shared.saturating_sub(CONTEXT));
+    let dots = |left_out| if left_out > 0 { "..." } else { "" };
+    let part = |text: &[char]| {
+        let middle = String::from_iter(&text[start..text.len() - end]);
+        format!("{}{middle}{}", dots(start), dots(end)).into()
+    };
+    (part(&a), part(&b))
 }
 
 /// `` `a`, `b` and 3 more ``.

@@ -20,11 +20,7 @@ pub(super) fn compare<'s>(old: &Crd, new: &Crd) -> Vec<UnprovenChange<'s>> {
             "the scope",
             (old.scope, new.scope),
         );
-        found.push(
-            change
-                .with_consequence("the server refuses that update")
-                .into(),
-        );
+        found.push(change.refused_by_server().into());
     }
     names(old, new, &mut found);
     found.extend(conversion(old, new).map(UnprovenChange::from));
@@ -77,11 +73,7 @@ fn names(old: &Crd, new: &Crd, found: &mut Vec<UnprovenChange>) {
             "the kind",
             (&old.kind, &new.kind),
         );
-        found.push(
-            change
-                .with_consequence("the server refuses that update")
-                .probe(Probe::AnyObject),
-        );
+        found.push(change.refused_by_server().probe(Probe::AnyObject));
     } else {
         let others = [
             (

@@ -1,5 +1,7 @@
 //! Proves that every value of one schema meets the keywords of another. `false` means unproven.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::Target;
@@ -10,6 +12,7 @@ use crate::validate::{cut, meets};
 
 /// A range of at most this many integers is tried one by one.
 const FEW: f64 = 256.0;
+const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// Schemas that all hold for one value. The first gives its structure.
 #[derive(Clone)]
@@ -227,17 +230,21 @@ impl<'s> Known<'s> {
             && test
                 .items
                 .as_deref()
-                .is_none_or(|test| items().implies_of_part(test))
+                .is_none_or(|test| self.most(|s| s.max_items) == 0 || items().implies_of_part(test))
     }
 
     fn objects(&self, test: &'s Schema) -> bool {
         let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
-        let structure = self.schemas.first();
-        let fields = || {
-            structure
-                .into_iter()
-                .flat_map(|schema| schema.properties.keys())
-        };
+        let declared = self
+            .schemas
+            .iter()
+            .take(1)
+            .flat_map(|schema| schema.properties.keys());
+        let supplied = RESOURCE_FIELDS
+            .into_iter()
+            .filter(|name| self.is_supplied(name));
+        let names: BTreeSet<_> = declared.map(String::as_str).chain(supplied).collect();
+        let fields = || names.iter();
         let least = self
             .least(|s| s.min_properties)
             .max(count(fields().filter(|name| self.always_has(name)).count()));
@@ -257,21 +264,30 @@ impl<'s> Known<'s> {
 
     /// Unlike the value at the top, a part may be null.
     fn implies_of_part(&self, test: &'s Schema) -> bool {
-        let may_be_null = self.schemas.first().is_none_or(|schema| schema.nullable);
-        self.implies(test) && (!may_be_null || test.enum_values.is_empty())
+        self.implies(test) && (!self.may_be_null() || test.enum_values.is_empty())
+    }
+
+    fn may_be_null(&self) -> bool {
+        (self.schemas.first()).is_none_or(|schema| schema.nullable || schema.ty.is_none())
+    }
+
+    /// Whether the server keeps this field of a resource, whatever its schema says.
+    fn is_supplied(&self, name: &str) -> bool {
+        RESOURCE_FIELDS.contains(&name) && self.any(|schema| schema.embedded_resource)
     }
 
     fn field(&self, name: &str) -> Self {
         self.schemas
             .iter()
             .filter_map(|schema| schema.member(name))
+            .filter(|_| name != "metadata" || !self.is_supplied(name))
             .fold(Known::nothing(self.target), Known::and)
     }
 
     fn is_closed(&self) -> bool {
         self.schemas.first().is_some_and(|schema| {
-            !schema.preserve_unknown_fields
-                && !schema.embedded_resource
+            schema.is(Type::Object)
+                && !schema.preserve_unknown_fields
                 && matches!(
                     schema.additional_properties,
                     None | Some(Additional::Allowed(false))
@@ -290,7 +306,9 @@ impl<'s> Known<'s> {
     }
 
     fn never_has(&self, name: &str) -> bool {
-        self.is_closed() && !self.any(|schema| schema.properties.contains_key(name))
+        self.is_closed()
+            && !self.is_supplied(name)
+            && !self.any(|schema| schema.properties.contains_key(name))
     }
 
     fn junctors(&self, test: &'s Schema) -> bool {
@@ -344,7 +362,7 @@ impl<'s> Known<'s> {
         }
         let fails = |(name, test): (&String, &Schema)| {
             let field = self.field(name);
-            self.always_has(name) && !field.any(|schema| schema.nullable) && field.excludes(test)
+            self.always_has(name) && !field.may_be_null() && field.excludes(test)
         };
         self.any(|schema| schema.is(Type::Object))
             && (branch.required.iter().any(|name| self.never_has(name))

@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use super::ChangeKind;
 use super::change::some_of;
-use super::implies::{counterexample, implies, same_set};
+use super::implies::{counterexample, same_set};
 use super::schema::Comparison;
 use super::{Change, Impact, Probe};
 use crate::model::{Schema, Type, number, same_value};
+use crate::target::Feature;
+use crate::validate::bound_outside_format;
 
 /// Copies one keyword from the second schema to the first.
 type Copy = fn(&mut Schema, &Schema);
@@ -53,7 +55,7 @@ impl<'s> Comparison<'s> {
                     name,
                     values,
                 );
-                self.demand(change, old, after);
+                self.demand(change.about(name), old, after);
             }
         }
         if old.pattern != new.pattern {
@@ -76,11 +78,19 @@ impl<'s> Comparison<'s> {
         if old.format != new.format {
             self.format(old, new);
         }
+        if self.target.has(Feature::NumberFormats)
+            && let (None, Some((keyword, format))) =
+                (bound_outside_format(old), bound_outside_format(new))
+        {
+            let message = format!("{keyword} is outside `{format}`, so every value is refused");
+            let change = self.change(ChangeKind::BoundChanged, Impact::Breaking, message);
+            self.add(change.probe(Probe::Present));
+        }
     }
 
     /// `change` is compatible if every old value meets `test`.
     fn demand(&mut self, change: Change, old: &Schema, test: Schema) {
-        if implies(old, &test, self.target) {
+        if self.implies(old, &test) {
             self.add(Change {
                 severity: Impact::Compatible,
                 ..change
@@ -151,23 +161,23 @@ impl<'s> Comparison<'s> {
             )
         };
         match (old.format.as_deref(), new.format.as_deref()) {
-            (before, Some("int32"))
-                if old.is(Type::Integer) && !implies(old, &int32, self.target) =>
-            {
+            (before, Some("int32")) if old.is(Type::Integer) && !self.implies(old, &int32) => {
                 let severity = if before == Some("int64") {
                     Impact::Breaking
                 } else {
                     Impact::Review
                 };
                 self.add(change(severity).with_consequence(&format!(
-                    "larger values no longer fit, though a {} server still stores them",
-                    self.target
+                    "larger values no longer fit, though a server before {} still stores them",
+                    Feature::NumberFormats.since()
                 )));
             }
-            (Some("double"), Some("float")) => {
+            (before, Some("float"))
+                if before == Some("double") || self.target.has(Feature::NumberFormats) =>
+            {
                 self.add(change(Impact::Review).with_consequence("clients may lose precision"))
             }
-            _ if implies(old, &test, self.target) && is_typed(old) => {
+            _ if self.implies(old, &test) && (is_typed(old) || is_typed(new)) => {
                 self.add(self.unless_read(change(Impact::Compatible)))
             }
             _ => self.demand(change(Impact::Review), old, test),
@@ -194,20 +204,6 @@ impl<'s> Comparison<'s> {
                 format!("{} changed", some_of(changed)),
             );
             self.demand(change.between(&before, &after), old, after);
-        }
-        // Between the two spellings of a nullable enum, only null fares differently.
-        if old.nullable
-            && new.nullable
-            && old.enum_values.is_empty()
-            && !new.enum_values.is_empty()
-            && !old.any_of.is_empty()
-        {
-            let change = self.change(
-                ChangeKind::NullableChanged,
-                Impact::Breaking,
-                "a plain `enum` refuses null, even where it is nullable",
-            );
-            self.add(change.probe(Probe::Holding(self.path.clone(), vec![Some(Value::Null)])));
         }
     }
 }

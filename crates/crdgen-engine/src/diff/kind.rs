@@ -59,7 +59,7 @@ change_kinds! {
         "Every old value that was valid is still listed",
         "review";
     FieldAdded = "field-added",
-        "Unless a branch, an enum, a set or `maxProperties` sees its default",
+        "Unless its default is refused, or a check around it sees the default",
         "review";
     FieldRemoved = "field-removed",
         "",
@@ -71,10 +71,10 @@ change_kinds! {
         "Implied by the old schema, as when an enum gains a variant",
         "review";
     ListTypeChanged = "list-type-changed",
-        "",
+        "No change below an atomic parent, unless it forbids repeats or a rule sees it",
         "breaking to `atomic`, since managers then conflict; else review";
     MapTypeChanged = "map-type-changed",
-        "",
+        "No change below an atomic parent",
         "breaking to `atomic`; else review";
     MetadataChanged = "metadata-changed",
         "Always: the CRD's own labels and annotations",
@@ -95,7 +95,7 @@ change_kinds! {
         "Always",
         "";
     RuleAdded = "rule-added",
-        "It only concerns fields or values that old objects cannot have",
+        "It follows from the old schema, or from an old rule",
         "review";
     RuleChanged = "rule-changed",
         "As `rule-added`. Spacing and quotes are no change",
@@ -107,8 +107,8 @@ change_kinds! {
         "Always",
         "";
     ScaleChanged = "scale-changed",
-        "Added, or given a selector",
-        "breaking";
+        "Added, or given a selector, where every old value fits",
+        "review if one may not fit; else breaking";
     ScopeChanged = "scope-changed",
         "",
         "breaking";
@@ -126,7 +126,7 @@ change_kinds! {
         "";
     StorageLosesData = "storage-loses-data",
         "",
-        "Reported only with a witness";
+        "review";
     TypeChanged = "type-changed",
         "Wider, unless a rule reads the field",
         "breaking if the types share no value; else review";

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 use super::ChangeKind;
-use super::implies::implies;
+use super::presence::Slot;
+use super::rule_proof::Root;
 use super::schema::Comparison;
+use super::watchers::Gain;
 use super::{Change, Impact, Probe};
 use crate::model::{Additional, Schema, Step, Type};
+use crate::validate::check_filled_default;
 
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
-const UNKNOWN: &str = "unknownField";
+pub(super) const UNKNOWN: &str = "unknownField";
 
 /// What stands for a field that is preserved.
 static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
@@ -19,15 +21,23 @@ static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
     ..SHALLOW.clone()
 });
 /// `additionalProperties: true` keeps a value, but prunes the fields inside it.
-static SHALLOW: LazyLock<Schema> = LazyLock::new(|| Schema {
+pub(super) static SHALLOW: LazyLock<Schema> = LazyLock::new(|| Schema {
     nullable: true,
     ..Schema::default()
 });
 static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Object));
 static TEXT: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::String));
+static TEXT_MAP: LazyLock<Schema> = LazyLock::new(|| Schema {
+    additional_properties: Some(Additional::Schema(Box::new(TEXT.clone()))),
+    ..Schema::of(Type::Object)
+});
+static TEXT_LIST: LazyLock<Schema> = LazyLock::new(|| Schema {
+    items: Some(Box::new(TEXT.clone())),
+    ..Schema::of(Type::Array)
+});
 
 /// The schema of the fields that `object` does not name, unless it prunes them.
-fn others(object: &Schema) -> Option<&Schema> {
+pub(super) fn others(object: &Schema) -> Option<&Schema> {
     match &object.additional_properties {
         Some(Additional::Schema(values)) => Some(values),
         Some(Additional::Allowed(true)) => Some(&SHALLOW),
@@ -42,12 +52,16 @@ fn may_be(schema: &Schema, ty: Type) -> bool {
 
 impl<'s> Comparison<'s> {
     pub(super) fn members(&mut self, old: &'s Schema, new: &'s Schema) {
+        if old.is(Type::Array) && old.max_items == Some(0) {
+            return;
+        }
         if may_be(old, Type::Array) && (old.items.is_some() || new.items.is_some()) {
             let items =
                 |list: &'s Schema| list.items.as_deref().or(others(list)).unwrap_or(&SHALLOW);
             self.implicit(
                 Step::Items,
                 (items(old), items(new)),
+                Slot::ELEMENT,
                 old.items.is_some() && new.items.is_some(),
             );
         }
@@ -58,12 +72,16 @@ impl<'s> Comparison<'s> {
             return;
         }
         self.embedded_resource(old, new);
+        if old.values().is_some() != new.values().is_some() {
+            self.fields_or_map(new);
+        }
         self.fields(old, new);
         self.required(old, new);
         match (others(old), others(new)) {
             (Some(before), Some(after)) => self.implicit(
                 Step::Values,
                 (before, after),
+                Slot::ELEMENT,
                 old.values().is_some() && new.values().is_some(),
             ),
             (None, None) if old.additional_properties == new.additional_properties => {}
@@ -72,9 +90,15 @@ impl<'s> Comparison<'s> {
     }
 
     /// Where a side does not declare the child, all that it loosens is one change.
-    fn implicit(&mut self, step: Step, (old, new): (&'s Schema, &'s Schema), is_declared: bool) {
+    fn implicit(
+        &mut self,
+        step: Step,
+        (old, new): (&'s Schema, &'s Schema),
+        slot: Slot,
+        is_declared: bool,
+    ) {
         let start = self.found.len();
-        self.child(step.clone(), old, new, false);
+        self.child(step.clone(), old, new, slot);
         if is_declared || self.found.len() == start {
             return;
         }
@@ -135,28 +159,53 @@ impl<'s> Comparison<'s> {
         });
     }
 
-    /// The server supplies `apiVersion`, `kind` and `metadata` to a resource, declared or not.
+    /// Rules spell a map's keys differently from fields, and see its nulls.
+    fn fields_or_map(&mut self, new: &Schema) {
+        if self.is_read(|read, steps| read.passes(steps) || read.encloses(steps)) {
+            let message = match new.values() {
+                Some(_) => "the object is now a map, and a rule reads it",
+                None => "the object is no longer a map, and a rule reads it",
+            };
+            self.add(self.change(ChangeKind::TypeChanged, Impact::Review, message));
+        }
+    }
+
+    /// What the server keeps of a resource and of its metadata, declared or not.
     fn supplied(&self, owner: &Schema, name: &str) -> Option<&'static Schema> {
-        let in_root_metadata =
-            matches!(self.path.steps(), [Step::Field(field)] if field == "metadata");
-        let is_resource = self.path.steps().is_empty() || owner.embedded_resource;
+        let is_resource = self.root() != Root::No || owner.embedded_resource;
         match name {
             "metadata" if is_resource => Some(&METADATA),
             "apiVersion" | "kind" if is_resource => Some(&TEXT),
-            _ => in_root_metadata.then_some(&TEXT),
+            _ if !self.is_metadata() => None,
+            "name" | "generateName" | "namespace" => Some(&TEXT),
+            "labels" | "annotations" => Some(&TEXT_MAP),
+            "finalizers" => Some(&TEXT_LIST),
+            _ => Some(&ANYTHING),
         }
     }
 
     fn fields(&mut self, old: &'s Schema, new: &'s Schema) {
         for (name, before) in &old.properties {
             let step = || Step::Field(name.clone());
+            let slot = Slot::field(old.requires(name));
             match (
                 new.properties.get(name).or(self.supplied(new, name)),
                 others(new),
             ) {
                 (Some(after), _) if before == after => {}
-                (Some(after), _) => self.child(step(), before, after, old.requires(name)),
-                (None, Some(after)) => self.implicit(step(), (before, after), false),
+                (Some(after), _) => self.child(step(), before, after, slot),
+                (None, Some(after)) => {
+                    let is_declared = [true, false];
+                    self.implicit(
+                        step(),
+                        (before, after),
+                        Slot {
+                            is_declared,
+                            ..slot
+                        },
+                        false,
+                    );
+                }
                 (None, None) => {
                     let change = Change::new(
                         ChangeKind::FieldRemoved,
@@ -175,8 +224,18 @@ impl<'s> Comparison<'s> {
         {
             let step = Step::Field(name.clone());
             match (self.supplied(old, name), others(old)) {
-                (Some(before), _) => self.child(step, before, after, true),
-                (None, Some(before)) => self.implicit(step, (before, after), false),
+                (Some(before), _) => {
+                    let is_given =
+                        self.root() != Root::No || matches!(&name[..], "apiVersion" | "kind");
+                    self.child(step, before, after, Slot::field(is_given));
+                }
+                (None, Some(before)) => {
+                    let slot = Slot {
+                        is_given: old.requires(name),
+                        is_declared: [false, true],
+                    };
+                    self.implicit(step, (before, after), slot, false);
+                }
                 (None, None) => self.new_field(name, after, new),
             }
         }
@@ -184,17 +243,24 @@ impl<'s> Comparison<'s> {
 
     fn new_field(&mut self, name: &str, field: &Schema, owner: &Schema) {
         let path = self.path.field(name);
-        let change = |severity, message| {
+        let change = |severity, message: &str| {
             Change::new(ChangeKind::FieldAdded, severity, path.clone(), message)
                 .between((), field.ty)
+                .about(json!(field.default))
         };
         if field.default.is_none() {
             // `required` tells of it otherwise.
             if !owner.requires(name) {
                 self.add(change(Impact::Compatible, "the field is new"));
             }
-        } else if let Some((place, watcher)) = self.watcher(&path) {
-            // A rule that names the field is new too, and is reported by itself.
+        } else if let Some(error) = check_filled_default(field, self.target) {
+            let message = format!(
+                "the field is new, and its default is refused: {}",
+                error.message
+            );
+            let change = change(Impact::Review, &message);
+            self.add(change.probe(Probe::RefusedValue(path.clone(), vec![None])));
+        } else if let Some((place, watcher)) = self.watcher(&path, Gain::Default) {
             let change = change(
                 Impact::Review,
                 "the field is new, and a check around it sees its default",
@@ -216,19 +282,16 @@ impl<'s> Comparison<'s> {
                 Change::new(ChangeKind::RequiredAdded, severity, path.clone(), message)
                     .between(false, true)
             };
-            let has_default = new
-                .properties
-                .get(name)
-                .is_some_and(|field| field.default.is_some());
-            let is_supplied =
-                self.path.steps().is_empty() && RESOURCE_FIELDS.contains(&name.as_str());
+            let is_dropped = self.root() == Root::WithStatusSubresource && name == "status";
+            let field = new.properties.get(name).filter(|_| !is_dropped);
+            let has_default = field.is_some_and(|field| field.default.is_some());
             let demand = Schema {
                 required: vec![name.clone()],
                 ..Schema::default()
             };
             if has_default && is_new {
                 continue;
-            } else if has_default || is_supplied || implies(old, &demand, self.target) {
+            } else if has_default || self.implies(old, &demand) {
                 self.add(change(Impact::Compatible, "now required, and always there"));
             } else {
                 let message = if is_new {

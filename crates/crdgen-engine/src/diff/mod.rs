@@ -1,22 +1,30 @@
 //! What changed between two sets of CRDs, what that means, and the proof.
 //!
-//! The comparisons give each change the severity that holds without proof, and a `Probe` that
-//! says where proof might be. A change for which `witness` finds some is breaking.
+//! A comparison calls a change compatible only with a proof. To any other it gives the severity that
+//! holds without a witness, and a `Probe` that says where one might be. With one, it is breaking.
 
 mod change;
 mod definition;
+mod difference;
 mod implies;
 mod keywords;
 mod kind;
 mod members;
+mod objects;
+mod presence;
 mod probe;
+mod reads;
 mod rule_proof;
 mod rules;
+mod scale;
 mod schema;
 mod search;
+mod storage;
 #[cfg(test)]
 mod tests;
+mod topology;
 mod versions;
+mod watchers;
 mod witness;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -27,6 +35,7 @@ use probe::{Probe, UnprovenChange};
 
 pub use change::{Change, Effect, Impact, Proof, Witness};
 pub use kind::ChangeKind;
+pub use objects::{Fate, StoredObject, Upgrade};
 
 /// A CRD, and what could not be decoded from its manifest.
 pub type Side<'c> = (&'c Crd, &'c [Problem]);
@@ -128,7 +137,7 @@ fn compare_one(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Chan
         }
     };
     let sides = witness::Sides::new(old, new, target);
-    threads::flat_map(unproven_changes, |unproven| sides.judge(unproven))
+    threads::map(unproven_changes, |unproven| sides.judge(unproven))
 }
 
 /// Why the server would not take the new CRD at all, beyond what it had against the old.
@@ -154,6 +163,8 @@ fn refusals(old: Option<Side>, new: Option<Side>, targets: Targets) -> Vec<Chang
         Change {
             version: finding.version,
             source: finding.source,
+            blocks_upgrade: true,
+            subject: finding.rule.to_string(),
             ..Change::new(
                 ChangeKind::CrdRefused,
                 Impact::Breaking,

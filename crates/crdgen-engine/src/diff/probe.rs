@@ -26,12 +26,11 @@ pub(super) enum Probe<'s> {
     Repeats(&'s Schema),
 }
 
-/// A change whose severity is the one that holds unless its probe finds something.
+/// A change that is compatible by proof, or else has the severity that holds unless its probe finds
+/// a witness. That no witness is found never makes it compatible.
 pub(super) struct UnprovenChange<'s> {
     pub change: Change,
     pub probe: Probe<'s>,
-    /// Whether to report it when the probe finds nothing.
-    pub is_reported_without_witness: bool,
 }
 
 impl Change {
@@ -39,7 +38,6 @@ impl Change {
         UnprovenChange {
             change: self,
             probe,
-            is_reported_without_witness: true,
         }
     }
 }

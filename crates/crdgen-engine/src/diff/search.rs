@@ -36,11 +36,10 @@ pub(super) fn objects<'a>(
         holding(path, values.take(PLAIN).map(Some).collect())
     };
     // The server checks a value after it has filled in the defaults.
-    let stored = move |value: &Value| {
-        old_node.map_or_else(
-            || value.clone(),
-            |node| check_value(node, value, target).stored,
-        )
+    let stored = move |value: &Value| match old_node {
+        Some(_) if path.steps().is_empty() => old.create(value).stored,
+        Some(node) => check_value(node, value, target).stored,
+        None => value.clone(),
     };
     match probe {
         Probe::None => Box::new(std::iter::empty()),

@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::ChangeKind;
 use super::change::{missing, some_of};
-use super::implies::implies;
-use super::{Change, Impact, Probe, UnprovenChange, definition, schema};
+use super::{Change, Impact, Probe, UnprovenChange, definition, scale, schema, storage};
 use crate::Target;
-use crate::model::{Crd, Path, Scale, Schema, Strategy, Type, Version};
+use crate::model::{Crd, Path, Strategy, Version};
 
 pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<UnprovenChange<'s>> {
     let mut found = Vec::new();
@@ -25,11 +24,28 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
         }));
     };
     for before in &old.versions {
-        match new.version(&before.name) {
-            Some(after) if before == after => {}
-            Some(after) => add(before, changed(before, after, target)),
-            None => add(before, vec![removed(old, before)]),
+        let Some(after) = new.version(&before.name) else {
+            add(before, vec![removed(old, before)]);
+            continue;
+        };
+        let mut own = match before == after {
+            true => Vec::new(),
+            false => changed(before, after, target),
+        };
+        for loss in lost_in_storage((old, new), (before, after)) {
+            let tells_of_it = |other: &UnprovenChange| {
+                let other = &other.change;
+                let is_loss = matches!(
+                    other.rule,
+                    ChangeKind::FieldRemoved | ChangeKind::StorageLosesData
+                );
+                is_loss && other.severity > Impact::Compatible && other.path == loss.change.path
+            };
+            if !own.iter().any(tells_of_it) {
+                own.push(loss);
+            }
         }
+        add(before, own);
     }
     for after in new
         .versions
@@ -48,29 +64,44 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
             ],
         );
     }
-    if let (Some(before), Some(after)) = (old.storage_version(), new.storage_version()) {
-        if before.name != after.name {
-            let change = Change::of(
-                ChangeKind::StorageChanged,
-                Impact::Compatible,
-                Path::root(),
-                "the storage version",
-                (&before.name, &after.name),
-            );
-            add(after, vec![change.into()]);
-        }
-        // A served version's own changes say what it loses.
-        let is_covered = before.name == after.name && before.served && after.served;
-        if !is_covered && old.strategy() == Strategy::None && new.strategy() == Strategy::None {
-            for served in old
-                .served_versions()
-                .filter(|served| new.version(&served.name).is_some_and(|v| v.served))
-            {
-                add(served, lost_in_storage(before, after, target));
-            }
-        }
+    if let (Some(before), Some(after)) = (old.storage_version(), new.storage_version())
+        && before.name != after.name
+    {
+        let change = Change::of(
+            ChangeKind::StorageChanged,
+            Impact::Compatible,
+            Path::root(),
+            "the storage version",
+            (&before.name, &after.name),
+        );
+        add(after, vec![change.into()]);
     }
     found
+}
+
+/// What objects of one version lose to the schemas that store them.
+fn lost_in_storage<'s>(
+    (old, new): (&'s Crd, &'s Crd),
+    (before, after): (&'s Version, &'s Version),
+) -> Vec<UnprovenChange<'s>> {
+    let Some(was_storage) = old.storage_version() else {
+        return Vec::new();
+    };
+    let is_converted = old.strategy() != Strategy::None || new.strategy() != Strategy::None;
+    let storing = match is_converted {
+        // What a webhook stores is unknown, so it may use all of a version that no client sees.
+        true if before.storage && !before.served => vec![after],
+        // What is stored already is still read by the version that it was stored in.
+        false if before.served && after.served => {
+            let storing = [new.storage_version(), new.version(&was_storage.name)];
+            // The version's own changes say what its own schema loses.
+            let is_other = |storage: &&Version| !(before.storage && storage.name == before.name);
+            storing.into_iter().flatten().filter(is_other).collect()
+        }
+        _ => Vec::new(),
+    };
+    let losses = |storage| storage::losses([before, was_storage, storage]);
+    storing.into_iter().flat_map(losses).collect()
 }
 
 fn about(kind: ChangeKind, severity: Impact, message: impl Into<String>) -> Change {
@@ -97,6 +128,10 @@ fn removed<'s>(old: &Crd, version: &Version) -> UnprovenChange<'s> {
             "a version that was neither served nor stored was removed",
         )
     };
+    let change = Change {
+        blocks_upgrade: version.storage || old.stored_versions.contains(&version.name),
+        ..change
+    };
     change.probe(if version.served {
         Probe::AnyObject
     } else {
@@ -120,12 +155,13 @@ fn changed<'s>(old: &'s Version, new: &'s Version, target: Target) -> Vec<Unprov
         _ => {}
     }
     let mut found = Vec::new();
-    if let (Some(old), Some(new)) = (&old.schema, &new.schema) {
-        found = schema::compare(old, new, target);
+    if let Some(roots) = old.schema.as_ref().zip(new.schema.as_ref()) {
+        let has_status = old.subresources.status || new.subresources.status;
+        found = schema::compare(roots, has_status, target);
     }
     found.extend(deprecation(old, new).map(UnprovenChange::from));
     found.extend(status(old, new));
-    found.extend(scale(old, new, target));
+    found.extend(scale::compare(old, new, target));
     found.extend(columns(old, new).map(UnprovenChange::from));
     let paths = |version: &Version| {
         version
@@ -151,11 +187,7 @@ fn changed<'s>(old: &'s Version, new: &'s Version, target: Target) -> Vec<Unprov
             .with_consequence("the version is not served")
             .into()
         };
-        found = found
-            .into_iter()
-            .filter(|unproven| unproven.is_reported_without_witness)
-            .map(harmless)
-            .collect();
+        found = found.into_iter().map(harmless).collect();
     }
     found
 }
@@ -207,90 +239,6 @@ fn status<'s>(old: &Version, new: &Version) -> Option<UnprovenChange<'s>> {
     })
 }
 
-fn scale<'s>(old: &Version, new: &Version, target: Target) -> Vec<UnprovenChange<'s>> {
-    let (before, after) = (&old.subresources.scale, &new.subresources.scale);
-    let change = |severity, message| {
-        about(ChangeKind::ScaleChanged, severity, message).between(before, after)
-    };
-    let replicas = |scale: &Scale| {
-        (
-            scale.spec_replicas_path.clone(),
-            scale.status_replicas_path.clone(),
-        )
-    };
-    match (before, after) {
-        _ if before == after => Vec::new(),
-        (Some(_), None) => vec![
-            change(
-                Impact::Breaking,
-                "the scale subresource was removed; autoscalers and `kubectl scale` fail",
-            )
-            .into(),
-        ],
-        (Some(old), Some(new))
-            if replicas(old) == replicas(new) && old.label_selector_path.is_none() =>
-        {
-            vec![
-                change(
-                    Impact::Compatible,
-                    "the scale subresource now has a label selector",
-                )
-                .into(),
-            ]
-        }
-        (Some(_), Some(_)) => vec![
-            change(
-                Impact::Breaking,
-                "the scale subresource's paths changed; autoscalers now use other fields",
-            )
-            .into(),
-        ],
-        (None, scale) => {
-            let mut found =
-                vec![change(Impact::Compatible, "the scale subresource was added").into()];
-            let paths = scale
-                .iter()
-                .flat_map(|scale| [&scale.spec_replicas_path, &scale.status_replicas_path]);
-            // Only the operator writes a status that has a subresource, and it counts real replicas.
-            let paths =
-                paths.filter(|path| !(old.subresources.status && path.starts_with(".status.")));
-            found.extend(paths.filter_map(|path| unfit_for_scale(old, path, target)));
-            found
-        }
-    }
-}
-
-/// With a scale subresource, the server holds the replicas to an int32 that is not negative.
-fn unfit_for_scale<'s>(old: &Version, path: &str, target: Target) -> Option<UnprovenChange<'s>> {
-    let path = Path::of(path.split('.').skip(1));
-    let fit = Schema {
-        minimum: Some(0.0),
-        maximum: Some(i32::MAX.into()),
-        ..Schema::of(Type::Integer)
-    };
-    if old
-        .schema
-        .as_ref()?
-        .at(&path)
-        .is_some_and(|field| implies(field, &fit, target))
-    {
-        return None;
-    }
-    let message = "the new scale subresource takes only an int32 that is not negative here";
-    let values = [json!(-1), json!(1_u64 << 31), json!("many"), json!(1.5)].map(Some);
-    let unproven = Change::new(
-        ChangeKind::ScaleChanged,
-        Impact::Review,
-        path.clone(),
-        message,
-    )
-    .probe(Probe::RefusedValue(path, values.into()));
-    Some(UnprovenChange {
-        is_reported_without_witness: false,
-        ..unproven
-    })
-}
-
 fn columns(old: &Version, new: &Version) -> Option<Change> {
     let names = |version: &Version| {
         version
@@ -310,41 +258,4 @@ fn columns(old: &Version, new: &Version) -> Option<Change> {
         about(ChangeKind::ColumnsChanged, Impact::Compatible, message)
             .between(&old.columns, &new.columns),
     )
-}
-
-/// Without a webhook, every object is pruned and defaulted by the storage version's schema too.
-fn lost_in_storage<'s>(
-    old: &'s Version,
-    new: &'s Version,
-    target: Target,
-) -> Vec<UnprovenChange<'s>> {
-    let (Some(before), Some(after)) = (&old.schema, &new.schema) else {
-        return Vec::new();
-    };
-    let alters = |kind| {
-        matches!(
-            kind,
-            ChangeKind::FieldRemoved
-                | ChangeKind::UnknownFieldsChanged
-                | ChangeKind::DefaultChanged
-                | ChangeKind::NullableChanged
-                | ChangeKind::TypeChanged
-        )
-    };
-    let unproven_changes = schema::compare(before, after, target)
-        .into_iter()
-        .filter(|unproven| alters(unproven.change.rule));
-    let in_storage = |UnprovenChange { change, probe, .. }| UnprovenChange {
-        change: Change {
-            rule: ChangeKind::StorageLosesData,
-            message: format!(
-                "objects are now stored by the schema of {}, where {}",
-                new.name, change.message
-            ),
-            ..change
-        },
-        probe,
-        is_reported_without_witness: false,
-    };
-    unproven_changes.map(in_storage).collect()
 }

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use super::change::{Effect, Proof, Witness, brief};
-use super::{Change, Impact, Probe, UnprovenChange, search};
+use super::difference::{differences, is_in_line};
+use super::{Change, ChangeKind, Impact, Probe, UnprovenChange, search};
 use crate::Target;
-use crate::model::{Crd, Finding, Path, Step, Version, same_value};
+use crate::model::{Crd, Finding, Path, Version};
 use crate::sample::Sampler;
 use crate::validate::{Validator, Verdict, is_from_rule};
 
@@ -38,33 +39,29 @@ impl<'c> Sides<'c> {
         }
     }
 
-    pub(super) fn judge(
-        &self,
-        UnprovenChange {
-            change,
-            probe,
-            is_reported_without_witness,
-        }: UnprovenChange,
-    ) -> Option<Change> {
+    pub(super) fn judge(&self, UnprovenChange { change, probe }: UnprovenChange) -> Change {
         match self.witness(&change, &probe) {
-            Some(witness) => Some(Change {
+            Some(witness) => Change {
                 severity: Impact::Breaking,
                 witness: Some(witness),
                 ..change
-            }),
-            None => is_reported_without_witness.then_some(change),
+            },
+            None => change,
         }
     }
 
     fn witness(&self, change: &Change, probe: &Probe) -> Option<Witness> {
-        if matches!(probe, Probe::None) {
+        if matches!(probe, Probe::None) || change.severity == Impact::Compatible {
             return None;
         }
         let version = match &change.version {
             Some(name) => self.old.version(name).filter(|version| version.served)?,
             None => self.old.served_versions().next()?,
         };
-        if !(version.subresources.status && change.path.starts_with(&Path::of(["status"]))) {
+        let status = Path::of(["status"]);
+        let is_status = version.subresources.status && change.path.starts_with(&status);
+        // A create shows only that the status is missing.
+        if !is_status || change.path == status && change.rule == ChangeKind::RequiredAdded {
             return find(
                 (self.old, self.new),
                 version,
@@ -197,14 +194,7 @@ impl Trial<'_> {
         {
             return None;
         }
-        let mut differences = Vec::new();
-        differ(
-            Some(stored),
-            Some(&after.stored),
-            &mut Path::root(),
-            &mut differences,
-        );
-        let (path, before, now) = differences
+        let (path, before, now) = differences(stored, &after.stored)
             .into_iter()
             .find(|(path, ..)| self.is_near(path))?;
         let (effect, detail) = match (before, now) {
@@ -255,45 +245,6 @@ impl Trial<'_> {
 
     /// Whether a place in an object is at, above or below the change.
     fn is_near(&self, place: &Path) -> bool {
-        place
-            .steps()
-            .iter()
-            .zip(self.near.steps())
-            .all(|pair| match pair {
-                (Step::Index(_), Step::Items) | (Step::Field(_), Step::Values) => true,
-                (a, b) => a == b,
-            })
-    }
-}
-
-type Difference<'v> = (Path, Option<&'v Value>, Option<&'v Value>);
-
-fn differ<'v>(
-    old: Option<&'v Value>,
-    new: Option<&'v Value>,
-    path: &mut Path,
-    found: &mut Vec<Difference<'v>>,
-) {
-    let mut inside = |step, old, new| {
-        path.push(step);
-        differ(old, new, path, found);
-        path.pop();
-    };
-    match (old, new) {
-        (Some(Value::Object(old)), Some(Value::Object(new))) => {
-            for name in old
-                .keys()
-                .chain(new.keys().filter(|name| !old.contains_key(*name)))
-            {
-                inside(Step::Field(name.clone()), old.get(name), new.get(name));
-            }
-        }
-        (Some(Value::Array(old)), Some(Value::Array(new))) if old.len() == new.len() => {
-            for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                inside(Step::Index(index), Some(old), Some(new));
-            }
-        }
-        (Some(old), Some(new)) if same_value(old, new) => {}
-        _ => found.push((path.clone(), old, new)),
+        is_in_line(place, self.near)
     }
 }

@@ -116,4 +116,10 @@ rules! {
     StatusNotChecked = "status-not-checked", Warning,
         "The server drops the status of a create or an update, so it was not checked",
         "`--subresource status --old FILE`";
+    ValueChanged = "value-changed", Warning,
+        "With `diff --objects`: the object reads differently after the upgrade, as with a new default",
+        "Set the value that you want first";
+    ValueDropped = "value-dropped", Warning,
+        "With `diff --objects`: the value is gone after the upgrade",
+        "Move it elsewhere first";
 }

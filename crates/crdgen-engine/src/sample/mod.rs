@@ -129,8 +129,11 @@ impl<'s> Sampler<'s> {
     fn faults(&self, object: &Value) -> usize {
         let is_ours = object["apiVersion"] == self.crd.api_version(self.version)
             && object["kind"] == self.crd.names.kind;
-        faults(&Validator::new(self.crd, self.version, self.builder.target).create(object))
-            + usize::from(!is_ours)
+        faults(&self.create(object)) + usize::from(!is_ours)
+    }
+
+    pub fn create(&self, object: &Value) -> Verdict {
+        Validator::new(self.crd, self.version, self.builder.target).create(object)
     }
 }
 

@@ -21,7 +21,7 @@ mod verdict;
 use serde_json::Value;
 
 use crate::Target;
-use crate::model::{Crd, Finding, Path, Schema, Scope, Step, Strategy, Version};
+use crate::model::{Crd, Finding, ObjectRule, Path, Schema, Scope, Step, Strategy, Version};
 use check::Checker;
 use place::Place;
 use prune_and_default::{Normalizer, Steps};
@@ -87,6 +87,35 @@ impl<'a> Validator<'a> {
             self.target,
         );
         self.verdict(written, normalizer)
+    }
+
+    /// All that is wrong with an object as it is read, status included, with nothing excused.
+    pub(crate) fn faults(&self, object: &Value) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        if let Some(scale) = &self.version.subresources.scale {
+            scale::check_spec(scale, object, &mut findings);
+            scale::check_status(scale, object, &mut findings);
+        }
+        let (schema, old) = (self.schema(), Some(object));
+        check_all(
+            schema,
+            object,
+            old,
+            Subject::Stored,
+            &mut findings,
+            self.target,
+        );
+        findings.retain(Finding::is_error);
+        findings
+    }
+
+    /// As [`Self::read`], for an object that was stored in another version.
+    pub(crate) fn read_from(&self, stored: &Value, version: &Version) -> Value {
+        let mut object = stored.clone();
+        if self.crd.strategy() == Strategy::None {
+            Normalizer::new(Steps::READ).resource(&mut object, schema_of(version));
+        }
+        self.read(&object)
     }
 
     /// The finding for one of [`Verdict::pruned`], as an error.
@@ -222,6 +251,18 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
         pruned: normalizer.pruned,
         stored,
     }
+}
+
+/// Why an object that leaves out a field of this schema is refused, once it has been given the
+/// default and the defaults inside that. A rule that cannot be evaluated is a reason too.
+pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Finding> {
+    let mut normalizer = Normalizer::new(Steps::WRITE);
+    let value = normalizer.filled(schema, &Place::Top)?;
+    let mut findings = normalizer.findings;
+    for old in [None, Some(&value)] {
+        check_all(schema, &value, old, Subject::Field, &mut findings, target);
+    }
+    (findings.into_iter()).find(|one| one.is_error() || one.is(ObjectRule::NotEvaluated))
 }
 
 fn is_in_metadata(schema: &Schema, path: &Path) -> bool {

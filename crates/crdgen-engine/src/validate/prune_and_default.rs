@@ -154,14 +154,19 @@ impl Normalizer {
             return;
         }
         for (name, child) in schema.defaulted_fields() {
-            if let Some(default) = &child.default
-                && !members.contains_key(name)
+            if !members.contains_key(name)
+                && let Some(member) = self.filled(child, &at.field(name))
             {
-                let mut member = self.copy(default);
-                self.visit(&mut member, Some(child), Unknown::Verbatim, &at.field(name));
                 members.insert(name.clone(), member);
             }
         }
+    }
+
+    /// The default of a field that is left out, with the defaults inside it.
+    pub(super) fn filled(&mut self, schema: &Schema, at: &Place) -> Option<Value> {
+        let mut value = self.copy(schema.default.as_ref()?);
+        self.visit(&mut value, Some(schema), Unknown::Verbatim, at);
+        Some(value)
     }
 
     fn resource_member(&mut self, name: &str, member: &mut Value, at: &Place) {

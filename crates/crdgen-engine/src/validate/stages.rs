@@ -16,13 +16,15 @@ pub(super) enum Subject {
     Object,
     /// A whole object, in a write to its `/status`.
     Status,
+    /// A whole object that is stored already, with no error excused or hidden by another.
+    Stored,
     Field,
     Default,
 }
 
 impl Subject {
     pub(super) fn is_whole_object(self) -> bool {
-        matches!(self, Self::Object | Self::Status)
+        matches!(self, Self::Object | Self::Status | Self::Stored)
     }
 
     /// Whether an error in a value that has not changed is excused.
@@ -30,7 +32,7 @@ impl Subject {
         match self {
             Self::Object => target.has(Feature::Ratcheting),
             Self::Status => target.has(Feature::StatusRatcheting),
-            Self::Field | Self::Default => false,
+            Self::Stored | Self::Field | Self::Default => false,
         }
     }
 }
@@ -46,7 +48,11 @@ pub(super) fn check_all(
     if !check_keywords(schema, value, old, subject, findings, target) {
         return;
     }
-    if findings.iter().any(verdict::blocks_rules) {
+    let blocks_rules = |finding: &Finding| match subject {
+        Subject::Stored => finding.is(ObjectRule::Type),
+        _ => verdict::blocks_rules(finding),
+    };
+    if findings.iter().any(blocks_rules) {
         let message = "the CEL rules were not run, since the server stops at errors like these";
         let finding = Finding::new(ObjectRule::RulesSkipped, Path::root(), message);
         return findings.push(finding.with_help("fix the errors and check again"));
@@ -87,6 +93,7 @@ fn check_keywords(
         let old = run(schema, old, None, &Place::Top);
         !old.repeats.is_empty() || old.saw_keyless_item
     };
+    let old = old.filter(|_| subject != Subject::Stored);
     if !whole.repeats.is_empty() && !old.is_some_and(had_faulty_list) {
         findings.append(&mut whole.repeats);
     }

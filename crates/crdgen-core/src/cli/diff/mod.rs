@@ -2,25 +2,29 @@
 
 mod side;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::{Change, Crds, Impact, Targets, diff, manifest, threads};
+use anyhow::ensure;
+use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
-use super::{Outcome, gate, input, print, print_styled, progress, server};
+use super::{Outcome, eprint, gate, input, print, print_styled, progress, server};
+use crate::config::{Accepted, Config};
 use crate::folder::drift::DriftedCrds;
 use crate::folder::{Plan, Source};
-use crate::report::{ChangeReport, FileDrift, Placed, markdown};
+use crate::release::{FailOn, Release, StoredObjects};
+use crate::report::{self, ChangeReport, FileDrift};
 use crate::{Registry, render};
-use side::{Role, Side};
+use side::Side;
 
 /// Check the generated files for drift, or compare two sets of CRDs by meaning
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   crdgen diff
   crdgen diff git:v1.2.0 --fail-on breaking
-  kubectl get crd caches.example.com -o yaml | crdgen diff -
+  crdgen diff git:v1.2.0 --accept \"nobody sets it, and the changelog says so\"
+  kubectl get crd -o yaml | crdgen diff - --own-groups
+  kubectl get caches -A -o yaml | crdgen diff git:v1.2.0 --objects - --fail-on hit
   crdgen diff old/crds new/crds --output markdown")]
 pub(super) struct Args {
     /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
@@ -28,8 +32,20 @@ pub(super) struct Args {
     /// The same; the registered kinds if it is not given
     new: Option<Side>,
     /// The least that makes the exit code 1
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, requires_if("hit", "objects"))]
     fail_on: FailOn,
+    /// Record the changes that are breaking or need review in .crdgen.yaml, so that they pass
+    #[arg(long, value_name = "REASON", value_parser = Accepted::reason)]
+    accept: Option<String>,
+    /// Tell what becomes of the stored objects in this file, folder or `-`; may be repeated
+    #[arg(long, value_name = "PATH", requires = "old")]
+    objects: Vec<PathBuf>,
+    /// Ignore the old CRDs of groups that the new side lacks
+    #[arg(long, requires = "old")]
+    own_groups: bool,
+    /// Only count the compatible changes
+    #[arg(long)]
+    hide_compatible: bool,
     /// How to write the changes
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
@@ -41,17 +57,6 @@ pub(super) struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     server: server::Args,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum FailOn {
-    /// Any change, or any drift
-    #[default]
-    Any,
-    /// A change that needs review, or a breaking one
-    Review,
-    /// A breaking change
-    Breaking,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -69,128 +74,114 @@ enum Output {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let (_, targets) = self.server.load(registry)?;
-        let report = match &self.old {
-            Some(old) => self.compare(old, registry, targets)?,
-            None => self.drift(registry, targets)?,
+        let sides = self
+            .old
+            .iter()
+            .chain(&self.new)
+            .filter(|side| side.is_stdin());
+        let objects = self.objects.iter().filter(|path| path.as_os_str() == "-");
+        ensure!(
+            sides.count() + objects.count() < 2,
+            "only one input can be `-`: save the other to a file"
+        );
+        let (mut config, targets) = match self.accept {
+            Some(_) => self.server.load_to_write(registry)?,
+            None => self.server.load(registry)?,
         };
-        let Some(report) = report else {
+        let report = match &self.old {
+            Some(old) => self.compare(old, registry, &config, targets)?,
+            None => self.drift(registry, &config, targets)?,
+        };
+        let Some(mut report) = report else {
             return Ok(Outcome::Failed);
         };
+        let mut level = self.fail_on;
+        if let Some(reason) = &self.accept {
+            let recorded = report.release.accept(reason, &mut config)?;
+            eprint(&report::printable(&match recorded {
+                0 => "Nothing to accept\n".to_owned(),
+                _ => format!(
+                    "Recorded {} in {}\n",
+                    report::count(recorded, "change"),
+                    config.path.display()
+                ),
+            }));
+            // The job was to record, and a compatible change needs no record.
+            level = FailOn::Review;
+        }
         match self.output {
             Output::Text => print_styled(&report.text())?,
-            Output::Json => print(&crate::report::json(&report)?)?,
+            Output::Json => print(&report.json()?)?,
             Output::Github => print(&report.github())?,
-            Output::Markdown => print(&markdown::render(&report))?,
+            Output::Markdown => print(&report.markdown())?,
         }
-        let worst = report
-            .changes
-            .iter()
-            .map(|placed| placed.change.severity)
-            .max();
-        let fails = match self.fail_on {
-            FailOn::Any => worst.is_some() || report.is_drifted(),
-            FailOn::Review => worst >= Some(Impact::Review),
-            FailOn::Breaking => worst == Some(Impact::Breaking),
-        };
-        Ok(if fails {
-            Outcome::Findings
-        } else {
-            Outcome::Clean
-        })
+        Ok(
+            match report.release.fails(level) || level == FailOn::Any && report.is_drifted() {
+                true => Outcome::Findings,
+                false => Outcome::Clean,
+            },
+        )
     }
 
-    /// `None` once it has been said why a side cannot be had.
+    /// `None` once it has been said why an input cannot be had.
     fn compare(
         &self,
         old: &Side,
         registry: &Registry,
+        config: &Config,
         targets: Targets,
     ) -> anyhow::Result<Option<ChangeReport>> {
-        let both_stdin = old.is_stdin() && self.new.as_ref().is_some_and(Side::is_stdin);
-        anyhow::ensure!(
-            !both_stdin,
-            "only one side can be `-`: save the other to a file"
-        );
-        let (old, new) = progress::show("Reading", None, |_| self.load(old, registry));
-        let (old, Some(new)) = (old?, new?) else {
+        let (old, new) = progress::show("Reading", None, |_| {
+            side::load_both(old, self.new.as_ref(), registry, config)
+        });
+        let (mut old, Some(new)) = (old?, new?) else {
             return Ok(None);
         };
-        let errors: Vec<_> = old.errors.into_iter().chain(new.errors).collect();
+        let stored = input::read(&self.objects);
+        let errors = Vec::from_iter(
+            [old.errors, new.errors, stored.errors]
+                .into_iter()
+                .flatten(),
+        );
         if !errors.is_empty() {
             self.report_errors(&errors)?;
             return Ok(None);
         }
+        if self.own_groups {
+            let groups: HashSet<_> = new.definitions.iter().map(|one| &one.crd.group).collect();
+            old.definitions
+                .retain(|one| groups.contains(&one.crd.group));
+        }
         let old = Crds::distinct(old.definitions)?.with_target(targets);
         let new = Crds::distinct(new.definitions)?;
-        let files = if self.patch {
-            FileDrift::of_crds(&old, &new)?
-        } else {
-            Vec::new()
+        let changes = progress::show("Comparing", None, |_| old.diff(&new));
+        let judge = || StoredObjects::judge(stored.documents, [&old, &new], &changes);
+        let objects = match (!self.objects.is_empty()).then(judge).transpose() {
+            Ok(objects) => objects,
+            Err(findings) => {
+                eprint(&report::text(&findings));
+                anyhow::bail!("`--objects` takes objects as the old CRDs serve them");
+            }
         };
         Ok(Some(ChangeReport {
-            changes: placed(
-                progress::show("Comparing", None, |_| old.diff(&new)),
-                &new,
-                self.output,
-            ),
-            files,
+            release: self.release(changes, objects, std::slice::from_ref(&old), &new, config),
+            files: match self.patch {
+                true => FileDrift::of_crds(&old, &new)?,
+                false => Vec::new(),
+            },
             folder: None,
+            hides_compatible: self.hide_compatible,
         }))
     }
 
-    /// A whole revision is searched for the CRDs that the other side has, so it is read second.
-    fn load(
+    fn drift(
         &self,
-        old: &Side,
         registry: &Registry,
-    ) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
+        config: &Config,
+        targets: Targets,
+    ) -> anyhow::Result<Option<ChangeReport>> {
         let settings = &registry.settings;
-        let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, sought);
-        let load_new = |sought: &BTreeSet<String>| match &self.new {
-            Some(new) => new.load(Role::New, settings, sought).map(Some),
-            None => registered(registry),
-        };
-        let names = |side: Option<&Loaded>| {
-            let definitions = side.into_iter().flat_map(|side| &side.definitions);
-            BTreeSet::from_iter(definitions.map(|one| one.name().to_owned()))
-        };
-        let mut sought = BTreeSet::new();
-        match (
-            old.is_whole_revision(),
-            self.new.as_ref().is_some_and(Side::is_whole_revision),
-        ) {
-            (false, false) => threads::join(|| load_old(&sought), || load_new(&sought)),
-            (false, true) => {
-                let old = load_old(&sought);
-                let new = load_new(&names(old.as_ref().ok()));
-                (old, new)
-            }
-            (true, are_both) => {
-                if are_both {
-                    let built = registry.build_unchecked();
-                    for crd in built.crds() {
-                        sought.insert(crd.name().to_owned());
-                    }
-                }
-                let new = load_new(&sought);
-                sought.extend(names(new.as_ref().ok().and_then(Option::as_ref)));
-                (load_old(&sought), new)
-            }
-        }
-    }
-
-    fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
-        let output = match self.output {
-            Output::Github => crate::report::Output::Github,
-            _ => crate::report::Output::Text,
-        };
-        input::report_errors(errors, output)
-    }
-
-    fn drift(&self, registry: &Registry, targets: Targets) -> anyhow::Result<Option<ChangeReport>> {
-        let settings = &registry.settings;
-        let Some(crds) = gate::checked(gate::build(registry)?, settings) else {
+        let Some(crds) = gate::checked(gate::build(registry)?, settings, config) else {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
@@ -200,41 +191,51 @@ impl Args {
             Source::Registry,
         )?;
         let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, targets);
-        let mut found = placed(drifted.changes(), &drifted.new, self.output);
+        let mut changes = drifted.changes();
         for (file, errors) in &drifted.unreadable {
-            if matches!(self.fail_on, FailOn::Breaking) {
+            if self.fail_on == FailOn::Breaking || self.accept.is_some() {
                 // Exit code 0 would say that nothing breaks.
                 self.report_errors(errors)?;
                 return Ok(None);
             }
-            found.push(Placed {
-                change: diff::unreadable(file),
-                location: None,
-            });
+            changes.push(diff::unreadable(file));
         }
-        found.sort_by_key(|placed| std::cmp::Reverse(placed.change.severity));
+        changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
+        let mut release = self.release(changes, None, &drifted.old, &drifted.new, config);
+        // The entries are about a release, and the folder is usually newer than the last one.
+        release.unmatched.clear();
         Ok(Some(ChangeReport {
-            changes: found,
+            release,
             files: plan.drift.iter().map(FileDrift::of).collect(),
             folder: Some(folder.display().to_string()),
+            hides_compatible: self.hide_compatible,
         }))
     }
-}
 
-fn registered(registry: &Registry) -> anyhow::Result<Option<Loaded>> {
-    let crds = gate::checked(gate::build(registry)?, &registry.settings);
-    Ok(crds.map(|crds| Loaded {
-        definitions: crds.into_iter().map(Definition::from).collect(),
-        errors: Vec::new(),
-    }))
-}
+    fn release(
+        &self,
+        changes: Vec<Change>,
+        objects: Option<StoredObjects>,
+        old: &[Crds],
+        new: &Crds,
+        config: &Config,
+    ) -> Release {
+        let mut release = Release::new(changes, objects);
+        release.apply(config, old);
+        // Finding a place takes a second parse.
+        if matches!(self.output, Output::Json | Output::Github) {
+            for gated in &mut release.changes {
+                gated.location = new.locate(&gated.change);
+            }
+        }
+        release
+    }
 
-fn placed(changes: Vec<Change>, new: &Crds, output: Output) -> Vec<Placed> {
-    // Finding a place takes a second parse.
-    let shows_places = matches!(output, Output::Json | Output::Github);
-    let place = |change| Placed {
-        location: shows_places.then(|| new.locate(&change)).flatten(),
-        change,
-    };
-    changes.into_iter().map(place).collect()
+    fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
+        let output = match self.output {
+            Output::Github => report::Output::Github,
+            _ => report::Output::Text,
+        };
+        input::report_errors(errors, output)
+    }
 }

@@ -1,15 +1,17 @@
-//! One side of a comparison, as the command line names it.
+//! The two sides of a comparison, as the command line names them.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crdgen_engine::crds::Loaded;
-use crdgen_engine::manifest;
+use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::git::Revision;
 use crdgen_engine::model::Crd;
+use crdgen_engine::{manifest, threads};
 
-use crate::cli::{eprint, input};
+use crate::Registry;
+use crate::cli::{eprint, gate, input};
+use crate::config::Config;
 use crate::folder::revision::{self, Found};
 use crate::registry::Settings;
 use crate::report::printable;
@@ -22,7 +24,7 @@ pub(super) enum Side {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+enum Role {
     Old,
     New,
 }
@@ -50,12 +52,12 @@ impl Side {
     }
 
     /// Whether it stands for the operator's own CRDs at a revision, wherever they were.
-    pub(super) fn is_whole_revision(&self) -> bool {
+    fn is_whole_revision(&self) -> bool {
         matches!(self, Self::Git(_, None))
     }
 
     /// `sought` are the names of the CRDs on the other side.
-    pub(super) fn load(
+    fn load(
         &self,
         role: Role,
         settings: &Settings,
@@ -94,4 +96,55 @@ impl Side {
         }
         Ok(crds)
     }
+}
+
+/// A whole revision is searched for the CRDs that the other side has, so it is read second.
+/// Without `new`, the new side is the registry, or `None` once its errors have been told.
+pub(super) fn load_both(
+    old: &Side,
+    new: Option<&Side>,
+    registry: &Registry,
+    config: &Config,
+) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
+    let settings = &registry.settings;
+    let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, sought);
+    let load_new = |sought: &BTreeSet<String>| match new {
+        Some(new) => new.load(Role::New, settings, sought).map(Some),
+        None => registered(registry, config),
+    };
+    let names = |side: Option<&Loaded>| {
+        let definitions = side.into_iter().flat_map(|side| &side.definitions);
+        BTreeSet::from_iter(definitions.map(|one| one.name().to_owned()))
+    };
+    let mut sought = BTreeSet::new();
+    match (
+        old.is_whole_revision(),
+        new.is_some_and(Side::is_whole_revision),
+    ) {
+        (false, false) => threads::join(|| load_old(&sought), || load_new(&sought)),
+        (false, true) => {
+            let old = load_old(&sought);
+            let new = load_new(&names(old.as_ref().ok()));
+            (old, new)
+        }
+        (true, are_both) => {
+            if are_both {
+                let built = registry.build_unchecked();
+                for crd in built.crds() {
+                    sought.insert(crd.name().to_owned());
+                }
+            }
+            let new = load_new(&sought);
+            sought.extend(names(new.as_ref().ok().and_then(Option::as_ref)));
+            (load_old(&sought), new)
+        }
+    }
+}
+
+fn registered(registry: &Registry, config: &Config) -> anyhow::Result<Option<Loaded>> {
+    let crds = gate::checked(gate::build(registry)?, &registry.settings, config);
+    Ok(crds.map(|crds| Loaded {
+        definitions: crds.into_iter().map(Definition::from).collect(),
+        errors: Vec::new(),
+    }))
 }

@@ -1,0 +1,102 @@
+//! An entry of `accepted`: a change that a team has decided to release.
+
+use std::fmt;
+use std::hash::Hasher;
+
+use crdgen_engine::Change;
+use crdgen_engine::diff::ChangeKind;
+use crdgen_engine::manifest::{to_json, to_yaml};
+use crdgen_engine::model::Keyword;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::scalar;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "an entry with `crd`, `rule` and `reason`"
+)]
+pub(crate) struct Accepted {
+    pub crd: String,
+    version: Option<String>,
+    #[serde(default, deserialize_with = "scalar::path")]
+    path: Option<String>,
+    #[serde(deserialize_with = "scalar::change_kind")]
+    rule: ChangeKind,
+    /// For the people who read the file.
+    change: Option<String>,
+    /// Ties the entry to the values before and after.
+    id: Option<String>,
+    #[serde(deserialize_with = "scalar::reason")]
+    pub reason: String,
+}
+
+impl Accepted {
+    pub(crate) fn new(change: &Change, reason: &str) -> Self {
+        Self {
+            crd: change.resource.clone(),
+            version: change.version.clone(),
+            path: Some(change.path()),
+            rule: change.rule,
+            change: Some(change.message.clone()),
+            id: Some(id(change)),
+            reason: reason.to_owned(),
+        }
+    }
+
+    /// `text`, if it will do as a reason.
+    pub(crate) fn reason(text: &str) -> Result<String, String> {
+        match text.trim() {
+            "" => Err("say why the change is acceptable".to_owned()),
+            reason => Ok(reason.to_owned()),
+        }
+    }
+
+    /// What the entry leaves out matches anything.
+    pub(crate) fn covers(&self, change: &Change) -> bool {
+        (self.rule, &self.crd) == (change.rule, &change.resource)
+            && (self.version.is_none() || self.version == change.version)
+            && self.path.as_ref().is_none_or(|path| *path == change.path())
+            && self.id.as_ref().is_none_or(|known| *known == id(change))
+    }
+
+    /// As an item of a YAML list whose dashes stand after `indent`.
+    pub(super) fn to_yaml(&self, indent: &str) -> String {
+        let members = [
+            ("crd", Some(self.crd.as_str())),
+            ("version", self.version.as_deref()),
+            ("path", self.path.as_deref()),
+            ("rule", Some(self.rule.as_str())),
+            ("change", self.change.as_deref()),
+            ("id", self.id.as_deref()),
+            ("reason", Some(self.reason.as_str())),
+        ];
+        let member = |(key, text): (&str, Option<&str>)| Some(to_yaml(&json!({key: text?})));
+        let yaml: String = members.into_iter().filter_map(member).collect();
+        let line = |(number, line)| match (number, line) {
+            (0, _) => format!("{indent}- {line}\n"),
+            (_, "") => "\n".to_owned(),
+            _ => format!("{indent}  {line}\n"),
+        };
+        yaml.lines().enumerate().map(line).collect()
+    }
+}
+
+/// `caches.example.com v1 .spec.size [bound-changed]`
+impl fmt::Display for Accepted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [Some(&self.crd), self.version.as_ref(), self.path.as_ref()];
+        for part in parts.into_iter().flatten() {
+            write!(f, "{part} ")?;
+        }
+        write!(f, "[{}]", self.rule)
+    }
+}
+
+/// Users store this, so it must not depend on a message's wording, or on finding a witness.
+fn id(change: &Change) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(to_json(&json!([change.old, change.new, change.subject])).as_bytes());
+    format!("{:016x}", hasher.finish())
+}

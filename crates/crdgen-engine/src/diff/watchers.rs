@@ -1,0 +1,86 @@
+//! The checks around a field that notice a change in it, though they have not changed themselves.
+
+use super::reads::{Read, reads};
+use super::schema::Comparison;
+use super::{Change, Impact, Probe, UnprovenChange};
+use crate::model::{ListType, Path, Rule, Schema, Step};
+
+/// What an object holds under the new CRD, where it held nothing under the old.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gain {
+    Default,
+    Null,
+}
+
+impl<'s> Comparison<'s> {
+    /// A change that refuses no value by itself, but alters what the rules around it see.
+    pub(super) fn unless_read(&self, change: Change) -> UnprovenChange<'s> {
+        if !self.is_read(|read, steps| read.passes(steps) || read.encloses(steps)) {
+            return change.into();
+        }
+        let change = Change {
+            severity: Impact::Review,
+            ..change
+        };
+        change
+            .with_consequence("a rule reads this field")
+            .probe(Probe::Present)
+    }
+
+    /// Whether a rule at or above the current node has a read that passes `test`, which also gets
+    /// the steps from that rule to here.
+    pub(super) fn is_read(&self, test: impl Fn(&Read, &[Step]) -> bool) -> bool {
+        self.above.iter().enumerate().any(|(depth, owner)| {
+            let mut all = owner.rules.iter().flat_map(reads);
+            all.any(|read| test(&read, &self.path.steps()[depth..]))
+        })
+    }
+
+    /// The innermost node whose checks notice a gain at `path`, and its path.
+    pub(super) fn watcher(&self, path: &Path, gain: Gain) -> Option<(Path, &'s Schema)> {
+        let steps = path.steps();
+        let notices = |&(depth, owner): &(usize, &&Schema)| {
+            let below = &steps[depth..];
+            !owner.enum_values.is_empty()
+                || owner.list_type == Some(ListType::Set)
+                || below.len() == 1 && owner.max_properties.is_some()
+                || branches(owner).any(|branch| branch_notices(branch, below))
+                || (owner.rules.iter()).any(|rule| rule_notices(rule, below, gain))
+        };
+        let mut owners = self.above.iter().enumerate().take(steps.len());
+        let (depth, owner) = owners.rfind(notices)?;
+        Some((steps[..depth].iter().cloned().collect(), owner))
+    }
+}
+
+fn branches(schema: &Schema) -> impl Iterator<Item = &Schema> {
+    let children = schema.children();
+    children.filter_map(|(edge, child)| edge.is_junctor().then_some(child))
+}
+
+fn branch_notices(branch: &Schema, steps: &[Step]) -> bool {
+    let Some((step, rest)) = steps.split_first() else {
+        return true;
+    };
+    let counts = branch.min_properties.or(branch.max_properties).is_some();
+    let is_member = |name: &String| !matches!(step, Step::Field(other) if other != name);
+    let members = branch.properties.iter().filter(|(name, _)| is_member(name));
+    let mut children = members
+        .map(|(_, child)| child)
+        .chain(branch.items.as_deref());
+    !branch.enum_values.is_empty()
+        || rest.is_empty() && (counts || branch.required.iter().any(is_member))
+        || children.any(|child| branch_notices(child, rest))
+        || branches(branch).any(|inner| branch_notices(inner, steps))
+}
+
+/// A rule that names a new field is new itself, and is reported as such.
+fn rule_notices(rule: &Rule, steps: &[Step], gain: Gain) -> bool {
+    // Every value of a type gains a default alike, so only a comparison of two types sees it.
+    if gain == Gain::Default && !rule.rule.contains("dyn") {
+        return false;
+    }
+    // A rule takes a null field for absent, but not a null in a map.
+    let is_in_map = steps.last() == Some(&Step::Values);
+    (reads(rule).iter()).any(|read| read.encloses(steps) || is_in_map && read.passes(steps))
+}
