@@ -1,21 +1,48 @@
-//! A backup operator's generator: one kind in two versions, with a tagged enum.
+//! A backup operator's generator: one kind in two versions, its role, a webhook and a channel.
 //!
-//! `cargo run --example operator -- emit`
+//! `cargo run --example operator -- emit --channel experimental`
 
 mod v1;
 mod v1alpha1;
 
 use std::process::ExitCode;
 
-use crdgen::{Options, Webhook, marker};
+use crdgen::Operation::{Create, Update};
+use crdgen::{AdmissionWebhook, Format, Options, Role, Webhook, marker, resource};
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::{PersistentVolumeClaim, Secret};
 
 fn main() -> ExitCode {
-    let webhook =
+    let server =
         Webhook::service("backup-system", "backup-webhook").cert_manager("backup-serving-cert");
     // The operator appends a suffix to name each backup's Job.
     let v1 = Options::new()
         .storage()
         .name(marker::MaxLength(52))
-        .conversion(webhook);
-    crdgen::run(crdgen::registry![v1alpha1::Backup, v1::Backup => v1])
+        .conversion(server.clone());
+    let role = Role::new("backup-operator", "backup-system")
+        .reconciles(resource!(v1::Backup))
+        .owns(resource!(Job))
+        .watches(resource!(PersistentVolumeClaim))
+        .reads(
+            resource!(Secret)
+                .named(&["s3-keys"])
+                .in_namespace("backup-system"),
+        )
+        .records_events()
+        .holds_lease("backup-operator");
+    let bucket_check = AdmissionWebhook::validating("buckets.backup.example.com", server.clone())
+        .on(resource!(v1::Backup), &[Create, Update])
+        .match_condition("to-s3", "object.spec.target.type == 'S3'");
+    let defaults = AdmissionWebhook::mutating("defaults.backup.example.com", server)
+        .on(resource!(v1::Backup), &[Create]);
+
+    crdgen::run(
+        crdgen::registry![v1alpha1::Backup, v1::Backup => v1]
+            .role(role)
+            .webhook(bucket_check)
+            .webhook(defaults)
+            .channel("experimental", &["Encryption"])
+            .formats(&[Format::Kustomize, Format::Helm, Format::Markdown]),
+    )
 }

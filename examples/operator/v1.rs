@@ -1,6 +1,7 @@
 //! The current version.
 
 use crdgen::marker;
+use k8s_openapi::api::core::v1::PodSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use kube::CustomResource;
 use schemars::JsonSchema;
@@ -28,6 +29,16 @@ pub(crate) struct BackupSpec {
     keep: u16,
     /// Where to write them.
     target: Target,
+    /// The Secret with the key that encrypts them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = marker::Gate("Encryption"))]
+    encryption_secret: Option<String>,
+    /// Overrides for each backup's pod.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = marker::KeepFields(&["containers", "nodeSelector", "tolerations"]))]
+    #[schemars(transform = marker::OptionalFields(&["containers"]))]
+    #[schemars(transform = marker::At("containers[]", marker::KeepFields(&["name", "resources"])))]
+    pod: Option<PodSpec>,
 }
 
 fn a_week() -> u16 {

@@ -12,6 +12,7 @@ mod common;
 mod apis;
 mod bundles;
 mod harness;
+mod operator;
 mod recorded;
 mod replay;
 mod server;

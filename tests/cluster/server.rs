@@ -145,7 +145,9 @@ pub(crate) fn served(crd: &Value) -> String {
     let versions = crd["spec"]["versions"].as_array().unwrap();
     let version = versions.iter().find(|version| version["served"] == true);
     let collection = collection(crd, version.unwrap()["name"].as_str().unwrap());
-    wait_until(&collection, || get(&collection).is_ok());
+    wait_until(&format!("{collection} of {crd}"), || {
+        get(&collection).is_ok()
+    });
     collection
 }
 

@@ -8,6 +8,7 @@ pub(crate) mod random;
 mod sandbox;
 pub(crate) mod shapes;
 pub(crate) mod types;
+pub(crate) mod webhooks;
 
 use serde_json::{Value, json};
 

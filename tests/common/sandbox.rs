@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,6 +26,17 @@ pub(crate) struct Run {
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self::of(env!("CARGO_BIN_EXE_crdgen").into())
+    }
+
+    /// For `examples/operator`, which is built first.
+    pub(crate) fn of_example() -> Self {
+        static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+            let mut cargo = Command::new(env!("CARGO"));
+            let cargo = cargo.args(["build", "--quiet", "--example=operator"]);
+            assert!(cargo.status().unwrap().success());
+            Path::new(env!("CARGO_BIN_EXE_crdgen")).with_file_name("examples/operator")
+        });
+        Self::of(BUILT.clone())
     }
 
     /// For an operator's own generator.

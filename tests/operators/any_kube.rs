@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::operator::Stack;
 
 const MAIN: &str = r##"
-use crdgen::{Format, Options, marker};
+use crdgen::{AdmissionWebhook, Format, Operation, Options, Role, Webhook, marker, resource};
+use k8s_openapi::api::core::v1::{Node, Pod};
 
 /// A cache.
 #[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
@@ -20,6 +21,9 @@ struct CacheSpec {
     copies: u8,
     #[schemars(transform = marker::Enum(&[80, 443]))]
     port: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = marker::Gate("Sharding"))]
+    shards: Option<u8>,
 }
 
 fn three() -> u8 {
@@ -35,7 +39,11 @@ fn main() -> std::process::ExitCode {
                 {"type": "object", "properties": {"spec": {"type": "number", "default": 0.5}}}}}]},
     });
     let registry = crdgen::registry![Cache => Options::new().name(marker::MaxLength(20))];
-    crdgen::run(registry.register_crd(ready_made).formats(Format::ALL))
+    let role = Role::new("caches", "system").namespaced().reconciles(resource!(Cache)).reads(resource!(Node));
+    let webhook = AdmissionWebhook::mutating("pods.example.com", Webhook::service("system", "caches"))
+        .on(resource!(Pod), &[Operation::Create]);
+    let registry = registry.role(role).webhook(webhook).channel("experimental", &["Sharding"]);
+    crdgen::run(registry.register_crd(ready_made).formats(Format::ALL).path(Format::Markdown, "{channel}/api.md"))
 }
 "##;
 

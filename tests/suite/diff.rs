@@ -105,14 +105,22 @@ fn a_new_variant_of_a_tagged_enum_is_compatible() {
     let (two, three) = (tagged(&["a", "b"]), tagged(&["a", "b", "c"]));
     let changed = [
         "junctor-changed .spec",
-        "enum-changed .spec.type", "field-added .spec.c",
+        "enum-changed .spec.type",
+        "field-added .spec.c",
     ];
     assert_eq!(
         verdicts(&two, &three),
         changed.map(|change| format!("compatible {change}"))
     );
-    let undone = changed.map(|change| format!("breaking {}", change.replace("added", "removed")));
-    assert_eq!(verdicts(&three, &two), undone);
+    let undone = [
+        "junctor-changed .spec",
+        "field-removed .spec.c",
+        "enum-changed .spec.type",
+    ];
+    assert_eq!(
+        verdicts(&three, &two),
+        undone.map(|change| format!("breaking {change}"))
+    );
 }
 
 #[test]

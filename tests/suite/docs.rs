@@ -73,9 +73,16 @@ fn every_marker_is_in_the_porting_table_and_has_a_test() {
     });
     let (table, tests) = (
         read("docs/markers.md"),
-        ["markers", "descriptions", "adoption", "probe"]
-            .map(|name| read(&format!("tests/suite/{name}.rs")))
-            .concat(),
+        [
+            "markers",
+            "descriptions",
+            "adoption",
+            "probe",
+            "channels",
+            "embedded",
+        ]
+        .map(|name| read(&format!("tests/suite/{name}.rs")))
+        .concat(),
     );
     for marker in exports.filter(|word| word.starts_with(char::is_uppercase) && *word != "Number") {
         assert_has(&table, &[marker]);

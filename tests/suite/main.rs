@@ -10,13 +10,25 @@
 mod common;
 
 mod adoption;
+/// A registry of a `Widget` whose spec has these fields.
+macro_rules! spec {
+    ($($field:tt)+) => {{
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        struct Spec { $($field)+ }
+        crate::common::types::probed::<Spec>()
+    }};
+}
+
+mod admission;
 mod apis;
 mod change_kinds;
+mod channels;
 mod compatible;
 mod conditions;
 mod descriptions;
 mod diff;
 mod docs;
+mod embedded;
 mod emit;
 mod formats;
 mod fuzz;
@@ -32,6 +44,7 @@ mod recorded;
 mod registry;
 mod release_gate;
 mod revisions;
+mod role;
 mod rules;
 mod shapes;
 mod tables;
@@ -58,6 +71,18 @@ fn findings(registry: &Registry) -> Vec<String> {
         .iter()
         .map(|finding| format!("{} {}", finding.rule(), finding.path()))
         .collect()
+}
+
+/// The one finding, as `lint` tells it.
+#[track_caller]
+fn only_finding(registry: &Registry) -> String {
+    match registry.findings().as_slice() {
+        [only] => only.to_string(),
+        others => panic!(
+            "{:#?}",
+            Vec::from_iter(others.iter().map(ToString::to_string))
+        ),
+    }
 }
 
 /// Emits every format for the CRDs in the file `crds`, and validates the samples.

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use crdgen::{Crds, Finding, Registry, Target, marker};
+use crdgen::{Crds, Finding, Registry, Resource, Role, Target, Verb, marker};
 use crdgen_engine::model::{Keyword, LintRule, ObjectRule};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::common::types::{probed, registry};
-use crate::common::{Sandbox, cases, recorded, widget, widgets};
+use crate::common::{Sandbox, cases, recorded, webhooks, widget, widgets};
 
 const VERSION: &str = "/spec/versions/0";
 
@@ -120,14 +120,6 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
     })
 }
 
-macro_rules! spec {
-    ($($field:tt)+) => {{
-        #[derive(Serialize, Deserialize, JsonSchema)]
-        struct Spec { $($field)+ }
-        probed::<Spec>()
-    }};
-}
-
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Four<T> {
     a: T,
@@ -153,6 +145,8 @@ fn unfinished(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
 
 /// A registry that reports this rule.
 fn registry_raising(rule: LintRule) -> Option<Registry> {
+    let granting =
+        |resource, verb| Registry::new().role(Role::new("a", "b").grants(resource, &[verb]));
     let ready = |crd| Registry::new().register_crd(crd);
     Some(match rule {
         LintRule::BoundOutsideFormat => {
@@ -166,6 +160,22 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
             other["spec"]["scope"] = json!("Cluster");
             ready(sized()).register_crd(other)
         }
+        LintRule::IncompatibleChannel => {
+            spec!(#[schemars(transform = marker::WithGate("A", marker::MaxLength(1)))] a: String)
+                .channel("b", &["A"])
+        }
+        LintRule::InvalidChannel => ready(sized()).default_channel("stable"),
+        LintRule::InvalidRole => ready(sized()).role(Role::new("a", "b")),
+        LintRule::InvalidWebhook => ready(sized()).webhook(webhooks::plain().timeout_seconds(0)),
+        LintRule::MatchConditionField => {
+            ready(sized()).webhook(webhooks::plain().match_condition("a", "has(object.a)"))
+        }
+        LintRule::NeededField => {
+            spec!(#[schemars(transform = marker::DropFields(&["a"]))] a: Four<bool>)
+        }
+        LintRule::RbacEscalation => granting(Resource::new("", "users"), Verb::Impersonate),
+        LintRule::RbacWildcard => granting(Resource::new("", "pods"), Verb::All),
+        LintRule::UnknownGate => spec!(#[schemars(transform = marker::Gate("A"))] a: Option<bool>),
         LintRule::KubePanic => spec!(#[schemars(schema_with = "unfinished")] a: bool),
         LintRule::LooseSchema => spec!(a: std::net::SocketAddr),
         LintRule::LostValue => spec!(#[serde(default)] #[schemars(length(min = 1))] a: Vec<bool>),

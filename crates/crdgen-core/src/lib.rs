@@ -85,5 +85,15 @@ pub use {
     crdgen_engine::{
         Change, Crds, Finding, Impact, ReadError, Severity, Target, TargetError, Targets, Verdict,
     },
-    registry::{BuildError, Format, Options, Registry, Webhook},
+    registry::{
+        AdmissionWebhook, BuildError, FailurePolicy, Format, Operation, Options, Registry,
+        Resource, Role, Selector, SideEffects, Verb, Webhook,
+    },
 };
+
+/// For the macros.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::registry::{WithSchema, WithoutSchema};
+}

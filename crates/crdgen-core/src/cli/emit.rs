@@ -1,16 +1,18 @@
 //! `crdgen emit`
 
 use std::collections::BTreeSet;
+use std::mem::take;
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, nearest};
 use crdgen_engine::{Targets, threads};
+use serde_json::Value;
 
 use super::{Outcome, gate, print};
 use super::{input, server};
-use crate::Registry;
+use crate::registry::{Bundle, Registry};
 use crate::render::recognise;
 use crate::render::stream::{self, Syntax};
 
@@ -35,6 +37,9 @@ pub(super) struct Args {
     /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
+    /// Print this channel of the registry, and not the default one
+    #[arg(long, value_name = "NAME", conflicts_with = "crds")]
+    channel: Option<String>,
     #[command(flatten)]
     server: server::Args,
 }
@@ -52,6 +57,10 @@ enum Format {
     Markdown,
     /// A minimal object of each kind and version, to start a manifest from
     Sample,
+    /// The operator's roles, with their bindings and ServiceAccounts
+    Role,
+    /// The configurations of the admission webhooks
+    Webhooks,
 }
 
 impl Args {
@@ -59,7 +68,8 @@ impl Args {
         if self.format == Format::Markdown && self.output.is_some() {
             bail!("Markdown is neither YAML nor JSON: leave out `--output`");
         }
-        let crds = if self.crds.is_empty() {
+        let channel = registry.settings.channels.select(self.channel.as_deref())?;
+        let bundle = if self.crds.is_empty() {
             self.registered(registry)?
         } else {
             let Some(definitions) = input::read_crds(&self.crds)? else {
@@ -67,13 +77,32 @@ impl Args {
             };
             self.loaded(definitions, self.server.load(registry)?.1)?
         };
-        let Some(mut crds) = crds else {
+        let Some(mut bundle) = bundle else {
             return Ok(Outcome::Findings);
         };
+        let syntax = |usual| self.output.unwrap_or(usual);
+        let declared = |objects: &[Value], method| {
+            ensure!(
+                !objects.is_empty(),
+                "there are none: declare them with `Registry::{method}`"
+            );
+            Ok(stream::objects(objects, syntax(Syntax::Yaml))?)
+        };
+        let (roles, webhooks) = (take(&mut bundle.roles), take(&mut bundle.webhooks));
+        let mut crds = match bundle.with_every_gate.take() {
+            Some(crds) if self.format == Format::Markdown && self.channel.is_none() => crds,
+            _ => bundle.into_channel(channel),
+        };
+        let is_about_crds = !matches!(self.format, Format::Role | Format::Webhooks);
+        ensure!(
+            !is_about_crds || !crds.is_empty(),
+            "the channel has no such kind: name another with `--channel`"
+        );
         if !self.crds.is_empty() && self.format == Format::Markdown {
             threads::map(&mut crds, recognise::kubernetes_types);
         }
-        if self.format != Format::Crd
+        if is_about_crds
+            && self.format != Format::Crd
             && crds
                 .iter()
                 .all(|crd| crd.served_versions().next().is_none())
@@ -81,39 +110,32 @@ impl Args {
             bail!("this format describes served versions, and none is served");
         }
         let settings = &registry.settings.rendering;
-        let syntax = |usual| self.output.unwrap_or(usual);
         print(&match self.format {
             Format::Crd => stream::objects(&crds, syntax(Syntax::Yaml))?,
             Format::Openapi => stream::openapi(&crds, syntax(Syntax::Json))?,
             Format::Jsonschema => stream::json_schemas(&crds, syntax(Syntax::Json))?,
             Format::Markdown => stream::reference(&crds, settings)?,
             Format::Sample => stream::samples(&crds, syntax(Syntax::Yaml), settings)?,
+            Format::Role => declared(&roles, "role")?,
+            Format::Webhooks => declared(&webhooks, "webhook")?,
         })?;
         Ok(Outcome::Clean)
     }
 
     /// The chosen kinds of the registry, unless they have errors.
-    fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Vec<Crd>>> {
+    fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Bundle>> {
         let mut built = gate::build(registry)?;
-        let left_out = match self.left_out(&built.crds().collect::<Vec<_>>()) {
+        let crds = Vec::from_iter(built.channels().flat_map(|kinds| kinds.crds()));
+        let has_unbuilt = built
+            .channels()
+            .flat_map(|kinds| &kinds.findings)
+            .any(|finding| finding.resource.is_none());
+        let left_out = match self.left_out(&crds) {
             // The kind that was asked for may be one that could not be built.
-            Err(_)
-                if built
-                    .findings
-                    .iter()
-                    .any(|finding| finding.resource.is_none()) =>
-            {
-                BTreeSet::new()
-            }
+            Err(_) if has_unbuilt => BTreeSet::new(),
             left_out => left_out?,
         };
-        let is_left_out = |name: &String| left_out.contains(name);
-        built
-            .definitions
-            .retain(|one| !is_left_out(&one.crd.metadata.name));
-        built
-            .findings
-            .retain(|finding| !finding.resource.as_ref().is_some_and(is_left_out));
+        built.leave_out(|name| left_out.contains(name));
         Ok(gate::checked(
             built,
             &registry.settings,
@@ -126,7 +148,7 @@ impl Args {
         &self,
         mut loaded: Vec<Definition>,
         targets: Targets,
-    ) -> anyhow::Result<Option<Vec<Crd>>> {
+    ) -> anyhow::Result<Option<Bundle>> {
         if !loaded.is_empty() {
             let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
             loaded.retain(|one| !left_out.contains(one.crd.name()));

@@ -8,7 +8,7 @@ use crdgen_engine::{Crds, Targets};
 
 use super::{eprint, input};
 use crate::config::Config;
-use crate::registry::{Built, Registry, Settings};
+use crate::registry::{Built, Bundle, Registry, Settings};
 use crate::report;
 
 /// An empty registry is an error: `generate` would take every file for stale.
@@ -23,10 +23,10 @@ pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
 
 /// Lints the registry's CRDs and tells of every finding on stderr. Gives the CRDs unless one of
 /// the findings is an error.
-pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Option<Vec<Crd>> {
+pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Option<Bundle> {
     let mut findings = built.lint(settings);
     findings.retain(|finding| !config.allows(finding));
-    passes(&findings).then(|| built.definitions.into_iter().map(|one| one.crd).collect())
+    passes(&findings).then(|| built.into_bundle())
 }
 
 /// As [`checked`], for CRDs that were read from `paths`. Their warnings are for `lint` to give.
@@ -34,7 +34,7 @@ pub(super) fn checked_manifests(
     definitions: Vec<Definition>,
     paths: &[PathBuf],
     targets: Targets,
-) -> anyhow::Result<Option<Vec<Crd>>> {
+) -> anyhow::Result<Option<Bundle>> {
     if definitions.is_empty() {
         return Err(input::nothing_to_check(Crd::KIND, paths));
     }
@@ -42,7 +42,7 @@ pub(super) fn checked_manifests(
     let mut errors = crds.lint();
     errors.retain(Finding::is_error);
     let crds = crds.into_definitions().into_iter().map(|one| one.crd);
-    Ok(passes(&errors).then(|| crds.collect()))
+    Ok(passes(&errors).then(|| Vec::from_iter(crds).into()))
 }
 
 /// Tells of the findings on stderr. False if one is an error.

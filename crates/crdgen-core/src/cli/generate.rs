@@ -64,24 +64,25 @@ impl From<FormatName> for Format {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let settings = &registry.settings;
-        let (mut rendering, mut inputs) = (settings.rendering.clone(), Vec::new());
-        let crds = if self.crds.is_empty() {
-            gate::checked(gate::build(registry)?, settings, &self.server.config()?)
+        let (mut settings, mut inputs) = (registry.settings.clone(), Vec::new());
+        let bundle = if self.crds.is_empty() {
+            gate::checked(gate::build(registry)?, &settings, &self.server.config()?)
         } else {
             let Some(definitions) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);
             };
             let documents = definitions.iter().filter_map(|one| one.document.as_ref());
             inputs = documents.map(|document| document.file().into()).collect();
-            rendering = rendering.for_manifests(self.format.iter().map(|&name| name.into()));
+            settings.rendering = settings
+                .rendering
+                .for_manifests(self.format.iter().map(|&name| name.into()));
             gate::checked_manifests(definitions, &self.crds, self.server.load(registry)?.1)?
         };
-        let Some(mut crds) = crds else {
+        let Some(mut bundle) = bundle else {
             return Ok(Outcome::Findings);
         };
-        if rendering.is_from_manifests && rendering.writes(Format::Markdown) {
-            threads::map(&mut crds, recognise::kubernetes_types);
+        if settings.rendering.is_from_manifests && settings.rendering.writes(Format::Markdown) {
+            threads::map(&mut bundle.crds, recognise::kubernetes_types);
         }
         let out = self.out.as_ref().unwrap_or(&settings.out_dir);
         let foreign = if self.take_over {
@@ -93,7 +94,7 @@ impl Args {
             true => Source::Registry,
             false => Source::Manifests(&inputs),
         };
-        let plan = folder::generate(out, render::files(&crds, &rendering)?, foreign, source)?;
+        let plan = folder::generate(out, render::files(&bundle, &settings)?, foreign, source)?;
 
         let files = plan
             .drift

@@ -127,12 +127,13 @@ impl Args {
         Ok(Report {
             findings: built.lint(settings),
             kubernetes: built
+                .default
                 .definitions
                 .iter()
                 .filter(|_| self.oldest)
                 .map(Supported::of)
                 .collect(),
-            checked: built.definitions.len(),
+            checked: built.channels().map(|kinds| kinds.definitions.len()).sum(),
             errors: Vec::new(),
         })
     }

@@ -13,7 +13,7 @@ pub(super) struct Args {}
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let built = registry.build_unchecked();
+        let built = registry.build_unchecked().default;
         let header = ["KIND", "NAME", "VERSIONS", "SCOPE", "SHORT NAMES"].map(str::to_owned);
         let rows: Vec<_> = [header].into_iter().chain(built.crds().map(row)).collect();
         print(&table(&rows))?;

@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// Take the CRDs from this file or folder, not from the registered kinds; may be repeated
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
+    /// Check against this channel of the registry, and not the default one
+    #[arg(long, value_name = "NAME", conflicts_with = "crds")]
+    channel: Option<String>,
     /// Check each object as an update to the one of the same name in this file or folder
     #[arg(long, value_name = "FILE")]
     old: Vec<PathBuf>,
@@ -140,7 +143,8 @@ impl Args {
         if !self.crds.is_empty() {
             return Ok(input::read(&self.crds).into());
         }
-        let mut built = registry.build_unchecked();
+        let channel = registry.settings.channels.select(self.channel.as_deref())?;
+        let mut built = registry.build_unchecked().into_channel(channel);
         built.findings.retain(Finding::is_error);
         eprint(&report::text(&built.findings));
         ensure!(

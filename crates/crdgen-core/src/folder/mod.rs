@@ -242,7 +242,7 @@ fn index_of(files: &[File], source: Source) -> Index {
     let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
     for file in files
         .iter()
-        .filter(|file| file.holds == Holds::CrdTemplates)
+        .filter(|file| matches!(file.holds, Holds::CrdTemplates | Holds::OtherTemplates))
     {
         let entry = index.files.entry(file.path.clone()).or_default();
         entry.is_template = !in_own_charts.contains(&file.path);

@@ -33,9 +33,10 @@ pub(crate) struct Found {
 pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
+    channel: Option<&str>,
     sought: &BTreeSet<String>,
 ) -> Result<Found, Error> {
-    let (out_dir, rendering) = (&settings.out_dir, &settings.rendering);
+    let (out_dir, rendering) = (&settings.out_dir, &settings.rendering_of(channel));
     let index = match revision.files(&out_dir.join(INDEX))?.first() {
         Some(file) => Index::parse(&revision.text(file)?),
         None => Index::default(),
@@ -79,7 +80,7 @@ pub(crate) fn crds(
 }
 
 fn is_in_templates(file: &File) -> bool {
-    file.path.split('/').any(|part| part == "templates")
+    render::is_in_templates(&file.path)
 }
 
 struct Search<'s> {

@@ -16,7 +16,7 @@ fn headerless(description: &str, path: &str) -> Vec<File> {
         .formats(&[])
         .path(Format::Crd, path)
         .header(false);
-    render::files(&[crd], &registry.settings.rendering).unwrap()
+    render::files(&vec![crd].into(), &registry.settings).unwrap()
 }
 
 fn write(folder: &Path, description: &str, path: &str) -> Result<Plan, Error> {

@@ -1,6 +1,6 @@
 //! `oneOf`, `anyOf` and `allOf` as schemars writes them: for enums, options and flattened fields.
 
-use crdgen_engine::model::{Junctor, Keyword, Type};
+use crdgen_engine::model::{Junctor, Keyword, LintRule, Type};
 use serde_json::Value;
 
 use super::draft::{Draft, Edit, Note, requiring};
@@ -47,7 +47,11 @@ impl<'s> Expander<'s> {
             let is_kept = |branch: &&View| null == Null::Keep || branch.read["type"] != "null";
             let mut variants = Vec::new();
             for &branch in branches.iter().filter(is_kept) {
-                variants.extend(self.variants(branch, is_flattened));
+                variants.extend(self.variants(branch, is_flattened, schema));
+            }
+            if variants.is_empty() && schema.has(&Note::HiddenVariant) {
+                let help = "put the gate on the field that holds the enum";
+                schema.fail(LintRule::MisplacedMarker, "gates hide every variant", help);
             }
             match junctor {
                 Junctor::AllOf => variants.into_iter().for_each(|part| schema.tighten(part)),
@@ -57,7 +61,7 @@ impl<'s> Expander<'s> {
         }
     }
 
-    fn variants(&mut self, branch: View<'s>, is_flattened: bool) -> Vec<Draft> {
+    fn variants(&mut self, branch: View<'s>, is_flattened: bool, owner: &mut Draft) -> Vec<Draft> {
         let is_group = ["oneOf", "anyOf"]
             .iter()
             .any(|keyword| branch.read.get(keyword).is_some());
@@ -66,8 +70,10 @@ impl<'s> Expander<'s> {
             self.branches_in(branch, Null::Keep, true, &mut group);
             return vec![group];
         }
-        let variant = self.expand(branch, Null::Keep);
-        if is_flattened {
+        let mut variant = self.expand(branch, Null::Keep);
+        if !self.settings.gates.keeps_variant(&mut variant, owner) {
+            Vec::new()
+        } else if is_flattened {
             as_fields(variant)
         } else {
             vec![variant]

@@ -20,6 +20,7 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
         return;
     };
     shorten_floats(schema, &mut default);
+    remove_left_out(schema, &mut default);
     let verdict = validate::check_default(schema, &default, target);
     // A plain number, string or list has its bounds on the field, where the author also asked for
     // the default. That contradiction is theirs to settle.
@@ -29,6 +30,22 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
     let is_refused = !verdict.is_accepted() || !verdict.pruned.is_empty();
     if !(is_refused && verdict.errors().all(|error| is_derived(&error.path))) {
         schema.default = Some(default);
+    }
+}
+
+/// A struct's default has the fields that a gate or a marker keeps out of the schema, too.
+fn remove_left_out(schema: &Schema, value: &mut Value) {
+    match (value, &schema.items) {
+        (Value::Array(items), Some(schema)) => items
+            .iter_mut()
+            .for_each(|item| remove_left_out(schema, item)),
+        (Value::Object(members), _) => members.retain(|name, member| {
+            schema
+                .member(name)
+                .inspect(|schema| remove_left_out(schema, member));
+            !schema.origin.stated.left_out.contains(name)
+        }),
+        _ => {}
     }
 }
 

@@ -16,6 +16,8 @@ pub(super) enum Note {
     Unit,
     /// A rule that only some variants have could not be moved to their enum.
     DroppedRule,
+    /// The channel lacks one of the enum's variants.
+    HiddenVariant,
     Hint(Hint),
     Implied(ImpliedRule),
     /// Its path is not yet known.

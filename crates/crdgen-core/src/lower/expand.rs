@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::draft::{Draft, Edit, Note};
 use super::source::{MAX_NODES, Source, View, list};
 use super::tighten::Tighten;
-use super::{Lowering, describe, hints, keywords, kubernetes, misplaced, union};
+use super::{Lowering, describe, gates, hints, keywords, kubernetes, misplaced, union};
 use crate::marker::Hint;
 
 /// A type that contains itself is written out at most this many levels deep.
@@ -59,6 +59,7 @@ pub(super) fn root(source: &Source, settings: &Lowering) -> Draft {
                 "put `#[schemars(transform = marker::Schemaless)]` on the fields that repeat large types",
             );
         }
+        root.walk_mut(&mut gates::refuse_misplaced);
         root.origin.type_name = Some(source.name.clone());
         return root;
     }
@@ -120,7 +121,8 @@ impl<'s> Expander<'s> {
             let write = write.map(|(_, write)| write);
             self.open.push(name);
             self.repeats += level.min(1);
-            let schema = self.expand(View { read, write }, Null::Keep);
+            let mut schema = self.expand(View { read, write }, Null::Keep);
+            gates::refuse_misplaced(&mut schema);
             self.repeats -= level.min(1);
             self.open.pop();
             schema

@@ -1,6 +1,6 @@
 //! Markers that no single keyword can say.
 
-use crdgen_engine::model::{LintRule, Rule, Schema, Type, cel_name};
+use crdgen_engine::model::{Gated, LintRule, Rule, Schema, Type, cel_name};
 use serde_json::{Map, Value, json};
 
 use super::draft::{Draft, Edit, Note};
@@ -8,7 +8,7 @@ use super::expand::{Expander, Null};
 use super::immutable::UNCHANGED;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
-use super::{keywords, misplaced};
+use super::{embedded, keywords, misplaced};
 use crate::marker::{Hint, Quota};
 
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
@@ -26,6 +26,21 @@ impl Expander<'_> {
         for hint in hints {
             match hint {
                 Hint::Allow(id) => schema.origin.allowed.push(id),
+                Hint::At(path, json) => self.mark_at(&path, &json, schema),
+                Hint::Fields(edit, names) => embedded::edit_fields(edit, &names, schema),
+                Hint::Gate(ref gate) | Hint::GatedMarker(ref gate) => {
+                    if let Some(finding) = self.settings.gates.unknown(gate) {
+                        schema.report(finding);
+                    }
+                    match hint {
+                        Hint::GatedMarker(gate) => {
+                            extend_new(&mut schema.origin.stated.gates, [(gate, Gated::Marker)])
+                        }
+                        _ => schema.note(Note::Hint(hint)),
+                    }
+                }
+                // The marker has done its work, or else `mark` has.
+                Hint::Schemaless => {}
                 Hint::NoProbe => schema.origin.stated.is_unprobed = true,
                 Hint::Format(ref format) => {
                     schema.format = Some(format.clone());
@@ -71,9 +86,14 @@ impl Expander<'_> {
     }
 
     /// Applies markers that could not reach a node behind a reference.
-    fn mark(&mut self, json: &Value, schema: &mut Draft) {
+    pub(super) fn mark(&mut self, json: &Value, schema: &mut Draft) {
+        let hints = in_json(json);
+        if hints.contains(&Hint::Schemaless) {
+            embedded::forget_structure(schema);
+            self.note_for_kube(Hint::Schemaless, schema);
+        }
         keywords::apply(View::alone(json), Null::Keep, &self.settings, schema);
-        self.hints(in_json(json), schema);
+        self.hints(hints, schema);
         add_group_rules(schema);
         misplaced::check(schema);
     }
@@ -95,19 +115,25 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
         match cel_name::escape(name) {
             _ if is_typed && is_always_set => {}
             // A rule on a field does not run when the field is removed.
-            Some(cel) if is_typed => owner.rules.push(rule(
-                &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
-                &format!("field {name} is immutable once set"),
-            )),
+            Some(cel) if is_typed => extend_new(
+                &mut owner.rules,
+                [rule(
+                    &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
+                    &format!("field {name} is immutable once set"),
+                )],
+            ),
             // A value of no single type takes no rule, and only `dyn` lets its owner's see it. The
             // server finds no size for it, which `==` needs for its cost and `in` does not.
             Some(cel) => {
                 field.rules.retain(|rule| rule.rule != UNCHANGED);
                 let (old, new) = (format!("dyn(oldSelf).{cel}"), format!("dyn(self).{cel}"));
-                owner.rules.push(rule(
-                    &format!("!has({old}) || has({new}) && {new} in [{old}]"),
-                    &format!("field {name} is immutable"),
-                ));
+                extend_new(
+                    &mut owner.rules,
+                    [rule(
+                        &format!("!has({old}) || has({new}) && {new} in [{old}]"),
+                        &format!("field {name} is immutable"),
+                    )],
+                );
             }
             None => unreachable_name(field, name),
         }
@@ -126,13 +152,17 @@ pub(super) fn add_group_rules(schema: &mut Draft) {
         })
         .collect();
     groups.sort_by_key(|(quota, _)| *quota as u8);
-    for (quota, fields) in groups {
+    for (quota, mut fields) in groups {
         if !schema.is(Type::Object) || fields.is_empty() {
             misplaced::report(
                 schema,
                 &format!("{quota:?}OneOf"),
                 "a struct, and names some of its fields",
             );
+            continue;
+        }
+        fields.retain(|name| !schema.origin.stated.left_out.contains(name));
+        if fields.is_empty() {
             continue;
         }
         let tests: Vec<_> = fields.iter().map(|name| presence(schema, name)).collect();

@@ -8,8 +8,8 @@ use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
 
 use super::draft::{Draft, Edit, Note, hints_of};
 use super::tighten::{Tighten, extend_new};
-use super::{Lowering, Source, describe, expand, finish};
-use crate::marker::{Addition, Descriptions, Hint};
+use super::{Lowering, Source, describe, embedded, expand, finish};
+use crate::marker::{Addition, Descriptions, FieldEdit, Hint};
 
 pub(crate) fn like_kube(
     kubes: Schema,
@@ -63,7 +63,17 @@ fn graft(
         }
         None => {}
         Some(kubes) => {
+            if ours.has(&Note::Hint(Hint::Schemaless)) {
+                embedded::forget_structure(kubes);
+            }
             kubes.origin = ours.origin.clone();
+            for name in &ours.origin.stated.left_out {
+                kubes.properties.remove(name);
+                kubes.required.retain(|required| required != name);
+            }
+            if ours.has(&Note::HiddenVariant) && !hide_variants(ours, kubes) {
+                refuse("kube's schema of this enum is not a list of values");
+            }
             extend_new(&mut kubes.rules, ours.rules.clone());
             let is_required =
                 |(_, field): &(&String, &Draft)| field.has(&Note::Hint(Hint::Required));
@@ -96,13 +106,33 @@ fn graft(
 }
 
 fn is_about_marker(finding: &Finding) -> bool {
-    finding.is(LintRule::MisplacedMarker) || finding.is(LintRule::UnknownMarkerField)
+    use LintRule::{LostValue, MisplacedMarker, NeededField, UnknownGate, UnknownMarkerField};
+    [
+        LostValue,
+        MisplacedMarker,
+        NeededField,
+        UnknownGate,
+        UnknownMarkerField,
+    ]
+    .into_iter()
+    .any(|rule| finding.is(rule))
+}
+
+/// False unless the enum is a list of values.
+fn hide_variants(ours: &Draft, kubes: &mut Draft) -> bool {
+    kubes
+        .enum_values
+        .retain(|value| value.is_null() || ours.enum_values.contains(value));
+    !kubes.enum_values.is_empty()
 }
 
 /// False if the hint does not hold for every value of the node.
 fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
     match hint {
         Hint::Descriptions(_) | Hint::Immutable => kubes.note(Note::Hint(hint.clone())),
+        Hint::Fields(FieldEdit::Optional, names) => {
+            kubes.required.retain(|name| !names.contains(name))
+        }
         Hint::Format(_) if ours.format.is_none() => return false,
         Hint::Format(_) => kubes.format.clone_from(&ours.format),
         Hint::Keywords(keywords) => {

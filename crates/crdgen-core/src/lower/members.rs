@@ -41,6 +41,8 @@ impl<'s> Expander<'s> {
             object.properties.insert(name.clone(), child);
         }
         self.written_only(view, &mut object);
+        let is_written = |name: &str| view.write.is_some_and(|write| requires(write, name));
+        self.settings.gates.close_fields(&mut object, is_written);
         hints::apply_to_owner(&mut object);
         self.values(view, &mut object);
         schema.tighten(object);

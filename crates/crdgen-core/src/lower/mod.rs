@@ -7,8 +7,10 @@ mod branches;
 pub(crate) mod defaults;
 mod describe;
 mod draft;
+mod embedded;
 mod expand;
 mod formats;
+mod gates;
 mod hints;
 mod immutable;
 mod implied_rules;
@@ -30,11 +32,12 @@ mod widen;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::Targets;
-use crdgen_engine::model::{Finding, Schema};
+use crdgen_engine::model::{Finding, LintRule, Schema};
 
 use crate::marker::{Addition, Descriptions, Hint};
 use draft::{Draft, Note};
 
+pub(crate) use gates::Gates;
 pub(crate) use like_kube::like_kube;
 pub(crate) use source::{Source, declare_name};
 
@@ -47,6 +50,8 @@ pub(crate) struct Lowering {
     pub nullable_options: bool,
     pub list_key_defaults: bool,
     pub left_out: BTreeSet<Addition>,
+    /// Set for each channel as it is built.
+    pub gates: Gates,
 }
 
 impl Lowering {
@@ -117,9 +122,10 @@ fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
     let mut root = draft.without_notes();
     immutable::rewrite_rules(&mut root, &immutable, targets);
     findings.extend(implied_rules::add_affordable(&mut root, implied, targets));
-    // The author cannot change Kubernetes' own types.
+    // The author cannot change Kubernetes' own types, but can change a marker that loses a value.
     findings.retain(|finding| {
         finding.is_error()
+            || finding.is(LintRule::LostValue)
             || !root
                 .along(&finding.path)
                 .any(|node| node.origin.is_kubernetes())

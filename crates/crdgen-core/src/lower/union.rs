@@ -157,6 +157,17 @@ fn tag(variant: &Draft) -> Option<(&str, &Value)> {
         })
 }
 
+/// The tag, the value or the key by which an object chooses this variant.
+pub(super) fn selecting_value(variant: &Draft) -> Option<Value> {
+    match (tag(variant), variant.enum_values.as_slice()) {
+        (Some((_, value)), _) | (_, [value]) => Some(value.clone()),
+        _ if is_externally_tagged(variant) => {
+            Some(variant.properties.keys().next()?.as_str().into())
+        }
+        _ => None,
+    }
+}
+
 /// A variant's doc goes into the enum's list, and onto the field that is named after it.
 fn take_docs(variants: &mut [Draft]) -> Vec<Variant> {
     let mut docs = Vec::new();
@@ -165,17 +176,14 @@ fn take_docs(variants: &mut [Draft]) -> Vec<Variant> {
         let Some(doc) = variant.description.clone().filter(is_own) else {
             continue;
         };
-        let value = match (tag(variant), variant.enum_values.as_slice()) {
-            (Some((_, value)), _) | (_, [value]) => value.clone(),
-            _ if is_externally_tagged(variant) => {
-                let Some((name, field)) = variant.properties.iter_mut().next() else {
-                    continue;
-                };
-                field.description = Some(doc.clone());
-                name.as_str().into()
-            }
-            _ => continue,
+        let Some(value) = selecting_value(variant) else {
+            continue;
         };
+        if tag(variant).is_none()
+            && let Some(field) = variant.properties.values_mut().next()
+        {
+            field.description = Some(doc.clone());
+        }
         variant.description = None;
         docs.push(Variant { value, doc });
     }

@@ -11,8 +11,14 @@ const PREFIX: &str = "x-crdgen-";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Hint {
     Allow(String),
+    /// Keywords for the node at a path below this one.
+    At(String, Value),
     Descriptions(Descriptions),
+    Fields(FieldEdit, Vec<String>),
     Format(String),
+    Gate(String),
+    /// Another marker on this node depends on the gate.
+    GatedMarker(String),
     Group(Quota, Vec<String>),
     Immutable,
     /// Keywords for the items of a list whose schema is behind a reference.
@@ -22,9 +28,18 @@ pub(crate) enum Hint {
     NoProbe,
     Required,
     Rule(Value),
+    Schemaless,
     /// As `Items`, for a map's values.
     Values(Value),
     Without(Addition),
+}
+
+/// What becomes of the named fields of an embedded type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum FieldEdit {
+    Keep,
+    Drop,
+    Optional,
 }
 
 /// How the number of a group's fields that are set compares with one.
@@ -42,7 +57,6 @@ impl Hint {
         schema.insert(key, true.into());
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn from_key(key: &str) -> Option<Self> {
         serde_json::from_str(key.strip_prefix(PREFIX)?).ok()
     }
@@ -53,5 +67,13 @@ pub(super) fn set(schema: &mut Schema, keywords: Value) {
     for (keyword, value) in keywords.as_object().into_iter().flatten() {
         schema.insert(keyword.clone(), value.clone());
     }
+    // The keywords of an earlier marker have just been replaced, and so must its hint be.
+    let is_replaced = |key: &str| match Hint::from_key(key) {
+        Some(Hint::Keywords(Value::Object(earlier))) => earlier
+            .keys()
+            .all(|keyword| keywords.get(keyword).is_some()),
+        _ => false,
+    };
+    schema.ensure_object().retain(|key, _| !is_replaced(key));
     Hint::Keywords(keywords).leave(schema);
 }

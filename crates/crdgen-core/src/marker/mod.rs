@@ -23,6 +23,8 @@
 mod addition;
 mod bounds;
 mod docs;
+mod embedded;
+mod gate;
 mod group;
 mod hint;
 mod nested;
@@ -37,9 +39,13 @@ pub use bounds::{
     MinLength, MinProperties, Minimum, MultipleOf, Number,
 };
 pub use docs::{Allow, Descriptions, ExternalDocs, NoProbe};
+pub use embedded::{At, DropFields, KeepFields, OptionalFields};
+#[cfg(feature = "cli")]
+pub(crate) use gate::with_open_gates;
+pub use gate::{Gate, WithGate, WithoutGate};
 pub use group::{AtLeastOneOf, AtMostOneOf, ExactlyOneOf};
 #[cfg(feature = "cli")]
-pub(crate) use hint::{Hint, Quota};
+pub(crate) use hint::{FieldEdit, Hint, Quota};
 pub use nested::{Items, Values};
 pub use presence::{Immutable, Nullable, Required};
 pub use rule::{Reason, Rule};

@@ -36,10 +36,13 @@ fn descend(
     let inner = schema.get_mut(keyword).filter(|inner| **inner != false);
     match inner.and_then(|inner| inner.try_into().ok()) {
         Some(inner) => marker.transform(inner),
-        None => {
-            let mut keywords = Schema::default();
-            marker.transform(&mut keywords);
-            hint(keywords.to_value()).leave(schema);
-        }
+        None => hint(keywords_of(marker)).leave(schema),
     }
+}
+
+/// What the marker writes, for a node that it cannot reach itself.
+pub(super) fn keywords_of(marker: &mut impl Transform) -> Value {
+    let mut keywords = Schema::default();
+    marker.transform(&mut keywords);
+    keywords.to_value()
 }

@@ -72,6 +72,7 @@ impl Transform for Schemaless {
             .ensure_object()
             .retain(|keyword, _| !STRUCTURE.contains(&keyword.as_str()));
         PreserveUnknownFields.transform(schema);
+        Hint::Schemaless.leave(schema);
     }
 }
 

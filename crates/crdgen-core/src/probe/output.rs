@@ -101,7 +101,9 @@ impl<'s> Prober<'s> {
             .into_iter()
             .flat_map(|members| members.keys());
         let is_pruned = |name: &&String| {
-            !schema.properties.contains_key(*name) && !place.is_resource_field(name)
+            !schema.properties.contains_key(*name)
+                && !place.is_resource_field(name)
+                && !schema.origin.stated.left_out.contains(*name)
         };
         let Some(name) = names
             .find(is_pruned)

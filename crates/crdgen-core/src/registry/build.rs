@@ -2,51 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::crds::Definition;
-use crdgen_engine::model::{Crd, Finding, LintRule, Path};
+use crdgen_engine::model::{Crd, Finding, Gated, LintRule, Path};
 use crdgen_engine::threads;
 use serde_json::Value;
 
+use super::built::Kinds;
 use super::versions::{self, Part};
 use super::{Entry, Manifest, Registry, RustType, Settings};
-use crate::lower::{self, Source};
-use crate::marker::Addition;
+use crate::lower::{self, Gates, Source};
+use crate::marker::{Addition, with_open_gates};
 use crate::panics;
 use crate::probe::{self, Freedom};
 
-/// The registry's CRDs, sorted by name, and what building them found. Not yet linted.
-#[derive(Default)]
-pub(crate) struct Built {
-    pub definitions: Vec<Definition>,
-    pub findings: Vec<Finding>,
-}
-
-impl Built {
-    pub(crate) fn crds(&self) -> impl Iterator<Item = &Crd> {
-        self.definitions.iter().map(|definition| &definition.crd)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.definitions.is_empty() && self.findings.is_empty()
-    }
-}
-
 impl Registry {
-    pub(crate) fn build_unchecked(&self) -> Built {
-        let mut built = Built::default();
-        if let Err(error) = &self.settings.kubernetes {
-            let message = format!("in `Registry::kubernetes`, {error}");
-            built.findings.push(Finding::new(
-                LintRule::EmptyKubernetesRange,
-                Path::root(),
-                message,
-            ));
-        }
+    /// The CRDs with these gates open.
+    pub(super) fn build_kinds(&self, gates: Gates) -> Kinds {
+        let mut settings = self.settings.clone();
+        settings.lowering.gates = gates;
+        let is_in_channel = |(_, entry): &(usize, &Entry)| match entry {
+            Entry::Type(kind) => {
+                !(kind.options.gates.iter()).any(|gate| settings.lowering.gates.hides(gate))
+            }
+            Entry::ReadyMade(_) => true,
+        };
+        let mut built = Kinds::default();
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         let parts = threads::map(
-            self.entries.iter().enumerate(),
+            self.entries.iter().enumerate().filter(is_in_channel),
             |(index, entry)| match entry {
-                Entry::Type(kind) => kind.build(&self.settings),
+                Entry::Type(kind) => kind.build(&settings),
                 Entry::ReadyMade(manifest) => ready_made(manifest, index + 1),
             },
         );
@@ -107,8 +91,11 @@ impl RustType {
             self.options.mark(&mut source);
             source
         };
-        let (outline, source) =
-            threads::join(|| self.outline(is_like_kube), || panics::catch(source));
+        let gates = &settings.lowering.gates;
+        let (outline, source) = threads::join(
+            || with_open_gates(&gates.open, || self.outline(is_like_kube)),
+            || with_open_gates(&gates.open, || panics::catch(source)),
+        );
         let source = source.map_err(|cause| {
             let help = "look at its hand-written `JsonSchema`, `schema_with` and default functions";
             self.failure(
@@ -126,7 +113,7 @@ impl RustType {
             .versions
             .first_mut()
             .and_then(|version| version.schema.take());
-        let (schema, mut findings) = match kubes {
+        let (mut schema, mut findings) = match kubes {
             _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering, targets),
             Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, targets),
             None => {
@@ -136,6 +123,10 @@ impl RustType {
                 return Err(self.failure(LintRule::MissingSchema, message.to_owned(), help));
             }
         };
+        for gate in &self.options.gates {
+            findings.extend(gates.unknown(gate));
+            schema.origin.stated.gates.push((gate.clone(), Gated::Node));
+        }
         crd.versions.truncate(1);
         if let Some(version) = crd.versions.first_mut() {
             version.schema = Some(schema);

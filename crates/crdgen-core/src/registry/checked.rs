@@ -1,14 +1,13 @@
 //! A registry's CRDs once they are linted: for the commands, for tests, and for operators that
 //! install their own.
 
-use std::collections::HashMap;
-
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Finding, LintRule, Path};
-use crdgen_engine::{Crds, Severity, threads};
+use crdgen_engine::{Crds, threads};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::{Built, Registry, Settings, allow, in_rust};
+use super::{Built, Registry};
 
 /// Why a registry gives no CRDs.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -52,12 +51,27 @@ impl Registry {
     ///
     /// If a marker is wrong, or the API server would refuse one of them.
     pub fn build(&self) -> Result<Crds, BuildError> {
+        let definitions = self.without_errors()?.default.definitions;
+        Ok(Crds::new(definitions).with_target(self.settings.targets()))
+    }
+
+    /// The objects that `crdgen emit` would print for the roles, and then for the admission webhooks.
+    ///
+    /// # Errors
+    ///
+    /// As [`Registry::build`].
+    pub fn manifests(&self) -> Result<Vec<Value>, BuildError> {
+        let bundle = self.without_errors()?.into_bundle();
+        Ok([bundle.roles, bundle.webhooks].concat())
+    }
+
+    fn without_errors(&self) -> Result<Built, BuildError> {
         threads::on_deep_stack(|| {
             let built = self.build_unchecked();
             let mut findings = built.lint(&self.settings);
             findings.retain(Finding::is_error);
             match findings.is_empty() {
-                true => Ok(Crds::new(built.definitions).with_target(self.settings.targets())),
+                true => Ok(built),
                 false => Err(BuildError { findings }),
             }
         })
@@ -80,37 +94,5 @@ impl Registry {
             })
         };
         threads::on_deep_stack(|| self.build()?.definitions().iter().map(convert).collect())
-    }
-}
-
-impl Built {
-    /// Everything there is to say about these CRDs, with the Rust type and field of each finding.
-    /// Leaves out the warnings that the settings or a marker allow.
-    pub(crate) fn lint(&self, settings: &Settings) -> Vec<Finding> {
-        let linted = threads::flat_map(&self.definitions, |definition| {
-            allow::unknown_in_markers(&definition.crd).chain(definition.lint(settings.targets()))
-        });
-        let findings = allow::unknown_in_settings(&settings.allowed)
-            .chain(self.findings.iter().cloned())
-            .chain(linted);
-        let crds: HashMap<_, _> = self.crds().map(|crd| (crd.name(), crd)).collect();
-        findings
-            // The server would install such a CRD, but crdgen writes none that refuses every value.
-            .map(|finding| match finding.is(LintRule::BoundOutsideFormat) {
-                true => Finding {
-                    severity: Severity::Error,
-                    ..finding
-                },
-                false => finding,
-            })
-            .filter(|finding| !settings.allows(finding))
-            .filter_map(|mut finding| {
-                let Some(crd) = finding.resource().and_then(|name| crds.get(name)) else {
-                    return Some(finding);
-                };
-                in_rust::translate(crd, &mut finding);
-                (!allow::is_marked(crd, &finding)).then_some(finding)
-            })
-            .collect()
     }
 }

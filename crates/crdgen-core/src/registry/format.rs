@@ -26,6 +26,10 @@ pub enum Format {
     Kustomize,
     /// `rbac/<group>.yaml`: viewer and editor ClusterRoles, aggregated to the built-in roles.
     Rbac,
+    /// `rbac/role.yaml`: the operator's own [roles](Registry::role). It is on if there are any.
+    Role,
+    /// `webhook/manifests.yaml`: the [admission webhooks](Registry::webhook). It is on if there are any.
+    Webhooks,
 }
 
 impl Format {
@@ -39,8 +43,14 @@ impl Format {
         Self::Helm,
         Self::Kustomize,
         Self::Rbac,
+        Self::Role,
+        Self::Webhooks,
     ];
 }
+
+const CHANNEL: &str = "{channel}";
+/// Where the CRDs of a channel other than the default go, unless the registry names their place.
+const CHANNEL_CRDS: &str = "{channel}/crds/";
 
 /// The part of the settings that only rendering reads.
 #[derive(Clone, Debug)]
@@ -80,6 +90,45 @@ impl Rendering {
         is_chosen(format) || format == Format::Crd && is_chosen(Format::Kustomize)
     }
 
+    /// With `{channel}` filled in.
+    pub(super) fn of_channel(&self, name: &str) -> Self {
+        let mut rendering = self.clone();
+        rendering.formats.extend([Format::Role, Format::Webhooks]);
+        for path in rendering.paths.values_mut().flatten() {
+            *path = path.replace(CHANNEL, name);
+        }
+        rendering
+    }
+
+    /// Only the paths that have `{channel}`, since the rest are the default channel's.
+    pub(super) fn of_other_channel(&self, name: &str) -> Self {
+        let mut paths = self.paths.clone();
+        if self.writes(Format::Crd) {
+            paths
+                .entry(Format::Crd)
+                .or_insert(vec![CHANNEL_CRDS.to_owned()]);
+        }
+        paths.retain(|format, paths| {
+            paths.retain(|path| path.contains(CHANNEL));
+            // Without an entry, a kustomization would turn on the CRDs' usual path.
+            !paths.is_empty() || *format == Format::Crd
+        });
+        Self {
+            formats: BTreeSet::new(),
+            ..Self {
+                paths,
+                ..self.clone()
+            }
+            .of_channel(name)
+        }
+    }
+
+    /// Whether the format's `nth` path is written once for each channel.
+    pub(crate) fn is_for_each_channel(&self, format: Format, nth: usize) -> bool {
+        let path = self.paths.get(&format).and_then(|paths| paths.get(nth));
+        path.is_some_and(|path| path.contains(CHANNEL))
+    }
+
     /// These formats at their usual paths, for someone else's CRDs.
     pub(crate) fn for_manifests(self, formats: impl Iterator<Item = Format>) -> Self {
         Self {
@@ -112,7 +161,11 @@ impl Registry {
     /// `{group}`, `{version}`, `{kind}`, `{Kind}`, `{plural}` and `{singular}` are filled in. A path
     /// without any of them is one file for all kinds, and one that ends in `/` is a folder for the
     /// usual files. For [`Format::Helm`] a folder gets a whole chart; a file, or a folder in
-    /// `templates/`, gets only the CRDs' templates, for a chart of your own.
+    /// `templates/`, gets only the CRDs' templates, for a chart of your own. Roles and webhooks in
+    /// a `templates/` folder are templates too.
+    ///
+    /// A path with `{channel}` is written for each [channel](Registry::channel), and any other for
+    /// the default one.
     ///
     /// ```
     /// # use crdgen_core as crdgen;
@@ -143,8 +196,8 @@ impl Registry {
         self
     }
 
-    /// In a chart, whatever is in this namespace follows the release instead: a conversion webhook's
-    /// Service, and its cert-manager Certificate.
+    /// In a chart, whatever is in this namespace follows the release instead: a webhook's Service and
+    /// cert-manager Certificate, and the operator's ServiceAccount and Roles.
     pub fn release_namespace(mut self, namespace: impl Into<String>) -> Self {
         self.settings.rendering.release_namespace = Some(namespace.into());
         self

@@ -1,29 +1,37 @@
 //! The kinds, their versions, and the settings.
 
+mod admission;
 mod allow;
 mod build;
+mod built;
+mod channel;
 mod checked;
 mod format;
 mod in_rust;
 #[cfg(feature = "kube5")]
 mod kube5;
 mod options;
+mod resource;
+mod role;
 mod settings;
 mod versions;
 mod webhook;
 
 use crdgen_engine::manifest;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::probe::{self, RoundTrip};
-pub(crate) use build::Built;
+pub use admission::{AdmissionWebhook, FailurePolicy, Operation, Selector, SideEffects};
+pub(crate) use built::{Built, Bundle};
 pub use checked::BuildError;
 pub use format::Format;
 pub(crate) use format::Rendering;
 pub use options::Options;
+pub use resource::{Resource, WithSchema, WithoutSchema};
+pub use role::{Role, Verb};
 pub(crate) use settings::Settings;
 pub(crate) use webhook::CA_FROM;
 pub use webhook::Webhook;
@@ -68,6 +76,8 @@ macro_rules! registry {
 #[must_use]
 pub struct Registry {
     entries: Vec<Entry>,
+    roles: Vec<Role>,
+    webhooks: Vec<AdmissionWebhook>,
     pub(crate) settings: Settings,
 }
 
@@ -85,7 +95,7 @@ struct RustType {
     name: &'static str,
     /// kube's own `crd()`.
     crd: Box<dyn Fn() -> Manifest + Send + Sync>,
-    schema: fn(&mut SchemaGenerator) -> Schema,
+    schema: resource::SchemaFn,
     round_trip: Option<RoundTrip>,
     options: Options,
 }

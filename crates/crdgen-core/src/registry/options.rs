@@ -30,6 +30,7 @@ pub struct Options {
     pub(super) is_like_kube: bool,
     pub(super) is_unprobed: bool,
     pub(super) conversion: Option<Webhook>,
+    pub(super) gates: Vec<String>,
     root: Vec<Marker>,
     name: Vec<Marker>,
     scale: Option<Scale>,
@@ -73,6 +74,13 @@ impl Options {
     /// effects. [`marker::NoProbe`](crate::marker::NoProbe) does so for one field.
     pub fn no_probe(mut self) -> Self {
         self.is_unprobed = true;
+        self
+    }
+
+    /// Puts this version of the kind behind a [gate](crate::marker::Gate). A kind whose versions are
+    /// all hidden is not in the channel.
+    pub fn gate(mut self, name: impl Into<String>) -> Self {
+        self.gates.push(name.into());
         self
     }
 

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use crdgen_engine::model::{Crd, Finding};
 use crdgen_engine::{Target, TargetError, Targets};
 
+use super::channel::Channels;
 use super::{Registry, Rendering};
 use crate::lower::Lowering;
 use crate::marker::{Addition, Descriptions};
@@ -19,6 +20,7 @@ pub(crate) struct Settings {
     pub allowed: Vec<String>,
     pub labels: BTreeMap<String, String>,
     pub annotations: BTreeMap<String, String>,
+    pub channels: Channels,
     pub lowering: Lowering,
     pub rendering: Rendering,
 }
@@ -31,6 +33,7 @@ impl Default for Settings {
             allowed: Vec::new(),
             labels: BTreeMap::new(),
             annotations: BTreeMap::new(),
+            channels: Channels::default(),
             lowering: Lowering::default(),
             rendering: Rendering::default(),
         }
@@ -41,6 +44,14 @@ impl Settings {
     /// The versions that the CRDs are made for. An empty range has its own finding.
     pub(crate) fn targets(&self) -> Targets {
         self.kubernetes.clone().unwrap_or_default()
+    }
+
+    /// How a channel is written. `None` stands for the default.
+    pub(crate) fn rendering_of(&self, channel: Option<&str>) -> Rendering {
+        match channel {
+            Some(name) => self.rendering.of_other_channel(name),
+            None => self.rendering.of_channel(&self.channels.default),
+        }
     }
 
     /// Whether `finding` is a warning that is allowed everywhere.

@@ -1,4 +1,4 @@
-//! The webhook that converts between a kind's versions.
+//! Where a webhook is served, and how the server trusts it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use crdgen_engine::model::{
@@ -8,7 +8,8 @@ use crdgen_engine::model::{
 /// The annotation by which cert-manager injects a Certificate's CA.
 pub(crate) const CA_FROM: &str = "cert-manager.io/inject-ca-from";
 
-/// A conversion webhook. See [`Options::conversion`](crate::Options::conversion).
+/// Where a webhook is served. See [`Options::conversion`](crate::Options::conversion) and
+/// [`AdmissionWebhook`](crate::AdmissionWebhook).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Webhook {
@@ -25,8 +26,17 @@ enum Address {
     Url(String),
 }
 
+/// A [`Webhook`] as manifests have it.
+pub(super) struct Client {
+    pub config: ClientConfig,
+    /// The value of [`CA_FROM`].
+    pub certificate: Option<String>,
+    /// An error for each setting that cannot be written.
+    pub faults: Vec<Finding>,
+}
+
 impl Webhook {
-    /// The webhook behind this Service, at `/convert` on port 443.
+    /// The webhook behind this Service, on port 443. A conversion webhook is at `/convert`.
     pub fn service(namespace: impl Into<String>, name: impl Into<String>) -> Self {
         Self::at(Address::Service {
             namespace: namespace.into(),
@@ -74,8 +84,7 @@ impl Webhook {
         self
     }
 
-    /// Gives an error for each setting that cannot be written.
-    pub(super) fn apply(&self, crd: &mut Crd) -> Vec<Finding> {
+    pub(super) fn client(&self, usual_path: &str) -> Client {
         let mut client = ClientConfig {
             ca_bundle: self.ca_bundle.clone(),
             ..ClientConfig::default()
@@ -86,7 +95,7 @@ impl Webhook {
                 client.service = Some(Service {
                     name: name.clone(),
                     namespace: namespace.clone(),
-                    path: Some(self.path.clone().unwrap_or_else(|| "/convert".to_owned())),
+                    path: Some(self.path.clone().unwrap_or_else(|| usual_path.to_owned())),
                     // The server would fill it in, which some GitOps tools see as drift.
                     port: Some(self.port.unwrap_or(443).into()),
                 });
@@ -113,23 +122,36 @@ impl Webhook {
             }
             (None, _) => None,
         };
-        (crd.metadata.annotations).extend(source.map(|source| (CA_FROM.to_owned(), source)));
+        let finding = |(message, help): (&str, &str)| {
+            Finding::new(LintRule::InvalidConversion, Path::root(), message).with_help(help)
+        };
+        Client {
+            config: client,
+            certificate: source,
+            faults: faults.into_iter().map(finding).collect(),
+        }
+    }
+
+    /// Makes this the CRD's conversion webhook, and gives the faults.
+    pub(super) fn apply(&self, crd: &mut Crd) -> Vec<Finding> {
+        let Client {
+            config,
+            certificate,
+            faults,
+        } = self.client("/convert");
+        (crd.metadata.annotations).extend(certificate.map(|source| (CA_FROM.to_owned(), source)));
         crd.conversion = Some(Conversion {
             strategy: Strategy::Webhook,
             webhook: Some(model::Webhook {
-                client_config: Some(client),
+                client_config: Some(config),
                 conversion_review_versions: vec!["v1".to_owned()],
             }),
         });
-        let finding = |(message, help): (&str, &str)| Finding {
+        let place = |finding| Finding {
             resource: Some(crd.name().to_owned()),
-            ..Finding::new(
-                LintRule::InvalidConversion,
-                Path::of(["spec", "conversion"]),
-                message,
-            )
-            .with_help(help)
+            path: Path::of(["spec", "conversion"]),
+            ..finding
         };
-        faults.into_iter().map(finding).collect()
+        faults.into_iter().map(place).collect()
     }
 }

@@ -74,7 +74,7 @@ impl Generator for Reference {
         let pages = each(&groups(job.crds), |group| {
             Ok((
                 Subject::group(group.name),
-                reference::page(group, &job.templates)?,
+                reference::page(group, job.templates)?,
             ))
         })?;
         job.text_files(&self.pattern(path)?, Language::Markdown, pages)
@@ -95,7 +95,7 @@ impl Generator for Samples {
             return job.object_files(&pattern, &objects);
         }
         let texts = each(&kinds, |&kind| {
-            Ok((subject(kind), sample::manifest(kind, &job.templates)?))
+            Ok((subject(kind), sample::manifest(kind, job.templates)?))
         })?;
         job.text_files(&pattern, Language::Sample, texts)
     }

@@ -2,6 +2,7 @@
 
 use crdgen_engine::model::Crd;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::header::{self, Language};
 use super::path_pattern::{PathPattern, Subject};
@@ -32,10 +33,14 @@ pub(super) trait Generator: Sync {
 }
 
 /// What there is to generate from.
+#[derive(Clone, Copy)]
 pub(super) struct Job<'j> {
+    /// Of one channel.
     pub crds: &'j [Crd],
+    pub roles: &'j [Value],
+    pub webhooks: &'j [Value],
     pub settings: &'j Rendering,
-    pub templates: Templates,
+    pub templates: &'j Templates,
 }
 
 pub(crate) struct File {
@@ -52,6 +57,8 @@ pub(crate) struct File {
 pub(crate) enum Holds {
     Crds,
     CrdTemplates,
+    /// Helm templates of anything but the default channel's CRDs.
+    OtherTemplates,
     Other,
 }
 

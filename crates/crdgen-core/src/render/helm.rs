@@ -6,7 +6,9 @@ use serde_json::json;
 use super::api::groups;
 use super::generator::{File, Generator, Holds, Job, holding};
 use super::header::Language;
+use super::operator::Operator;
 use super::path_pattern::{PathPattern, Subject};
+use super::release_namespace::StandIn;
 use super::{Error, each, yaml};
 use crate::registry::CA_FROM;
 
@@ -56,23 +58,27 @@ impl Generator for Helm {
                 vec![(Subject::default(), text)],
             )?);
         }
+        let own = [(Operator::Roles, "role"), (Operator::Webhooks, "webhooks")];
+        for (generator, name) in own.iter().filter(|_| is_whole_chart) {
+            files.extend(generator.files(job, &format!("{path}templates/{name}.yaml"))?);
+        }
         Ok(files)
     }
 }
 
 /// Whether `path` is a folder for a whole chart. Any other path gets the templates alone.
 fn is_chart(path: &str) -> bool {
-    path.ends_with('/') && !path.split('/').any(|part| part == "templates")
+    path.ends_with('/') && !is_in_templates(path)
+}
+
+pub(crate) fn is_in_templates(path: &str) -> bool {
+    path.split('/').any(|part| part == "templates")
 }
 
 fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error> {
     let mut manifest = yaml(crd)?;
     let mut metadata = crd.metadata.clone();
-    // The template escapes every action in a CRD, so this word stands in for one until then.
-    let mut stand_in = "crdgen-release-namespace".to_owned();
-    while manifest.contains(&stand_in) {
-        stand_in.push('x');
-    }
+    let stand_in = StandIn::absent_from(&manifest);
     if let Some(namespace) = &job.settings.release_namespace {
         let moved = moved_webhook(crd, namespace, &stand_in);
         (manifest, metadata) = (yaml(&moved)?, moved.metadata);
@@ -94,16 +100,11 @@ fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error>
         "keep_condition": is_whole_chart.then_some(".Values.crds.keep"),
     });
     let text = job.templates.render("chart/crd.yaml.j2", &context)?;
-    // Alone and unquoted, a namespace such as `123` would be a number.
-    let text = text.replace(
-        &format!("{stand_in}\n"),
-        "{{ .Release.Namespace | quote }}\n",
-    );
-    Ok(text.replace(&stand_in, "{{ .Release.Namespace }}"))
+    Ok(stand_in.into_actions(&text))
 }
 
 /// The CRD with its webhook's Service and Certificate in the namespace `to`, if they are in `from`.
-fn moved_webhook(crd: &Crd, from: &str, to: &str) -> Crd {
+fn moved_webhook(crd: &Crd, from: &str, to: &StandIn) -> Crd {
     let mut crd = crd.clone();
     let webhook = crd
         .conversion
@@ -111,14 +112,10 @@ fn moved_webhook(crd: &Crd, from: &str, to: &str) -> Crd {
         .and_then(|conversion| conversion.webhook.as_mut());
     let service = webhook.and_then(|webhook| webhook.client_config.as_mut()?.service.as_mut());
     if let Some(service) = service.filter(|service| service.namespace == from) {
-        to.clone_into(&mut service.namespace);
+        to.0.clone_into(&mut service.namespace);
     }
-    if let Some(source) = crd.metadata.annotations.get_mut(CA_FROM)
-        && let Some((_, name)) = source
-            .split_once('/')
-            .filter(|(namespace, _)| *namespace == from)
-    {
-        *source = format!("{to}/{name}");
+    if let Some(source) = crd.metadata.annotations.get_mut(CA_FROM) {
+        to.move_certificate(source, from);
     }
     crd
 }

@@ -1,4 +1,4 @@
-//! A kustomization that lists the CRDs and the roles.
+//! A kustomization that lists the CRDs, the roles and the webhooks.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use super::Error;
 use super::files::patterns;
 use super::generator::{File, Generator, Job};
 use super::header::Language;
-use super::path_pattern::Subject;
+use super::helm::is_in_templates;
+use super::path_pattern::{PathPattern, Subject};
 use crate::registry::Format;
 
 pub(super) struct Kustomize;
@@ -22,19 +23,28 @@ impl Generator for Kustomize {
         let pattern = self.pattern(path)?;
         let own = pattern.fill(Subject::default())?;
         let mut resources = BTreeSet::new();
-        for format in [Format::Crd, Format::Rbac] {
+        let crds = Vec::from_iter(job.crds.iter().map(Subject::crd));
+        let one_if_any =
+            |objects: &[_]| Vec::from_iter(objects.first().map(|_| Subject::default()));
+        for (format, subjects) in [
+            (Format::Crd, crds.clone()),
+            (Format::Rbac, crds),
+            (Format::Role, one_if_any(job.roles)),
+            (Format::Webhooks, one_if_any(job.webhooks)),
+        ] {
+            let mut copies = patterns(format, job.settings)?;
+            let can_be_template = matches!(format, Format::Role | Format::Webhooks);
+            copies.retain(|copy| !(can_be_template && is_in_templates(copy.fixed_part())));
             // Of several copies the nearest, since Kustomize loads no file above its own folder.
-            let copies = patterns(format, job.settings)?.into_iter();
-            let nearest = copies.min_by_key(|copy| {
+            let distance = |copy: &&PathPattern| {
                 relative(&own, &format!("{}/", copy.fixed_part()))
                     .matches("../")
                     .count()
-            });
-            for (copy, crd) in nearest
-                .iter()
-                .flat_map(|copy| job.crds.iter().map(move |crd| (copy, crd)))
-            {
-                resources.insert(relative(&own, &copy.fill(Subject::crd(crd))?));
+            };
+            if let Some(nearest) = copies.iter().min_by_key(distance) {
+                for subject in subjects {
+                    resources.insert(relative(&own, &nearest.fill(subject)?));
+                }
             }
         }
         let text = job

@@ -5,7 +5,10 @@ use crdgen_engine::model::{Crd, nearest};
 
 use super::Error;
 
-const PLACEHOLDERS: [&str; 6] = ["group", "version", "kind", "Kind", "plural", "singular"];
+/// The settings have filled in `{channel}` before a pattern is made.
+const PLACEHOLDERS: [&str; 7] = [
+    "channel", "group", "version", "kind", "Kind", "plural", "singular",
+];
 
 /// A path below the output folder, with `/`, and placeholders in braces.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use super::Error;
 use crate::registry::{Format, Registry, Settings};
 
 fn files(crds: &[Crd], settings: &Settings) -> Result<BTreeMap<String, String>, Error> {
-    let files = super::files(crds, &settings.rendering)?.into_iter();
+    let files = super::files(&crds.to_vec().into(), settings)?.into_iter();
     Ok(files.map(|file| (file.path, file.content)).collect())
 }
 

@@ -7,6 +7,7 @@ mod eval;
 mod field_path;
 mod format_string;
 mod library;
+pub(crate) mod match_condition;
 mod parse;
 #[cfg(test)]
 mod tests;

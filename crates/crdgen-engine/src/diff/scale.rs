@@ -83,10 +83,8 @@ struct ScaleField {
 
 impl ScaleField {
     fn unfit<'s>(self, old: &Version, new: &Version) -> Option<UnprovenChange<'s>> {
-        // Only the operator writes a status that has a subresource, and it counts real replicas.
-        let is_counted = old.subresources.status && self.path.starts_with(&Path::of(["status"]));
         let roots = (old.schema.as_ref()?, new.schema.as_ref()?);
-        if self.fits(roots, self.path.steps(), is_counted) {
+        if self.fits(roots, self.path.steps()) {
             return None;
         }
         let message = match self.fit.ty {
@@ -113,17 +111,16 @@ impl ScaleField {
     }
 
     /// Whether every old object has, under the new schema, nothing unfit at `steps`.
-    fn fits(&self, (old, new): (&Schema, &Schema), steps: &[Step], is_counted: bool) -> bool {
+    fn fits(&self, (old, new): (&Schema, &Schema), steps: &[Step]) -> bool {
         let [Step::Field(name), rest @ ..] = steps else {
-            let is_fit =
-                implies(old, &self.fit, self.target) || is_counted && old.ty == self.fit.ty;
+            let is_fit = implies(old, &self.fit, self.target);
             let is_null_new = new.nullable && !(self.was_read && old.nullable);
             return (self.was_read || is_fit) && !is_null_new;
         };
         let kept = |owner| Schema::member(owner, name).or(others(owner));
         match (kept(old), kept(new)) {
             _ if !old.is(Type::Object) && !self.was_read && steps != self.path.steps() => false,
-            (Some(old), Some(new)) => self.fits((old, new), rest, is_counted),
+            (Some(old), Some(new)) => self.fits((old, new), rest),
             (None, Some(new)) => new.default.as_ref().is_none_or(|default| {
                 self.holds_fit(&check_value(new, default, self.target).stored, rest)
             }),

@@ -3,7 +3,7 @@
 
 mod format;
 mod mail;
-pub(crate) mod names;
+pub mod names;
 pub(crate) mod net;
 pub(crate) mod number;
 pub(crate) mod pattern;

@@ -4,7 +4,7 @@
 use super::pattern;
 
 /// `Err` holds the requirement.
-pub(crate) type Checked = Result<(), &'static str>;
+pub type Checked = Result<(), &'static str>;
 
 fn require(holds: bool, requirement: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(requirement) }
@@ -22,7 +22,7 @@ fn is_label(text: &str) -> bool {
 }
 
 /// An RFC 1123 label, such as a namespace.
-pub(crate) fn dns_label(text: &str) -> Checked {
+pub fn dns_label(text: &str) -> Checked {
     require(text.len() <= 63, "must be at most 63 characters")?;
     require(
         is_label(text),
@@ -40,7 +40,7 @@ pub(crate) fn dns_1035_label(text: &str) -> Checked {
 }
 
 /// An RFC 1123 subdomain, such as an object's name or an API group.
-pub(crate) fn dns_subdomain(text: &str) -> Checked {
+pub fn dns_subdomain(text: &str) -> Checked {
     require(text.len() <= 253, "must be at most 253 characters")?;
     require(
         text.split('.').all(is_label),
@@ -59,7 +59,7 @@ pub(crate) fn prefix(text: &str, check: fn(&str) -> Checked) -> Checked {
 }
 
 /// A label's or annotation's key, or a finalizer: a name with an optional `domain/` before it.
-pub(crate) fn qualified_name(text: &str) -> Checked {
+pub fn qualified_name(text: &str) -> Checked {
     let name = match text.split_once('/') {
         Some((domain, name)) => {
             require(
@@ -74,7 +74,7 @@ pub(crate) fn qualified_name(text: &str) -> Checked {
     label_value(name)
 }
 
-pub(crate) fn label_value(text: &str) -> Checked {
+pub fn label_value(text: &str) -> Checked {
     require(text.len() <= 63, "must be at most 63 characters")?;
     require(
         text.is_empty() || is_word(text, |c| c.is_ascii_alphanumeric(), "-_."),
@@ -83,7 +83,7 @@ pub(crate) fn label_value(text: &str) -> Checked {
 }
 
 /// A name that can stand in a URL's path, which is all that an embedded resource needs.
-pub(crate) fn path_segment(text: &str) -> Checked {
+pub fn path_segment(text: &str) -> Checked {
     require(!matches!(text, "." | ".."), "must not be `.` or `..`")?;
     require(!text.contains(['/', '%']), "must not contain `/` or `%`")
 }

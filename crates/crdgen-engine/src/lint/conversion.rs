@@ -35,6 +35,13 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
     }
 }
 
+/// The faults in a webhook's address, which an admission webhook shares with a conversion webhook.
+pub fn check_client(client: &ClientConfig) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    Faults(&mut findings).client(client, &Path::of(["clientConfig"]));
+    findings
+}
+
 impl Faults<'_> {
     fn add(&mut self, at: Path, message: impl Into<String>, help: &str) {
         let finding = Finding::new(LintRule::InvalidConversion, at, message);

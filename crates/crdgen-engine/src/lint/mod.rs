@@ -25,6 +25,7 @@ mod status;
 mod structure;
 mod support;
 mod versions;
+mod webhook;
 
 use crate::model::{Crd, Finding, Problem, Schema, Version, across_targets};
 use crate::{Target, Targets, threads};
@@ -32,7 +33,9 @@ use sink::FindingSink;
 
 pub use allow::{NotAllowable, allowable};
 pub use cel::{EXPRESSION_LIMIT, Trap, rule_cost};
+pub use conversion::check_client;
 pub use support::Support;
+pub use webhook::check_match_condition;
 
 /// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
 pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {

@@ -149,15 +149,30 @@ rules! {
     InconsistentVersions = "inconsistent-versions", RegistryError,
         "Versions of a kind differ in names, scope, metadata or webhook",
         "Make them agree";
+    InvalidChannel = "invalid-channel", RegistryError,
+        "A channel's name is not a DNS label, is declared twice, or is the default and not declared",
+        "Declare each once with `Registry::channel`";
+    InvalidRole = "invalid-role", RegistryError,
+        "The server would refuse the operator's role, or a rule of it can match nothing",
+        "The message names the part";
+    InvalidWebhook = "invalid-webhook", RegistryError,
+        "The server would refuse an admission webhook, or it matches nothing",
+        "The message names the part";
     KubePanic = "kube-panic", RegistryError,
         "kube's `crd()`, or a hand-written schema function, panics",
         r#"`#[kube(schema = "disabled", derive = "JsonSchema")]`"#;
+    NeededField = "needed-field", RegistryError,
+        "A gate or a marker leaves out a field that serde cannot do without",
+        "Make it an `Option`, or keep it";
     MisplacedMarker = "misplaced-marker", RegistryError,
         "A marker does not fit its type",
         "Move it, perhaps into `Items` or `Values`";
     SchemaTooLarge = "schema-too-large", RegistryError,
         "With its types written out, the schema passes 100,000 nodes",
         "`Schemaless` on what repeats";
+    UnknownGate = "unknown-gate", RegistryError,
+        "No channel has this gate",
+        "Add it to one with `Registry::channel`";
     UnknownMarkerField = "unknown-marker-field", RegistryError,
         "A marker names a field that does not exist",
         "Use its name on the wire";
@@ -194,6 +209,9 @@ rules! {
     IgnoredKeyword = "ignored-keyword", Warning,
         "The server drops the keyword, or it does nothing on this type",
         "Remove or respell it";
+    IncompatibleChannel = "incompatible-channel", Warning,
+        "Moving from the default channel to another is not proved compatible",
+        "Gate only what adds or loosens";
     LooseSchema = "loose-schema", Warning,
         "The server can store something here that the Rust type cannot read",
         "Follow the help, or check it in the operator and allow this";
@@ -206,6 +224,9 @@ rules! {
     MishandledBound = "mishandled-bound", Warning,
         "The server casts the bound to int64, and so refuses or admits the wrong values",
         "Use a whole bound inside int64";
+    MatchConditionField = "match-condition-field", Warning,
+        "A webhook's match condition reads a field that its kinds lack, so it never holds, or fails",
+        "Spell the field as it is on the wire";
     NeedsNewerServer = "needs-newer-server", Warning,
         "The server accepts it, but drops it or gets it wrong; a newer one does not",
         "Do without it, or support only newer servers";
@@ -218,6 +239,12 @@ rules! {
     PrunedObject = "pruned-object", Warning,
         "An object without properties loses all that is put in it",
         "Declare fields, or preserve them";
+    RbacEscalation = "rbac-escalation", Warning,
+        "The operator's role lets it raise its own rights",
+        "Name the resources, or allow this warning";
+    RbacWildcard = "rbac-wildcard", Warning,
+        "The operator's role has a wildcard, which also grants whatever is added later",
+        "List what it needs";
     RequiredStatus = "required-status", Warning,
         "Every create fails, or must invent a status",
         "Make it optional";

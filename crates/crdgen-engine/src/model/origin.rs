@@ -1,5 +1,7 @@
 //! What the Rust source or the manifest says about a schema node, beyond what a server stores.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 /// How a node was written. None of it goes into a manifest.
@@ -25,10 +27,24 @@ pub struct Origin {
 pub struct Stated {
     pub is_required: bool,
     pub is_nullable: bool,
-    /// The author has listed the values.
+    /// The author has listed the values, or hidden some behind a gate.
     pub has_values: bool,
     /// No value may be put through serde here.
     pub is_unprobed: bool,
+    /// Fields that the Rust type has, and a marker or a closed gate keeps out of the schema.
+    pub left_out: BTreeSet<String>,
+    /// The gates that bear on this node, and what each guards.
+    pub gates: Vec<(String, Gated)>,
+}
+
+/// What stands behind a gate.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gated {
+    /// The field, or at the root, the version.
+    Node,
+    /// The variant that this value, tag or key selects.
+    Variant(Option<Value>),
+    Marker,
 }
 
 impl Stated {
@@ -38,6 +54,12 @@ impl Stated {
         self.is_nullable |= other.is_nullable;
         self.has_values |= other.has_values;
         self.is_unprobed |= other.is_unprobed;
+        self.left_out.extend(other.left_out.iter().cloned());
+        for gate in &other.gates {
+            if !self.gates.contains(gate) {
+                self.gates.push(gate.clone());
+            }
+        }
     }
 }
 

@@ -43,6 +43,34 @@ impl Path {
             .collect()
     }
 
+    /// Reads a path as it is displayed. The first dot may be left out.
+    pub fn parse(mut text: &str) -> Option<Self> {
+        let mut path = Self::root();
+        while !matches!(text, "" | ".") {
+            let rest = text.strip_prefix('.').unwrap_or(text);
+            let (step, length) = match rest.as_bytes() {
+                [b'[', b']', ..] => (Step::Items, 2),
+                [b'{', b'}', ..] => (Step::Values, 2),
+                [b'[', quoted @ ..] => {
+                    let mut names = serde_json::Deserializer::from_slice(quoted).into_iter();
+                    let name = names.next()?.ok()?;
+                    let end = names.byte_offset();
+                    (quoted.get(end) == Some(&b']')).then_some((Step::Field(name), end + 2))?
+                }
+                _ => {
+                    let name = rest
+                        .split(['.', '[', '{'])
+                        .next()
+                        .filter(|name| !name.is_empty())?;
+                    (Step::Field(name.to_owned()), name.len())
+                }
+            };
+            path.push(step);
+            text = &rest[length..];
+        }
+        Some(path)
+    }
+
     pub fn steps(&self) -> &[Step] {
         &self.0
     }

@@ -43,6 +43,9 @@ pub(super) struct Args {
     /// Ignore the old CRDs of groups that the new side lacks
     #[arg(long, requires = "old")]
     own_groups: bool,
+    /// Take this channel of the registry and of a git revision, and not the default one
+    #[arg(long, value_name = "NAME", requires = "old")]
+    channel: Option<String>,
     /// Only count the compatible changes
     #[arg(long)]
     hide_compatible: bool,
@@ -131,8 +134,9 @@ impl Args {
         config: &Config,
         targets: Targets,
     ) -> anyhow::Result<Option<ChangeReport>> {
+        let channel = registry.settings.channels.select(self.channel.as_deref())?;
         let (old, new) = progress::show("Reading", None, |_| {
-            side::load_both(old, self.new.as_ref(), registry, config)
+            side::load_both(old, self.new.as_ref(), registry, channel, config)
         });
         let (mut old, Some(new)) = (old?, new?) else {
             return Ok(None);
@@ -181,16 +185,12 @@ impl Args {
         targets: Targets,
     ) -> anyhow::Result<Option<ChangeReport>> {
         let settings = &registry.settings;
-        let Some(crds) = gate::checked(gate::build(registry)?, settings, config) else {
+        let Some(bundle) = gate::checked(gate::build(registry)?, settings, config) else {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let plan = Plan::new(
-            folder,
-            render::files(&crds, &settings.rendering)?,
-            Source::Registry,
-        )?;
-        let drifted = DriftedCrds::of(&plan, &crds, &settings.rendering, targets);
+        let plan = Plan::new(folder, render::files(&bundle, settings)?, Source::Registry)?;
+        let drifted = DriftedCrds::of(&plan, &bundle.crds, &settings.rendering, targets);
         let mut changes = drifted.changes();
         for (file, errors) in &drifted.unreadable {
             if self.fail_on == FailOn::Breaking || self.accept.is_some() {

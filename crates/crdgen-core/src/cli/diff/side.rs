@@ -61,6 +61,7 @@ impl Side {
         &self,
         role: Role,
         settings: &Settings,
+        channel: Option<&str>,
         sought: &BTreeSet<String>,
     ) -> anyhow::Result<Loaded> {
         let (manifests, name) = match self {
@@ -71,7 +72,7 @@ impl Side {
             ),
             Self::Git(name, None) => {
                 let Found { crds, elsewhere } =
-                    revision::crds(&Revision::open(name)?, settings, sought)?;
+                    revision::crds(&Revision::open(name)?, settings, channel, sought)?;
                 if !elsewhere.is_empty() {
                     eprint(&printable(&format!(
                         "note: `{name}` has CRDs elsewhere than `generate` writes them; taking {}\n  help: `git:{name}:PATH` takes others\n",
@@ -104,13 +105,14 @@ pub(super) fn load_both(
     old: &Side,
     new: Option<&Side>,
     registry: &Registry,
+    channel: Option<&str>,
     config: &Config,
 ) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
     let settings = &registry.settings;
-    let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, sought);
+    let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, channel, sought);
     let load_new = |sought: &BTreeSet<String>| match new {
-        Some(new) => new.load(Role::New, settings, sought).map(Some),
-        None => registered(registry, config),
+        Some(new) => new.load(Role::New, settings, channel, sought).map(Some),
+        None => registered(registry, channel, config),
     };
     let names = |side: Option<&Loaded>| {
         let definitions = side.into_iter().flat_map(|side| &side.definitions);
@@ -129,7 +131,7 @@ pub(super) fn load_both(
         }
         (true, are_both) => {
             if are_both {
-                let built = registry.build_unchecked();
+                let built = registry.build_unchecked().into_channel(channel);
                 for crd in built.crds() {
                     sought.insert(crd.name().to_owned());
                 }
@@ -141,10 +143,18 @@ pub(super) fn load_both(
     }
 }
 
-fn registered(registry: &Registry, config: &Config) -> anyhow::Result<Option<Loaded>> {
-    let crds = gate::checked(gate::build(registry)?, &registry.settings, config);
-    Ok(crds.map(|crds| Loaded {
-        definitions: crds.into_iter().map(Definition::from).collect(),
+fn registered(
+    registry: &Registry,
+    channel: Option<&str>,
+    config: &Config,
+) -> anyhow::Result<Option<Loaded>> {
+    let bundle = gate::checked(gate::build(registry)?, &registry.settings, config);
+    Ok(bundle.map(|bundle| Loaded {
+        definitions: bundle
+            .into_channel(channel)
+            .into_iter()
+            .map(Definition::from)
+            .collect(),
         errors: Vec::new(),
     }))
 }

@@ -1,8 +1,10 @@
 //! What the reference says of a value, beside its description.
 
-use crdgen_engine::model::{ListType, MapType, Schema, Type, number};
+use crdgen_engine::model::{Gated, ListType, MapType, Schema, Type, number};
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::render::markdown;
 
 #[derive(Default, Serialize)]
 pub(super) struct Facts<'c> {
@@ -41,12 +43,44 @@ impl<'c> Facts<'c> {
             .external_docs
             .as_ref()
             .and_then(|docs| docs.url.as_deref());
+        self.add_gates(schema);
         self.add_rules(schema);
         if schema.nullable && (schema.ty.is_some() || schema.int_or_string) {
             self.constraints.push(flag("may be null"));
         }
         if schema.map_type == Some(MapType::Atomic) && !schema.origin.is_kubernetes() {
             self.constraints.push(flag("replaced as a whole"));
+        }
+    }
+
+    pub(super) fn add_gates(&mut self, schema: &Schema) {
+        let stated = &schema.origin.stated;
+        self.constraints
+            .extend(stated.gates.iter().map(|(gate, gated)| Constraint {
+                name: match gated {
+                    Gated::Node => "needs the gate".to_owned(),
+                    Gated::Variant(Some(value)) => format!(
+                        "{} needs the gate",
+                        markdown::code(value.as_str().unwrap_or(&value.to_string()))
+                    ),
+                    Gated::Variant(None) => "a variant needs the gate".to_owned(),
+                    Gated::Marker => "its checks depend on the gate".to_owned(),
+                },
+                values: vec![gate.clone()],
+            }));
+        // The link leads to Kubernetes' own reference, which has these fields.
+        if schema.origin.is_kubernetes() && !stated.left_out.is_empty() {
+            let (name, fields) = match stated.left_out.len() < schema.properties.len() {
+                true => ("without", Vec::from_iter(stated.left_out.iter().cloned())),
+                false => (
+                    "with only",
+                    Vec::from_iter(schema.properties.keys().cloned()),
+                ),
+            };
+            self.constraints.push(Constraint {
+                name: name.to_owned(),
+                values: fields,
+            });
         }
     }
 

@@ -136,6 +136,7 @@ impl<'a, 'c> Sections<'a, 'c> {
                 _ => break,
             };
             containers.push(container);
+            facts.add_gates(next);
             facts.add_rules(next);
             inner = next;
         }

@@ -8,7 +8,7 @@ use super::{Annotation, CompileError, Compiled, Fault, Variables, errors, type_n
 use crate::cel::Program;
 use crate::cel::ast::{Comprehension, Element, Expr, Kind, Literal, op};
 use crate::cel::library;
-use crate::cel::types::{Generic, Ty};
+use crate::cel::types::{Generic, Opaque, Ty};
 use crate::model::cel_name;
 
 struct Inference<'p, 's> {
@@ -22,12 +22,8 @@ struct Inference<'p, 's> {
 pub(super) fn annotations<'s>(
     program: &Program,
     scope: Variables<'s>,
+    variables: Vec<(&'static str, Ty<'s>)>,
 ) -> Compiled<Vec<Annotation<'s>>> {
-    let own = scope.view.ty();
-    let old = match scope.optional_old_self {
-        true => Ty::optional(own.clone()),
-        false => own.clone(),
-    };
     let blank = Annotation {
         ty: Ty::Dyn,
         prices: Vec::new(),
@@ -35,7 +31,7 @@ pub(super) fn annotations<'s>(
     };
     let mut inference = Inference {
         scope,
-        variables: vec![("self", own), ("oldSelf", old)],
+        variables,
         unifier: Unifier::default(),
         annotations: vec![blank; program.nodes],
     };
@@ -149,6 +145,9 @@ impl<'p, 's> Inference<'p, 's> {
                 None => return Err(errors::unknown_field(at, *view, field)),
             },
             (Ty::Generic(Generic::Map, _), [_, value]) => value.clone(),
+            (Ty::Opaque(Opaque::Authorizer), _) if field == "requestResource" => {
+                Ty::Opaque(Opaque::ResourceCheck)
+            }
             (Ty::Dyn | Ty::Variable(_), _) => self.make_dyn(owner),
             _ => return Err(errors::no_fields(at, owner, field)),
         };

@@ -106,9 +106,24 @@ pub(crate) fn compile<'s>(
     scope: Variables<'s>,
     wanted: &Ty,
 ) -> Compiled<Checked<'s>> {
+    let own = scope.view.ty();
+    let old = match scope.optional_old_self {
+        true => Ty::optional(own.clone()),
+        false => own.clone(),
+    };
+    compile_with(source, scope, vec![("self", own), ("oldSelf", old)], wanted)
+}
+
+/// As [`compile`], with these variables in place of `self` and `oldSelf`.
+pub(crate) fn compile_with<'s>(
+    source: &str,
+    scope: Variables<'s>,
+    variables: Vec<(&'static str, Ty<'s>)>,
+    wanted: &Ty,
+) -> Compiled<Checked<'s>> {
     let program = parse(source)?;
     let checked = Checked {
-        annotations: infer::annotations(&program, scope)?,
+        annotations: infer::annotations(&program, scope, variables)?,
         program,
         view: scope.view,
         target: scope.target,

@@ -1,0 +1,121 @@
+//! Markers that edit a type from the field that embeds it.
+
+use crdgen_engine::model::{Finding, LintRule, Path, Step, Type};
+use serde_json::Value;
+
+use super::draft::{Draft, Edit, Note};
+use super::expand::Expander;
+use super::{hints, misplaced};
+use crate::marker::{FieldEdit, Hint};
+
+impl Expander<'_> {
+    /// `At`: applies the marker's `keywords` at `path` below `schema`.
+    pub(super) fn mark_at(&mut self, path: &str, keywords: &Value, schema: &mut Draft) {
+        match Path::parse(path) {
+            Some(path) => self.mark_below(path.steps(), keywords, schema),
+            None => schema.fail(
+                LintRule::UnknownMarkerField,
+                format!("the marker `At` names `{path}`, which is not a path"),
+                "write one such as `containers[].env[].name`, `labels{}` or `data[\"a.b\"]`",
+            ),
+        }
+    }
+
+    fn mark_below(&mut self, steps: &[Step], keywords: &Value, schema: &mut Draft) {
+        let Some((step, rest)) = steps.split_first() else {
+            return self.mark(keywords, schema);
+        };
+        match step {
+            // `containers.image` can only mean that of each container.
+            Step::Field(_) | Step::Items if schema.is(Type::Array) => {
+                let rest = if *step == Step::Items { rest } else { steps };
+                self.mark_below(rest, keywords, schema.items.get_or_insert_default());
+            }
+            Step::Field(name) => match schema.properties.get_mut(name) {
+                Some(field) => {
+                    self.mark_below(rest, keywords, field);
+                    self.settings.gates.close_fields(schema, |_| false);
+                    hints::apply_to_owner(schema);
+                }
+                None => misplaced::unknown_field(schema, name, |schema| schema),
+            },
+            Step::Values => match schema.values_mut() {
+                Some(values) => self.mark_below(rest, keywords, values),
+                None => misplaced::report(schema, "At(\"{}\")", "a map"),
+            },
+            _ => misplaced::report(schema, "At(\"[]\")", "a list"),
+        }
+    }
+}
+
+/// `KeepFields`, `DropFields` and `OptionalFields`.
+pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft) {
+    let marker = format!("{edit:?}Fields");
+    if !schema.is(Type::Object) || schema.values().is_some() {
+        return misplaced::report(schema, &marker, "a struct");
+    }
+    for name in names {
+        if !schema.properties.contains_key(name) && !schema.origin.stated.left_out.contains(name) {
+            misplaced::unknown_field(schema, name, |schema| schema);
+        }
+    }
+    let is_affected = |name: &&String| names.contains(name) != (edit == FieldEdit::Keep);
+    let cause = format!("the marker `{marker}`");
+    for name in Vec::from_iter(schema.properties.keys().filter(is_affected).cloned()) {
+        match edit {
+            FieldEdit::Optional => make_optional(schema, &name, &cause),
+            FieldEdit::Keep | FieldEdit::Drop => {
+                leave_out(schema, &name, &cause, schema.requires(&name))
+            }
+        }
+    }
+    schema.note(Note::Hint(Hint::Fields(edit, names.to_vec())));
+}
+
+/// Takes a field out of the schema. `cause` names the gate or the marker that does.
+pub(super) fn leave_out(owner: &mut Draft, name: &str, cause: &str, is_written: bool) {
+    if is_written && !is_needed(owner, name) {
+        let message = format!(
+            "serde always writes `{name}`, and {cause} leaves it out of the schema, so server-side apply refuses the object"
+        );
+        let finding = Finding::new(LintRule::LostValue, Path::root(), message);
+        owner.report(
+            finding.with_help("add `#[serde(skip_serializing_if = \"..\")]` to that field"),
+        );
+    }
+    make_optional(owner, name, cause);
+    owner.properties.remove(name);
+    owner.origin.stated.left_out.insert(name.to_owned());
+}
+
+fn make_optional(owner: &mut Draft, name: &str, cause: &str) {
+    if is_needed(owner, name) {
+        owner.fail(
+            LintRule::NeededField,
+            format!("{cause} lets objects go without `{name}`, and serde cannot read those"),
+            "make the field an `Option`, or give it `#[serde(default)]`; if the type is not yours, keep the field",
+        );
+    }
+    owner.required.retain(|required| required != name);
+}
+
+/// k8s-openapi fills in a missing field with its type's default, which a time does not have.
+fn is_needed(owner: &Draft, name: &str) -> bool {
+    let Some(field) = owner.properties.get(name) else {
+        return false;
+    };
+    let is_time = matches!(field.origin.rust_name(), Some("Time" | "MicroTime"));
+    owner.requires(name)
+        && !field.origin.stated.is_required
+        && (is_time || !owner.origin.is_kubernetes())
+}
+
+/// `Schemaless`, on a node whose type is written out already.
+pub(super) fn forget_structure(schema: &mut Draft) {
+    *schema = Draft {
+        description: schema.description.take(),
+        default: schema.default.take(),
+        preserve_unknown_fields: true,
+        ..Draft::default()
+    };
+}

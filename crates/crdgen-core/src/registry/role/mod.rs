@@ -1,0 +1,194 @@
+//! The operator's own RBAC, declared by what its controllers do.
+
+mod check;
+mod manifests;
+mod rules;
+
+use std::collections::BTreeMap;
+
+use super::{Registry, Resource};
+pub(super) use check::check;
+pub(super) use manifests::manifests;
+
+/// What a rule lets its holder do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the verb of that name")]
+pub enum Verb {
+    /// `*`
+    All,
+    Approve,
+    Attest,
+    Bind,
+    Create,
+    Delete,
+    DeleteCollection,
+    Escalate,
+    Get,
+    Head,
+    Impersonate,
+    List,
+    Options,
+    Patch,
+    Post,
+    Put,
+    Sign,
+    Update,
+    Use,
+    Watch,
+    /// A verb that only some extension of the API knows.
+    Other(&'static str),
+}
+
+impl Verb {
+    fn word(self) -> String {
+        match self {
+            Self::All => "*".to_owned(),
+            Self::Other(word) => word.to_owned(),
+            verb => format!("{verb:?}").to_lowercase(),
+        }
+    }
+}
+
+/// What the operator may do. It becomes a ClusterRole, a Role for each namespace that it names,
+/// their bindings and a ServiceAccount. See [`Registry::role`].
+///
+/// ```
+/// # use crdgen_core as crdgen;
+/// use crdgen::{Role, Verb, resource};
+/// use k8s_openapi::api::{apps::v1::Deployment, core::v1::{Pod, Secret}};
+///
+/// let role = Role::new("cache-operator", "cache-system")
+///     .owns(resource!(Deployment))
+///     .reads(resource!(Secret).named(&["cache-keys"]))
+///     .grants(resource!(Pod).subresource("log"), &[Verb::Get])
+///     .records_events()
+///     .holds_lease("cache-operator");
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Role {
+    name: String,
+    namespace: String,
+    service_account: Option<String>,
+    is_namespaced: bool,
+    reconciled: Vec<Resource>,
+    grants: Vec<(Resource, Vec<Verb>)>,
+    urls: Vec<(String, Vec<Verb>)>,
+    labels: BTreeMap<String, String>,
+    allowed: Vec<String>,
+}
+
+impl Role {
+    /// A role without rights, for the ServiceAccount of the same name in the operator's `namespace`.
+    pub fn new(name: impl Into<String>, namespace: impl Into<String>) -> Self {
+        let name = name.into();
+        Self {
+            service_account: Some(name.clone()),
+            name,
+            namespace: namespace.into(),
+            is_namespaced: false,
+            reconciled: Vec::new(),
+            grants: Vec::new(),
+            urls: Vec::new(),
+            labels: BTreeMap::new(),
+            allowed: Vec::new(),
+        }
+    }
+
+    /// `Controller::new`: it watches the objects, patches them as `finalizer` does, writes their
+    /// status, and may be their owner in a blocking reference.
+    pub fn reconciles(mut self, resource: Resource) -> Self {
+        self.reconciled.push(resource);
+        self
+    }
+
+    /// `Controller::owns`: it watches, creates, changes and deletes the objects.
+    pub fn owns(self, resource: Resource) -> Self {
+        use Verb::{Create, Delete, Get, List, Patch, Update, Watch};
+        self.grants(resource, &[Create, Delete, Get, List, Patch, Update, Watch])
+    }
+
+    /// `Controller::watches`, or a reflector.
+    pub fn watches(self, resource: Resource) -> Self {
+        self.grants(resource, &[Verb::Get, Verb::List, Verb::Watch])
+    }
+
+    /// `Api::get` and `Api::list`.
+    pub fn reads(self, resource: Resource) -> Self {
+        self.grants(resource, &[Verb::Get, Verb::List])
+    }
+
+    /// `Recorder::publish`.
+    pub fn records_events(self) -> Self {
+        self.grants(
+            Resource::new("events.k8s.io", "events"),
+            &[Verb::Create, Verb::Patch],
+        )
+    }
+
+    /// Leader election, by the Lease of this name in the operator's namespace.
+    pub fn holds_lease(self, name: &str) -> Self {
+        let leases = Resource::new("coordination.k8s.io", "leases").in_namespace(&self.namespace);
+        // A create has no name in its URL, so no rule can hold it to one.
+        self.grants(leases.clone(), &[Verb::Create]).grants(
+            leases.named(&[name]),
+            &[Verb::Get, Verb::Patch, Verb::Update],
+        )
+    }
+
+    /// A plain rule.
+    pub fn grants(mut self, resource: Resource, verbs: &[Verb]) -> Self {
+        self.grants.push((resource, verbs.to_vec()));
+        self
+    }
+
+    /// A rule for a URL that is no resource, such as `/metrics`. It may end in `*`.
+    pub fn grants_url(mut self, url: impl Into<String>, verbs: &[Verb]) -> Self {
+        self.urls.push((url.into(), verbs.to_vec()));
+        self
+    }
+
+    /// Confines the role to the operator's namespace, but for what is cluster-wide by nature or
+    /// names a namespace of its own.
+    pub fn namespaced(mut self) -> Self {
+        self.is_namespaced = true;
+        self
+    }
+
+    /// Binds the role to this ServiceAccount, which several roles may share.
+    pub fn service_account(mut self, name: impl Into<String>) -> Self {
+        self.service_account = Some(name.into());
+        self
+    }
+
+    /// Writes no binding and no ServiceAccount, for a role that others bind.
+    pub fn unbound(mut self) -> Self {
+        self.service_account = None;
+        self
+    }
+
+    /// A label on the ClusterRole and the Roles, such as one that aggregates them.
+    pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.labels.insert(key.into(), value.into());
+        self
+    }
+
+    /// Allows the warning with this rule id, for this role alone.
+    pub fn allow(mut self, rule: impl Into<String>) -> Self {
+        self.allowed.push(rule.into());
+        self
+    }
+}
+
+impl Registry {
+    /// Adds a role, which `generate` writes as [`Format::Role`](crate::Format::Role). In a chart,
+    /// the first role's namespace follows the release, unless [`Registry::release_namespace`]
+    /// names another.
+    pub fn role(mut self, role: Role) -> Self {
+        let namespace = &mut self.settings.rendering.release_namespace;
+        namespace.get_or_insert_with(|| role.namespace.clone());
+        self.roles.push(role);
+        self
+    }
+}
