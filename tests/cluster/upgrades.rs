@@ -56,9 +56,12 @@ struct Outcome {
 
 fn upgrade(seed: u64) -> Vec<Outcome> {
     let mut random = Random::new(seed);
-    let [old, new] = random
+    let [old, mut new] = random
         .upgrade()
         .map(|crd| in_group(crd, &format!("upgrade{seed}.example.com")));
+    if seed % 20 == 19 {
+        serve_only_a_new_version(&mut new);
+    }
     let strict = without_ratcheting(&new, seed);
     server::install(&old);
     server::install(&strict);
@@ -74,8 +77,16 @@ fn upgrade(seed: u64) -> Vec<Outcome> {
         .file("old", old.to_string())
         .file("new", new.to_string());
     let sandbox = sandbox.file("objects", stream(&stored));
+    let version = format!("--kubernetes={}", server::target());
     let report = sandbox
-        .run(&["diff", "old", "new", "--objects=objects", "-o=json"])
+        .run(&[
+            "diff",
+            "old",
+            "new",
+            "--objects=objects",
+            &version,
+            "-o=json",
+        ])
         .json();
     server::upgrade(&new);
 
@@ -112,6 +123,17 @@ fn upgrade(seed: u64) -> Vec<Outcome> {
         server::request("DELETE", &server::crd_path(crd), None).ok();
     }
     outcomes
+}
+
+/// Random edits seldom come to this.
+fn serve_only_a_new_version(crd: &mut Value) {
+    let versions = crd["spec"]["versions"].as_array_mut().unwrap();
+    let mut added = versions[0].clone();
+    for version in versions.iter_mut() {
+        version["served"] = json!(false);
+    }
+    (added["name"], added["served"], added["storage"]) = (json!("v9"), json!(true), json!(false));
+    versions.push(added);
 }
 
 /// A twin of the CRD in which a create checks all of an object, its status too.

@@ -15,6 +15,8 @@ struct Inference<'p, 's> {
     scope: Variables<'s>,
     /// Innermost last.
     variables: Vec<(&'p str, Ty<'s>)>,
+    /// An older server lets a CRD's rule name `namespace` only as `__namespace__`.
+    takes_reserved_words: bool,
     unifier: Unifier<'s>,
     annotations: Vec<Annotation<'s>>,
 }
@@ -29,7 +31,9 @@ pub(super) fn annotations<'s>(
         prices: Vec::new(),
         is_name: false,
     };
+    let is_crds_rule = variables.iter().any(|(name, _)| *name == "self");
     let mut inference = Inference {
+        takes_reserved_words: !is_crds_rule || scope.target.has(Feature::ReservedWordFields),
         scope,
         variables,
         unifier: Unifier::default(),
@@ -133,12 +137,10 @@ impl<'p, 's> Inference<'p, 's> {
     ) -> Compiled<Ty<'s>> {
         let operand = self.expr(operand)?;
         let operand = self.unifier.resolve(&operand);
-        let (owner, target) = (operand.held().unwrap_or(&operand), self.scope.target);
+        let owner = operand.held().unwrap_or(&operand);
         let ty = match (owner, owner.arguments()) {
             (Ty::Object(view), _) => match view.field(field) {
-                Some(_)
-                    if cel_name::is_reserved(field) && !target.has(Feature::ReservedWordFields) =>
-                {
+                Some(_) if cel_name::is_reserved(field) && !self.takes_reserved_words => {
                     return Err(errors::reserved_field(at, field));
                 }
                 Some(found) => found.ty(),
