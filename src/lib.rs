@@ -8,7 +8,8 @@
 //! | none | [`marker`] and [`conditions`], light enough for an operator's API crate |
 //! | `cli` | `registry!`, `Registry` and `run` |
 //! | `apis` | the five bundled APIs |
-//! | default | both, and the latest k8s-openapi version, for the `crdgen` binary |
+//! | `import` | that command, in the binary |
+//! | default | all of them, and the latest k8s-openapi version, for the `crdgen` binary |
 
 pub use crdgen_core::*;
 

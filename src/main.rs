@@ -1,5 +1,9 @@
 //! The `crdgen` binary: the commands, on the bundled APIs.
 
 fn main() -> std::process::ExitCode {
-    crdgen::run(crdgen::apis::registry())
+    #[cfg(feature = "import")]
+    let run = crdgen_import::run;
+    #[cfg(not(feature = "import"))]
+    let run = crdgen::run;
+    run(crdgen::apis::registry())
 }

@@ -13,7 +13,7 @@ pub(crate) mod webhooks;
 use serde_json::{Value, json};
 
 pub(crate) use cases::recorded;
-pub(crate) use sandbox::Sandbox;
+pub(crate) use sandbox::{Run, Sandbox};
 
 /// A CRD of `Widget`s in `example.com/v1`, whose spec has this schema.
 pub(crate) fn widgets(spec: Value) -> Value {

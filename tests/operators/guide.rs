@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
+use crate::common::Sandbox;
 use crate::operator::{CORE, Stack};
-use crate::sandbox::Sandbox;
 
 const GUIDE: &str = include_str!("../../docs/getting-started.md");
 const TEMPLATE: &str = "charts/cache/templates/crd-caches.yaml";

@@ -1,9 +1,14 @@
 //! Scratch operators, built as their authors would build them: `make test-operators`.
 
-#[path = "../common/sandbox.rs"]
-#[allow(dead_code, reason = "some of it is only for the other tests")]
-mod sandbox;
+#[path = "../common/mod.rs"]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "some of it is only for the other tests"
+)]
+mod common;
 
 mod any_kube;
 mod guide;
+mod import;
 mod operator;

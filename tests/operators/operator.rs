@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::sandbox::Sandbox;
+use crate::common::Sandbox;
 
 pub(crate) const CORE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
 
@@ -44,6 +44,24 @@ debug = false
         )
     }
 
+    /// Runs cargo on a package that has been built, and gives what it printed. A warning fails it.
+    #[track_caller]
+    pub(crate) fn run_cargo(self, name: &str, args: &[&str]) -> String {
+        let mut cargo = self.cargo();
+        cargo.args(args).current_dir(self.shared().join(name));
+        let ran = cargo.env("CARGO_TARGET_DIR", "../target").output().unwrap();
+        let printed = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
+        assert!(
+            ran.status.success() && !printed.contains("warning"),
+            "{printed}"
+        );
+        printed
+    }
+
+    fn shared(self) -> PathBuf {
+        PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"))
+    }
+
     fn cargo(self) -> Command {
         let Self::Oldest = self else {
             return Command::new(env!("CARGO"));
@@ -71,7 +89,7 @@ debug = false
     /// Builds the package `name` among these files. The crates of one stack share what they build,
     /// which stays for the next run.
     pub(crate) fn build_workspace(self, name: &str, files: &[(&str, &str)]) -> Sandbox {
-        let shared = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
+        let shared = self.shared();
         let folder = shared.join(name);
         for (path, text) in files {
             let path = folder.join(path);

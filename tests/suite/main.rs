@@ -33,6 +33,7 @@ mod emit;
 mod formats;
 mod fuzz;
 mod generate;
+mod import;
 mod kubernetes;
 mod library;
 mod limits;

@@ -284,3 +284,22 @@ fn a_warning_can_be_allowed_for_one_field_or_everywhere() {
         "unknown-rule ."
     );
 }
+
+#[test]
+fn keywords_replace_and_remove_what_the_type_gives() {
+    let registry = spec! {
+        #[schemars(transform = marker::Keywords(r#"{"format": null, "not": {"enum": [7]}}"#))]
+        count: i64,
+    };
+    let count = &crate::spec(&registry)["properties"]["count"];
+    assert_eq!(*count, json!({"type": "integer", "not": {"enum": [7]}}));
+}
+
+#[test]
+fn keywords_that_are_no_json_or_no_keywords_are_reported() {
+    let broken = spec! { #[schemars(transform = marker::Keywords("{"))] count: i64 };
+    assert_has(&only_finding(&broken), &["does not hold a JSON object"]);
+    let wrong =
+        spec! { #[schemars(transform = marker::Keywords(r#"{"minimum": "a"}"#))] count: i64 };
+    assert_has(&only_finding(&wrong), &["wrong-field-type", ".spec.count"]);
+}

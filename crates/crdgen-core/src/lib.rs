@@ -59,6 +59,10 @@ mod lower;
 mod registry;
 
 #[cfg(feature = "cli")]
+#[allow(missing_docs, reason = "public only for crdgen-import")]
+mod naming;
+
+#[cfg(feature = "cli")]
 mod render;
 
 #[cfg(feature = "cli")]
@@ -91,9 +95,16 @@ pub use {
     },
 };
 
-/// For the macros.
+/// For the macros, and for crdgen-import.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cli::import::{Form, ImportRequest, Imported, Importer};
+    pub use crate::cli::run_with_importer;
+    pub use crate::lower::QUANTITY;
+    pub use crate::naming::{
+        ChosenName, Kind, Names, OF_THE_USE, Place, Shape, Shapes, by_version, has_name,
+        pascal_case, snake_case, string_values,
+    };
     pub use crate::registry::{WithSchema, WithoutSchema};
 }

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::{Outcome, gate, print};
 use super::{input, server};
+use crate::config::Config;
 use crate::registry::{Bundle, Registry};
 use crate::render::recognise;
 use crate::render::stream::{self, Syntax};
@@ -75,7 +76,8 @@ impl Args {
             let Some(definitions) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);
             };
-            self.loaded(definitions, self.server.load(registry)?.1)?
+            let (config, targets) = self.server.load(registry)?;
+            self.loaded(definitions, targets, &config)?
         };
         let Some(mut bundle) = bundle else {
             return Ok(Outcome::Findings);
@@ -148,12 +150,18 @@ impl Args {
         &self,
         mut loaded: Vec<Definition>,
         targets: Targets,
+        config: &Config,
     ) -> anyhow::Result<Option<Bundle>> {
         if !loaded.is_empty() {
             let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
             loaded.retain(|one| !left_out.contains(one.crd.name()));
         }
-        gate::checked_manifests(loaded, &self.crds, targets)
+        match self.format {
+            Format::Openapi | Format::Markdown => {
+                gate::named_manifests(loaded, &self.crds, targets, config)
+            }
+            _ => gate::checked_manifests(loaded, &self.crds, targets),
+        }
     }
 
     /// The full names of the CRDs that were not asked for.

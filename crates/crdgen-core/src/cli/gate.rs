@@ -9,7 +9,7 @@ use crdgen_engine::{Crds, Targets};
 use super::{eprint, input};
 use crate::config::Config;
 use crate::registry::{Built, Bundle, Registry, Settings};
-use crate::report;
+use crate::{naming, report};
 
 /// An empty registry is an error: `generate` would take every file for stale.
 pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
@@ -43,6 +43,20 @@ pub(super) fn checked_manifests(
     errors.retain(Finding::is_error);
     let crds = crds.into_definitions().into_iter().map(|one| one.crd);
     Ok(passes(&errors).then(|| Vec::from_iter(crds).into()))
+}
+
+/// As [`checked_manifests`], with names for the types in their schemas.
+pub(super) fn named_manifests(
+    definitions: Vec<Definition>,
+    paths: &[PathBuf],
+    targets: Targets,
+    config: &Config,
+) -> anyhow::Result<Option<Bundle>> {
+    let mut bundle = checked_manifests(definitions, paths, targets)?;
+    if let Some(bundle) = &mut bundle {
+        naming::name_types(&mut bundle.crds, &config.type_names);
+    }
+    Ok(bundle)
 }
 
 /// Tells of the findings on stderr. False if one is an error.

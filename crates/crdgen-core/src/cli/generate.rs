@@ -1,6 +1,6 @@
 //! `crdgen generate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crdgen_engine::manifest::INDEX;
 use crdgen_engine::threads;
@@ -8,7 +8,7 @@ use crdgen_engine::threads;
 use super::{Outcome, eprint, gate, input, server};
 use crate::folder::{self, Drift, Foreign, Source, State};
 use crate::registry::Format;
-use crate::render::recognise;
+use crate::render::{File, recognise};
 use crate::{Registry, render, report};
 
 /// Write the CRDs, and the other formats that the registry has switched on
@@ -76,7 +76,8 @@ impl Args {
             settings.rendering = settings
                 .rendering
                 .for_manifests(self.format.iter().map(|&name| name.into()));
-            gate::checked_manifests(definitions, &self.crds, self.server.load(registry)?.1)?
+            let (config, targets) = self.server.load(registry)?;
+            gate::named_manifests(definitions, &self.crds, targets, &config)?
         };
         let Some(mut bundle) = bundle else {
             return Ok(Outcome::Findings);
@@ -85,43 +86,57 @@ impl Args {
             threads::map(&mut bundle.crds, recognise::kubernetes_types);
         }
         let out = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let foreign = if self.take_over {
-            Foreign::TakeOver
-        } else {
-            Foreign::Keep
-        };
         let source = match self.crds.is_empty() {
             true => Source::Registry,
             false => Source::Manifests(&inputs),
         };
-        let plan = folder::generate(out, render::files(&bundle, &settings)?, foreign, source)?;
-
-        let files = plan
-            .drift
-            .iter()
-            .filter(|drift| !drift.path.ends_with(INDEX));
-        let mut text: String = files.map(|drift| self.line(drift)).collect();
-        if plan.unchanged > 0 {
-            let unchanged = report::count(plan.unchanged, "file");
-            text += &format!("{unchanged} in {} already up to date\n", out.display());
-        }
-        eprint(&report::printable(&text));
-        Ok(Outcome::Clean)
+        write(
+            out,
+            render::files(&bundle, &settings)?,
+            source,
+            self.take_over,
+        )
     }
+}
 
-    fn line(&self, drift: &Drift) -> String {
-        let path = drift.path.display();
-        match (drift.state, drift.is_ours) {
-            (State::Missing, _) => format!("created {path}\n"),
-            (State::Changed, true) => format!("updated {path}\n"),
-            (State::Changed, false) => format!("took over {path}\n"),
-            (State::Stale, _) if drift.is_outside => format!(
-                "warning: {path} is stale, but a symbolic link puts it outside the folder: remove it yourself\n"
-            ),
-            (State::Stale, false) if !self.take_over => {
-                format!("warning: {path} {}\n", report::LEFT_BEHIND)
-            }
-            (State::Stale, _) => format!("removed {path}\n"),
+/// Makes `out` hold these files, and tells what that took.
+pub(super) fn write(
+    out: &Path,
+    files: Vec<File>,
+    source: Source,
+    take_over: bool,
+) -> anyhow::Result<Outcome> {
+    let foreign = if take_over {
+        Foreign::TakeOver
+    } else {
+        Foreign::Keep
+    };
+    let plan = folder::generate(out, files, foreign, source)?;
+    let files = plan
+        .drift
+        .iter()
+        .filter(|drift| !drift.path.ends_with(INDEX));
+    let mut text: String = files.map(|drift| line(drift, take_over)).collect();
+    if plan.unchanged > 0 {
+        let unchanged = report::count(plan.unchanged, "file");
+        text += &format!("{unchanged} in {} already up to date\n", out.display());
+    }
+    eprint(&report::printable(&text));
+    Ok(Outcome::Clean)
+}
+
+fn line(drift: &Drift, take_over: bool) -> String {
+    let path = drift.path.display();
+    match (drift.state, drift.is_ours) {
+        (State::Missing, _) => format!("created {path}\n"),
+        (State::Changed, true) => format!("updated {path}\n"),
+        (State::Changed, false) => format!("took over {path}\n"),
+        (State::Stale, _) if drift.is_outside => format!(
+            "warning: {path} is stale, but a symbolic link puts it outside the folder: remove it yourself\n"
+        ),
+        (State::Stale, false) if !take_over => {
+            format!("warning: {path} {}\n", report::LEFT_BEHIND)
         }
+        (State::Stale, _) => format!("removed {path}\n"),
     }
 }

@@ -5,6 +5,7 @@ mod diff;
 mod emit;
 mod gate;
 mod generate;
+pub(crate) mod import;
 mod input;
 mod lint;
 mod list;
@@ -15,10 +16,11 @@ mod validate;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crdgen_engine::threads::on_all_cores;
 
 use crate::{Registry, panics, report};
+use import::Importer;
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.
@@ -43,6 +45,7 @@ enum Command {
     Diff(diff::Args),
     Lint(lint::Args),
     Validate(validate::Args),
+    Import(import::Args),
     Completions(completions::Args),
 }
 
@@ -59,9 +62,16 @@ enum Outcome {
 /// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
 /// differences, 2 when the command could not do its job.
 pub fn run(registry: Registry) -> ExitCode {
-    let command = Cli::parse().command;
+    run_with_importer(registry, None)
+}
+
+/// As [`run`]. Without an importer, the help does not show `import`.
+pub fn run_with_importer(registry: Registry, importer: Option<Importer>) -> ExitCode {
+    let cli = Cli::command().mut_subcommand("import", |import| import.hide(importer.is_none()));
+    let Cli { command } =
+        Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit());
     panics::silence_caught();
-    let outcome = on_all_cores(|| command.run(&registry)).unwrap_or_else(|error| {
+    let outcome = on_all_cores(|| command.run(&registry, importer)).unwrap_or_else(|error| {
         eprint(&report::printable(&format!("error: {error:#}\n")));
         Outcome::Failed
     });
@@ -69,11 +79,12 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 impl Command {
-    fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+    fn run(self, registry: &Registry, importer: Option<Importer>) -> anyhow::Result<Outcome> {
         match self {
             Self::Completions(args) => args.run(),
             Self::Diff(args) => args.run(registry),
             Self::Generate(args) => args.run(registry),
+            Self::Import(args) => args.run(registry, importer),
             Self::List(args) => args.run(registry),
             Self::Emit(args) => args.run(registry),
             Self::Lint(args) => args.run(registry),

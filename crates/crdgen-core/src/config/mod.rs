@@ -4,6 +4,7 @@ mod accepted;
 mod allowed;
 mod record;
 mod scalar;
+mod type_names;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -13,6 +14,8 @@ use serde::Deserialize;
 
 pub(crate) use accepted::Accepted;
 use allowed::Allowed;
+
+use crate::naming::ChosenName;
 
 const FILE_NAME: &str = ".crdgen.yaml";
 
@@ -29,6 +32,8 @@ pub(crate) struct Config {
     pub alpha_may_break: bool,
     pub accepted: Vec<Accepted>,
     allow: Vec<Allowed>,
+    #[serde(deserialize_with = "type_names::read")]
+    pub type_names: Vec<ChosenName>,
     /// Where the file is, or would be.
     #[serde(skip)]
     pub path: PathBuf,

@@ -54,9 +54,9 @@ pub(super) fn reason<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Er
 }
 
 /// Takes a scalar as it is written, since YAML would take `1.30` for the number 1.3.
-struct Text<T, F: FnOnce(&str) -> Result<T, String>> {
-    expected: &'static str,
-    parse: F,
+pub(super) struct Text<T, F: FnOnce(&str) -> Result<T, String>> {
+    pub expected: &'static str,
+    pub parse: F,
 }
 
 impl<T, F: FnOnce(&str) -> Result<T, String>> de::Visitor<'_> for Text<T, F> {

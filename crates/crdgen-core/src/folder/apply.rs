@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use crdgen_engine::manifest::INDEX;
+use crdgen_engine::manifest::{INDEX, Writer};
 
 use super::{Error, Plan, Source, State, failed, real_path};
 use crate::atomic::{TEMPORARY, stage};
@@ -36,17 +36,21 @@ pub(crate) fn generate(
     if !in_the_way.is_empty() {
         return Err(Error::InTheWay(in_the_way));
     }
-    let (inputs, how) = match source {
-        Source::Registry => (Vec::new(), "with"),
-        Source::Manifests(inputs) => (
-            inputs.iter().map(|input| real_path(input)).collect(),
-            "without",
-        ),
+    let inputs = match source {
+        Source::Registry => Vec::new(),
+        Source::Manifests(inputs) | Source::Import(inputs) => {
+            inputs.iter().map(|input| real_path(input)).collect()
+        }
     };
     if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
         return Err(Error::Input(input.path.clone()));
     }
-    if plan.has_other_source && foreign == Foreign::Keep {
+    if let Some(writer) = plan.other_writer.filter(|_| foreign == Foreign::Keep) {
+        let how = match writer {
+            Writer::Generate => "generated without `--crds`",
+            Writer::GenerateFromManifests => "generated with `--crds`",
+            Writer::Import => "written by `import`",
+        };
         let index = plan.folder.join(INDEX);
         return Err(Error::OtherSource { index, how });
     }

@@ -13,7 +13,7 @@ use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crdgen_engine::manifest::{self, INDEX, Index, Listed};
+use crdgen_engine::manifest::{self, INDEX, Index, Listed, Writer};
 use serde::Serialize;
 
 use crate::render::{File, Holds, is_marked};
@@ -30,7 +30,7 @@ pub(crate) enum Error {
         cause: io::Error,
     },
     #[error(
-        "{}\n  help: `generate --take-over` replaces what crdgen did not write; or move it, or choose other paths",
+        "{}\n  help: `--take-over` replaces what crdgen did not write; or move it, or choose other paths",
         .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("\n")
     )]
     InTheWay(Vec<PathBuf>),
@@ -41,7 +41,7 @@ pub(crate) enum Error {
     #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
     Input(PathBuf),
     #[error(
-        "{} lists files that were generated {how} `--crds`, and this run would replace them\n  help: choose another folder with `--out`, or replace them with `--take-over`",
+        "{} lists files that were {how}, and this run would replace them\n  help: choose another folder with `--out`, or replace them with `--take-over`",
         index.display()
     )]
     OtherSource { index: PathBuf, how: &'static str },
@@ -53,6 +53,8 @@ pub(crate) enum Source<'s> {
     Registry,
     /// The files that `--crds` has read.
     Manifests(&'s [PathBuf]),
+    /// The files that `import` has read.
+    Import(&'s [PathBuf]),
 }
 
 fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -94,8 +96,8 @@ pub(crate) struct Plan {
     /// Sorted by path, but for the index, which is last.
     pub drift: Vec<Drift>,
     pub unchanged: usize,
-    /// The folder was written with `--crds` and this plan is without, or the other way round.
-    has_other_source: bool,
+    /// The command that wrote the folder, if this plan is another's.
+    other_writer: Option<Writer>,
     /// Where a run that was killed may have left a file.
     folders: BTreeSet<PathBuf>,
 }
@@ -117,8 +119,8 @@ impl Plan {
             folder: folder.to_owned(),
             drift: Vec::new(),
             unchanged: 0,
-            has_other_source: !listed.files.is_empty()
-                && listed.is_from_manifests != wanted.is_from_manifests,
+            other_writer: Some(listed.writer)
+                .filter(|&writer| !listed.files.is_empty() && writer != wanted.writer),
             folders: parents.chain([folder.to_owned()]).collect(),
         };
         let current = plan.compare(files, &listed)?;
@@ -237,7 +239,11 @@ fn index_of(files: &[File], source: Source) -> Index {
             .iter()
             .map(|file| (file.path.clone(), entry(file)))
             .collect(),
-        is_from_manifests: matches!(source, Source::Manifests(_)),
+        writer: match source {
+            Source::Registry => Writer::Generate,
+            Source::Manifests(_) => Writer::GenerateFromManifests,
+            Source::Import(_) => Writer::Import,
+        },
     };
     let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
     for file in files

@@ -8,7 +8,7 @@ use super::expand::{Expander, Null};
 use super::immutable::UNCHANGED;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
-use super::{embedded, keywords, misplaced};
+use super::{embedded, keywords, misplaced, verbatim};
 use crate::marker::{Hint, Quota};
 
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
@@ -67,6 +67,10 @@ impl Expander<'_> {
                     Some(values) => self.mark(&json, values),
                     None => misplaced::report(schema, "Values", "a map"),
                 },
+                Hint::Verbatim(ref json) => {
+                    verbatim::state(json, schema);
+                    self.note_for_kube(hint, schema);
+                }
                 Hint::Immutable => {
                     extend_new(&mut schema.rules, [rule(UNCHANGED, "field is immutable")]);
                     schema.note(Note::Hint(hint));

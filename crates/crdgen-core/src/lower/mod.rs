@@ -27,6 +27,7 @@ mod source;
 mod tighten;
 mod union;
 mod variant_branches;
+pub(crate) mod verbatim;
 mod widen;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,6 +39,7 @@ use crate::marker::{Addition, Descriptions, Hint};
 use draft::{Draft, Note};
 
 pub(crate) use gates::Gates;
+pub use kubernetes::QUANTITY;
 pub(crate) use like_kube::like_kube;
 pub(crate) use source::{Source, declare_name};
 
@@ -120,6 +122,7 @@ fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
         }
     });
     let mut root = draft.without_notes();
+    verbatim::apply(&mut root);
     immutable::rewrite_rules(&mut root, &immutable, targets);
     findings.extend(implied_rules::add_affordable(&mut root, implied, targets));
     // The author cannot change Kubernetes' own types, but can change a marker that loses a value.

@@ -31,6 +31,8 @@ pub(crate) enum Hint {
     Schemaless,
     /// As `Items`, for a map's values.
     Values(Value),
+    /// The JSON of the marker `Keywords`, as its author wrote it.
+    Verbatim(String),
     Without(Addition),
 }
 

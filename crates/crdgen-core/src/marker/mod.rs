@@ -27,6 +27,7 @@ mod embedded;
 mod gate;
 mod group;
 mod hint;
+mod keywords;
 mod nested;
 mod presence;
 mod rule;
@@ -46,6 +47,7 @@ pub use gate::{Gate, WithGate, WithoutGate};
 pub use group::{AtLeastOneOf, AtMostOneOf, ExactlyOneOf};
 #[cfg(feature = "cli")]
 pub(crate) use hint::{FieldEdit, Hint, Quota};
+pub use keywords::Keywords;
 pub use nested::{Items, Values};
 pub use presence::{Immutable, Nullable, Required};
 pub use rule::{Reason, Rule};

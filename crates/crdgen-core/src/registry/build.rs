@@ -153,9 +153,12 @@ impl RustType {
             .versions
             .iter_mut()
             .flat_map(|version| &mut version.schema)
-            .filter(|_| !is_like_kube)
         {
-            lower::defaults::finish(root, targets.newest());
+            if !is_like_kube {
+                lower::defaults::finish(root, targets.newest());
+            }
+            // Again, since the probe may have corrected what the author has stated.
+            lower::verbatim::apply(root);
         }
         for finding in &mut findings {
             finding.resource = Some(crd.name().to_owned());

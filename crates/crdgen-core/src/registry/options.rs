@@ -34,6 +34,7 @@ pub struct Options {
     root: Vec<Marker>,
     name: Vec<Marker>,
     scale: Option<Scale>,
+    list_kind: Option<String>,
     labels: BTreeMap<String, String>,
     annotations: BTreeMap<String, String>,
 }
@@ -111,6 +112,12 @@ impl Options {
         self
     }
 
+    /// The kind of this kind's lists, where that is not its own with `List` after it.
+    pub fn list_kind(mut self, kind: impl Into<String>) -> Self {
+        self.list_kind = Some(kind.into());
+        self
+    }
+
     /// A label on this CRD alone. `#[kube(label)]` also puts it on each object that `new` makes.
     pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.labels.insert(key.into(), value.into());
@@ -164,6 +171,9 @@ impl Options {
 
     /// `crd` has this type's version alone.
     pub(super) fn apply(&self, crd: &mut Crd) -> Vec<Finding> {
+        if let Some(kind) = &self.list_kind {
+            crd.names.list_kind.clone_from(kind);
+        }
         crd.metadata.labels.extend(self.labels.clone());
         crd.metadata.annotations.extend(self.annotations.clone());
         for version in crd.versions.iter_mut().filter(|_| self.scale.is_some()) {

@@ -193,6 +193,7 @@ fn shared(crd: &Crd) -> BTreeMap<String, String> {
     let fixed = [
         ("plural", Some(names.plural.clone())),
         ("singular", Some(names.singular.clone())),
+        ("list kind", Some(names.list_kind.clone())),
         ("scope", Some(crd.scope.to_string())),
         ("list of short names", set(&names.short_names)),
         ("list of categories", set(&names.categories)),

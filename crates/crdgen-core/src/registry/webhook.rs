@@ -18,6 +18,7 @@ pub struct Webhook {
     port: Option<u16>,
     ca_bundle: Option<String>,
     certificate: Option<String>,
+    review_versions: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,10 +57,11 @@ impl Webhook {
             port: None,
             ca_bundle: None,
             certificate: None,
+            review_versions: vec!["v1".to_owned()],
         }
     }
 
-    /// The path at the Service.
+    /// The path at the Service. An empty one is left out.
     pub fn path(mut self, path: impl Into<String>) -> Self {
         self.path = Some(path.into());
         self
@@ -84,6 +86,13 @@ impl Webhook {
         self
     }
 
+    /// The versions of `ConversionReview` that a conversion webhook reads, the preferred one first.
+    /// The default is `v1` alone.
+    pub fn conversion_review_versions(mut self, versions: &[&str]) -> Self {
+        self.review_versions = versions.iter().map(|&version| version.to_owned()).collect();
+        self
+    }
+
     pub(super) fn client(&self, usual_path: &str) -> Client {
         let mut client = ClientConfig {
             ca_bundle: self.ca_bundle.clone(),
@@ -95,7 +104,8 @@ impl Webhook {
                 client.service = Some(Service {
                     name: name.clone(),
                     namespace: namespace.clone(),
-                    path: Some(self.path.clone().unwrap_or_else(|| usual_path.to_owned())),
+                    path: Some(self.path.clone().unwrap_or_else(|| usual_path.to_owned()))
+                        .filter(|path| !path.is_empty()),
                     // The server would fill it in, which some GitOps tools see as drift.
                     port: Some(self.port.unwrap_or(443).into()),
                 });
@@ -144,7 +154,7 @@ impl Webhook {
             strategy: Strategy::Webhook,
             webhook: Some(model::Webhook {
                 client_config: Some(config),
-                conversion_review_versions: vec!["v1".to_owned()],
+                conversion_review_versions: self.review_versions.clone(),
             }),
         });
         let place = |finding| Finding {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crdgen_engine::go::version_priority;
-use crdgen_engine::model::{Crd, Schema, Version};
+use crdgen_engine::model::Crd;
+
+pub(super) use crate::naming::Kind;
 
 /// The kinds of one API group, sorted by kind.
 pub(super) struct Group<'c> {
@@ -16,14 +18,6 @@ pub(super) struct Api<'c> {
     pub group: &'c str,
     pub version: &'c str,
     pub kinds: Vec<Kind<'c>>,
-}
-
-/// One served version of a CRD.
-#[derive(Clone, Copy)]
-pub(super) struct Kind<'c> {
-    pub crd: &'c Crd,
-    pub version: &'c Version,
-    pub schema: &'c Schema,
 }
 
 pub(super) fn groups(crds: &[Crd]) -> Vec<Group<'_>> {
@@ -69,15 +63,5 @@ impl<'c> Group<'c> {
         let mut apis: Vec<_> = versions.into_iter().map(api).collect();
         apis.sort_by_cached_key(|api| version_priority(api.version));
         apis
-    }
-}
-
-impl<'c> Kind<'c> {
-    pub(super) fn name(self) -> &'c str {
-        &self.crd.names.kind
-    }
-
-    pub(super) fn api_version(self) -> String {
-        self.crd.api_version(self.version)
     }
 }

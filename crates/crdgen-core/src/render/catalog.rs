@@ -80,7 +80,7 @@ impl<'c> Catalog<'c> {
         self.uses.get(&ptr::from_ref(node.schema)).copied()
     }
 
-    /// A manifest has no type names, so the owner's name and the field's make one:
+    /// A hand-written schema has no type names, so the owner's name and the field's make one:
     /// `CertificateSpecPrivateKey`. It changes only when that field moves.
     fn name_from_place(&self, node: &Node) -> String {
         let mut fields = Vec::new();
@@ -157,9 +157,10 @@ fn alike(a: &Schema, b: &Schema) -> bool {
     }
     // Types that contain each other are cut off at a different depth in each use.
     let same_field = |(a, b): (&Schema, &Schema)| a == b || is_cut_off(a) && is_cut_off(b);
-    own(a) == own(b)
-        && a.properties.keys().eq(b.properties.keys())
-        && (a.properties.values().zip(b.properties.values())).all(same_field)
+    a.origin.is_named_by_shape && b.origin.is_named_by_shape
+        || own(a) == own(b)
+            && a.properties.keys().eq(b.properties.keys())
+            && (a.properties.values().zip(b.properties.values())).all(same_field)
 }
 
 fn is_cut_off(schema: &Schema) -> bool {

@@ -129,6 +129,11 @@ impl Job<'_> {
 }
 
 impl File {
+    /// A file that is about no kind in particular.
+    pub(crate) fn plain(path: String, content: String) -> Self {
+        Self::new(path, content, Subject::default())
+    }
+
     fn new(path: String, content: String, subject: Subject) -> Self {
         Self {
             path,

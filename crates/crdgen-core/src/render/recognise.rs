@@ -16,6 +16,7 @@ pub(crate) fn kubernetes_types(crd: &mut Crd) {
         top.walk_mut(&mut |schema| {
             if let Some((name, description)) = best_match(schema) {
                 schema.origin.type_name = Some(name.to_owned());
+                schema.origin.is_named_by_shape = false;
                 schema.origin.type_doc = Some(description.to_owned());
             }
         });

@@ -1,7 +1,7 @@
 //! The list that `generate` keeps of its own files, in its folder.
 //!
 //! It has one path a line. A line that starts with `#` is a comment, and two kinds of comment say
-//! more of a path: `#checksum HEX PATH` and `#template PATH`. `#source --crds` is about them all.
+//! more of a path: `#checksum HEX PATH` and `#template PATH`. `#source` is about them all.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,14 +11,30 @@ pub const INDEX: &str = ".crdgen-index";
 
 const HEADER: &str = "# The files that crdgen wrote here. It removes no others. DO NOT EDIT.";
 
-const FROM_MANIFESTS: &str = "#source --crds";
+/// The command that wrote a folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Writer {
+    #[default]
+    Generate,
+    GenerateFromManifests,
+    Import,
+}
+
+impl Writer {
+    fn line(self) -> Option<&'static str> {
+        match self {
+            Self::Generate => None,
+            Self::GenerateFromManifests => Some("#source --crds"),
+            Self::Import => Some("#source import"),
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Index {
     /// By path below the folder, with `/`.
     pub files: BTreeMap<String, Listed>,
-    /// The files were made by `generate --crds`, and not from a registry.
-    pub is_from_manifests: bool,
+    pub writer: Writer,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,9 +67,12 @@ impl Index {
                 file.checksum = u64::from_str_radix(hex, 16).ok();
             }
         }
+        let writer = [Writer::GenerateFromManifests, Writer::Import]
+            .into_iter()
+            .find(|writer| text.lines().any(|line| Some(line) == writer.line()));
         Self {
             files,
-            is_from_manifests: text.lines().any(|line| line == FROM_MANIFESTS),
+            writer: writer.unwrap_or_default(),
         }
     }
 
@@ -75,8 +94,8 @@ impl Index {
 impl fmt::Display for Index {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
-        if self.is_from_manifests {
-            writeln!(f, "{FROM_MANIFESTS}")?;
+        if let Some(line) = self.writer.line() {
+            writeln!(f, "{line}")?;
         }
         for (path, file) in &self.files {
             writeln!(f, "{path}")?;

@@ -17,7 +17,7 @@ mod yaml;
 pub use document::Document;
 pub use error::{Cause, Error};
 pub use files::file_name;
-pub use index::{INDEX, Index, Listed, is_plain_path};
+pub use index::{INDEX, Index, Listed, Writer, is_plain_path};
 pub use json::as_sent;
 pub use read::{Manifests, read, read_bytes};
 pub use text::decode;

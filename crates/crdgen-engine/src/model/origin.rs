@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// How a node was written. None of it goes into a manifest.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Origin {
     pub type_name: Option<String>,
     /// The type's own description; the node's is its field's, when the field has one.
     pub type_doc: Option<String>,
+    /// `type_name` was made up for a manifest's type, and stands for one shape.
+    pub is_named_by_shape: bool,
     /// The documented variants of an enum. The node's description ends with their list.
     pub variants: Vec<Variant>,
     /// The type contains itself here, and the schema stops describing it.
@@ -35,6 +37,8 @@ pub struct Stated {
     pub left_out: BTreeSet<String>,
     /// The gates that bear on this node, and what each guards.
     pub gates: Vec<(String, Gated)>,
+    /// Keywords that replace whatever the type gives. Null stands for no such keyword.
+    pub keywords: Map<String, Value>,
 }
 
 /// What stands behind a gate.
@@ -55,6 +59,7 @@ impl Stated {
         self.has_values |= other.has_values;
         self.is_unprobed |= other.is_unprobed;
         self.left_out.extend(other.left_out.iter().cloned());
+        self.keywords.extend(other.keywords.clone());
         for gate in &other.gates {
             if !self.gates.contains(gate) {
                 self.gates.push(gate.clone());

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Not;
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Derived, Junctor, Origin, is_whole, keywords, number};
+use super::{Derived, Junctor, Origin, is_whole, keywords, number, sorted};
 
 keywords! {
     /// A JSON type.
@@ -307,6 +307,19 @@ impl<N: Default> SchemaOf<N> {
             origin: self.origin,
             defaulted: self.defaulted,
             notes: M::default(),
+        }
+    }
+}
+
+impl Schema {
+    /// The node as JSON, without the schemas of its fields, items and values.
+    pub fn own_keywords(&self) -> Map<String, Value> {
+        let mut own = self.clone();
+        (own.properties, own.items) = Default::default();
+        (own.additional_properties).take_if(|others| matches!(others, Additional::Schema(_)));
+        match serde_json::to_value(own).map(sorted) {
+            Ok(Value::Object(keywords)) => keywords,
+            _ => Map::new(),
         }
     }
 }

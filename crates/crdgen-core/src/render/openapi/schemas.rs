@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::reference;
 use crate::kubernetes;
+use crate::naming::OF_THE_USE;
 use crate::render::Error;
 use crate::render::api::{Api, Kind};
 use crate::render::catalog::{Catalog, Named};
@@ -17,18 +18,6 @@ pub(super) const SCALE: &str = "io.k8s.api.autoscaling.v1.Scale";
 pub(super) const STATUS: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Status";
 const LIST_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta";
 const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
-
-/// The keywords that stay with a field when its type moves to a component.
-const OF_THE_USE: [&str; 8] = [
-    "default",
-    "description",
-    "example",
-    "externalDocs",
-    "nullable",
-    "title",
-    "x-kubernetes-map-type",
-    "x-kubernetes-validations",
-];
 
 pub(super) fn components(api: &Api) -> Result<Keywords, Error> {
     let catalog = Catalog::new(api);

@@ -1,0 +1,47 @@
+//! The marker `Keywords`, which has the last word on a node.
+
+use crdgen_engine::model::{LintRule, Path, Schema, sorted};
+use serde_json::{Map, Value};
+
+use super::draft::{Draft, Edit};
+
+/// Keeps the marker's keywords for [`apply`], and reports those that no CRD can have.
+pub(super) fn state(json: &str, schema: &mut Draft) {
+    match serde_json::from_str::<Map<String, Value>>(json) {
+        Ok(keywords) => {
+            for problem in Schema::decode(&keywords.clone().into()).problems {
+                schema.report(problem.finding(Path::root()));
+            }
+            schema.origin.stated.keywords.extend(keywords);
+        }
+        Err(cause) => schema.fail(
+            LintRule::MisplacedMarker,
+            format!("the marker `Keywords` does not hold a JSON object: {cause}"),
+            r##"write one such as `Keywords(r#"{"format": null}"#)`"##,
+        ),
+    }
+}
+
+/// Writes the stated keywords on every node.
+pub(crate) fn apply(root: &mut Schema) {
+    root.walk_mut(&mut |schema| {
+        let stated = &schema.origin.stated.keywords;
+        if stated.is_empty() {
+            return;
+        }
+        let mut keywords = schema.own_keywords();
+        keywords.extend(stated.clone());
+        let mut replaced = Schema::decode(&sorted(keywords.into())).value;
+        if !stated.contains_key("properties") {
+            replaced.properties = std::mem::take(&mut schema.properties);
+        }
+        if !stated.contains_key("items") {
+            replaced.items = schema.items.take();
+        }
+        if !stated.contains_key("additionalProperties") {
+            replaced.additional_properties = schema.additional_properties.take();
+        }
+        replaced.origin = std::mem::take(&mut schema.origin);
+        *schema = replaced;
+    });
+}

@@ -1,0 +1,54 @@
+//! Anyone's names as identifiers.
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+/// `podIPs` as `pod_ips`. It may start with a digit, or be a keyword.
+pub fn snake_case(name: &str) -> String {
+    readable(name).to_snake_case()
+}
+
+/// `podIPs` as `PodIps`. It may start with a digit.
+pub fn pascal_case(name: &str) -> String {
+    readable(name).to_upper_camel_case()
+}
+
+/// ASCII that has a letter or a digit, and whose capitals tell where words start.
+fn readable(name: &str) -> String {
+    let letters = Vec::from_iter(name.replace("IPv", "Ipv").chars());
+    let is_symbols = !name.contains(char::is_alphanumeric);
+    let mut text = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let ends_plural_acronym = letter == 's'
+            && at >= 2
+            && letters[at - 2..at].iter().all(char::is_ascii_uppercase)
+            && !letters.get(at + 1).is_some_and(char::is_ascii_lowercase);
+        match symbol_name(letter) {
+            _ if ends_plural_acronym => text += "S_",
+            Some(word) if is_symbols => text += &format!("_{word}_"),
+            _ if is_symbols || !letter.is_ascii() => text += &format!("_u{:x}_", u32::from(letter)),
+            _ => text.push(letter),
+        }
+    }
+    if text.is_empty() {
+        "empty".to_owned()
+    } else {
+        text
+    }
+}
+
+fn symbol_name(symbol: char) -> Option<&'static str> {
+    Some(match symbol {
+        '=' => "equal",
+        '!' => "not",
+        '~' => "match",
+        '<' => "less",
+        '>' => "greater",
+        '*' => "star",
+        '+' => "plus",
+        '-' => "minus",
+        '/' => "slash",
+        '.' => "dot",
+        '%' => "percent",
+        _ => return None,
+    })
+}

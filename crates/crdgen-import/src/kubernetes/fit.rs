@@ -1,0 +1,165 @@
+//! Whether a node of a CRD is one of Kubernetes' types.
+
+use std::collections::BTreeSet;
+
+use crdgen_core::__private::{OF_THE_USE, pascal_case};
+use crdgen_engine::model::Schema;
+use serde_json::{Map, Value, json};
+
+use super::newer_fields::{self, NEWEST_FOR_EVERY_KUBE, NewerField};
+
+/// A node with fewer fields than this, at any depth, is a known type only if it is described as one.
+const FEWEST_FIELDS: usize = 5;
+
+/// The keywords in which a known type may differ, since every value stays as valid as it was.
+const HARMLESS: [&str; 6] = [
+    "default",
+    "description",
+    "required",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-list-type",
+    "x-kubernetes-map-type",
+];
+/// `Condition` has these from its Go source in every CRD, and not in the server's own OpenAPI.
+const OF_CONDITIONS: [&str; 5] = ["enum", "maxLength", "minLength", "minimum", "pattern"];
+
+/// How well a known type holds a node.
+#[derive(Default)]
+pub(super) struct Fit {
+    /// At any depth.
+    fields: usize,
+    /// Those whose description starts as the known type's does.
+    described_alike: usize,
+    pub newer_fields: BTreeSet<NewerField>,
+}
+
+impl Fit {
+    /// `None` if a field or a restriction of the author's would be lost, or the likeness may be chance.
+    pub(super) fn of(schema: &Schema, known: &Schema) -> Option<Self> {
+        let name = known.origin.rust_name();
+        let expected = known.properties.len()
+            - newer_fields::of(name)
+                .filter(|newer| newer.since > NEWEST_FOR_EVERY_KUBE)
+                .count();
+        // A CRD that was built with an older Kubernetes lacks the newest fields.
+        let has_most = schema.properties.len() * 3 >= expected * 2;
+        let requires_more = || schema.required.iter().any(|name| !known.requires(name));
+        if !has_most || requires_more() || newer_fields::TYPES.contains(&name?) {
+            return None;
+        }
+        let mut fit = Self::default();
+        fit.add(schema, known, &OF_THE_USE)?;
+        (fit.fields >= FEWEST_FIELDS || fit.described_alike * 2 > fit.fields).then_some(fit)
+    }
+
+    /// The lowest is the likeliest.
+    pub(super) fn rank(
+        &self,
+        schema: &Schema,
+        known: &Schema,
+        field: &str,
+    ) -> (usize, usize, bool) {
+        let name = known.origin.rust_name().unwrap_or_default();
+        let first_word = name
+            .char_indices()
+            .skip(3)
+            .find(|(_, letter)| letter.is_uppercase())
+            .map_or(name, |(end, _)| &name[..end]);
+        (
+            self.fields - self.described_alike,
+            known.properties.len() - schema.properties.len(),
+            !pascal_case(field).contains(first_word),
+        )
+    }
+
+    fn add(&mut self, schema: &Schema, known: &Schema, ignored: &[&str]) -> Option<()> {
+        let is_absent_or_empty = |name| {
+            !schema.requires(name)
+                && schema
+                    .properties
+                    .get(name)
+                    .is_none_or(|field| field.default != Some(json!("")))
+        };
+        // k8s-openapi would write an empty value for a required field that the object lacks.
+        if schema.ty != known.ty
+            || known.required.iter().any(|name| is_absent_or_empty(name))
+            || schema
+                .properties
+                .keys()
+                .any(|name| !known.properties.contains_key(name))
+        {
+            return None;
+        }
+        let owner = known.origin.rust_name();
+        for (name, field) in &schema.properties {
+            let known = &known.properties[name];
+            if let Some(newer) = newer_fields::of(owner).find(|newer| newer.field == name) {
+                self.newer_fields
+                    .insert(Some(newer).filter(|newer| newer.since <= NEWEST_FOR_EVERY_KUBE)?);
+            }
+            self.fields += 1;
+            let start = |schema: &Schema| {
+                Some(String::from_iter(
+                    schema
+                        .description
+                        .as_ref()?
+                        .chars()
+                        .filter(char::is_ascii_alphabetic)
+                        .take(40),
+                ))
+            };
+            self.described_alike += usize::from(
+                start(known)
+                    .is_some_and(|known| start(field).is_some_and(|own| own.starts_with(&known))),
+            );
+            self.add(
+                field,
+                known,
+                if owner == Some("Condition") {
+                    &OF_CONDITIONS
+                } else {
+                    &[]
+                },
+            )?;
+        }
+        for (inner, known) in [
+            (schema.items.as_deref(), known.items.as_deref()),
+            (schema.values(), known.values()),
+        ] {
+            if let Some(inner) = inner {
+                self.add(inner, known?, &[])?;
+            }
+        }
+        let theirs = known.own_keywords();
+        let is_kept = |(keyword, value): (&String, &Value)| {
+            HARMLESS.contains(&keyword.as_str())
+                || ignored.contains(&keyword.as_str())
+                || theirs.get(keyword) == Some(value)
+        };
+        (schema.int_or_string == known.int_or_string && schema.own_keywords().iter().all(is_kept))
+            .then_some(())
+    }
+}
+
+/// Whether the known type gives this very schema, on every version of k8s-openapi.
+pub(super) fn is_same(schema: &Schema, known: &Schema) -> bool {
+    fn is_same_below(schema: &Schema, known: &Schema, ignored: &[&str]) -> bool {
+        let keywords = |schema: &Schema| -> Map<_, _> {
+            let mut own = schema.own_keywords();
+            own.retain(|keyword, _| keyword != "required" && !ignored.contains(&keyword.as_str()));
+            own
+        };
+        let children = |schema| {
+            Vec::from_iter(Schema::children(schema).filter(|(edge, _)| !edge.is_junctor()))
+        };
+        let (ours, theirs) = (children(schema), children(known));
+        newer_fields::of(known.origin.rust_name()).next().is_none()
+            && BTreeSet::from_iter(&schema.required) == BTreeSet::from_iter(&known.required)
+            && ours.len() == theirs.len()
+            && keywords(schema) == keywords(known)
+            && (ours.iter().zip(theirs)).all(|((edge, ours), (other, theirs))| {
+                *edge == other && is_same_below(ours, theirs, &["description"])
+            })
+    }
+    is_same_below(schema, known, &OF_THE_USE)
+}

@@ -1,0 +1,154 @@
+//! Legal and distinct names for fields, variants and modules.
+
+use std::collections::HashSet;
+
+use crdgen_core::__private::{pascal_case, snake_case};
+
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return self Self static struct super trait true try type typeof unsafe unsized use \
+    virtual where while yield";
+
+/// A value of serde's `rename_all`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Case {
+    Unchanged,
+    Camel,
+    Lower,
+    Upper,
+    Kebab,
+    Snake,
+    ScreamingSnake,
+}
+
+impl Case {
+    pub(crate) fn attribute(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Unchanged => return None,
+            Self::Camel => "camelCase",
+            Self::Lower => "lowercase",
+            Self::Upper => "UPPERCASE",
+            Self::Kebab => "kebab-case",
+            Self::Snake => "snake_case",
+            Self::ScreamingSnake => "SCREAMING_SNAKE_CASE",
+        })
+    }
+
+    /// The case that leaves the fewest of these `(identifier, name on the wire)` to rename.
+    pub(crate) fn of_variants(variants: &[(&str, &str)]) -> Self {
+        let all = [
+            Self::Unchanged,
+            Self::Camel,
+            Self::Lower,
+            Self::Upper,
+            Self::Kebab,
+            Self::Snake,
+            Self::ScreamingSnake,
+        ];
+        let renamed = |case: &Self| {
+            variants
+                .iter()
+                .filter(|(variant, wire)| case.variant(variant) != *wire)
+                .count()
+        };
+        all.into_iter()
+            .min_by_key(renamed)
+            .unwrap_or(Self::Unchanged)
+    }
+
+    /// What serde calls a variant.
+    pub(crate) fn variant(self, variant: &str) -> String {
+        let parted = |mark: &str| {
+            let letters = variant.char_indices().map(|(at, letter)| {
+                let mark = if at > 0 && letter.is_ascii_uppercase() {
+                    mark
+                } else {
+                    ""
+                };
+                format!("{mark}{}", letter.to_ascii_lowercase())
+            });
+            String::from_iter(letters)
+        };
+        match self {
+            Self::Unchanged => variant.to_owned(),
+            Self::Camel => lower_first(variant),
+            Self::Lower => variant.to_ascii_lowercase(),
+            Self::Upper => variant.to_ascii_uppercase(),
+            Self::Kebab => parted("-"),
+            Self::Snake => parted("_"),
+            Self::ScreamingSnake => parted("_").to_ascii_uppercase(),
+        }
+    }
+}
+
+/// What serde calls a field under `camelCase`.
+pub(crate) fn camel_field(field: &str) -> String {
+    let capitalised = |word: &str| {
+        let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+        first.to_ascii_uppercase() + rest
+    };
+    lower_first(&String::from_iter(field.split('_').map(capitalised)))
+}
+
+fn lower_first(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
+    first.to_ascii_lowercase() + rest
+}
+
+/// Names for fields or modules, none of which is among `taken`.
+pub(crate) fn snake_names(names: &[&str], taken: &[&str]) -> Vec<String> {
+    let legal = |name: &&str| match snake_case(name) {
+        name if is_keyword(&name) => format!("{name}_"),
+        name if name.starts_with(|first: char| first.is_ascii_digit()) => format!("_{name}"),
+        name => name,
+    };
+    let is_natural = |identifier: &str, name: &str| camel_field(identifier) == name;
+    distinct(
+        names,
+        names.iter().map(legal).collect(),
+        taken,
+        "_",
+        is_natural,
+    )
+}
+
+pub(crate) fn variant_names(values: &[&str]) -> Vec<String> {
+    let legal = |value: &&str| match pascal_case(value) {
+        name if is_keyword(&name) => format!("{name}Value"),
+        name if name.starts_with(|first: char| first.is_ascii_digit()) => format!("V{name}"),
+        name => name,
+    };
+    distinct(
+        values,
+        values.iter().map(legal).collect(),
+        &[],
+        "",
+        |identifier, value| identifier == value,
+    )
+}
+
+fn is_keyword(name: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == name)
+}
+
+/// Of several that want one identifier, the one that it spells keeps it, and the others get numbers.
+fn distinct(
+    names: &[&str],
+    mut identifiers: Vec<String>,
+    taken: &[&str],
+    mark: &str,
+    is_natural: impl Fn(&str, &str) -> bool,
+) -> Vec<String> {
+    let mut taken: HashSet<_> = taken.iter().map(|&name| name.to_owned()).collect();
+    let mut order = Vec::from_iter(0..names.len());
+    order.sort_by_key(|&at| !is_natural(&identifiers[at], names[at]));
+    order.retain(|&at| !taken.insert(identifiers[at].clone()));
+    for at in order {
+        let stem = identifiers[at].trim_end_matches('_');
+        let mut numbered = (2..).map(|number| format!("{stem}{mark}{number}"));
+        identifiers[at] = numbered
+            .find(|name| taken.insert(name.clone()))
+            .unwrap_or_default();
+    }
+    identifiers
+}

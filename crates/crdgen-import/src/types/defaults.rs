@@ -1,0 +1,102 @@
+//! A default as a value of its Rust type.
+
+use serde_json::Value;
+
+use super::{Body, Presence, Ty, TypeId, Types};
+
+pub(crate) enum Literal {
+    /// What the type's `Default` gives: false, zero, or empty.
+    Empty(Ty),
+    /// A boolean or a number, as Rust source.
+    Scalar(String),
+    String(String),
+    Quantity(String),
+    /// A variant of `IntOrString`, and what it holds.
+    IntOrString(&'static str, Box<Literal>),
+    Some(Box<Literal>),
+    List(Vec<Literal>),
+    Map(Vec<(String, Literal)>),
+    Variant(TypeId, String),
+    /// With the fields that the default has. The others have their own defaults, or are `None`.
+    Struct(TypeId, Vec<(String, Literal)>),
+}
+
+impl Types<'_> {
+    /// `None` where Rust has no literal for the value. The default then stays with the server.
+    /// `is_filled` is set if serde would write more than `value`, for fields with defaults of their own.
+    pub(super) fn literal(&self, ty: &Ty, value: &Value, is_filled: &mut bool) -> Option<Literal> {
+        let empty = || Some(Literal::Empty(ty.clone()));
+        Some(match (ty, value) {
+            (_, Value::Null) => return None,
+            (Ty::Option(inner), _) => Literal::Some(self.literal(inner, value, is_filled)?.into()),
+            (Ty::Bool, Value::Bool(false)) => return empty(),
+            (Ty::Bool, Value::Bool(true)) => Literal::Scalar("true".to_owned()),
+            (Ty::Integer(integer), _) => match value
+                .as_i64()
+                .filter(|value| (integer.least..=integer.most).contains(value))?
+            {
+                0 => return empty(),
+                value => Literal::Scalar(value.to_string()),
+            },
+            (Ty::Float, _) if value.as_f64()? == 0.0 => return empty(),
+            (Ty::Float, _) => Literal::Scalar(format!("{:?}", value.as_f64()?)),
+            (Ty::String, Value::String(text)) if text.is_empty() => return empty(),
+            (Ty::String, Value::String(text)) => Literal::String(text.clone()),
+            (Ty::Quantity, Value::String(text)) => Literal::Quantity(text.clone()),
+            (Ty::IntOrString, Value::String(text)) => {
+                Literal::IntOrString("String", Literal::String(text.clone()).into())
+            }
+            (Ty::IntOrString, _) => Literal::IntOrString(
+                "Int",
+                Literal::Scalar(i32::try_from(value.as_i64()?).ok()?.to_string()).into(),
+            ),
+            (Ty::List(_), Value::Array(items)) if items.is_empty() => return empty(),
+            (Ty::List(inner), Value::Array(items)) => Literal::List(
+                items
+                    .iter()
+                    .map(|item| self.literal(inner, item, is_filled))
+                    .collect::<Option<_>>()?,
+            ),
+            (Ty::Map(_), Value::Object(members)) if members.is_empty() => return empty(),
+            (Ty::Map(inner), Value::Object(members)) => {
+                let entry = |(key, value): (&String, _)| {
+                    Some((key.clone(), self.literal(inner, value, is_filled)?))
+                };
+                Literal::Map(members.iter().map(entry).collect::<Option<_>>()?)
+            }
+            (Ty::Defined(id), _) => return self.defined_literal(*id, value, is_filled),
+            _ => return None,
+        })
+    }
+
+    fn defined_literal(&self, id: TypeId, value: &Value, is_filled: &mut bool) -> Option<Literal> {
+        let definition = self.get(id);
+        let fields = match &definition.body {
+            Body::Values(variants) => {
+                let (variant, _) = variants.iter().find(|(_, name)| value == name)?;
+                return Some(Literal::Variant(id, variant.clone()));
+            }
+            Body::Union(_) => return None,
+            Body::Struct(fields) => fields,
+        };
+        let members = value.as_object()?;
+        let mut given = Vec::new();
+        for field in fields {
+            match (members.get(field.name), &field.presence) {
+                (_, Presence::Flattened | Presence::Others) | (None, Presence::Required) => {
+                    return None;
+                }
+                (Some(value), _) => given.push((
+                    field.identifier.clone(),
+                    self.literal(&field.ty, value, is_filled)?,
+                )),
+                (None, Presence::Default(_)) => *is_filled = true,
+                (None, Presence::Optional) => {}
+            }
+        }
+        Some(match given.is_empty() && definition.has_default {
+            true => Literal::Empty(Ty::Defined(id)),
+            false => Literal::Struct(id, given),
+        })
+    }
+}

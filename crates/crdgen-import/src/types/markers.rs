@@ -1,0 +1,261 @@
+//! What a node's keywords say beyond its Rust type, as attributes and markers.
+
+use crdgen_engine::model::{Schema, Type};
+use serde_json::{Map, Value};
+
+use crate::syntax::literal;
+
+pub(super) type Keywords = Map<String, Value>;
+
+pub(super) const RULES: &str = "x-kubernetes-validations";
+pub(super) const MAP_TYPE: &str = "x-kubernetes-map-type";
+pub(super) const KEEPS_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+
+#[derive(Clone)]
+pub(crate) enum Marker {
+    /// One of schemars' own, such as `length(min = 1)`.
+    Schemars(String),
+    /// An expression that starts with `marker::`, with each call of a chain on its own line.
+    Transform(String),
+}
+
+/// Where the attributes will stand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Position {
+    /// On a field of a plain type, where schemars' own bounds work.
+    PlainField,
+    Elsewhere,
+}
+
+impl Marker {
+    pub(super) fn named(name: &str) -> Self {
+        Self::Transform(format!("marker::{name}"))
+    }
+
+    /// Puts a marker that was made for [`Position::Elsewhere`] inside another: `Items(`.
+    pub(super) fn inside(self, open: &str) -> Self {
+        Self::named(&format!("{open}{})", self.text()))
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        match self {
+            Self::Schemars(text) | Self::Transform(text) => text,
+        }
+    }
+}
+
+/// The markers that add `wanted` to a node. Null stands for a keyword to remove.
+pub(super) fn markers(schema: &Schema, wanted: Keywords, position: Position) -> Vec<Marker> {
+    let mut writer = Writer {
+        left: wanted,
+        markers: Vec::new(),
+        position,
+    };
+    let is = |ty| schema.is(ty);
+    if is(Type::String) || schema.int_or_string {
+        writer.bounds("length", ["Length", "Length"]);
+        writer.take("pattern", |pattern| {
+            Some(format!("Pattern({})", literal::string(pattern.as_str()?)))
+        });
+    }
+    if is(Type::Integer) || is(Type::Number) {
+        writer.range(schema);
+    }
+    if is(Type::String) || is(Type::Integer) || is(Type::Number) {
+        writer.take("format", |format| {
+            Some(format!("Format({})", literal::string(format.as_str()?)))
+        });
+    }
+    if is(Type::Integer) && !schema.nullable {
+        writer.take("enum", |values| {
+            let small = |value: &Value| Some(i32::try_from(value.as_i64()?).ok()?.to_string());
+            let values: Vec<_> = values
+                .as_array()?
+                .iter()
+                .map(small)
+                .collect::<Option<_>>()?;
+            Some(format!("Enum(&[{}])", values.join(", ")))
+        });
+    }
+    if is(Type::Array) {
+        writer.bounds("length", ["Items", "Items"]);
+        writer.list_type(schema);
+    }
+    if is(Type::Object) {
+        writer.position = Position::Elsewhere;
+        writer.bounds("", ["Properties", "Properties"]);
+        writer.take(MAP_TYPE, |word| {
+            Some(format!("MapType::{}", capitalised(word.as_str()?)))
+        });
+        if schema.preserve_unknown_fields || !schema.properties.is_empty() {
+            writer.take("x-kubernetes-embedded-resource", |_| {
+                Some("EmbeddedResource".to_owned())
+            });
+        }
+    }
+    writer.take("nullable", |flag| {
+        (flag == true).then(|| "Nullable".to_owned())
+    });
+    writer.take("externalDocs", |docs| {
+        let description = docs["description"]
+            .as_str()
+            .map(|text| format!(".description({})", literal::string(text)));
+        Some(format!(
+            "ExternalDocs::new({}){}",
+            literal::string(docs["url"].as_str()?),
+            description.unwrap_or_default()
+        ))
+    });
+    writer.rules();
+    if !writer.left.is_empty() {
+        writer.markers.push(Marker::named(&format!(
+            "Keywords({})",
+            literal::json(&writer.left.into())
+        )));
+    }
+    writer.markers
+}
+
+struct Writer {
+    /// What no marker says yet.
+    left: Keywords,
+    markers: Vec<Marker>,
+    position: Position,
+}
+
+impl Writer {
+    /// Writes the keyword as a marker, if `marker` gives one for its value.
+    fn take(&mut self, keyword: &str, marker: impl Fn(&Value) -> Option<String>) {
+        if let Some(marker) = self.left.get(keyword).and_then(marker) {
+            self.left.remove(keyword);
+            self.markers.push(Marker::named(&marker));
+        }
+    }
+
+    /// `min` and `max` before each of the `endings` make a keyword.
+    fn bounds(&mut self, attribute: &str, endings: [&str; 2]) {
+        let mut arguments = Vec::new();
+        for (end, ending) in ["min", "max"].into_iter().zip(endings) {
+            let keyword = format!("{end}{ending}");
+            let is_count = attribute != "range";
+            let bound = self.left.get(&keyword).and_then(Value::as_number);
+            let Some(bound) = bound.filter(|bound| {
+                !is_count || bound.as_u64().is_some_and(|count| count <= i32::MAX as u64)
+            }) else {
+                continue;
+            };
+            let bound = literal::number(bound);
+            self.left.remove(&keyword);
+            match self.position {
+                Position::PlainField => arguments.push(format!("{end} = {bound}")),
+                Position::Elsewhere => self.markers.push(Marker::named(&format!(
+                    "{}({bound})",
+                    capitalised(&keyword)
+                ))),
+            }
+        }
+        if !arguments.is_empty() {
+            self.markers.push(Marker::Schemars(format!(
+                "{attribute}({})",
+                arguments.join(", ")
+            )));
+        }
+    }
+
+    fn range(&mut self, schema: &Schema) {
+        // On an integer, crdgen leaves out a bound at the limit of 64 bits.
+        if schema
+            .minimum
+            .into_iter()
+            .chain(schema.maximum)
+            .any(|bound| bound.abs() >= i64::MAX as f64)
+        {
+            return;
+        }
+        for (keyword, flag) in [
+            ("minimum", "exclusiveMinimum"),
+            ("maximum", "exclusiveMaximum"),
+        ] {
+            if self.left.get(keyword).is_some_and(Value::is_number)
+                && self.left.remove(flag).is_some()
+            {
+                self.take(keyword, |bound| {
+                    Some(format!(
+                        "{}({})",
+                        capitalised(flag),
+                        literal::number(bound.as_number()?)
+                    ))
+                });
+            }
+        }
+        self.bounds("range", ["imum", "imum"]);
+        self.take("multipleOf", |step| {
+            Some(format!(
+                "MultipleOf({})",
+                literal::number(step.as_number()?)
+            ))
+        });
+    }
+
+    fn list_type(&mut self, schema: &Schema) {
+        self.take("x-kubernetes-list-type", |word| match word.as_str()? {
+            "map" => Some(format!(
+                "ListMapKeys({})",
+                literal::strings(&schema.list_map_keys)
+            )),
+            word => Some(format!("ListType::{}", capitalised(word))),
+        });
+        if !schema.list_map_keys.is_empty() {
+            self.left.remove("x-kubernetes-list-map-keys");
+        }
+    }
+
+    fn rules(&mut self) {
+        let Some(Value::Array(rules)) = self.left.get(RULES) else {
+            return;
+        };
+        let is_repeat = |(at, rule)| rules[..at].contains(rule);
+        let markers = rules.iter().map(rule).collect::<Option<Vec<_>>>();
+        if let Some(markers) = markers.filter(|_| !rules.iter().enumerate().any(is_repeat)) {
+            self.markers.extend(markers);
+            self.left.remove(RULES);
+        }
+    }
+}
+
+/// `None` for `optionalOldSelf: false`, which the marker cannot say.
+fn rule(rule: &Value) -> Option<Marker> {
+    let mut calls = vec![format!(
+        "Rule::new({})",
+        literal::string(rule["rule"].as_str()?)
+    )];
+    for (key, method) in [
+        ("message", "message"),
+        ("messageExpression", "message_expression"),
+        ("fieldPath", "field_path"),
+    ] {
+        calls.extend(
+            rule[key]
+                .as_str()
+                .map(|text| format!(".{method}({})", literal::string(text))),
+        );
+    }
+    let reason = rule["reason"]
+        .as_str()
+        .and_then(|reason| reason.strip_prefix("FieldValue"));
+    calls.extend(reason.map(|reason| format!(".reason(marker::Reason::{reason})")));
+    if let Some(flag) = rule["optionalOldSelf"].as_bool() {
+        calls.push(flag.then_some(".optional_old_self()")?.to_owned());
+    }
+    let is_short = calls.concat().len() <= 64;
+    Some(Marker::named(&calls.join(if is_short {
+        ""
+    } else {
+        "\n    "
+    })))
+}
+
+fn capitalised(word: &str) -> String {
+    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+    first.to_ascii_uppercase() + rest
+}

@@ -1,0 +1,226 @@
+//! A kind: kube's derive, with the names, subresources and columns.
+
+use crdgen_core::__private::{Form, Kind};
+use crdgen_engine::model::{Column, Scope};
+use serde_json::json;
+
+use super::definition::Extras;
+use super::source::Source;
+use super::value::block;
+use super::{paragraphs, path_between};
+use crate::modules::{KindItem, StandIn};
+use crate::syntax::layout::attribute;
+use crate::syntax::{doc, literal};
+use crate::types::{Definition, RootForm, TypeId};
+
+impl Source<'_, '_> {
+    pub(super) fn kind(&mut self, item: &KindItem) -> String {
+        self.imported("kube", "CustomResource");
+        match (&item.root.form, &item.stand_in) {
+            (RootForm::Written(definition), Some(StandIn::Outline { root, spec })) => {
+                self.written(item, definition, root, spec)
+            }
+            (
+                &RootForm::Derived {
+                    spec,
+                    status,
+                    is_spec_optional,
+                },
+                _,
+            ) => self.derived(item, spec, status, is_spec_optional),
+            (RootForm::Written(_), _) => String::new(),
+        }
+    }
+
+    fn derived(
+        &mut self,
+        item: &KindItem,
+        spec: TypeId,
+        status: Option<TypeId>,
+        is_optional_spec: bool,
+    ) -> String {
+        let kind = item.root.kind;
+        let definition = self.tree.types(self.module).get(spec);
+        let status = status.map(|status| self.name(status));
+        let mut derives = vec!["PartialEq"];
+        derives.extend(definition.has_default.then_some("Default"));
+        derives.extend((self.form != Form::Client).then_some("JsonSchema"));
+        let mut attributes = outline(kind, &item.name, status.as_deref(), &derives);
+        let about = doc::markdown(kind.schema.description.as_deref().unwrap_or_default());
+        if !about.is_empty() {
+            attributes += &kube([text("doc", &about)]);
+        }
+        let about = kind
+            .schema
+            .properties
+            .get("spec")
+            .and_then(|spec| spec.description.as_deref());
+        let about = doc::comment(&doc::markdown(about.unwrap_or_default()));
+        let Some(StandIn::Newtype { name, module }) = &item.stand_in else {
+            let extras = Extras {
+                derive: Some("CustomResource"),
+                attributes,
+                is_optional_spec,
+            };
+            return about + &self.definition(&self.module.item(spec).name, definition, &extras);
+        };
+        let home = &self.tree.modules[*module];
+        let inner = match home.path == self.module.path {
+            true => self.name(spec),
+            false => format!(
+                "{}::{}",
+                path_between(self.module, home, 2),
+                home.item(spec).name
+            ),
+        };
+        let traits = ["CustomResource", "Clone", "Debug", "Default", "PartialEq"].into_iter();
+        let derive = self.derive(&Vec::from_iter(
+            traits.filter(|name| *name != "Default" || definition.has_default),
+        ));
+        let line = format!("pub struct {name}(pub {inner});\n");
+        let skip = if line.len() > crate::syntax::layout::MAX_WIDTH {
+            crate::syntax::layout::SKIP
+        } else {
+            ""
+        };
+        format!("{about}{derive}{attributes}#[serde(transparent)]\n{skip}{line}")
+    }
+
+    fn written(
+        &mut self,
+        item: &KindItem,
+        definition: &Definition,
+        root: &str,
+        spec: &str,
+    ) -> String {
+        let kind = item.root.kind;
+        let extras = Extras {
+            derive: Some("Resource"),
+            attributes: attribute("resource", &[text("inherit", root)], 0),
+            is_optional_spec: false,
+        };
+        self.imported("kube", "Resource");
+        let about = doc::comment(&doc::markdown(
+            kind.schema.description.as_deref().unwrap_or_default(),
+        ));
+        let crd = self.imported(
+            "k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions",
+            "v1 as apiextensionsv1",
+        );
+        let crd = format!(
+            "{}::CustomResourceDefinition",
+            crd.trim_start_matches("v1 as ")
+        );
+        let functions = [
+            ("crd", crd.as_str()),
+            ("crd_name", "&'static str"),
+            ("api_resource", "kube::core::ApiResource"),
+            ("shortnames", "&'static [&'static str]"),
+        ];
+        let functions = functions.map(|(name, result)| {
+            format!("fn {name}() -> {result} {{\n    {root}::{name}()\n}}\n")
+        });
+        let status = kind
+            .version
+            .subresources
+            .status
+            .then_some("serde_json::Value");
+        paragraphs([
+            about + &self.definition(&item.name, definition, &extras),
+            block(
+                &format!("impl kube::CustomResourceExt for {}", item.name),
+                &functions.join("\n"),
+                true,
+            ),
+            format!(
+                "/// Bears the names of `{}`, whose fields are not those that kube's derive gives.\n\
+                 #[derive(CustomResource, Clone, Debug, Serialize, Deserialize)]\n{}{}",
+                item.name,
+                outline(kind, root, status, &[]),
+                block(&format!("pub struct {spec}"), "", true),
+            ),
+        ])
+    }
+}
+
+/// All of `#[kube(..)]` but the description. `root` is the struct that the derive is to make.
+fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> String {
+    let (crd, version) = (kind.crd, kind.version);
+    let names = &crd.names;
+    let flag = |is_set: bool, flag: &str| is_set.then(|| flag.to_owned());
+    let mut lines = kube([
+        text("group", &crd.group),
+        text("version", &version.name),
+        text("kind", &names.kind),
+    ]);
+    lines += &kube(
+        [
+            (root != names.kind).then(|| text("root", root)),
+            Some(text("plural", &names.plural)),
+            (names.singular != names.kind.to_ascii_lowercase())
+                .then(|| text("singular", &names.singular)),
+            flag(crd.scope == Scope::Namespaced, "namespaced"),
+            status.map(|status| text("status", status)),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    let short_names = names.short_names.iter().map(|name| text("shortname", name));
+    lines += &kube(short_names.chain(names.categories.iter().map(|name| text("category", name))));
+    let deprecated = match &version.deprecation_warning {
+        Some(warning) => Some(text("deprecated", warning)),
+        None => flag(version.deprecated, "deprecated"),
+    };
+    lines += &kube(
+        [
+            flag(!version.served, "served = false"),
+            flag(!version.storage, "storage = false"),
+            deprecated,
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    // crdgen writes the schema, and kube's own `crd()` may panic on one.
+    lines += &kube(
+        [text("schema", "disabled")]
+            .into_iter()
+            .chain(derives.iter().map(|name| text("derive", name))),
+    );
+    if let Some(scale) = version
+        .subresources
+        .scale
+        .as_ref()
+        .filter(|_| status.is_some())
+    {
+        let paths = [
+            Some(text("spec_replicas_path", &scale.spec_replicas_path)),
+            Some(text("status_replicas_path", &scale.status_replicas_path)),
+            scale
+                .label_selector_path
+                .as_ref()
+                .map(|path| text("label_selector_path", path)),
+        ];
+        lines += &attribute(
+            "kube(scale",
+            &Vec::from_iter(paths.into_iter().flatten()),
+            0,
+        );
+    }
+    lines += &kube(
+        version
+            .selectable_fields
+            .iter()
+            .map(|field| text("selectable", &field.json_path)),
+    );
+    // kube 2 takes a column only as JSON.
+    let column = |column: &Column| kube([text("printcolumn", &json!(column).to_string())]);
+    lines + &String::from_iter(version.columns.iter().map(column))
+}
+
+fn kube(arguments: impl IntoIterator<Item = String>) -> String {
+    attribute("kube", &Vec::from_iter(arguments), 0)
+}
+
+fn text(key: &str, value: &str) -> String {
+    format!("{key} = {}", literal::string(value))
+}

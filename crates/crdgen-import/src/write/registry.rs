@@ -1,0 +1,150 @@
+//! `pub fn registry()`, with what kube's attributes cannot say.
+
+use std::collections::BTreeMap;
+
+use crdgen_core::__private::{Form, ImportRequest};
+use crdgen_engine::model::{Crd, Webhook};
+
+use crate::modules::{KindItem, Tree};
+use crate::syntax::layout::{SKIP, indented};
+use crate::syntax::literal::{string, strings};
+
+/// kubectl's copy of the manifest.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const GENERATOR: &str = "controller-gen.kubebuilder.io/version";
+
+pub(super) fn function(tree: &Tree, request: &ImportRequest) -> String {
+    let metadata = |crd| metadata(crd, request.form);
+    let mut common = request.crds.first().map(metadata).unwrap_or_default();
+    for crd in request.crds {
+        let own = metadata(crd);
+        common.retain(|call| own.contains(call));
+    }
+    let (mut entries, mut has_options, mut has_markers) = (String::new(), false, false);
+    for module in &tree.modules {
+        for item in &module.kinds {
+            let mut options = options(item);
+            if item.root.kind.version.storage {
+                options.extend(
+                    metadata(item.root.kind.crd)
+                        .into_iter()
+                        .filter(|call| !common.contains(call)),
+                );
+            }
+            has_options |= !options.is_empty();
+            has_markers |= !item.root.markers.is_empty() || item.root.requirement.is_some();
+            entries += &format!("{}::{}", module.path.join("::"), item.name);
+            if !options.is_empty() {
+                entries += &format!(
+                    " => Options::new()\n{}",
+                    indented(&options.join("\n")).trim_end()
+                );
+            }
+            entries += ",\n";
+        }
+    }
+    let imports = match (has_options, has_markers) {
+        (_, true) => "use crdgen::{Options, marker};\n\n",
+        (true, _) => "use crdgen::Options;\n\n",
+        _ => "",
+    };
+    common.insert(
+        0,
+        ".without(&[crdgen::marker::Addition::IntegerBounds])".to_owned(),
+    );
+    if request.form == Form::Operator {
+        common.insert(1, ".list_key_defaults(true)".to_owned());
+    }
+    let body = format!(
+        "{imports}crdgen::registry![\n{}]\n{}",
+        indented(&entries),
+        common.join("\n")
+    );
+    format!(
+        "/// The kinds, with the settings and options that their CRDs need.\n{SKIP}pub fn registry() -> crdgen::Registry {{\n{}}}\n",
+        indented(&body)
+    )
+}
+
+/// The calls that add the CRD's labels and annotations.
+fn metadata(crd: &Crd, form: Form) -> Vec<String> {
+    let calls = |method, entries: &BTreeMap<String, String>| {
+        let kept = entries
+            .iter()
+            .filter(|(key, _)| *key != LAST_APPLIED && (*key != GENERATOR || form == Form::Exact));
+        Vec::from_iter(
+            kept.map(|(key, value)| format!(".{method}({}, {})", string(key), string(value))),
+        )
+    };
+    [
+        calls("label", &crd.metadata.labels),
+        calls("annotation", &crd.metadata.annotations),
+    ]
+    .concat()
+}
+
+fn options(item: &KindItem) -> Vec<String> {
+    let (crd, version) = (item.root.kind.crd, item.root.kind.version);
+    let mut calls = Vec::from_iter(
+        (item.root.requirement.iter().chain(&item.root.markers))
+            .map(|marker| format!(".root({})", marker.text())),
+    );
+    if crd.names.list_kind != format!("{}List", crd.names.kind) {
+        calls.push(format!(".list_kind({})", string(&crd.names.list_kind)));
+    }
+    if let Some(scale) = version
+        .subresources
+        .scale
+        .as_ref()
+        .filter(|_| !version.subresources.status)
+    {
+        let selector = scale
+            .label_selector_path
+            .as_ref()
+            .map_or("None".to_owned(), |path| format!("Some({})", string(path)));
+        calls.push(format!(
+            ".scale({}, {}, {selector})",
+            string(&scale.spec_replicas_path),
+            string(&scale.status_replicas_path)
+        ));
+    }
+    let webhook = crd
+        .conversion
+        .as_ref()
+        .and_then(|conversion| conversion.webhook.as_ref());
+    calls.extend(webhook.filter(|_| version.storage).and_then(conversion));
+    calls
+}
+
+fn conversion(webhook: &Webhook) -> Option<String> {
+    let client = webhook.client_config.as_ref()?;
+    let mut calls = match (&client.service, &client.url) {
+        (Some(service), _) => {
+            let mut calls = vec![format!(
+                "service({}, {})",
+                string(&service.namespace),
+                string(&service.name)
+            )];
+            let path = service.path.as_deref().unwrap_or_default();
+            calls.extend((path != "/convert").then(|| format!(".path({})", string(path))));
+            calls.extend(
+                service
+                    .port
+                    .filter(|port| *port != 443)
+                    .map(|port| format!(".port({port})")),
+            );
+            calls
+        }
+        (None, url) => vec![format!("url({})", string(url.as_ref()?))],
+    };
+    if webhook.conversion_review_versions != ["v1"] {
+        calls.push(format!(
+            ".conversion_review_versions({})",
+            strings(&webhook.conversion_review_versions)
+        ));
+    }
+    Some(format!(
+        ".conversion(crdgen::Webhook::{})",
+        calls.join("\n    ")
+    ))
+}

@@ -1,0 +1,238 @@
+//! Imported code compiles, generates the CRDs that it came from, and loses nothing of an object.
+
+use std::sync::LazyLock;
+
+use crdgen::Crds;
+use serde_json::{Value, json};
+
+use crate::common::random::{Random, parsed, rounds};
+use crate::common::{Sandbox, body, in_group, keeps, stream};
+use crate::operator::Stack;
+
+const NAME: &str = "imported";
+const SETS: [&str; 3] = ["awkward", "bundled", "random"];
+const FORMS: [(&str, &[&str]); 3] = [
+    ("exact", &["--exact", "--registry"]),
+    ("plain", &["--registry"]),
+    ("client", &["--client"]),
+];
+
+/// `imported MODULE` writes back the objects on stdin. Any other command is crdgen's.
+const MAIN: &str = r#"
+use serde_json::Value;
+
+fn echo<K>(object: &Value) -> Option<Value>
+where
+    K: kube::Resource<DynamicType = ()> + serde::Serialize + serde::de::DeserializeOwned,
+{
+    let is_own = object["apiVersion"] == *K::api_version(&()) && object["kind"] == *K::kind(&());
+    let read = || serde_json::from_str::<K>(&object.to_string()).expect(&object.to_string());
+    is_own.then(|| serde_json::to_value(read()).unwrap())
+}
+
+fn main() -> std::process::ExitCode {
+    let module = std::fs::read_to_string("module").unwrap();
+    if std::env::args().len() > 1 {
+        return crdgen::run(match module.as_str() { REGISTRIES _ => panic!() });
+    }
+    let kinds: &[fn(&Value) -> Option<Value>] = match module.as_str() { KINDS _ => panic!() };
+    let objects: Vec<Value> = serde_json::from_reader(std::io::stdin()).unwrap();
+    let echoed = objects.iter().map(|object| kinds.iter().find_map(|echo| echo(object)).unwrap());
+    println!("{}", Value::from_iter(echoed));
+    std::process::ExitCode::SUCCESS
+}
+"#;
+
+/// Some CRDs, and objects that the server would store.
+struct Set {
+    crds: String,
+    objects: Vec<Value>,
+}
+
+static INPUTS: LazyLock<[Set; 3]> = LazyLock::new(|| [awkward(), bundled(), random()]);
+
+fn stored(crds: &str, objects: &str) -> Set {
+    let sandbox = Sandbox::new().file("crds.yaml", crds);
+    let report = sandbox
+        .pipe(&["validate", "-", "--crds=crds.yaml", "-o=json"], objects)
+        .exits(0)
+        .json();
+    let objects = report["objects"].as_array().unwrap().iter();
+    Set {
+        crds: crds.to_owned(),
+        objects: objects.map(|object| object["stored"].clone()).collect(),
+    }
+}
+
+fn awkward() -> Set {
+    let inputs = Sandbox::new().with_inputs();
+    stored(
+        &inputs.read("import/awkward.yaml"),
+        &inputs.read("import/objects.yaml"),
+    )
+}
+
+fn bundled() -> Set {
+    let emit = |format| {
+        Sandbox::new()
+            .run(&["emit", "--format", format])
+            .exits(0)
+            .stdout
+    };
+    stored(&emit("crd"), &emit("sample"))
+}
+
+fn random() -> Set {
+    let (mut crds, mut objects) = (Vec::new(), Vec::new());
+    for seed in 0..40 * rounds() {
+        let mut random = Random::new(seed);
+        let crd = in_group(random.crd(), &format!("g{seed}.example.com"));
+        let server: Crds = parsed(&crd);
+        let verdicts = (0..20).map(|_| server.validate(&random.object(&crd, "a")));
+        objects.extend(
+            verdicts
+                .filter(|verdict| verdict.is_accepted())
+                .map(|verdict| verdict.stored),
+        );
+        crds.push(crd);
+    }
+    assert!(objects.len() > 200, "{}", objects.len());
+    Set {
+        crds: stream(&crds),
+        objects,
+    }
+}
+
+/// A library with a module for each set in each form, and a program around it.
+fn source() -> Vec<(String, String)> {
+    let (mut files, mut library) = (Vec::new(), String::new());
+    let (mut registries, mut kinds) = (String::new(), String::new());
+    for (name, set) in SETS.iter().zip(&*INPUTS) {
+        let sandbox = Sandbox::new().file("crds.yaml", &set.crds);
+        for (form, flags) in FORMS {
+            let module = format!("{name}_{form}");
+            sandbox
+                .run(&[&["import", "crds.yaml", "--out", &module], flags].concat())
+                .exits(0);
+            let index = sandbox.read(&format!("{module}/.crdgen-index"));
+            for path in index
+                .lines()
+                .filter(|path| path.ends_with(".rs") && !path.starts_with('#'))
+            {
+                files.push((
+                    format!("src/{module}/{path}"),
+                    sandbox.read(&format!("{module}/{path}")),
+                ));
+            }
+            library += &format!("pub mod {module};\n");
+            if flags.contains(&"--registry") {
+                registries += &format!("{module:?} => {NAME}::{module}::registry(),\n");
+            }
+            let registry = sandbox.read(&format!("{name}_exact/mod.rs"));
+            let words = registry
+                .lines()
+                .filter_map(|line| line.trim().split([' ', ',']).next());
+            let paths =
+                words.filter(|word| word.split("::").count() == 3 && !word.contains(['(', '$']));
+            let echoes =
+                String::from_iter(paths.map(|path| format!("echo::<{NAME}::{module}::{path}>,")));
+            kinds += &format!("{module:?} => &[{echoes}],\n");
+        }
+    }
+    let mut modules = Vec::from_iter(library.lines());
+    modules.sort_unstable();
+    files.push(("src/lib.rs".to_owned(), modules.join("\n") + "\n"));
+    let main = MAIN
+        .replace("REGISTRIES", &registries)
+        .replace("KINDS", &kinds);
+    files.push((
+        "src/main.rs".to_owned(),
+        format!("#![cfg_attr(rustfmt, rustfmt::skip)]{main}"),
+    ));
+    files
+}
+
+fn build(stack: Stack) -> Sandbox {
+    let mut files = source();
+    files.push(("Cargo.toml".to_owned(), stack.manifest(NAME)));
+    stack.build_workspace(
+        NAME,
+        &Vec::from_iter(
+            files
+                .iter()
+                .map(|(path, text)| (path.as_str(), text.as_str())),
+        ),
+    )
+}
+
+/// Null is `None`, which serde leaves out.
+fn without_null_fields(value: &Value) -> Value {
+    match value {
+        Value::Object(members) => (members.iter().filter(|(_, member)| !member.is_null()))
+            .map(|(name, member)| (name.clone(), without_null_fields(member)))
+            .collect(),
+        Value::Array(items) => items.iter().map(without_null_fields).collect(),
+        _ => value.clone(),
+    }
+}
+
+fn assert_round_trips(mut program: Sandbox) -> Sandbox {
+    for (name, set) in SETS.iter().zip(&*INPUTS) {
+        program = program
+            .file("crds.yaml", &set.crds)
+            .file("module", format!("{name}_exact"));
+        let diff = program.run(&["diff", "crds.yaml", "-o=json"]).json();
+        let changes = diff["changes"].as_array().unwrap().iter();
+        let changes =
+            Vec::from_iter(changes.filter(|change| change["rule"] != "description-changed"));
+        assert!(changes.is_empty(), "{name}: {:#}", json!(changes));
+
+        program = program.file("module", format!("{name}_plain"));
+        let generated = Crds::parse(name, &program.run(&["emit"]).exits(0).stdout).unwrap();
+        for object in &set.objects {
+            let verdict = generated.validate(object);
+            assert!(
+                verdict.is_accepted() && keeps(&body(object), &body(&verdict.stored)),
+                "{object}: {verdict:?}"
+            );
+        }
+
+        for (form, _) in FORMS {
+            program = program.file("module", format!("{name}_{form}"));
+            let echoed = program
+                .pipe(&[], json!(set.objects).to_string())
+                .exits(0)
+                .json();
+            for (at, object) in set.objects.iter().enumerate() {
+                let [sent, back] =
+                    [object, &echoed[at]].map(|object| body(&without_null_fields(object)));
+                assert!(keeps(&sent, &back), "{form}: {sent} came back as {back}");
+            }
+        }
+    }
+    program
+}
+
+#[test]
+fn imported_types_round_trip_on_the_oldest_stack() {
+    assert_round_trips(build(Stack::Oldest));
+}
+
+#[test]
+fn imported_types_round_trip_on_the_newest_stack_and_pass_its_tools() {
+    let program = assert_round_trips(build(Stack::Newest)).file("module", "awkward_client");
+    let mut newer = INPUTS[0].objects[0].clone();
+    newer["spec"]["type"] = json!("from a newer server");
+    newer["spec"]["source"] = json!({"bucket": "a"});
+    let echoed = program
+        .pipe(&[], json!([newer]).to_string())
+        .exits(0)
+        .json();
+    assert_eq!(echoed[0]["spec"]["type"], "from a newer server");
+
+    Stack::Newest.run_cargo(NAME, &["fmt", "--check"]);
+    Stack::Newest.run_cargo(NAME, &["clippy", "--quiet", "--lib"]);
+    Stack::Newest.run_cargo(NAME, &["doc", "--quiet", "--lib", "--no-deps"]);
+    let doctests = Stack::Newest.run_cargo(NAME, &["test", "--quiet", "--doc"]);
+    assert!(doctests.contains("running 0 tests"), "{doctests}");
+}
