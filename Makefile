@@ -6,7 +6,7 @@ OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 # The API server that test-cluster runs. conda-forge has 1.29 to 1.34.
 export KUBERNETES ?= 1.34
 
-.PHONY: help generate verify test test-cluster test-operators lint bench tables
+.PHONY: help generate verify test test-cluster test-operators test-tools lint bench tables
 
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -26,6 +26,10 @@ test-cluster: ## Run the tests against a throw-away kube-apiserver; KUBERNETES=1
 
 test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust
 	OLDEST_RUST=$(OLDEST_RUST) tests/cluster/apiserver $(CARGO) test --locked --test operators
+
+test-tools: ## Give the OpenAPI to Redocly and to a client generator; needs npm and Python
+	$(CARGO) build --locked
+	tests/cluster/apiserver tests/tools/run $${CARGO_TARGET_DIR:-target}/debug/crdgen
 
 $(OLDEST_RUST)/bin/cargo:
 	micromamba create --yes --quiet --prefix $(OLDEST_RUST) --channel conda-forge rust=1.89

@@ -6,5 +6,29 @@ apiVersion: compose.docker.com/v1beta2
 kind: Stack
 metadata:
   name: example
-# What the stack consists of.
-spec: {}
+## What the stack consists of.
+spec:
+  ## The configuration files that services may mount, by name.
+  configs:
+    ## A secret or a configuration file.
+    key: {}
+      ## Says that it exists already, and that the stack does not manage it.
+      # external:
+      #   external: true
+      #   name: example
+      ## The file that holds its content.
+      # file: example
+      ## Labels to put on it.
+      # labels:
+      #   key: example
+      ## Its name in the cluster, when that differs from its key in the stack.
+      # name: example
+  ## The secrets that services may mount, by name.
+  # secrets:
+  #   key: {}
+  ## The containers to run.
+  # services:
+  # - hostname: example.com
+  #   image: example.com/app:1.0
+  #   ipc: example
+  #   name: example

@@ -6,7 +6,29 @@ apiVersion: kubedb.com/v1alpha2
 kind: Memcached
 metadata:
   name: example
-# The database to run.
+## The database to run.
 spec:
-  # The version of Memcached, as KubeDB's catalogue names it.
+  ## The version of Memcached, as KubeDB's catalogue names it.
   version: example
+  ## A Secret with a configuration file that replaces the default one.
+  # configSecret:
+  #   name: example
+  ## A volume for each pod, mounted at `/data` and owned by Memcached's user.
+  # dataVolume: {}
+  ## Stops the database: its workloads and Services are deleted, and its volume claims stay.
+  # halted: true
+  ## How the database's metrics are collected.
+  # monitor:
+  #   agent: example
+  ## Settings for the database's pods.
+  # podTemplate: {}
+  ## How many instances run.
+  # replicas: 1
+  ## Settings for the Services in front of the database.
+  # serviceTemplates:
+  # - alias: primary
+  ## What happens when this object is deleted. One of "Halt", "Delete", "WipeOut",
+  ## "DoNotTerminate".
+  # terminationPolicy: Halt
+  ## The certificates that secure connections.
+  # tls: {}

@@ -6,5 +6,5 @@ apiVersion: liberty.ibm.com/v1alpha1
 kind: LibertyApp
 metadata:
   name: example
-# The values for the application's Helm chart, kept as written.
+## The values for the application's Helm chart, kept as written.
 spec: {}

@@ -6,169 +6,172 @@ apiVersion: provider.giantswarm.io/v1alpha1
 kind: KVMConfig
 metadata:
   name: example
-# The cluster to create, and the virtual machines that it runs on.
+## The cluster to create, and the virtual machines that it runs on.
 spec:
-  # The settings that every provider shares.
+  ## The settings that every provider shares.
   cluster:
-    # The pod network.
+    ## The pod network.
     calico:
-      # The length of the subnet's prefix, in bits.
+      ## The length of the subnet's prefix, in bits.
       cidr: 1
-      # The largest packet, in bytes.
+      ## The largest packet, in bytes.
       mtu: 1
-      # The first address of the subnet.
+      ## The first address of the subnet.
       subnet: example
-    # Who owns the cluster.
+    ## Who owns the cluster.
     customer:
-      # The organisation's id.
+      ## The organisation's id.
       id: example
-    # The container runtime on the nodes.
+    ## The container runtime on the nodes.
     docker:
-      # The Docker daemon's settings.
+      ## The Docker daemon's settings.
       daemon:
-        # The address range of Docker's bridge, in CIDR notation.
+        ## The address range of Docker's bridge, in CIDR notation.
         cidr: example
-    # The cluster's data store.
+    ## The cluster's data store.
     etcd:
-      # Further names for its certificate, separated by commas.
+      ## Further names for its certificate, separated by commas.
       altNames: example
-      # The name at which clients reach it.
+      ## The name at which clients reach it.
       domain: example.com
-      # The port for clients.
+      ## The port for clients.
       port: 8080
-      # The prefix of the keys that Kubernetes stores.
+      ## The prefix of the keys that Kubernetes stores.
       prefix: example
-    # The cluster's unique id.
+    ## The cluster's unique id.
     id: example
-    # The Kubernetes components.
+    ## The Kubernetes components.
     kubernetes:
-      # The API server.
+      ## The API server.
       api:
-        # The address range of services, in CIDR notation.
+        ## The address range of services, in CIDR notation.
         clusterIPRange: example
-        # The name at which clients reach it.
+        ## The name at which clients reach it.
         domain: example.com
-        # The port for HTTPS.
+        ## The port for HTTPS.
         securePort: 8080
-      # The cloud provider that the components are told of. Empty for none.
+      ## The cloud provider that the components are told of. Empty for none.
       cloudProvider: example
-      # The cluster's DNS service.
+      ## The cluster's DNS service.
       dns:
-        # Its address, within the range of services.
+        ## Its address, within the range of services.
         ip: example
-      # The DNS suffix of services, such as `cluster.local`.
+      ## The DNS suffix of services, such as `cluster.local`.
       domain: example.com
-      # The way in for HTTP traffic.
+      ## The way in for HTTP traffic.
       ingressController:
-        # The controller's container.
+        ## The controller's container.
         docker:
-          # The image's reference, with its tag.
+          ## The image's reference, with its tag.
           image: example.com/app:1.0
-        # The name at which clients reach it.
+        ## The name at which clients reach it.
         domain: example.com
-        # The port for HTTP.
+        ## The port for HTTP.
         insecurePort: 8080
-        # The port for HTTPS.
+        ## The port for HTTPS.
         securePort: 8080
-        # The wildcard name that points to it.
+        ## The wildcard name that points to it.
         wildcardDomain: example.com
-      # The agent on each node.
+      ## The agent on each node.
       kubelet:
-        # Further names for its certificate, separated by commas.
+        ## Further names for its certificate, separated by commas.
         altNames: example
-        # The name in its certificate.
+        ## The name in its certificate.
         domain: example.com
-        # Labels for the node, as `key=value` separated by commas.
+        ## Labels for the node, as `key=value` separated by commas.
         labels: example
-        # The port of its API.
+        ## The port of its API.
         port: 8080
-      # How a node's network is prepared.
+      ## How a node's network is prepared.
       networkSetup:
-        # The container that does it.
+        ## The container that does it.
         docker:
-          # The image's reference, with its tag.
+          ## The image's reference, with its tag.
           image: example.com/app:1.0
-        # The settings of kube-proxy.
+        ## The settings of kube-proxy.
         kubeProxy:
-          # The most connections to track for each processor core.
+          ## The most connections to track for each processor core.
           conntrackMaxPerCore: 1
-      # Who may log in to the nodes.
+      ## Who may log in to the nodes.
       ssh:
-        # The accounts to create on each node.
+        ## The accounts to create on each node.
         userList:
-          # The login name.
+          ## The login name.
         - name: example
-          # The key, as a line of `authorized_keys`.
+          ## The key, as a line of `authorized_keys`.
           publicKey: example
-    # The control-plane nodes.
+    ## The control-plane nodes.
     masters:
-      # The node's unique id.
+      ## The node's unique id.
     - id: example
-    # The bounds on the number of workers.
+    ## The bounds on the number of workers.
     scaling:
-      # The most workers.
+      ## The most workers.
       max: 1
-      # The fewest workers.
+      ## The fewest workers.
       min: 1
-    # The version of the cluster's configuration.
+    ## The version of the cluster's configuration.
     version: example
-  # The settings that only KVM has.
+    ## The worker nodes.
+    # workers:
+    # - id: example
+  ## The settings that only KVM has.
   kvm:
-    # The helper that publishes each machine's address.
+    ## The helper that publishes each machine's address.
     endpointUpdater:
-      # Its container.
+      ## Its container.
       docker:
-        # The image's reference, with its tag.
+        ## The image's reference, with its tag.
         image: example.com/app:1.0
-    # The container that runs each machine.
+    ## The container that runs each machine.
     k8sKVM:
-      # Its image.
+      ## Its image.
       docker:
-        # The image's reference, with its tag.
+        ## The image's reference, with its tag.
         image: example.com/app:1.0
-      # Where the machine's etcd data is kept: `hostPath` or `persistentVolume`.
+      ## Where the machine's etcd data is kept: `hostPath` or `persistentVolume`.
       storageType: example
-    # The size of each control-plane machine, in the order of `cluster.masters`.
+    ## The size of each control-plane machine, in the order of `cluster.masters`.
     masters:
-      # The number of virtual processors.
+      ## The number of virtual processors.
     - cpus: 1
-      # The size of the root disk, in gigabytes.
+      ## The size of the root disk, in gigabytes.
       disk: 1
-      # The size of Docker's volume, in gigabytes.
+      ## The size of Docker's volume, in gigabytes.
       dockerVolumeSizeGB: 1
-      # The memory with its unit, such as `8G`.
+      ## The memory with its unit, such as `8G`.
       memory: 1Gi
-    # The network between the machines.
+    ## The network between the machines.
     network:
-      # The overlay that carries it.
+      ## The overlay that carries it.
       flannel:
-        # The VXLAN id, which sets this cluster's traffic apart from that of others.
+        ## The VXLAN id, which sets this cluster's traffic apart from that of others.
         vni: 1
-    # Deprecated: the helper that removed the nodes of lost machines. It must still be given.
+    ## Deprecated: the helper that removed the nodes of lost machines. It must still be given.
     nodeController:
-      # Its container.
+      ## Its container.
       docker:
-        # The image's reference, with its tag.
+        ## The image's reference, with its tag.
         image: example.com/app:1.0
-    # The host cluster's ports that lead to the workers.
+    ## The host cluster's ports that lead to the workers.
     portMappings:
-      # A name for the port.
+      ## A name for the port.
     - name: example
-      # The port on the host cluster's nodes.
+      ## The port on the host cluster's nodes.
       nodePort: 8080
-      # The port on the workers.
+      ## The port on the workers.
       targetPort: 8080
-    # The size of each worker machine, in the order of `cluster.workers`.
+    ## The size of each worker machine, in the order of `cluster.workers`.
     workers:
-      # The number of virtual processors.
+      ## The number of virtual processors.
     - cpus: 1
-      # The size of the root disk, in gigabytes.
+      ## The size of the root disk, in gigabytes.
       disk: 1
-      # The size of Docker's volume, in gigabytes.
+      ## The size of Docker's volume, in gigabytes.
       dockerVolumeSizeGB: 1
-      # The memory with its unit, such as `8G`.
+      ## The memory with its unit, such as `8G`.
       memory: 1Gi
-  # Which release of the operator manages the cluster.
+  ## Which release of the operator manages the cluster.
   versionBundle:
-    # The release's semantic version.
+    ## The release's semantic version.
     version: example

@@ -6,8 +6,8 @@ apiVersion: rainbond.io/v1alpha1
 kind: RainbondPackage
 metadata:
   name: example
-# Where the package comes from. Most packages leave this out.
+## Where the package comes from. Most packages leave this out.
 spec:
-  # Deprecated: the path of the archive on the node. It must still be given whenever there is
-  # a spec.
+  ## Deprecated: the path of the archive on the node. It must still be given whenever there is
+  ## a spec.
   pkgPath: /example

@@ -19,3 +19,4 @@ mod server;
 mod shapes;
 mod topology;
 mod upgrades;
+mod yaml;

@@ -45,11 +45,12 @@ fn assert_rules<R: Keyword>(page: &str, head: &str, manual: fn(R) -> Manual, whi
 
 #[test]
 fn the_tables_of_rules_come_from_the_rules() {
-    use Consequence::{Refusal, RegistryError, Warning};
+    use Consequence::{Convention, Refusal, RegistryError, Warning};
     for (head, which) in [
         ("| Rule | Why the server refuses it", Refusal),
         ("| Rule | What is wrong", RegistryError),
         ("| Rule | Why users regret it", Warning),
+        ("| Rule | The convention", Convention),
     ] {
         assert_rules("docs/rules.md", head, LintRule::manual, which);
     }

@@ -199,3 +199,66 @@ fn a_sample_says_so_when_nothing_passes_the_rules() {
     crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["required"] = json!(["spec"]);
     assert_has(&emit(&crd, &["--format=sample"]), &["No object was found"]);
 }
+
+fn emit_input(name: &str, format: &str) -> crate::common::Run {
+    let crds = format!("render/{name}.yaml");
+    Sandbox::new()
+        .with_inputs()
+        .run(&["emit", "--crds", &crds, "--format", format])
+        .exits(0)
+}
+
+#[test]
+fn openapi_gives_nullable_a_type_an_object_its_identity_and_an_error_its_status() {
+    let document = emit_input("nullable-object", "openapi").json();
+    let schemas = &document["components"]["schemas"];
+    let inner = &schemas["ThingSpec"]["properties"]["inner"];
+    assert_eq!(
+        (&inner["nullable"], &inner["type"]),
+        (&json!(true), &json!("object"))
+    );
+    assert_eq!(
+        schemas["Thing"]["properties"]["kind"]["enum"],
+        json!(["Thing"])
+    );
+    assert_eq!(
+        schemas["Thing"]["required"],
+        json!(["apiVersion", "kind", "metadata"])
+    );
+    let create = &document["paths"]["/apis/example.com/v1/namespaces/{namespace}/things"]["post"];
+    assert_has(&create["responses"]["422"].to_string(), &["meta.v1.Status"]);
+}
+
+#[test]
+fn the_reference_has_one_section_for_equal_shapes_and_keeps_lists_and_emphasis() {
+    let page = emit_input("same-shapes", "markdown").stdout;
+    assert_eq!(page.matches("| `key` |").count(), 1);
+    assert_has(
+        &page,
+        &["Modes are _distinct_:<ul><li>Fast</li><li>Slow</li></ul>"],
+    );
+}
+
+#[test]
+fn a_sample_has_plausible_values_and_optional_fields_that_can_be_switched_on() {
+    let sample = emit_input("sample", "sample").stdout;
+    insta::assert_snapshot!(sample);
+    let sandbox = Sandbox::new().with_inputs();
+    let run = sandbox.pipe(
+        &["validate", "-", "--crds=render/sample.yaml", "-o=json"],
+        sample.replace(" # ", " "),
+    );
+    assert_eq!(
+        run.exits(0).json()["objects"][0]["stored"]["spec"]["tier"],
+        "Gold"
+    );
+}
+
+#[test]
+fn a_brief_description_keeps_the_values_and_the_default() {
+    let text = Sandbox::new().run(&["emit", "memcached", "-o=json"]).stdout;
+    assert_has(
+        &text,
+        &["Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always"],
+    );
+}

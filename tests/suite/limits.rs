@@ -88,12 +88,14 @@ fn an_alias_bomb_is_refused() {
 }
 
 #[test]
-fn a_flood_of_small_values_or_documents_is_refused_before_it_is_built() {
-    assert_has(
-        &lint(format!("[{}]", "{},".repeat(4_100_000))),
-        &["limit of 8000000 lines and values"],
-    );
-    for document in ["a: 1\n---\n", "{}"] {
+fn a_flood_of_small_values_or_documents_is_refused_as_it_is_read() {
+    for flood in [
+        "- a: 1\n".repeat(500_000),
+        format!("{{\"a\": [{}", "{\"a\":1},".repeat(500_000)),
+    ] {
+        assert_has(&lint(flood), &["limit of 320 MiB"]);
+    }
+    for document in ["a: 1\n---\n", "a: 1\n...\n", "{}"] {
         assert_has(
             &lint(document.repeat(260_000)),
             &["limit of 250000 documents"],

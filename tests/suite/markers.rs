@@ -1,5 +1,6 @@
 //! Each row of `docs/markers.md` that is about a type or a field. `registry.rs` has the others.
 
+use crate::{assert_has, only_finding};
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen::marker::{self, Reason};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crdgen::{Crds, Finding, Registry, Resource, Role, Target, Verb, marker};
-use crdgen_engine::model::{Keyword, LintRule, ObjectRule};
+use crdgen_engine::model::{Consequence, Keyword, LintRule, ObjectRule};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
@@ -58,8 +58,8 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
     let scale = json!({"specReplicasPath": ".spec.size", "statusReplicasPath": ".status.size"});
     Some(match rule {
         LintRule::CelNearLimit => with_rule(
-            json!({"type": "array", "maxItems": 1_500_000, "items": {"type": "integer"}}),
-            json!({"rule": "self.all(x, x > 0)"}),
+            json!({"type": "array", "maxItems": 1300, "items": {"type": "integer"}}),
+            json!({"rule": "self.all(a, self.exists_one(b, a == b))"}),
         ),
         LintRule::CelUnchecked => with_rule(
             text(),
@@ -76,6 +76,15 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
             let fields = json!({"conditions": {"type": "array", "items": items}});
             let object = json!({"type": "object", "properties": fields});
             status(json!({"status": {}}), json!([]), object)
+        }
+        LintRule::DroppedKey => with(VERSION, json!({"deprecated": false})),
+        LintRule::PlaceholderCaBundle => {
+            let client = json!({"url": "https://example.com", "caBundle": "Cg=="});
+            let webhook = json!({"clientConfig": client, "conversionReviewVersions": ["v1"]});
+            with(
+                "/spec",
+                json!({"conversion": {"strategy": "Webhook", "webhook": webhook}}),
+            )
         }
         LintRule::IgnoredFormat => widgets(json!({"type": "string", "format": "semver"})),
         LintRule::IgnoredKeyword => widgets(json!({"type": "string", "const": "a"})),
@@ -204,7 +213,9 @@ fn every_lint_rule_has_a_case_that_raises_it() {
     assert_eq!(crds(&sized()).lint(), []);
     let lint = |case: &Value| ids(&cases::lint(case, Target::V1_34));
     let in_recorded: HashSet<_> = recorded("admission").iter().flat_map(lint).collect();
-    for &rule in LintRule::ALL {
+    // The examples of `explain` raise these.
+    let is_convention = |rule: &LintRule| rule.manual().consequence == Consequence::Convention;
+    for &rule in LintRule::ALL.iter().filter(|rule| !is_convention(rule)) {
         let id = rule.to_string();
         if let Some(crd) = crd_raising(rule) {
             assert_eq!(ids(&crds(&crd).lint()), [id]);
@@ -244,6 +255,12 @@ fn write_raising(rule: ObjectRule) -> Option<(Value, Value, &'static [&'static s
                 json!({"rule": "self.unheardOf()"}),
             ),
             plain,
+            &[],
+        ),
+        ObjectRule::NullField => (sized(), widget(json!({"size": null})), &[]),
+        ObjectRule::TooLarge => (
+            widgets(json!({"type": "string"})),
+            widget(json!("a".repeat(1600 << 10))),
             &[],
         ),
         ObjectRule::NumberFormat => (

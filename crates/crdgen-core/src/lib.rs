@@ -72,7 +72,13 @@ mod atomic;
 mod folder;
 
 #[cfg(feature = "cli")]
+mod tree;
+
+#[cfg(feature = "cli")]
 mod config;
+
+#[cfg(feature = "cli")]
+mod explain;
 
 #[cfg(feature = "cli")]
 mod release;

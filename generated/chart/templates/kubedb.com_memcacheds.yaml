@@ -195,7 +195,7 @@ spec:
                     description: The keys of a ConfigMap, as files.
                     properties:
                       defaultMode:
-                        description: 'defaultMode is optional: mode bits used to set permissions on created files by default.'
+                        description: 'defaultMode is optional: mode bits used to set permissions on created files by default. Defaults to 0644.'
                         format: int32
                         maximum: 2147483647
                         minimum: -2147483648
@@ -260,7 +260,7 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       readOnly:
-                        description: readOnly specifies a read-only configuration for the volume.
+                        description: readOnly specifies a read-only configuration for the volume. Defaults to false (read/write).
                         type: boolean
                       volumeAttributes:
                         additionalProperties:
@@ -274,7 +274,7 @@ spec:
                     description: Facts about the pod, as files.
                     properties:
                       defaultMode:
-                        description: 'Optional: mode bits to use on created files by default.'
+                        description: 'Optional: mode bits to use on created files by default. Defaults to 0644.'
                         format: int32
                         maximum: 2147483647
                         minimum: -2147483648
@@ -344,7 +344,7 @@ spec:
                     description: A folder that starts empty and lives as long as the pod.
                     properties:
                       medium:
-                        description: medium represents what type of storage medium should back this directory.
+                        description: medium represents what type of storage medium should back this directory. The default is "" which means to use the node's default medium.
                         type: string
                       mode:
                         description: mode specifies the permission bits for the emptyDir directory, in numeric notation (e.g., 0755, 01777).
@@ -356,7 +356,7 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: sizeLimit is the total amount of local storage required for this EmptyDir volume.
+                        description: sizeLimit is the total amount of local storage required for this EmptyDir volume. The default is nil which means that the limit is undefined.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                     type: object
@@ -450,7 +450,7 @@ spec:
                                       description: API version of the referent.
                                       type: string
                                     blockOwnerDeletion:
-                                      description: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed.
+                                      description: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. Defaults to false.
                                       type: boolean
                                     controller:
                                       description: If true, this reference points to the managing controller.
@@ -566,7 +566,7 @@ spec:
                                           description: key is the label key that the selector applies to.
                                           type: string
                                         operator:
-                                          description: operator represents a key's relationship to a set of values.
+                                          description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                           type: string
                                         values:
                                           description: values is an array of string values.
@@ -639,7 +639,7 @@ spec:
                         description: driver is the name of the driver to use for this volume.
                         type: string
                       fsType:
-                        description: fsType is the filesystem type to mount.
+                        description: fsType is the filesystem type to mount. The default filesystem depends on FlexVolume script.
                         type: string
                       options:
                         additionalProperties:
@@ -688,7 +688,7 @@ spec:
                         description: pdName is unique name of the PD resource in GCE.
                         type: string
                       readOnly:
-                        description: readOnly here will force the ReadOnly setting in VolumeMounts.
+                        description: readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.
                         type: boolean
                     required:
                     - pdName
@@ -718,7 +718,7 @@ spec:
                         description: path is the Glusterfs volume path.
                         type: string
                       readOnly:
-                        description: readOnly here will force the Glusterfs volume to be mounted with read-only permissions.
+                        description: readOnly here will force the Glusterfs volume to be mounted with read-only permissions. Defaults to false.
                         type: boolean
                     required:
                     - endpoints
@@ -740,7 +740,7 @@ spec:
                     description: The content of an OCI image, read-only.
                     properties:
                       pullPolicy:
-                        description: Policy for pulling OCI objects.
+                        description: 'Policy for pulling OCI objects. Possible values are: Always: the kubelet always attempts to pull the reference. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise.'
                         type: string
                       reference:
                         description: 'Required: Image or artifact reference to be used.'
@@ -765,7 +765,7 @@ spec:
                         description: iqn is the target iSCSI Qualified Name.
                         type: string
                       iscsiInterface:
-                        description: iscsiInterface is the interface Name that uses an iSCSI transport.
+                        description: iscsiInterface is the interface Name that uses an iSCSI transport. Defaults to 'default' (tcp).
                         type: string
                       lun:
                         description: lun represents iSCSI Target Lun number.
@@ -780,7 +780,7 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       readOnly:
-                        description: readOnly here will force the ReadOnly setting in VolumeMounts.
+                        description: readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.
                         type: boolean
                       secretRef:
                         description: secretRef is the CHAP Secret for iSCSI target and initiator authentication
@@ -807,7 +807,7 @@ spec:
                         description: path that is exported by the NFS server.
                         type: string
                       readOnly:
-                        description: readOnly here will force the NFS export to be mounted with read-only permissions.
+                        description: readOnly here will force the NFS export to be mounted with read-only permissions. Defaults to false.
                         type: boolean
                       server:
                         description: server is the hostname or IP address of the NFS server.
@@ -823,7 +823,7 @@ spec:
                         description: claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume.
                         type: string
                       readOnly:
-                        description: readOnly Will force the ReadOnly setting in VolumeMounts.
+                        description: readOnly Will force the ReadOnly setting in VolumeMounts. Default false.
                         type: boolean
                     required:
                     - claimName
@@ -888,7 +888,7 @@ spec:
                                             description: key is the label key that the selector applies to.
                                             type: string
                                           operator:
-                                            description: operator represents a key's relationship to a set of values.
+                                            description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                             type: string
                                           values:
                                             description: values is an array of string values.
@@ -1134,7 +1134,7 @@ spec:
                         description: group to map volume access to Default is no group
                         type: string
                       readOnly:
-                        description: readOnly here will force the Quobyte volume to be mounted with read-only permissions.
+                        description: readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false.
                         type: boolean
                       registry:
                         description: registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes
@@ -1162,7 +1162,7 @@ spec:
                         description: image is the rados image name.
                         type: string
                       keyring:
-                        description: keyring is the path to key ring for RBDUser.
+                        description: keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring.
                         type: string
                       monitors:
                         description: monitors is a collection of Ceph monitors.
@@ -1171,13 +1171,13 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       pool:
-                        description: pool is the rados pool name.
+                        description: pool is the rados pool name. Default is rbd.
                         type: string
                       readOnly:
-                        description: readOnly here will force the ReadOnly setting in VolumeMounts.
+                        description: readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false.
                         type: boolean
                       secretRef:
-                        description: secretRef is name of the authentication secret for RBDUser.
+                        description: secretRef is name of the authentication secret for RBDUser. Default is nil.
                         properties:
                           name:
                             description: Name of the referent.
@@ -1187,7 +1187,7 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       user:
-                        description: user is the rados user name.
+                        description: user is the rados user name. Default is admin.
                         type: string
                     required:
                     - image
@@ -1197,7 +1197,7 @@ spec:
                     description: A ScaleIO volume.
                     properties:
                       fsType:
-                        description: fsType is the filesystem type to mount.
+                        description: fsType is the filesystem type to mount. Default is "xfs".
                         type: string
                       gateway:
                         description: gateway is the host address of the ScaleIO API Gateway.
@@ -1222,7 +1222,7 @@ spec:
                         description: sslEnabled Flag enable/disable SSL communication with Gateway, default false
                         type: boolean
                       storageMode:
-                        description: storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned.
+                        description: storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned.
                         type: string
                       storagePool:
                         description: storagePool is the ScaleIO Storage Pool associated with the protection domain.
@@ -1242,7 +1242,7 @@ spec:
                     description: The keys of a Secret, as files.
                     properties:
                       defaultMode:
-                        description: 'defaultMode is Optional: mode bits used to set permissions on created files by default.'
+                        description: 'defaultMode is Optional: mode bits used to set permissions on created files by default. Defaults to 0644.'
                         format: int32
                         maximum: 2147483647
                         minimum: -2147483648
@@ -1359,7 +1359,7 @@ spec:
                                   description: Name of the environment variable.
                                   type: string
                                 value:
-                                  description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables.
+                                  description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. Defaults to "".
                                   type: string
                                 valueFrom:
                                   description: Source for the environment variable's value.
@@ -1519,13 +1519,15 @@ spec:
                                     description: localhostProfile indicates a profile loaded on the node that should be used.
                                     type: string
                                   type:
-                                    description: type indicates which kind of AppArmor profile will be applied.
+                                    description: |-
+                                      type indicates which kind of AppArmor profile will be applied. Valid options are:
+                                        Localhost - a profile pre-loaded on the node.
                                     type: string
                                 required:
                                 - type
                                 type: object
                               capabilities:
-                                description: The capabilities to add/drop when running containers.
+                                description: The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime.
                                 properties:
                                   add:
                                     description: Added capabilities
@@ -1541,13 +1543,13 @@ spec:
                                     x-kubernetes-list-type: atomic
                                 type: object
                               privileged:
-                                description: Run container in privileged mode.
+                                description: Run container in privileged mode. Defaults to false.
                                 type: boolean
                               procMount:
-                                description: procMount denotes the type of proc mount to use for the containers.
+                                description: procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths.
                                 type: string
                               readOnlyRootFilesystem:
-                                description: Whether this container has a read-only root filesystem.
+                                description: Whether this container has a read-only root filesystem. Default is false.
                                 type: boolean
                               runAsGroup:
                                 description: The GID to run the entrypoint of the container process.
@@ -1557,7 +1559,7 @@ spec:
                                 description: Indicates that the container must run as a non-root user.
                                 type: boolean
                               runAsUser:
-                                description: The UID to run the entrypoint of the container process.
+                                description: The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified.
                                 format: int64
                                 type: integer
                               seLinuxOptions:
@@ -1583,7 +1585,7 @@ spec:
                                     description: localhostProfile indicates a profile defined in a file on the node should be used.
                                     type: string
                                   type:
-                                    description: type indicates which kind of seccomp profile will be applied.
+                                    description: 'type indicates which kind of seccomp profile will be applied. Valid options are:'
                                     type: string
                                 required:
                                 - type
@@ -1601,7 +1603,7 @@ spec:
                                     description: HostProcess determines if a container should be run as a 'Host Process' container.
                                     type: boolean
                                   runAsUserName:
-                                    description: The UserName in Windows to run the entrypoint of the container process.
+                                    description: The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified.
                                     type: string
                                 type: object
                             type: object
@@ -1667,7 +1669,7 @@ spec:
                                                 description: The label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: Represents a key's relationship to a set of values.
+                                                description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
                                                 type: string
                                               values:
                                                 description: An array of string values.
@@ -1690,7 +1692,7 @@ spec:
                                                 description: The label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: Represents a key's relationship to a set of values.
+                                                description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
                                                 type: string
                                               values:
                                                 description: An array of string values.
@@ -1735,7 +1737,7 @@ spec:
                                                 description: The label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: Represents a key's relationship to a set of values.
+                                                description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
                                                 type: string
                                               values:
                                                 description: An array of string values.
@@ -1758,7 +1760,7 @@ spec:
                                                 description: The label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: Represents a key's relationship to a set of values.
+                                                description: Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
                                                 type: string
                                               values:
                                                 description: An array of string values.
@@ -1804,7 +1806,7 @@ spec:
                                                     description: key is the label key that the selector applies to.
                                                     type: string
                                                   operator:
-                                                    description: operator represents a key's relationship to a set of values.
+                                                    description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                     type: string
                                                   values:
                                                     description: values is an array of string values.
@@ -1826,13 +1828,13 @@ spec:
                                           type: object
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
-                                          description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                          description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                           items:
                                             type: string
                                           type: array
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
-                                          description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                          description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                           items:
                                             type: string
                                           type: array
@@ -1849,7 +1851,7 @@ spec:
                                                     description: key is the label key that the selector applies to.
                                                     type: string
                                                   operator:
-                                                    description: operator represents a key's relationship to a set of values.
+                                                    description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                     type: string
                                                   values:
                                                     description: values is an array of string values.
@@ -1911,7 +1913,7 @@ spec:
                                                 description: key is the label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: operator represents a key's relationship to a set of values.
+                                                description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                 type: string
                                               values:
                                                 description: values is an array of string values.
@@ -1933,13 +1935,13 @@ spec:
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
-                                      description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                      description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                       items:
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
-                                      description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                      description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                       items:
                                         type: string
                                       type: array
@@ -1956,7 +1958,7 @@ spec:
                                                 description: key is the label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: operator represents a key's relationship to a set of values.
+                                                description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                 type: string
                                               values:
                                                 description: values is an array of string values.
@@ -2015,7 +2017,7 @@ spec:
                                                     description: key is the label key that the selector applies to.
                                                     type: string
                                                   operator:
-                                                    description: operator represents a key's relationship to a set of values.
+                                                    description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                     type: string
                                                   values:
                                                     description: values is an array of string values.
@@ -2037,13 +2039,13 @@ spec:
                                           type: object
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
-                                          description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                          description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                           items:
                                             type: string
                                           type: array
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
-                                          description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                          description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                           items:
                                             type: string
                                           type: array
@@ -2060,7 +2062,7 @@ spec:
                                                     description: key is the label key that the selector applies to.
                                                     type: string
                                                   operator:
-                                                    description: operator represents a key's relationship to a set of values.
+                                                    description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                     type: string
                                                   values:
                                                     description: values is an array of string values.
@@ -2122,7 +2124,7 @@ spec:
                                                 description: key is the label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: operator represents a key's relationship to a set of values.
+                                                description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                 type: string
                                               values:
                                                 description: values is an array of string values.
@@ -2144,13 +2146,13 @@ spec:
                                       type: object
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
-                                      description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                      description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                       items:
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
-                                      description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration.
+                                      description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The default value is empty.
                                       items:
                                         type: string
                                       type: array
@@ -2167,7 +2169,7 @@ spec:
                                                 description: key is the label key that the selector applies to.
                                                 type: string
                                               operator:
-                                                description: operator represents a key's relationship to a set of values.
+                                                description: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
                                                 type: string
                                               values:
                                                 description: values is an array of string values.
@@ -2251,7 +2253,7 @@ spec:
                               description: Name of the environment variable.
                               type: string
                             value:
-                              description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables.
+                              description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. Defaults to "".
                               type: string
                             valueFrom:
                               description: Source for the environment variable's value.
@@ -2388,7 +2390,7 @@ spec:
                                     description: Name of the environment variable.
                                     type: string
                                   value:
-                                    description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables.
+                                    description: Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. Defaults to "".
                                     type: string
                                   valueFrom:
                                     description: Source for the environment variable's value.
@@ -2528,7 +2530,7 @@ spec:
                               description: Container image name.
                               type: string
                             imagePullPolicy:
-                              description: Image pull policy.
+                              description: Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise.
                               type: string
                             lifecycle:
                               description: Actions that the management system should take in response to container lifecycle events.
@@ -2584,7 +2586,7 @@ spec:
                                           description: Protocol selects the wire protocol for the probe connection.
                                           type: string
                                         scheme:
-                                          description: Scheme to use for connecting to the host.
+                                          description: Scheme to use for connecting to the host. Defaults to HTTP.
                                           type: string
                                       required:
                                       - port
@@ -2668,7 +2670,7 @@ spec:
                                           description: Protocol selects the wire protocol for the probe connection.
                                           type: string
                                         scheme:
-                                          description: Scheme to use for connecting to the host.
+                                          description: Scheme to use for connecting to the host. Defaults to HTTP.
                                           type: string
                                       required:
                                       - port
@@ -2719,7 +2721,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                   type: object
                                 failureThreshold:
-                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded.
+                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2780,7 +2782,7 @@ spec:
                                       description: Protocol selects the wire protocol for the probe connection.
                                       type: string
                                     scheme:
-                                      description: Scheme to use for connecting to the host.
+                                      description: Scheme to use for connecting to the host. Defaults to HTTP.
                                       type: string
                                   required:
                                   - port
@@ -2792,13 +2794,13 @@ spec:
                                   minimum: -2147483648
                                   type: integer
                                 periodSeconds:
-                                  description: How often (in seconds) to perform the probe.
+                                  description: How often (in seconds) to perform the probe. Default to 10 seconds.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   type: integer
                                 successThreshold:
-                                  description: Minimum consecutive successes for the probe to be considered successful after having failed.
+                                  description: Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2825,7 +2827,7 @@ spec:
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
-                                  description: Number of seconds after which the probe times out.
+                                  description: Number of seconds after which the probe times out. Defaults to 1 second.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2859,7 +2861,7 @@ spec:
                                     type: string
                                   protocol:
                                     default: TCP
-                                    description: Protocol for port.
+                                    description: Protocol for port. Must be UDP, TCP, or SCTP. Defaults to "TCP".
                                     type: string
                                 required:
                                 - containerPort
@@ -2883,7 +2885,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                   type: object
                                 failureThreshold:
-                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded.
+                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2944,7 +2946,7 @@ spec:
                                       description: Protocol selects the wire protocol for the probe connection.
                                       type: string
                                     scheme:
-                                      description: Scheme to use for connecting to the host.
+                                      description: Scheme to use for connecting to the host. Defaults to HTTP.
                                       type: string
                                   required:
                                   - port
@@ -2956,13 +2958,13 @@ spec:
                                   minimum: -2147483648
                                   type: integer
                                 periodSeconds:
-                                  description: How often (in seconds) to perform the probe.
+                                  description: How often (in seconds) to perform the probe. Default to 10 seconds.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   type: integer
                                 successThreshold:
-                                  description: Minimum consecutive successes for the probe to be considered successful after having failed.
+                                  description: Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2989,7 +2991,7 @@ spec:
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
-                                  description: Number of seconds after which the probe times out.
+                                  description: Number of seconds after which the probe times out. Defaults to 1 second.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -3001,7 +3003,7 @@ spec:
                                 description: ContainerResizePolicy represents resource resize policy for the container.
                                 properties:
                                   resourceName:
-                                    description: Name of the resource to which this resource resize policy applies.
+                                    description: 'Name of the resource to which this resource resize policy applies. Supported values: cpu, memory.'
                                     type: string
                                   restartPolicy:
                                     description: Restart policy to apply when specified resource is resized.
@@ -3069,7 +3071,9 @@ spec:
                                     description: Represents the exit codes to check on container exits.
                                     properties:
                                       operator:
-                                        description: Represents the relationship between the container exit code(s) and the specified values.
+                                        description: |-
+                                          Represents the relationship between the container exit code(s) and the specified values. Possible values are: - In: the requirement is satisfied if the container exit code is in the
+                                            set of specified values.
                                         type: string
                                       values:
                                         description: Specifies the set of values to check for container exit codes.
@@ -3101,13 +3105,15 @@ spec:
                                       description: localhostProfile indicates a profile loaded on the node that should be used.
                                       type: string
                                     type:
-                                      description: type indicates which kind of AppArmor profile will be applied.
+                                      description: |-
+                                        type indicates which kind of AppArmor profile will be applied. Valid options are:
+                                          Localhost - a profile pre-loaded on the node.
                                       type: string
                                   required:
                                   - type
                                   type: object
                                 capabilities:
-                                  description: The capabilities to add/drop when running containers.
+                                  description: The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime.
                                   properties:
                                     add:
                                       description: Added capabilities
@@ -3123,13 +3129,13 @@ spec:
                                       x-kubernetes-list-type: atomic
                                   type: object
                                 privileged:
-                                  description: Run container in privileged mode.
+                                  description: Run container in privileged mode. Defaults to false.
                                   type: boolean
                                 procMount:
-                                  description: procMount denotes the type of proc mount to use for the containers.
+                                  description: procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths.
                                   type: string
                                 readOnlyRootFilesystem:
-                                  description: Whether this container has a read-only root filesystem.
+                                  description: Whether this container has a read-only root filesystem. Default is false.
                                   type: boolean
                                 runAsGroup:
                                   description: The GID to run the entrypoint of the container process.
@@ -3139,7 +3145,7 @@ spec:
                                   description: Indicates that the container must run as a non-root user.
                                   type: boolean
                                 runAsUser:
-                                  description: The UID to run the entrypoint of the container process.
+                                  description: The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified.
                                   format: int64
                                   type: integer
                                 seLinuxOptions:
@@ -3165,7 +3171,7 @@ spec:
                                       description: localhostProfile indicates a profile defined in a file on the node should be used.
                                       type: string
                                     type:
-                                      description: type indicates which kind of seccomp profile will be applied.
+                                      description: 'type indicates which kind of seccomp profile will be applied. Valid options are:'
                                       type: string
                                   required:
                                   - type
@@ -3183,7 +3189,7 @@ spec:
                                       description: HostProcess determines if a container should be run as a 'Host Process' container.
                                       type: boolean
                                     runAsUserName:
-                                      description: The UserName in Windows to run the entrypoint of the container process.
+                                      description: The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified.
                                       type: string
                                   type: object
                               type: object
@@ -3201,7 +3207,7 @@ spec:
                                       x-kubernetes-list-type: atomic
                                   type: object
                                 failureThreshold:
-                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded.
+                                  description: Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -3262,7 +3268,7 @@ spec:
                                       description: Protocol selects the wire protocol for the probe connection.
                                       type: string
                                     scheme:
-                                      description: Scheme to use for connecting to the host.
+                                      description: Scheme to use for connecting to the host. Defaults to HTTP.
                                       type: string
                                   required:
                                   - port
@@ -3274,13 +3280,13 @@ spec:
                                   minimum: -2147483648
                                   type: integer
                                 periodSeconds:
-                                  description: How often (in seconds) to perform the probe.
+                                  description: How often (in seconds) to perform the probe. Default to 10 seconds.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   type: integer
                                 successThreshold:
-                                  description: Minimum consecutive successes for the probe to be considered successful after having failed.
+                                  description: Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -3307,26 +3313,26 @@ spec:
                                   format: int64
                                   type: integer
                                 timeoutSeconds:
-                                  description: Number of seconds after which the probe times out.
+                                  description: Number of seconds after which the probe times out. Defaults to 1 second.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   type: integer
                               type: object
                             stdin:
-                              description: Whether this container should allocate a buffer for stdin in the container runtime.
+                              description: Whether this container should allocate a buffer for stdin in the container runtime. Default is false.
                               type: boolean
                             stdinOnce:
-                              description: Whether the container runtime should close the stdin channel after it has been opened by a single attach.
+                              description: Whether the container runtime should close the stdin channel after it has been opened by a single attach. Default is false
                               type: boolean
                             terminationMessagePath:
-                              description: 'Optional: Path at which the file to which the container''s termination message will be written is mounted into the container''s filesystem.'
+                              description: 'Optional: Path at which the file to which the container''s termination message will be written is mounted into the container''s filesystem. Defaults to /dev/termination-log.'
                               type: string
                             terminationMessagePolicy:
-                              description: Indicate how the termination message should be populated.
+                              description: Indicate how the termination message should be populated. Defaults to File.
                               type: string
                             tty:
-                              description: Whether this container should allocate a TTY for itself, also requires 'stdin' to be true.
+                              description: Whether this container should allocate a TTY for itself, also requires 'stdin' to be true. Default is false.
                               type: boolean
                             volumeDevices:
                               description: volumeDevices is the list of block devices to be used by the container.
@@ -3353,7 +3359,7 @@ spec:
                                 description: VolumeMount describes a mounting of a Volume within a container.
                                 properties:
                                   bindMountOptions:
-                                    description: bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container.
+                                    description: bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container. Allowed values are noexec, nodev, and nosuid.
                                     items:
                                       type: string
                                     type: array
@@ -3367,16 +3373,16 @@ spec:
                                     description: This must match the Name of a Volume.
                                     type: string
                                   readOnly:
-                                    description: Mounted read-only if true, read-write otherwise (false or unspecified).
+                                    description: Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false.
                                     type: boolean
                                   recursiveReadOnly:
                                     description: RecursiveReadOnly specifies whether read-only mounts should be handled recursively.
                                     type: string
                                   subPath:
-                                    description: Path within the volume from which the container's volume should be mounted.
+                                    description: Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root).
                                     type: string
                                   subPathExpr:
-                                    description: Expanded path within the volume from which the container's volume should be mounted.
+                                    description: Expanded path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root).
                                     type: string
                                 required:
                                 - mountPath
@@ -3447,7 +3453,7 @@ spec:
                                     description: Protocol selects the wire protocol for the probe connection.
                                     type: string
                                   scheme:
-                                    description: Scheme to use for connecting to the host.
+                                    description: Scheme to use for connecting to the host. Defaults to HTTP.
                                     type: string
                                 required:
                                 - port
@@ -3531,7 +3537,7 @@ spec:
                                     description: Protocol selects the wire protocol for the probe connection.
                                     type: string
                                   scheme:
-                                    description: Scheme to use for connecting to the host.
+                                    description: Scheme to use for connecting to the host. Defaults to HTTP.
                                     type: string
                                 required:
                                 - port
@@ -3582,7 +3588,7 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                           failureThreshold:
-                            description: Minimum consecutive failures for the probe to be considered failed after having succeeded.
+                            description: Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3643,7 +3649,7 @@ spec:
                                 description: Protocol selects the wire protocol for the probe connection.
                                 type: string
                               scheme:
-                                description: Scheme to use for connecting to the host.
+                                description: Scheme to use for connecting to the host. Defaults to HTTP.
                                 type: string
                             required:
                             - port
@@ -3655,13 +3661,13 @@ spec:
                             minimum: -2147483648
                             type: integer
                           periodSeconds:
-                            description: How often (in seconds) to perform the probe.
+                            description: How often (in seconds) to perform the probe. Default to 10 seconds.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
                             type: integer
                           successThreshold:
-                            description: Minimum consecutive successes for the probe to be considered successful after having failed.
+                            description: Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3688,7 +3694,7 @@ spec:
                             format: int64
                             type: integer
                           timeoutSeconds:
-                            description: Number of seconds after which the probe times out.
+                            description: Number of seconds after which the probe times out. Defaults to 1 second.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3722,7 +3728,7 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                           failureThreshold:
-                            description: Minimum consecutive failures for the probe to be considered failed after having succeeded.
+                            description: Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3783,7 +3789,7 @@ spec:
                                 description: Protocol selects the wire protocol for the probe connection.
                                 type: string
                               scheme:
-                                description: Scheme to use for connecting to the host.
+                                description: Scheme to use for connecting to the host. Defaults to HTTP.
                                 type: string
                             required:
                             - port
@@ -3795,13 +3801,13 @@ spec:
                             minimum: -2147483648
                             type: integer
                           periodSeconds:
-                            description: How often (in seconds) to perform the probe.
+                            description: How often (in seconds) to perform the probe. Default to 10 seconds.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
                             type: integer
                           successThreshold:
-                            description: Minimum consecutive successes for the probe to be considered successful after having failed.
+                            description: Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3828,7 +3834,7 @@ spec:
                             format: int64
                             type: integer
                           timeoutSeconds:
-                            description: Number of seconds after which the probe times out.
+                            description: Number of seconds after which the probe times out. Defaults to 1 second.
                             format: int32
                             maximum: 2147483647
                             minimum: -2147483648
@@ -3889,7 +3895,9 @@ spec:
                                 description: localhostProfile indicates a profile loaded on the node that should be used.
                                 type: string
                               type:
-                                description: type indicates which kind of AppArmor profile will be applied.
+                                description: |-
+                                  type indicates which kind of AppArmor profile will be applied. Valid options are:
+                                    Localhost - a profile pre-loaded on the node.
                                 type: string
                             required:
                             - type
@@ -3899,7 +3907,7 @@ spec:
                             format: int64
                             type: integer
                           fsGroupChangePolicy:
-                            description: fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being exposed inside Pod.
+                            description: fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being exposed inside Pod. Valid values are "OnRootMismatch" and "Always".
                             type: string
                           runAsGroup:
                             description: The GID to run the entrypoint of the container process.
@@ -3909,11 +3917,11 @@ spec:
                             description: Indicates that the container must run as a non-root user.
                             type: boolean
                           runAsUser:
-                            description: The UID to run the entrypoint of the container process.
+                            description: The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified.
                             format: int64
                             type: integer
                           seLinuxChangePolicy:
-                            description: seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod.
+                            description: seLinuxChangePolicy defines how the container's SELinux label is applied to all volumes used by the Pod. Valid values are "MountOption" and "Recursive".
                             type: string
                           seLinuxOptions:
                             description: The SELinux context to be applied to all containers.
@@ -3938,7 +3946,7 @@ spec:
                                 description: localhostProfile indicates a profile defined in a file on the node should be used.
                                 type: string
                               type:
-                                description: type indicates which kind of seccomp profile will be applied.
+                                description: 'type indicates which kind of seccomp profile will be applied. Valid options are:'
                                 type: string
                             required:
                             - type
@@ -3951,7 +3959,7 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           supplementalGroupsPolicy:
-                            description: Defines how supplemental groups of the first container processes are calculated.
+                            description: Defines how supplemental groups of the first container processes are calculated. Valid values are "Merge" and "Strict".
                             type: string
                           sysctls:
                             description: Sysctls hold a list of namespaced sysctls used for the pod.
@@ -3983,7 +3991,7 @@ spec:
                                 description: HostProcess determines if a container should be run as a 'Host Process' container.
                                 type: boolean
                               runAsUserName:
-                                description: The UserName in Windows to run the entrypoint of the container process.
+                                description: The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified.
                                 type: string
                             type: object
                         type: object
@@ -3996,13 +4004,13 @@ spec:
                           description: The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
                           properties:
                             effect:
-                              description: Effect indicates the taint effect to match.
+                              description: Effect indicates the taint effect to match. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
                               type: string
                             key:
                               description: Key is the taint key that the toleration applies to.
                               type: string
                             operator:
-                              description: Operator represents a key's relationship to the value.
+                              description: Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
                               type: string
                             tolerationSeconds:
                               description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint.
@@ -4106,7 +4114,7 @@ spec:
                               description: clientIP contains the configurations of Client IP based session affinity.
                               properties:
                                 timeoutSeconds:
-                                  description: timeoutSeconds specifies the seconds of ClientIP type session sticky time.
+                                  description: timeoutSeconds specifies the seconds of ClientIP type session sticky time. Default value is 10800(for 3 hours).
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648

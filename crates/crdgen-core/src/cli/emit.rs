@@ -178,7 +178,7 @@ impl Args {
 }
 
 /// The full name of the one CRD that `word` names.
-fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> {
+pub(super) fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> {
     let is_named = |crd: &Crd| {
         let in_group = word.split_once('.');
         let in_group = in_group.filter(|(_, group)| group.eq_ignore_ascii_case(&crd.group));

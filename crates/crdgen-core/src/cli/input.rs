@@ -4,14 +4,26 @@ use std::io;
 use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::manifest::{self, Manifests};
+use crdgen_engine::manifest::{self, Manifests, Unparsed};
 
 use super::{Outcome, eprint, print, progress};
 use crate::report::{self, Output};
 
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    progress::show("Reading", None, |_| manifest::read(paths))
+    let mut manifests = progress::show("Reading", None, |_| manifest::read(paths));
+    report_ignored(&mut manifests);
+    manifests
+}
+
+/// As [`read`], without parsing anything yet.
+pub(super) fn load(paths: &[impl AsRef<Path>]) -> Unparsed {
+    Unparsed::load(manifest::expand(paths, |_| false))
+}
+
+/// Warns of the text that kubectl would pass over.
+pub(super) fn report_ignored<T>(manifests: &mut Manifests<T>) {
+    eprint(&report::text(&std::mem::take(&mut manifests.ignored)));
 }
 
 /// The CRDs in `paths`, or `None` after telling of what could not be read.

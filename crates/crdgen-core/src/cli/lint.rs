@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use crdgen_engine::crds::{Definition, is_crd};
 use crdgen_engine::manifest::{self, Document};
-use crdgen_engine::{Finding, lint, threads};
+use crdgen_engine::{Finding, lint};
 use serde::Serialize;
 
 use super::{Outcome, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::registry::Settings;
+use crate::render::recognise;
 use crate::report::{self, Output, Supported};
 
 /// Find what the API server would refuse in CRDs, and what it would accept to your regret
@@ -29,6 +30,9 @@ pub(super) struct Args {
     /// Leave out the warnings with this id; repeat it, or separate ids with commas
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = warning_id)]
     allow: Vec<String>,
+    /// Also warn where a CRD departs from Kubernetes' API conventions
+    #[arg(long)]
+    conventions: bool,
     /// Also tell the oldest version of Kubernetes that accepts each CRD
     #[arg(long)]
     oldest: bool,
@@ -85,22 +89,21 @@ impl Args {
     }
 
     fn check_files(&self, settings: &Settings) -> anyhow::Result<Report> {
-        let mut manifests = input::read(&self.paths);
-        manifests.documents.retain(is_crd);
-        if manifests.documents.is_empty() && manifests.errors.is_empty() {
+        let files = input::load(&self.paths);
+        let mut manifests = progress::show("Checking", Some(files.count()), |tick| {
+            files.map(|document| {
+                tick();
+                is_crd(&document).then(|| self.check_document(document, settings))
+            })
+        });
+        input::report_ignored(&mut manifests);
+        let results = Vec::from_iter(manifests.documents.into_iter().flatten());
+        if results.is_empty() && manifests.errors.is_empty() {
             return Err(input::nothing_to_check(
                 "CustomResourceDefinition",
                 &self.paths,
             ));
         }
-        let total = Some(manifests.documents.len());
-        let results: Vec<_> = progress::show("Checking", total, |tick| {
-            threads::map(manifests.documents, |document| {
-                let checked = self.check_document(document, settings);
-                tick();
-                checked
-            })
-        });
         let mut report = Report {
             errors: manifests.errors,
             ..Report::default()
@@ -124,8 +127,16 @@ impl Args {
             !built.is_empty(),
             "nothing to check: no kind is registered, and no path was given"
         );
+        let mut findings = built.lint(settings);
+        let conventions = built
+            .default
+            .definitions
+            .iter()
+            .filter(|_| self.conventions)
+            .flat_map(Definition::conventions);
+        findings.extend(conventions.filter(|finding| !settings.allows(finding)));
         Ok(Report {
-            findings: built.lint(settings),
+            findings,
             kubernetes: built
                 .default
                 .definitions
@@ -144,8 +155,12 @@ impl Args {
         document: Document,
         settings: &Settings,
     ) -> Result<(Vec<Finding>, Option<Supported>), manifest::Error> {
-        let definition = Definition::load(document)?;
+        let mut definition = Definition::load(document)?;
         let mut findings = definition.lint(settings.targets());
+        if self.conventions {
+            recognise::kubernetes_types(&mut definition.crd);
+            findings.extend(definition.conventions());
+        }
         findings.retain(|finding| !settings.allows(finding));
         Ok((findings, self.oldest.then(|| Supported::of(&definition))))
     }

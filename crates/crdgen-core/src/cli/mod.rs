@@ -3,6 +3,7 @@
 mod completions;
 mod diff;
 mod emit;
+mod explain;
 mod gate;
 mod generate;
 pub(crate) mod import;
@@ -45,6 +46,7 @@ enum Command {
     Diff(diff::Args),
     Lint(lint::Args),
     Validate(validate::Args),
+    Explain(explain::Args),
     Import(import::Args),
     Completions(completions::Args),
 }
@@ -72,7 +74,9 @@ pub fn run_with_importer(registry: Registry, importer: Option<Importer>) -> Exit
         Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit());
     panics::silence_caught();
     let outcome = on_all_cores(|| command.run(&registry, importer)).unwrap_or_else(|error| {
-        eprint(&report::printable(&format!("error: {error:#}\n")));
+        // Only its help starts a line of its own.
+        let message = report::one_line(&format!("{error:#}")).replace("\\n  help: ", "\n  help: ");
+        eprint(&format!("error: {message}\n"));
         Outcome::Failed
     });
     ExitCode::from(outcome as u8)
@@ -83,6 +87,7 @@ impl Command {
         match self {
             Self::Completions(args) => args.run(),
             Self::Diff(args) => args.run(registry),
+            Self::Explain(args) => args.run(registry),
             Self::Generate(args) => args.run(registry),
             Self::Import(args) => args.run(registry, importer),
             Self::List(args) => args.run(registry),

@@ -1,19 +1,16 @@
 //! `crdgen validate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use crdgen_engine::crds::{Loaded, Operation, Request, resource_name};
-use crdgen_engine::manifest::{Document, Manifests};
-use crdgen_engine::model::sorted;
+use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::validate::Stored;
-use crdgen_engine::{Crds, Finding, Severity, threads};
-use serde::Serialize;
-use serde_json::Value;
+use crdgen_engine::{Finding, Severity, threads};
 
 use super::{Outcome, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
-use crate::report::{self, Output};
+use crate::report::{self, ObjectReport, Output};
+use crate::tree::{self, Check, Exclusion, Exclusions, Tree, Visit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +19,7 @@ Examples:
   crdgen validate cache.yaml --old live.yaml    Check an update
   crdgen validate cache.yaml --old live.yaml --subresource status --kubernetes 1.31
   kustomize build . | crdgen validate - --crds crds/ --ignore-missing
+  helm template ./chart --include-crds | crdgen validate - --ignore-missing
   crdgen validate cache.yaml -o json            Also show the object as it would be stored";
 
 /// Give the API server's verdict on custom resources, without a cluster
@@ -49,6 +47,12 @@ pub(super) struct Args {
     /// Skip objects whose kind has no CRD, such as Deployments
     #[arg(long)]
     ignore_missing: bool,
+    /// Skip the files and folders, or the kinds, that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<Exclusion>,
+    /// Excuse the errors in values with a `${VARIABLE}` that is substituted later
+    #[arg(long)]
+    ignore_variables: bool,
     /// How to write the findings
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
@@ -71,24 +75,6 @@ enum Subresource {
     Status,
 }
 
-#[derive(Serialize)]
-struct Report {
-    objects: Vec<Checked>,
-    skipped: usize,
-}
-
-#[derive(Serialize)]
-struct Checked {
-    file: String,
-    line: usize,
-    resource: Option<String>,
-    valid: bool,
-    #[serde(serialize_with = "report::findings")]
-    findings: Vec<Finding>,
-    /// Only for a valid object, and only in JSON.
-    stored: Option<Value>,
-}
-
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let paths = self.files.iter().chain(&self.crds).chain(&self.old);
@@ -96,25 +82,28 @@ impl Args {
             paths.filter(|path| path.as_os_str() == "-").count() < 2,
             "`-` is given twice, but stdin can be read only once"
         );
-        let (_, targets) = self.server.load(registry)?;
-        let crds = self.load_crds(registry)?;
-        let (objects, old) = (input::read(&self.files), input::read(&self.old));
+        let (config, targets) = self.server.load(registry)?;
+        let crd_paths = if self.crds.is_empty() && self.channel.is_none() {
+            config.crds()
+        } else {
+            self.crds.clone()
+        };
+        let exclusions = Exclusions::new([
+            (Path::new(""), &self.exclude[..]),
+            (config.folder(), &config.exclude[..]),
+        ]);
+        let (given, tree) = threads::join(
+            || Loaded::from(input::read(&crd_paths)),
+            || Tree::load(&self.files, exclusions),
+        );
+        let old = input::read(&self.old);
         let mut outcome = Outcome::Clean;
-        for errors in [&crds.errors, &objects.errors, &old.errors] {
-            outcome = outcome.max(input::report_errors(errors, self.output)?);
-        }
         for (is_empty, errors, what, paths) in [
             (
-                objects.documents.is_empty(),
-                &objects.errors,
-                "objects",
-                &self.files,
-            ),
-            (
-                crds.definitions.is_empty(),
-                &crds.errors,
+                given.definitions.is_empty(),
+                &given.errors,
                 "CRDs",
-                &self.crds,
+                &crd_paths,
             ),
             (
                 old.documents.is_empty(),
@@ -123,26 +112,48 @@ impl Args {
                 &self.old,
             ),
         ] {
+            outcome = outcome.max(input::report_errors(errors, self.output)?);
             match (is_empty && !paths.is_empty(), errors.is_empty()) {
                 (true, true) => return Err(input::nothing_to_check(what, paths)),
                 (true, false) => return Ok(outcome),
                 (false, _) => {}
             }
         }
-
-        let crds = Crds::new(crds.definitions).with_target(targets);
-        let report = self.check_all(objects, &crds, &old);
-        self.write(&report)?;
-        Ok(match report.objects.iter().all(|object| object.valid) {
-            true => outcome,
-            false => outcome.max(Outcome::Findings),
-        })
+        let registered = if crd_paths.is_empty() {
+            self.registered(registry)?
+        } else {
+            Vec::new()
+        };
+        let check = Check {
+            crds: &tree
+                .crds(given.definitions, registered)?
+                .with_target(targets),
+            old: (!self.old.is_empty())
+                .then(|| Stored::new(old.documents.iter().map(|document| &document.value))),
+            is_status: self.subresource.is_some(),
+            unknown_fields: match self.unknown_fields {
+                UnknownFields::Error => Severity::Error,
+                UnknownFields::Warn => Severity::Warning,
+            },
+            ignores_missing: self.ignore_missing || config.ignore_missing,
+            ignores_variables: self.ignore_variables || config.ignore_variables,
+            is_detailed: self.output == Output::Json,
+        };
+        let mut visits = progress::show("Checking", Some(tree.count()), |step| {
+            tree.check(&check, step)
+        });
+        input::report_ignored(&mut visits);
+        outcome = outcome.max(input::report_errors(&visits.errors, self.output)?);
+        match (visits.documents.is_empty(), visits.errors.is_empty()) {
+            (true, true) if self.exclude.is_empty() && config.exclude.is_empty() => {
+                Err(input::nothing_to_check("objects", &self.files))
+            }
+            (true, false) => Ok(outcome),
+            _ => Ok(outcome.max(self.report(visits.documents)?)),
+        }
     }
 
-    fn load_crds(&self, registry: &Registry) -> anyhow::Result<Loaded> {
-        if !self.crds.is_empty() {
-            return Ok(input::read(&self.crds).into());
-        }
+    fn registered(&self, registry: &Registry) -> anyhow::Result<Vec<Definition>> {
         let channel = registry.settings.channels.select(self.channel.as_deref())?;
         let mut built = registry.build_unchecked().into_channel(channel);
         built.findings.retain(Finding::is_error);
@@ -151,65 +162,35 @@ impl Args {
             built.findings.is_empty(),
             "the registered kinds have errors"
         );
-        Ok(Loaded {
-            definitions: built.definitions,
-            errors: Vec::new(),
-        })
+        Ok(built.definitions)
     }
 
-    fn check_all(&self, objects: Manifests, crds: &Crds, old: &Manifests) -> Report {
-        let old = Stored::new(old.documents.iter().map(|document| &document.value));
-        let total = objects.documents.len();
-        let objects = progress::show("Checking", Some(total), |step| {
-            threads::flat_map(objects.documents, |document| {
-                step();
-                let is_skipped = self.ignore_missing && crds.is_foreign(&document.value);
-                (!is_skipped).then(|| self.check(document, crds, &old))
-            })
-        });
-        let skipped = total - objects.len();
-        Report { objects, skipped }
-    }
-
-    fn check(&self, mut document: Document, crds: &Crds, old: &Stored) -> Checked {
-        let object = document.value.take();
-        let resource = resource_name(&object);
-        let mut verdict = crds.answer(Request {
-            operation: match self.subresource {
-                Some(Subresource::Status) => Operation::UpdateStatus(old.replaced_by(&object)),
-                None if self.old.is_empty() => Operation::Create,
-                None => Operation::Update(old.replaced_by(&object)),
-            },
-            unknown_fields: match self.unknown_fields {
-                UnknownFields::Error => Severity::Error,
-                UnknownFields::Warn => Severity::Warning,
-            },
-            object,
-        });
-        document.place(&mut verdict.findings);
-        let (valid, is_json) = (verdict.is_accepted(), self.output == Output::Json);
-        Checked {
-            file: document.file().to_owned(),
-            line: if is_json { document.line() } else { 0 },
-            resource,
-            valid,
-            findings: verdict.findings,
-            stored: (valid && is_json).then(|| sorted(verdict.stored)),
+    fn report(&self, visits: Vec<Visit>) -> anyhow::Result<Outcome> {
+        let checked = |visit| match visit {
+            Visit::Checked(object) => Some(*object),
+            Visit::Skipped(_) | Visit::NoObject => None,
+        };
+        let report = ObjectReport {
+            skipped: tree::skipped(&visits),
+            objects: visits.into_iter().filter_map(checked).collect(),
+        };
+        if report.objects.is_empty() {
+            eprint(
+                "warning: no object was checked; give their CRDs with --crds, or exclude less\n",
+            );
         }
-    }
-
-    fn write(&self, report: &Report) -> anyhow::Result<()> {
-        let findings = || report.objects.iter().flat_map(|object| &object.findings);
-        let mut checked = report::count(report.objects.len(), "object");
-        if report.skipped > 0 {
-            checked += &format!(", skipped {} without a CRD", report.skipped);
-        }
-        let summary = report::summary(&checked, findings());
         match self.output {
-            Output::Text => print_styled(&(report::text(findings()) + &summary))?,
-            Output::Json => print(&report::json(report)?)?,
-            Output::Github => print(&report::github(findings()))?,
+            Output::Text => print_styled(&report.text())?,
+            Output::Json => print(&report.json()?)?,
+            Output::Github => {
+                eprint(&report.skipped_kinds());
+                print(&report::github(report.findings()))?;
+            }
         }
-        Ok(())
+        Ok(if report.objects.iter().all(|object| object.valid) {
+            Outcome::Clean
+        } else {
+            Outcome::Findings
+        })
     }
 }

@@ -16,6 +16,7 @@ pub(crate) use accepted::Accepted;
 use allowed::Allowed;
 
 use crate::naming::ChosenName;
+use crate::tree::Exclusion;
 
 const FILE_NAME: &str = ".crdgen.yaml";
 
@@ -32,6 +33,11 @@ pub(crate) struct Config {
     pub alpha_may_break: bool,
     pub accepted: Vec<Accepted>,
     allow: Vec<Allowed>,
+    /// From the folder of the file.
+    crds: Vec<PathBuf>,
+    pub exclude: Vec<Exclusion>,
+    pub ignore_missing: bool,
+    pub ignore_variables: bool,
     #[serde(deserialize_with = "type_names::read")]
     pub type_names: Vec<ChosenName>,
     /// Where the file is, or would be.
@@ -102,6 +108,18 @@ impl Config {
             }),
             Err(error) => Err(ConfigError::invalid(path, &error)),
         }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Where `validate` finds the CRDs.
+    pub(crate) fn crds(&self) -> Vec<PathBuf> {
+        self.crds
+            .iter()
+            .map(|path| self.folder().join(path))
+            .collect()
     }
 
     /// Whether `finding` is a warning that the file allows.

@@ -7,6 +7,8 @@ use crdgen_engine::model::{Keyword, LintRule, nearest};
 use crdgen_engine::{Targets, lint};
 use serde::{Deserializer, de};
 
+use crate::tree::Exclusion;
+
 pub(super) fn targets<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Targets>, D::Error> {
     from.deserialize_str(Text {
         expected: "a version such as `1.31`, or a range such as `1.30..1.34`",
@@ -51,6 +53,15 @@ pub(super) fn reason<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Er
         expected: "a reason",
         parse: super::Accepted::reason,
     })
+}
+
+impl<'de> de::Deserialize<'de> for Exclusion {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_str(Text {
+            expected: "a glob such as `charts/**`, or a kind",
+            parse: str::parse,
+        })
+    }
 }
 
 /// Takes a scalar as it is written, since YAML would take `1.30` for the number 1.3.

@@ -31,7 +31,7 @@ pub(crate) enum Error {
     },
     #[error(
         "{}\n  help: `--take-over` replaces what crdgen did not write; or move it, or choose other paths",
-        .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("\n")
+        .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("; ")
     )]
     InTheWay(Vec<PathBuf>),
     #[error("{} is a symbolic link that crdgen cannot write through: remove the link", .0.display())]

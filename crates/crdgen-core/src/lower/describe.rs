@@ -34,7 +34,7 @@ pub(super) fn shorten(root: &mut Draft, setting: Descriptions) {
         let is_borrowed =
             is_foreign || is_kubernetes && schema.description == schema.origin.type_doc;
         let text = |text: String, is_foreign: bool| match setting {
-            Descriptions::Brief if is_foreign => Some(first_sentence(&text)),
+            Descriptions::Brief if is_foreign => Some(brief(&text)),
             _ => limit(text, setting),
         };
         schema.description = (schema.description.take()).and_then(|doc| text(doc, is_borrowed));
@@ -73,7 +73,7 @@ fn visit(schema: &mut Draft, setting: Descriptions, is_foreign: bool) {
     let origin = &mut schema.origin;
     let is_borrowed = is_foreign || is_kubernetes && schema.description == origin.type_doc;
     let text = |text: String, is_foreign| match (is_foreign, setting) {
-        (true, Descriptions::Brief) => first_sentence(&text),
+        (true, Descriptions::Brief) => brief(&text),
         (true, _) => rustdoc::without_notes(&text),
         (false, _) => rustdoc::to_plain(&text),
     };
@@ -149,10 +149,36 @@ fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     marks.filter(is_end).map(|(at, mark)| at + mark.len())
 }
 
-fn first_sentence(text: &str) -> String {
+/// The first sentence, and the others of its paragraph that give the values or the default.
+fn brief(text: &str) -> String {
+    const STARTS: [&str; 12] = [
+        "Default",
+        "One of ",
+        "Possible values",
+        "Valid values",
+        "Valid options",
+        "Valid operators",
+        "Allowed values",
+        "Must be one of",
+        "Must be UDP",
+        "The default ",
+        "Supported values",
+        "When specified, allowed values",
+    ];
     let paragraph = text.trim().split("\n\n").next().unwrap_or_default();
-    let end = sentence_ends(paragraph).next().unwrap_or(paragraph.len());
-    rustdoc::without_notes(&paragraph[..end])
+    let ends = Vec::from_iter(
+        [0].into_iter()
+            .chain(sentence_ends(paragraph))
+            .chain([paragraph.len()]),
+    );
+    let sentences = ends
+        .windows(2)
+        .map(|ends| paragraph[ends[0]..ends[1]].trim())
+        .enumerate();
+    let kept = sentences.filter(|(nth, sentence)| {
+        *nth == 0 || STARTS.iter().any(|start| sentence.starts_with(start))
+    });
+    rustdoc::without_notes(&Vec::from_iter(kept.map(|(_, sentence)| sentence)).join(" "))
 }
 
 /// At the last sentence that fits, or else at the last word, with `...`.

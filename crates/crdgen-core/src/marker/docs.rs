@@ -48,7 +48,7 @@ impl Transform for ExternalDocs {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Descriptions {
-    /// Your own in full, and the first sentence of those in Kubernetes' types.
+    /// Your own in full, and of those in Kubernetes' types the first sentence, the values and the default.
     #[default]
     Brief,
     /// All of them, in full.

@@ -3,6 +3,7 @@
 
 mod changes;
 mod github;
+mod objects;
 mod supported;
 mod text;
 
@@ -11,6 +12,7 @@ use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
 pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND};
+pub(crate) use objects::ObjectReport;
 pub(crate) use supported::Supported;
 pub(crate) use text::{one_line, printable};
 
@@ -97,7 +99,14 @@ impl From<&Finding> for Entry {
         };
         let path = (!finding.path.steps().is_empty()).then(|| finding.path.to_string());
         let rust = finding.rust.as_ref().map(|rust| format!("({rust})"));
-        let subject = [&finding.resource, &finding.version, &path, &rust];
+        let namespace = finding.namespace.as_ref().map(|name| format!("in {name}"));
+        let subject = [
+            &finding.resource,
+            &namespace,
+            &finding.version,
+            &path,
+            &rust,
+        ];
         let subject: Vec<_> = subject.into_iter().filter_map(Option::as_deref).collect();
         Self {
             level,
@@ -117,9 +126,13 @@ impl From<&Finding> for Entry {
 
 impl From<&manifest::Error> for Entry {
     fn from(error: &manifest::Error) -> Self {
+        let (level, label) = match error.cause {
+            manifest::Cause::Ignored => (Level::Warning, "warning"),
+            _ => (Level::Error, "error"),
+        };
         Self {
-            level: Level::Error,
-            label: "error",
+            level,
+            label,
             rule: None,
             message: match error.location {
                 Some(_) => error.cause.to_string(),

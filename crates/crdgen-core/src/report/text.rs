@@ -27,19 +27,19 @@ fn group(entry: &Entry) -> Group<'_> {
     };
     let mut title = level
         .with_name(entry.label)
-        .primary_title(printable(&entry.message));
+        .primary_title(one_line(&entry.message));
     if let Some(rule) = entry.rule {
         title = title.id(rule);
     }
     let mut group = Group::with_title(title);
-    let subject = Some(printable(&entry.subject)).filter(|subject| !subject.is_empty());
+    let subject = Some(one_line(&entry.subject)).filter(|subject| !subject.is_empty());
     match (&entry.location, subject) {
         (Some(location), subject) => {
             let (line, span, is_whole) = excerpt(location);
             let snippet = Snippet::source(line)
                 .line_start(location.line)
                 .annotation(AnnotationKind::Primary.span(span).label(subject));
-            let file = printable(location.file());
+            let file = one_line(location.file());
             group = if is_whole {
                 group.element(snippet.path(file))
             } else {
@@ -56,7 +56,7 @@ fn group(entry: &Entry) -> Group<'_> {
     group.elements(entry.notes.iter().map(|(name, note)| {
         annotate_snippets::Level::HELP
             .with_name(*name)
-            .message(printable(note))
+            .message(one_line(note))
     }))
 }
 

@@ -8,6 +8,8 @@ pub struct Definition {
     pub crd: Crd,
     /// What the model could not take from the manifest.
     pub problems: Vec<Problem>,
+    /// About keys that the model has no trace of.
+    pub dropped_keys: Option<Finding>,
     /// For positions only: its value has been taken. `None` for a registered kind.
     pub document: Option<Document>,
 }
@@ -24,10 +26,12 @@ impl Definition {
     pub fn load(mut document: Document) -> Result<Self, manifest::Error> {
         let cause = match document.api_version() {
             Crd::API_VERSION => {
-                let decoded = Crd::decode(&document.value.take());
+                let manifest = document.value.take();
+                let decoded = Crd::decode(&manifest);
                 return Ok(Self {
                     crd: decoded.value,
                     problems: decoded.problems,
+                    dropped_keys: lint::dropped_keys::check(&manifest),
                     document: Some(document),
                 });
             }
@@ -44,6 +48,20 @@ impl Definition {
     /// The findings, in the order of the file if there is one.
     pub fn lint(&self, targets: Targets) -> Vec<Finding> {
         let mut findings = lint::check(&self.crd, &self.problems, targets);
+        let resource = Some(self.name().to_owned());
+        findings.extend(self.dropped_keys.clone().map(|finding| Finding {
+            resource,
+            ..finding
+        }));
+        self.placed(findings)
+    }
+
+    /// Where it departs from Kubernetes' API conventions.
+    pub fn conventions(&self) -> Vec<Finding> {
+        self.placed(lint::conventions::check(&self.crd))
+    }
+
+    fn placed(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         if let Some(document) = &self.document {
             document.place(&mut findings);
         }
@@ -56,6 +74,7 @@ impl From<Crd> for Definition {
         Self {
             crd,
             problems: Vec::new(),
+            dropped_keys: None,
             document: None,
         }
     }

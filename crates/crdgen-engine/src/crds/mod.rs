@@ -143,7 +143,9 @@ impl Crds {
         Some(document.locate(change.source.as_ref().unwrap_or(&change.path)))
     }
 
-    fn from_manifests(manifests: Manifests, origin: &str) -> Result<Self, ReadError> {
+    fn from_manifests(mut manifests: Manifests, origin: &str) -> Result<Self, ReadError> {
+        // A library call has no way to warn.
+        manifests.errors.append(&mut manifests.ignored);
         let Loaded {
             definitions,
             errors,

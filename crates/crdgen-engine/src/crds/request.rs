@@ -56,15 +56,47 @@ impl Crds {
         }
     }
 
+    /// Whether a foreign object is one slip of the hand away from one of these kinds.
+    #[doc(hidden)]
+    pub fn is_near_miss(&self, object: &Value) -> bool {
+        let (Some(api_version), Some(kind)) = (text(object, "apiVersion"), text(object, "kind"))
+        else {
+            return false;
+        };
+        let group = api_version.split('/').next().unwrap_or_default();
+        // `TCPRoute` and `UDPRoute` are two letters apart, and both real.
+        let is_near = |ours: &str, theirs: &str| {
+            strsim::osa_distance(&ours.to_lowercase(), &theirs.to_lowercase())
+                <= 1 + ours.len() / 16
+        };
+        let is_plural = |&index: &usize| {
+            self.definitions[index]
+                .crd
+                .names
+                .plural
+                .eq_ignore_ascii_case(kind)
+        };
+        self.kinds
+            .iter()
+            .any(|(known, kinds)| match known == group {
+                true => kinds
+                    .iter()
+                    .any(|(known, index)| is_near(known, kind) || is_plural(index)),
+                false => kinds.contains_key(kind) && strsim::osa_distance(known, group) <= 1,
+            })
+    }
+
     #[doc(hidden)]
     pub fn answer(&self, request: Request) -> Verdict {
         let resource = resource_name(&request.object);
+        let namespace = text(&request.object["metadata"], "namespace").map(str::to_owned);
         let mut verdict = match self.serving(&request.object) {
             Ok((definition, version)) => self.judge_on_each(definition, version, request),
             Err(finding) => Verdict::refusal(*finding),
         };
         for finding in &mut verdict.findings {
             finding.resource.clone_from(&resource);
+            finding.namespace.clone_from(&namespace);
         }
         verdict
     }
@@ -123,6 +155,13 @@ impl Crds {
         let findings = &mut verdict.findings;
         findings.extend(
             unknown
+                .chain(
+                    verdict
+                        .dropped_nulls
+                        .iter()
+                        .filter_map(|path| advice::null_field(version, path)),
+                )
+                .chain(advice::too_large(&verdict.stored))
                 .chain(advice::deprecation(crd, version))
                 .chain(warnings.into_iter().flatten()),
         );

@@ -71,9 +71,10 @@ fn check_target(column: &Column, root: &Schema, at: &Path, sink: &mut FindingSin
         Destination::IntOrString => ("int-or-string".to_owned(), ColumnType::String),
         Destination::Field(ty) => (ty.to_string(), column_type(ty)),
     };
+    // A string column prints anything.
     let fits = matches!(
         (column.ty, fitting),
-        (ColumnType::Number, ColumnType::Integer)
+        (ColumnType::String, _) | (ColumnType::Number, ColumnType::Integer)
     ) || column.ty == fitting
         || column.ty == ColumnType::Date && field == "string";
     if !fits {

@@ -25,7 +25,10 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
     let at = Path::of(["spec", "conversion"]);
     let mut faults = Faults(findings);
     match conversion.strategy {
-        Strategy::Webhook => faults.webhook(webhook, &at.field("webhook")),
+        Strategy::Webhook => {
+            faults.webhook(webhook, &at.field("webhook"));
+            findings.extend(placeholder_bundle(webhook, &at));
+        }
         Strategy::None if *webhook == none => {}
         Strategy::None => faults.add(
             at.field("strategy"),
@@ -33,6 +36,17 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
             "set `strategy: Webhook`, or remove `webhook`",
         ),
     }
+}
+
+/// kubebuilder used to write `Cg==`, a line break, for an injector to replace.
+fn placeholder_bundle(webhook: &Webhook, at: &Path) -> Option<Finding> {
+    let bundle = webhook.client_config.as_ref()?.ca_bundle.as_ref()?;
+    let pem = GO_BASE64.decode(bundle.replace(['\r', '\n'], "")).ok()?;
+    let message = "`caBundle` holds no certificate: the server takes the CRD, and does not serve the kind until that is replaced";
+    let at = at.join(&Path::of(["webhook", "clientConfig", "caBundle"]));
+    let finding = Finding::new(LintRule::PlaceholderCaBundle, at, message);
+    (!pem.is_empty() && !String::from_utf8_lossy(&pem).contains("-----BEGIN CERTIFICATE-----"))
+        .then(|| finding.with_help("remove `caBundle`, which a CA injector adds by itself, or give a PEM certificate in base64"))
 }
 
 /// The faults in a webhook's address, which an admission webhook shares with a conversion webhook.

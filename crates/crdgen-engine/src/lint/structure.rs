@@ -83,6 +83,7 @@ fn check_pruned(node: &Node, sink: &mut FindingSink) {
         return;
     }
     let message = match schema.additional_properties {
+        None if !is_meant_to_hold_something(node) => return,
         None => "the object has no properties, so the server drops all that is put in it",
         Some(Additional::Allowed(true)) => {
             "the map's values have no schema, so the server empties the objects among them"
@@ -92,6 +93,64 @@ fn check_pruned(node: &Node, sink: &mut FindingSink) {
     let help = "declare its fields, or keep them all with \
                 `x-kubernetes-preserve-unknown-fields: true`";
     sink.add(LintRule::PrunedObject, (node, "type"), message, help);
+}
+
+/// Most empty objects are meant so: a switch, or a variant without settings. The exceptions show
+/// in their keywords, their names or their descriptions.
+fn is_meant_to_hold_something(node: &Node) -> bool {
+    const NAMES: [&str; 14] = [
+        "annotations",
+        "args",
+        "config",
+        "configuration",
+        "data",
+        "labels",
+        "manifest",
+        "options",
+        "parameters",
+        "patch",
+        "settings",
+        "spec",
+        "template",
+        "values",
+    ];
+    const WORDS: [&str; 9] = [
+        "arbitrary",
+        "free-form",
+        "freeform",
+        "json",
+        "key-value",
+        "key/value",
+        "opaque",
+        "unstructured",
+        "yaml",
+    ];
+    let schema = node.schema;
+    let mut names = node.lineage().filter_map(|node| match node.edge() {
+        Some(Edge::Field(name)) => Some(name.to_lowercase()),
+        _ => None,
+    });
+    let (name, owner) = (
+        names.next().unwrap_or_default(),
+        names.next().unwrap_or_default(),
+    );
+    let description = schema
+        .description
+        .as_deref()
+        .unwrap_or_default()
+        .to_lowercase();
+    let is_kubernetes = owner == "volumeclaimtemplate"
+        || node
+            .lineage()
+            .any(|node| node.schema.origin.is_kubernetes());
+    let is_declared_empty = schema.origin.type_name.is_some() && node.parent.is_some();
+    let holds_content = !schema.required.is_empty()
+        || schema.min_properties.is_some()
+        || !matches!(node.edge(), Some(Edge::Field(_)))
+        || name == "metadata"
+        || NAMES.iter().any(|ending| name.ends_with(ending))
+        || WORDS.iter().any(|word| description.contains(word));
+    holds_content && !is_kubernetes && !is_declared_empty
 }
 
 /// A list hands the setting on to its items.

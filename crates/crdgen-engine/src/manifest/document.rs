@@ -19,8 +19,6 @@ pub struct Document {
 /// The text of a whole document, which the items of a `List` share.
 struct Text {
     part: Location,
-    /// How many documents stand before this one in `part`.
-    nth: usize,
     start: Location,
     outline: OnceLock<Option<Outline>>,
     /// As far as `metadata`, where findings about a whole CRD point. It stands before the bulk.
@@ -28,12 +26,11 @@ struct Text {
 }
 
 impl Document {
-    pub(super) fn new(value: Value, part: Location, nth: usize, start: Location) -> Self {
+    pub(super) fn new(value: Value, part: Location, start: Location) -> Self {
         Self {
             value,
             text: Arc::new(Text {
                 part,
-                nth,
                 start,
                 outline: OnceLock::new(),
                 head: OnceLock::new(),
@@ -44,6 +41,11 @@ impl Document {
 
     pub fn file(&self) -> &str {
         self.text.start.file()
+    }
+
+    /// Its source, which for an item is that of the whole list.
+    pub fn text(&self) -> &str {
+        self.text.part.text()
     }
 
     /// `apiVersion`, or the empty string.
@@ -69,7 +71,6 @@ impl Document {
     pub fn locate(&self, path: &Path) -> Location {
         let Text {
             part,
-            nth,
             start,
             outline,
             head,
@@ -78,7 +79,7 @@ impl Document {
             Some(Step::Field(name)) if name == "metadata" => (head, Some("metadata")),
             _ => (outline, None),
         };
-        match outline.get_or_init(|| Outline::parse(part.text(), *nth, last)) {
+        match outline.get_or_init(|| Outline::parse(part.text(), last)) {
             Some(outline) => {
                 part.within(outline.find(self.prefix.steps().iter().chain(path.steps())))
             }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUES};
+use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUE_BYTES};
 use crate::model::Location;
 
 /// A [`Cause`] and its place.
@@ -23,7 +23,7 @@ pub enum Cause {
     TooLarge,
     #[error("the document is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
-    #[error("the file holds more than the limit of {MAX_VALUES} lines and values")]
+    #[error("its values take more than the limit of {} MiB of memory", MAX_VALUE_BYTES >> 20)]
     TooManyValues,
     #[error("the file holds more than the limit of {MAX_DOCUMENTS} documents")]
     TooManyDocuments,
@@ -45,6 +45,13 @@ pub enum Cause {
     NoBreakSpace,
     #[error("this is an unrendered template, such as Helm's")]
     Template,
+    #[error("this is a template, and Helm installs the files in a chart's `crds/` as they are")]
+    TemplateInCrds,
+    #[error("only a comment can follow `---` on its line")]
+    Separator,
+    /// The only cause that leaves the document before it whole.
+    #[error("kubectl ignores all from here to the next `---`, since the document has ended")]
+    Ignored,
     #[error("`{0}` is a number that JSON cannot hold")]
     NotFinite(String),
     #[error("`{0}` was removed in Kubernetes 1.22")]
@@ -64,8 +71,15 @@ impl Cause {
             Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
             Self::Fence => "remove the line",
             Self::NoBreakSpace => "type a plain space",
-            Self::Tab => "indent with spaces",
-            Self::Template => "render it first: `helm template CHART --include-crds`",
+            Self::Tab => "indent with spaces, and leave a blank line empty",
+            Self::Template => {
+                "render it first: `helm template CHART --include-crds`; `validate` can also `--exclude` it"
+            }
+            Self::TemplateInCrds => "write the value out, or move the file to `templates/`",
+            Self::Separator => "start the document on the next line",
+            Self::Ignored => {
+                "put `---` before a second document, or indent this as the first one is"
+            }
             Self::NotFinite(_) => "put it in quotes if it is a string",
             Self::RemovedApi(_) => {
                 "use `apiextensions.k8s.io/v1`, where each of `spec.versions` has its own schema"

@@ -13,13 +13,17 @@ use super::{Cause, Error, INDEX, Index, decode};
 const STDIN: &str = "-";
 
 /// The files that `paths` stand for, in order, and each only once.
-pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> {
+pub fn expand(
+    paths: &[impl AsRef<Path>],
+    is_excluded: impl Fn(&Path) -> bool,
+) -> Vec<Result<PathBuf, Error>> {
     let mut seen = HashSet::new();
     let mut is_new = |path: &Path| seen.insert(fs::canonicalize(path).unwrap_or(path.to_owned()));
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         if path.as_os_str() == STDIN || !path.is_dir() {
-            files.extend(is_new(path).then(|| Ok(path.to_owned())));
+            let is_wanted = path.as_os_str() == STDIN || !is_excluded(path);
+            files.extend((is_wanted && is_new(path)).then(|| Ok(path.to_owned())));
             continue;
         }
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
@@ -29,6 +33,7 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Vec<Result<PathBuf, Error>> 
                 charts.extend(chart_files(entry.path()));
             }
             is_wanted(entry)
+                && !is_excluded(entry.path())
                 && !charts.contains(entry.path())
                 && (leads_back(entry) || is_new(entry.path()))
         });

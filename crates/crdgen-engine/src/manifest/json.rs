@@ -7,16 +7,20 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
-use super::limits::ValueCount;
+use super::limits::{Budget, Meter};
 use super::{Cause, Error};
 use crate::model::{FileName, Location};
 use crate::threads;
 
 /// The first document in `rest`, and its length in bytes.
-pub(super) fn parse(rest: &Location) -> Result<(Value, usize), Error> {
+pub(super) fn parse(rest: &Location, meter: &mut Meter) -> Result<(Value, usize), Error> {
     let mut reader = serde_json::Deserializer::from_str(rest.text());
     reader.disable_recursion_limit();
-    let mut state = State::default();
+    let mut state = State {
+        meter,
+        saw_digits: false,
+        cause: None,
+    };
     let builder = Builder {
         state: &mut state,
         depth: 0,
@@ -44,7 +48,7 @@ pub(super) fn parse(rest: &Location) -> Result<(Value, usize), Error> {
 pub fn as_sent(value: &impl Serialize) -> Result<Value, Cause> {
     let text = serde_json::to_string(value).map_err(|error| Cause::Json(error.to_string()))?;
     let text = Location::whole(FileName::new(""), text);
-    let parsed = threads::on_deep_stack(|| parse(&text));
+    let parsed = threads::on_deep_stack(|| parse(&text, &mut Budget::default().meter()));
     parsed.map(|(value, _)| value).map_err(|error| error.cause)
 }
 
@@ -53,28 +57,27 @@ pub fn as_sent(value: &impl Serialize) -> Result<Value, Cause> {
 /// the input is only ever lent.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
-#[derive(Default)]
-struct State {
-    values: ValueCount,
+struct State<'m, 'b> {
+    meter: &'m mut Meter<'b>,
     /// Whether the last string was the digits of a number. See [`NUMBER_KEY`].
     saw_digits: bool,
     /// Why the builder stopped, which serde's own error can carry only as text.
     cause: Option<Cause>,
 }
 
-impl State {
+impl State<'_, '_> {
     fn stop<E: de::Error>(&mut self, cause: Cause) -> E {
         E::custom(self.cause.insert(cause))
     }
 }
 
-struct Builder<'s> {
-    state: &'s mut State,
+struct Builder<'s, 'm, 'b> {
+    state: &'s mut State<'m, 'b>,
     depth: usize,
 }
 
-impl Builder<'_> {
-    fn inner(&mut self) -> Builder<'_> {
+impl<'m, 'b> Builder<'_, 'm, 'b> {
+    fn inner(&mut self) -> Builder<'_, 'm, 'b> {
         Builder {
             state: self.state,
             depth: self.depth + 1,
@@ -82,18 +85,18 @@ impl Builder<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
+impl<'de> DeserializeSeed<'de> for Builder<'_, '_, '_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
-        match self.state.values.add(self.depth) {
+        match self.state.meter.enter(self.depth) {
             Ok(()) => reader.deserialize_any(self),
             Err(cause) => Err(self.state.stop(cause)),
         }
     }
 }
 
-impl<'de> Visitor<'de> for Builder<'_> {
+impl<'de> Visitor<'de> for Builder<'_, '_, '_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -122,6 +125,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        self.state.meter.text(value.len());
         Ok(value.into())
     }
 
@@ -136,6 +140,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(item) = list.next_element_seed(self.inner())? {
             items.push(item);
         }
+        items.shrink_to_fit();
         Ok(Value::Array(items))
     }
 
@@ -150,6 +155,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
                 members.insert(key, value);
                 continue;
             }
+            self.state.meter.member(members.len(), key.len());
             match members.entry(key) {
                 Entry::Vacant(entry) => entry.insert(object.next_value_seed(self.inner())?),
                 Entry::Occupied(entry) => {

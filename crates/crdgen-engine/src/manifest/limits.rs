@@ -1,54 +1,133 @@
-//! What one file may ask of the reader.
+//! What one file may ask of the reader. It is counted as the file is parsed.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
 
 use super::Cause;
 
 pub(super) const MAX_FILE_BYTES: usize = 128 << 20;
 /// A schema takes two levels for each of its own, and three for a list of objects.
 pub(super) const MAX_DEPTH: usize = 512;
-pub(super) const MAX_VALUES: usize = 8_000_000;
 pub(super) const MAX_DOCUMENTS: usize = 250_000;
+/// For the values of one file that are in memory together.
+pub(super) const MAX_VALUE_BYTES: usize = 320 << 20;
 pub(super) const MAX_ALIAS_BYTES: usize = 128 << 20;
 
-/// Whether a file looks like more values than the limit. Nearly every value ends a line, follows
-/// a comma or opens a bracket, and those can be counted before any memory is spent.
-pub(super) fn has_too_many_values(text: &str) -> bool {
-    let marks = || {
-        text.bytes()
-            .filter(|byte| matches!(byte, b'\n' | b',' | b'{' | b'['))
-    };
-    text.len() > MAX_VALUES && marks().count() > MAX_VALUES
+/// What the allocator takes for a value in a list that is still growing, for the smallest string,
+/// and for a node of an object's tree, which is at least half full.
+const VALUE_BYTES: usize = 48;
+const TEXT_BYTES: usize = 24;
+const NODE_BYTES: usize = 640;
+const NODE_MEMBERS: usize = 6;
+/// A meter tells the budget, which other threads share, only this often.
+const REPORT_BYTES: usize = 1 << 20;
+
+/// What has been read of one file.
+#[derive(Default)]
+pub(super) struct Budget {
+    values: AtomicUsize,
+    aliases: AtomicUsize,
 }
 
-/// The values read so far in one document.
-#[derive(Default)]
-pub(super) struct ValueCount(usize);
+/// Counts the memory of one document.
+pub(super) struct Meter<'b> {
+    values: &'b AtomicUsize,
+    aliases: &'b AtomicUsize,
+    unreported: usize,
+}
 
-impl ValueCount {
-    /// Counts a value that has `depth` lists and objects around it.
-    pub(super) fn add(&mut self, depth: usize) -> Result<(), Cause> {
-        self.0 += 1;
-        if depth > MAX_DEPTH {
-            Err(Cause::TooDeep)
-        } else if self.0 > MAX_VALUES {
-            Err(Cause::TooManyValues)
-        } else {
-            Ok(())
+/// What a copy of a value would take.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    bytes: usize,
+    depth: usize,
+}
+
+impl Budget {
+    /// For a document that stays in memory.
+    pub(super) fn meter(&self) -> Meter<'_> {
+        self.meter_apart(self)
+    }
+
+    /// For a document that is dropped before long, so that only `own` counts its values.
+    pub(super) fn meter_apart<'b>(&'b self, own: &'b Self) -> Meter<'b> {
+        Meter {
+            values: &own.values,
+            aliases: &self.aliases,
+            unreported: 0,
         }
     }
 }
 
-/// The memory that anchors and aliases have copied so far in one file.
-#[derive(Default)]
-pub(super) struct AliasBytes(AtomicUsize);
+impl Meter<'_> {
+    /// Counts a value that has `depth` lists and objects around it.
+    pub(super) fn enter(&mut self, depth: usize) -> Result<(), Cause> {
+        self.unreported += VALUE_BYTES;
+        match depth > MAX_DEPTH {
+            true => Err(Cause::TooDeep),
+            false if self.unreported > REPORT_BYTES => self.report(),
+            false => Ok(()),
+        }
+    }
 
-impl AliasBytes {
-    pub(super) fn add(&self, bytes: usize) -> Result<(), Cause> {
-        let before = self.0.fetch_add(bytes, Ordering::Relaxed);
-        if before.saturating_add(bytes) > MAX_ALIAS_BYTES {
+    pub(super) fn text(&mut self, length: usize) {
+        self.unreported += TEXT_BYTES + length;
+    }
+
+    /// Counts the key of a member that has this many others before it.
+    pub(super) fn member(&mut self, others: usize, key_length: usize) {
+        self.unreported += member_bytes(others, key_length);
+    }
+
+    /// Counts what an anchor or an alias copies.
+    pub(super) fn copy(&mut self, extent: Extent, depth: usize) -> Result<(), Cause> {
+        if self.aliases.fetch_add(extent.bytes, Ordering::Relaxed) + extent.bytes > MAX_ALIAS_BYTES
+        {
             return Err(Cause::TooManyAliases);
         }
-        Ok(())
+        self.unreported += extent.bytes;
+        self.enter(depth + extent.depth)
+    }
+
+    pub(super) fn report(&mut self) -> Result<(), Cause> {
+        let bytes = std::mem::take(&mut self.unreported);
+        match self.values.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_VALUE_BYTES {
+            true => Err(Cause::TooManyValues),
+            false => Ok(()),
+        }
+    }
+}
+
+fn member_bytes(others: usize, key_length: usize) -> usize {
+    let is_new_node = others == 0 || others > NODE_MEMBERS && others.is_multiple_of(NODE_MEMBERS);
+    TEXT_BYTES + key_length + if is_new_node { NODE_BYTES } else { 0 }
+}
+
+impl Extent {
+    pub(super) fn of(value: &Value) -> Self {
+        let own = |bytes| Self {
+            bytes: VALUE_BYTES + bytes,
+            depth: 0,
+        };
+        let hold = |outer: Self, key: usize, inner: Self| Self {
+            bytes: outer.bytes + key + inner.bytes,
+            depth: outer.depth.max(inner.depth + 1),
+        };
+        match value {
+            Value::String(text) => own(TEXT_BYTES + text.len()),
+            Value::Array(items) => items
+                .iter()
+                .fold(own(0), |list, item| hold(list, 0, Self::of(item))),
+            Value::Object(members) => {
+                members
+                    .iter()
+                    .enumerate()
+                    .fold(own(0), |object, (others, (key, member))| {
+                        hold(object, member_bytes(others, key.len()), Self::of(member))
+                    })
+            }
+            _ => own(0),
+        }
     }
 }

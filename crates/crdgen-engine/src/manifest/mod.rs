@@ -1,5 +1,6 @@
 //! YAML and JSON in and out, with source positions and limits.
 
+mod blame;
 mod document;
 mod error;
 mod files;
@@ -9,16 +10,16 @@ mod json;
 mod limits;
 mod outline;
 mod read;
-mod scalar;
+mod split;
 mod text;
 mod write;
 mod yaml;
 
 pub use document::Document;
 pub use error::{Cause, Error};
-pub use files::file_name;
+pub use files::{expand, file_name};
 pub use index::{INDEX, Index, Listed, Writer, is_plain_path};
 pub use json::as_sent;
-pub use read::{Manifests, read, read_bytes};
+pub use read::{Manifests, Unparsed, read, read_bytes};
 pub use text::decode;
 pub use write::{to_json, to_yaml};

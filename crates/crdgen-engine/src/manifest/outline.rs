@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{Event, Span};
-
-use super::scalar::Scalar;
-use super::yaml::{self, Events};
+use super::yaml::{self, Collection, Content, Dialect, Node, Parser};
 use crate::model::{Mark, Step};
 
 pub(super) struct Outline {
@@ -21,68 +18,67 @@ enum Children {
 }
 
 impl Outline {
-    /// The outline of the `nth` document in `text`. JSON is YAML too. With `last`, it ends at that
-    /// member of the root.
-    pub(super) fn parse(text: &str, nth: usize, last: Option<&str>) -> Option<Self> {
-        let mut events = Events::new(text);
-        let mut next = |last| {
-            let (event, span) = events.next_root().ok()??;
-            Self::build(&mut events, &event, span, last)
-        };
-        (0..=nth)
-            .map(|index| next(last.filter(|_| index == nth)))
-            .last()?
+    /// The outline of the document in `text`. JSON is YAML too. With `last`, it ends at that member
+    /// of the root.
+    pub(super) fn parse(text: &str, last: Option<&str>) -> Option<Self> {
+        let mut parser = Parser::new(text, Dialect::Lenient).ok()?;
+        let root = parser.root().ok()?;
+        Self::build(&mut parser, root, last)
     }
 
-    fn build(events: &mut Events, event: &Event, span: Span, last: Option<&str>) -> Option<Self> {
-        let mut mark = Mark::from(span);
-        let children = match event {
-            Event::SequenceStart { .. } => Children::Items(Self::items(events)?),
-            Event::MappingStart { .. } => {
-                let members = Self::members(events, last)?;
-                let marks = members.values().map(|member| member.mark);
-                let first = marks.min_by_key(|first| first.start);
+    fn build(parser: &mut Parser, node: Node, last: Option<&str>) -> Option<Self> {
+        let mut mark = node.mark;
+        let children = match node.content {
+            Content::List(mut list) => {
+                let mut items = Vec::new();
+                while let Some(item) = parser.item(&mut list).ok()? {
+                    items.push(Self::build(parser, item, None)?);
+                }
+                Children::Items(items)
+            }
+            Content::Map(map) => {
+                let members = Self::members(parser, map, last)?;
+                let first = members
+                    .values()
+                    .map(|member| member.mark)
+                    .min_by_key(|first| first.start);
                 // A block mapping has no token of its own.
-                mark = first.filter(|_| span.is_empty()).unwrap_or(mark);
+                mark = first.filter(|_| mark.start == mark.end).unwrap_or(mark);
                 Children::Members(members)
             }
-            _ => Children::None,
+            Content::Scalar { .. } | Content::Alias(_) => Children::None,
         };
         Some(Self { mark, children })
     }
 
-    fn items(events: &mut Events) -> Option<Vec<Self>> {
-        let mut items = Vec::new();
-        loop {
-            match events.next().ok()? {
-                (Event::SequenceEnd { .. }, _) => return Some(items),
-                (event, span) => items.push(Self::build(events, &event, span, None)?),
-            }
-        }
-    }
-
-    fn members(events: &mut Events, last: Option<&str>) -> Option<HashMap<String, Self>> {
+    fn members(
+        parser: &mut Parser,
+        mut map: Collection,
+        last: Option<&str>,
+    ) -> Option<HashMap<String, Self>> {
         let mut members = HashMap::new();
-        loop {
-            let (key, key_span) = events.next().ok()?;
-            if matches!(key, Event::MappingEnd { .. }) {
-                return Some(members);
+        while let Some(Node {
+            content, mut mark, ..
+        }) = parser.key(&mut map).ok()?
+        {
+            if matches!(content, Content::List(_) | Content::Map(_)) {
+                return None;
             }
-            let (event, span) = events.next().ok()?;
-            let mut member = Self::build(events, &event, span, None)?;
-            let mut mark = Mark::from(key_span);
-            if matches!(member.children, Children::None) && span.end.line() == mark.line {
+            let value = parser.value(&map).ok()?;
+            let mut member = Self::build(parser, value, None)?;
+            if matches!(member.children, Children::None) && member.mark.line == mark.line {
                 mark.end = mark.end.max(member.mark.end);
             }
             member.mark = mark;
-            if let Ok(key) = yaml::scalar(key).and_then(Scalar::into_key) {
+            if let Ok(key) = yaml::key(content) {
                 let is_last = last == Some(&key);
                 members.insert(key, member);
                 if is_last {
-                    return Some(members);
+                    break;
                 }
             }
         }
+        Some(members)
     }
 
     /// The place at the end of `steps`, or the last that exists on the way.

@@ -1,69 +1,187 @@
-//! From files to documents. Each document is parsed once, on any core, and fails on its own.
+//! From files to documents. Each document is parsed on any core, and fails on its own.
 
-use std::path::{Path as FilePath, PathBuf};
+use std::convert::identity;
+use std::path::Path as FilePath;
 
-use super::limits::{AliasBytes, MAX_DOCUMENTS, MAX_FILE_BYTES, has_too_many_values};
-use super::{Cause, Document, Error, files, json, text, yaml};
-use crate::model::{FileName, Location, Path};
+use super::limits::{Budget, MAX_DOCUMENTS, MAX_FILE_BYTES, Meter};
+use super::{Cause, Document, Error, blame, files, json, split, text, yaml};
+use crate::model::{FileName, Location};
 use crate::threads;
 
-/// What could be read, and what could not, each in the order of the input.
-#[derive(Default)]
-pub struct Manifests {
-    pub documents: Vec<Document>,
+/// Larger parts of a file are parsed one at a time, since each may take all the memory allowed.
+const LARGE_PART_BYTES: usize = 2 << 20;
+
+/// What could be read, or what was made of it, and what could not; each in the order of the input.
+pub struct Manifests<T = Document> {
+    pub documents: Vec<T>,
     pub errors: Vec<Error>,
+    /// Text that kubectl passes over without a word.
+    pub ignored: Vec<Error>,
+}
+
+/// Files that are cut into documents, and not yet parsed.
+pub struct Unparsed(Vec<File>);
+
+struct File {
+    parts: Vec<Location>,
+    /// What kept it from being read to its end.
+    error: Option<Error>,
+}
+
+/// Whether documents stay in memory, and so count together against the limit.
+#[derive(Clone, Copy, PartialEq)]
+enum Keeping {
+    All,
+    OneAtATime,
 }
 
 /// Reads files, folders and `-`.
 pub fn read(paths: &[impl AsRef<FilePath>]) -> Manifests {
-    let read_file = |path: &FilePath| {
-        let name = files::file_name(path);
-        match files::load(path) {
-            Ok(bytes) => read_bytes(FileName::new(name), bytes),
-            Err(cause) => cause.in_file(name).into(),
-        }
-    };
-    let read =
-        |file: Result<PathBuf, _>| file.map_or_else(Manifests::from, |path| read_file(&path));
-    threads::map(files::expand(paths), read)
-        .into_iter()
-        .collect()
+    Unparsed::load(files::expand(paths, |_| false)).parse()
 }
 
 /// Reads `bytes` as if they were the file `name`.
 pub fn read_bytes(name: FileName, bytes: Vec<u8>) -> Manifests {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Cause::TooLarge.in_file(name).into();
-    }
-    let file = match text::file(name.clone(), bytes) {
-        Ok(file) => file,
-        Err(error) => return error.into(),
-    };
-    if has_too_many_values(file.text()) {
-        return Cause::TooManyValues.in_file(name).into();
-    }
-    let Some(parts) = parts(file) else {
-        return Cause::TooManyDocuments.in_file(name).into();
-    };
-    let aliases = AliasBytes::default();
-    let mut manifests =
-        Manifests::from_iter(threads::map(parts, |part| read_part(&part, &aliases)));
-    // These are faults of the whole file, which each further document would only repeat.
-    manifests.errors.dedup_by(|next, first| {
-        matches!(
-            (&first.cause, &next.cause),
-            (Cause::Template, Cause::Template) | (Cause::TooManyAliases, Cause::TooManyAliases)
-        )
-    });
-    manifests
+    Unparsed(vec![File::new(name, bytes)]).parse()
 }
 
-impl FromIterator<Self> for Manifests {
+impl Unparsed {
+    /// Loads what [`expand`](super::expand) has found.
+    pub fn load(files: Vec<Result<std::path::PathBuf, Error>>) -> Self {
+        let load = |path: &FilePath| {
+            let name = files::file_name(path);
+            match files::load(path) {
+                Ok(bytes) => File::new(FileName::new(name), bytes),
+                Err(cause) => cause.in_file(name).into(),
+            }
+        };
+        Self(threads::map(files, |file| {
+            file.map_or_else(File::from, |path| load(&path))
+        }))
+    }
+
+    /// About how many documents there are. A list counts as one.
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|file| file.parts.len()).sum()
+    }
+
+    /// Those whose text has `word` in it.
+    pub fn mentioning(&self, word: &str) -> Self {
+        Self(threads::map(&self.0, |file| File {
+            parts: file
+                .parts
+                .iter()
+                .filter(|part| part.text().contains(word))
+                .cloned()
+                .collect(),
+            error: None,
+        }))
+    }
+
+    pub fn parse(self) -> Manifests {
+        threads::map(self.0, |file| file.read(Keeping::All, &identity))
+            .into_iter()
+            .collect()
+    }
+
+    /// Hands each document to `work` as soon as it is parsed, so that few are in memory at once.
+    pub fn map<T: Send>(self, work: impl Fn(Document) -> T + Send + Sync) -> Manifests<T> {
+        threads::map(self.0, |file| file.read(Keeping::OneAtATime, &work))
+            .into_iter()
+            .collect()
+    }
+}
+
+impl File {
+    fn new(name: FileName, bytes: Vec<u8>) -> Self {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Cause::TooLarge.in_file(name).into();
+        }
+        match text::file(name.clone(), bytes)
+            .and_then(|file| split::parts(&file).map_err(|cause| cause.in_file(name)))
+        {
+            Ok((parts, error)) => Self { parts, error },
+            Err(error) => error.into(),
+        }
+    }
+
+    fn read<T: Send>(
+        self,
+        keeping: Keeping,
+        work: &(impl Fn(Document) -> T + Send + Sync),
+    ) -> Manifests<T> {
+        let budget = Budget::default();
+        let read = |part: &Location| {
+            let own = Budget::default();
+            let meter = &mut budget.meter_apart(if keeping == Keeping::All {
+                &budget
+            } else {
+                &own
+            });
+            let Manifests {
+                documents,
+                errors,
+                ignored,
+            } = read_part(part, meter);
+            Manifests {
+                documents: threads::map(documents, work),
+                errors,
+                ignored,
+            }
+        };
+        let is_large = |part: &Location| {
+            keeping == Keeping::OneAtATime && part.text().len() > LARGE_PART_BYTES
+        };
+        // In batches, so that what each part gives is joined before it takes much room.
+        let batches = self
+            .parts
+            .chunk_by(|a, b| !is_large(a) && !is_large(b))
+            .flat_map(|small| small.chunks(1024));
+        let mut manifests =
+            Manifests::from_iter(batches.flat_map(|batch| threads::map(batch, read)));
+        manifests.errors.extend(self.error);
+        // These are faults of the whole file, which each further document would only repeat.
+        manifests.errors.dedup_by(|next, first| {
+            let is_of_file = matches!(
+                next.cause,
+                Cause::Template
+                    | Cause::TemplateInCrds
+                    | Cause::TooManyAliases
+                    | Cause::TooManyValues
+            );
+            is_of_file
+                && std::mem::discriminant(&next.cause) == std::mem::discriminant(&first.cause)
+        });
+        manifests
+    }
+}
+
+impl From<Error> for File {
+    fn from(error: Error) -> Self {
+        Self {
+            parts: Vec::new(),
+            error: Some(error),
+        }
+    }
+}
+
+impl<T> Default for Manifests<T> {
+    fn default() -> Self {
+        Self {
+            documents: Vec::new(),
+            errors: Vec::new(),
+            ignored: Vec::new(),
+        }
+    }
+}
+
+impl<T> FromIterator<Self> for Manifests<T> {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
         let mut all = Self::default();
         for part in parts {
             all.documents.extend(part.documents);
             all.errors.extend(part.errors);
+            all.ignored.extend(part.ignored);
         }
         all
     }
@@ -72,155 +190,93 @@ impl FromIterator<Self> for Manifests {
 impl From<Error> for Manifests {
     fn from(error: Error) -> Self {
         Self {
-            documents: Vec::new(),
             errors: vec![error],
+            ..Self::default()
         }
     }
 }
 
-/// Cuts a file before each `---` line, as kubectl does before it parses anything. Blank lines,
-/// comments and directives stay with the document that follows them. `None` past the limit.
-fn parts(mut rest: Location) -> Option<Vec<Location>> {
-    let mut parts = Vec::new();
-    let (mut length, mut has_content) = (0, false);
-    let file = rest.clone();
-    for line in file.text().split_inclusive('\n') {
-        let after_dashes = line
-            .strip_prefix("---")
-            .filter(|after| after.chars().next().is_none_or(char::is_whitespace));
-        if has_content && after_dashes.is_some() {
-            parts.push(rest.take(length));
-            if parts.len() > MAX_DOCUMENTS {
-                return None;
-            }
-            rest = rest.skip(length);
-            (length, has_content) = (0, false);
-        }
-        length += line.len();
-        has_content = has_content || {
-            let content = after_dashes.unwrap_or(line).trim_start();
-            !content.is_empty() && !content.starts_with(['#', '%'])
-        };
-    }
-    parts.extend(has_content.then_some(rest));
-    Some(parts)
-}
-
-fn read_part(part: &Location, aliases: &AliasBytes) -> Manifests {
-    let mut manifests = Manifests::default();
-    let mut parsed = Vec::new();
-    let result = if part.text().trim_start().starts_with(['{', '[']) {
-        read_json(part, &mut parsed).or_else(|error| match error.cause {
-            // YAML's flow style starts like JSON.
-            Cause::Json(_) => read_yaml(part, aliases, &mut parsed).map_err(|yaml_error| {
-                if matches!(yaml_error.cause, Cause::Yaml(_)) {
-                    error
-                } else {
-                    yaml_error
-                }
-            }),
-            _ => Err(error),
-        })
-    } else {
-        read_yaml(part, aliases, &mut parsed)
-    };
-    for document in parsed {
-        match templated_identity(&document) {
-            Some(place) => manifests.errors.push(Cause::Template.at(place)),
+fn read_part(part: &Location, meter: &mut Meter) -> Manifests {
+    let (mut parsed, mut manifests) = (Manifests::default(), Manifests::default());
+    // kubectl takes a file for JSON only by its start.
+    let is_json = part.split_file().0.is_empty() && part.text().trim_start().starts_with('{');
+    let result = meter
+        .report()
+        .map_err(|cause| cause.at(part.take(0)))
+        .and_then(|()| match is_json {
+            true => read_json_or_yaml(part, meter, &mut parsed),
+            false => read_yaml(part, meter, &mut parsed),
+        });
+    // Past the limit, the next part says so.
+    let _ = meter.report();
+    for document in parsed.documents {
+        match blame::templated_identity(&document) {
+            Some(place) => manifests.errors.push(blame::template(place)),
             None => document.unwrap_into(&mut manifests.documents),
         }
     }
-    manifests.errors.extend(
-        result
-            .err()
-            .map(|error| blame_paste(blame_template(error, part), part)),
-    );
     manifests
-}
-
-/// A syntax error in text that was pasted from a page is better told by what came along with it.
-fn blame_paste(error: Error, part: &Location) -> Error {
-    if !matches!(error.cause, Cause::Yaml(_) | Cause::Json(_)) {
-        return error;
-    }
-    let text = part.text();
-    let fence = text
-        .starts_with("```")
-        .then_some(0)
-        .or_else(|| Some(text.find("\n```")? + 1));
-    match (fence, text.find(":\u{a0}")) {
-        (Some(at), _) => Cause::Fence.at(part.skip(at).take("```".len())),
-        (_, Some(colon)) => Cause::NoBreakSpace.at(part.skip(colon + 1).take('\u{a0}'.len_utf8())),
-        _ => error,
+        .errors
+        .extend(result.err().map(|error| blame::explain(error, part)));
+    Manifests {
+        ignored: parsed.ignored,
+        ..manifests
     }
 }
 
-fn read_json(part: &Location, documents: &mut Vec<Document>) -> Result<(), Error> {
+/// YAML's flow style starts like JSON.
+fn read_json_or_yaml(
+    part: &Location,
+    meter: &mut Meter,
+    parsed: &mut Manifests,
+) -> Result<(), Error> {
     let mut rest = part.clone();
     while let Some(start) = rest.text().find(|c: char| !c.is_ascii_whitespace()) {
         rest = rest.skip(start);
-        if documents.len() >= MAX_DOCUMENTS {
-            documents.clear();
+        if parsed.documents.len() >= MAX_DOCUMENTS {
+            parsed.documents.clear();
             return Err(Cause::TooManyDocuments.at(rest.take(1)));
         }
-        let (value, length) = json::parse(&rest)?;
-        documents.push(Document::new(value, rest.take(length), 0, rest.take(1)));
+        let (value, length) = match json::parse(&rest, meter) {
+            Err(error) if matches!(error.cause, Cause::Json(_)) && parsed.documents.len() < 2 => {
+                let as_yaml = read_yaml(
+                    if parsed.documents.is_empty() {
+                        part
+                    } else {
+                        &rest
+                    },
+                    meter,
+                    parsed,
+                );
+                return as_yaml.map_err(|second| {
+                    if matches!(second.cause, Cause::Yaml(_)) {
+                        error
+                    } else {
+                        second
+                    }
+                });
+            }
+            other => other?,
+        };
+        parsed
+            .documents
+            .push(Document::new(value, rest.take(length), rest.take(1)));
         rest = rest.skip(length);
     }
     Ok(())
 }
 
-fn read_yaml(
-    part: &Location,
-    aliases: &AliasBytes,
-    documents: &mut Vec<Document>,
-) -> Result<(), Error> {
-    *documents = yaml::parse(part, aliases)?
-        .into_iter()
-        .enumerate()
-        .map(|(nth, (value, start))| Document::new(value, part.clone(), nth, start))
-        .collect();
+fn read_yaml(part: &Location, meter: &mut Meter, parsed: &mut Manifests) -> Result<(), Error> {
+    let yaml::Parsed {
+        value,
+        start,
+        leftover,
+    } = yaml::parse(part, meter)?;
+    parsed
+        .documents
+        .push(Document::new(value, part.clone(), start));
+    parsed
+        .ignored
+        .extend(leftover.map(|place| Cause::Ignored.at(place)));
     Ok(())
-}
-
-/// A template can be valid YAML, but no real object has `{{` in its type or name.
-fn templated_identity(document: &Document) -> Option<Location> {
-    let value = &document.value;
-    let fields: [&[&str]; 4] = [
-        &["apiVersion"],
-        &["kind"],
-        &["metadata", "name"],
-        &["metadata", "namespace"],
-    ];
-    let field = fields.into_iter().find(|field| {
-        let text = field
-            .iter()
-            .fold(value, |value, name| &value[name])
-            .as_str();
-        text.is_some_and(|text| text.contains("{{"))
-    })?;
-    Some(document.locate(&Path::of(field.iter().copied())))
-}
-
-/// A syntax error at a template's `{{`, or just after a line of one, is the template's doing.
-fn blame_template(error: Error, part: &Location) -> Error {
-    let (Cause::Yaml(_) | Cause::Json(_), Some(place)) = (&error.cause, &error.location) else {
-        return error;
-    };
-    let mut offset = 0;
-    for (line, text) in (part.line..=place.line + 1).zip(part.text().split_inclusive('\n')) {
-        let near =
-            line == place.line || line + 1 >= place.line && text.trim_start().starts_with("{{");
-        if let Some((start, length)) = near.then(|| template_action(text)).flatten() {
-            return Cause::Template.at(part.skip(offset + start).take(length));
-        }
-        offset += text.len();
-    }
-    error
-}
-
-/// The start and length of the first `{{ ... }}` in `line`.
-fn template_action(line: &str) -> Option<(usize, usize)> {
-    let start = line.find("{{")?;
-    Some((start, line[start..].find("}}").map_or(2, |end| end + 2)))
 }

@@ -20,6 +20,7 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
 /// The whole of a file. YAML and JSON allow no NUL.
 pub(super) fn file(name: FileName, bytes: Vec<u8>) -> Result<Location, Error> {
     let (text, is_malformed) = decode(&bytes);
+    drop(bytes);
     let is_fault = |c| c == '\0' || c == char::REPLACEMENT_CHARACTER;
     let fault = if is_malformed {
         text.find(is_fault)

@@ -7,7 +7,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
-use super::scalar::resolve;
+use super::yaml::meaning::resolve;
 
 /// How a guarded string starts in serde_yaml's output.
 const GUARD: &str = r#""\0"#;

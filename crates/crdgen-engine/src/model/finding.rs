@@ -36,6 +36,9 @@ pub struct Finding {
     #[doc(hidden)]
     pub resource: Option<String>,
     #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    #[doc(hidden)]
     pub version: Option<String>,
     #[doc(hidden)]
     pub path: Path,
@@ -63,6 +66,11 @@ impl Finding {
     /// What it is about: a CRD's full name, or an object's `Kind/name`.
     pub fn resource(&self) -> Option<&str> {
         self.resource.as_deref()
+    }
+
+    /// The namespace of the object that it is about, if the object names one.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
     }
 
     /// The version of the CRD, unless it is about all of them.
@@ -118,6 +126,7 @@ impl Finding {
             severity: rule.manual().severity(),
             location: None,
             resource: None,
+            namespace: None,
             version: None,
             path,
             source: None,

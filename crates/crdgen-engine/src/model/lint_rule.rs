@@ -203,11 +203,14 @@ rules! {
     ConditionsListType = "conditions-list-type", Warning,
         "Controllers overwrite each other's conditions under server-side apply",
         "Make it a list-map by `type`";
+    DroppedKey = "dropped-key", Warning,
+        "The server drops a key that is false, zero or empty, which GitOps tools see as drift",
+        "Remove it";
     IgnoredFormat = "ignored-format", Warning,
         "The server does not check this format",
         "Use a known one, or a pattern";
     IgnoredKeyword = "ignored-keyword", Warning,
-        "The server drops the keyword, or it does nothing on this type",
+        "The server lacks the keyword, so `kubectl apply` fails; or it does nothing on this type",
         "Remove or respell it";
     IncompatibleChannel = "incompatible-channel", Warning,
         "Moving from the default channel to another is not proved compatible",
@@ -233,11 +236,14 @@ rules! {
     NullableEnum = "nullable-enum", Warning,
         "The server refuses null beside `enum`, despite `nullable`",
         "Write `anyOf: [{enum}]`";
+    PlaceholderCaBundle = "placeholder-ca-bundle", Warning,
+        "With a `caBundle` that is no certificate, the kind is never served",
+        "Remove it";
     ProbeIncomplete = "probe-incomplete", Warning,
         "The type is so large that not all of it was put through serde",
         "`NoProbe` on its largest parts";
     PrunedObject = "pruned-object", Warning,
-        "An object without properties loses all that is put in it",
+        "An object that seems meant to hold something has no properties, and loses all that is put in it",
         "Declare fields, or preserve them";
     RbacEscalation = "rbac-escalation", Warning,
         "The operator's role lets it raise its own rights",
@@ -278,4 +284,31 @@ rules! {
     Unsatisfiable = "unsatisfiable", Warning,
         "No value can meet these keywords",
         "Loosen one";
+    ConditionShape = "condition-shape", Convention,
+        "`status.conditions` is not a list-map of Kubernetes' own `Condition`",
+        "Use that type";
+    FieldName = "field-name", Convention,
+        "A field's name is not in camelCase",
+        "Rename it";
+    FloatField = "float-field", Convention,
+        "A float does not come back the same from every client",
+        "Use an integer or a quantity";
+    MissingAgeColumn = "missing-age-column", Convention,
+        "Printer columns hide AGE",
+        "Add a column for `.metadata.creationTimestamp`";
+    MissingDescription = "missing-description", Convention,
+        "A field has no description",
+        "Write one";
+    MissingListType = "missing-list-type", Convention,
+        "A list does not say how server-side apply merges it",
+        "Give it a list type";
+    RequiredWithDefault = "required-with-default", Convention,
+        "A required field has a default",
+        "Make it optional";
+    UnboundedList = "unbounded-list", Convention,
+        "A list has no `maxItems`",
+        "Bound it";
+    UnboundedString = "unbounded-string", Convention,
+        "A string has no `maxLength`",
+        "Bound it";
 }

@@ -83,6 +83,9 @@ rules! {
     Scale = "scale", Refusal,
         "Has replicas or a selector that the scale subresource cannot use",
         "Use an int32 that is not negative, or a string";
+    TooLarge = "too-large", Refusal,
+        "Is larger than the 1.5 MiB that etcd stores by default",
+        "Keep the bulk elsewhere, and refer to it";
     Type = "type", Refusal,
         "Has a value of the wrong JSON type",
         "Correct it; quote what YAML misreads";
@@ -107,8 +110,11 @@ rules! {
     NotEvaluated = "not-evaluated", Warning,
         "A rule or pattern could not be run, so the server may yet refuse the object",
         "`kubectl apply --dry-run=server`";
+    NullField = "null-field", Warning,
+        "A create drops this null, and server-side apply refuses it",
+        "Remove the field, or give it a value";
     Ratcheted = "ratcheted", Warning,
-        "A CEL rule fails, and the server excuses it only while the value is unchanged",
+        "The value is invalid, and the server excuses that only while the value is unchanged",
         "Correct the value before it is next edited";
     RulesSkipped = "rules-skipped", Warning,
         "The server runs no CEL after errors like the ones reported",

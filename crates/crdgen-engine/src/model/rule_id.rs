@@ -22,6 +22,8 @@ pub enum Consequence {
     RegistryError,
     /// The server accepts it, but it is likely a mistake.
     Warning,
+    /// It departs from Kubernetes' API conventions, which are checked only on request.
+    Convention,
 }
 
 /// A rule's entry in the manual.
@@ -56,7 +58,7 @@ impl Manual {
     pub fn severity(self) -> Severity {
         match self.consequence {
             Consequence::Refusal | Consequence::RegistryError => Severity::Error,
-            Consequence::Warning => Severity::Warning,
+            Consequence::Warning | Consequence::Convention => Severity::Warning,
         }
     }
 }

@@ -21,6 +21,8 @@ const FUEL: usize = 20_000;
 pub(super) struct Builder<'s> {
     pub target: Target,
     pub fuel: Cell<usize>,
+    /// Whether to meet a rule without changing a default, where that can be done.
+    pub keeps_defaults: bool,
     /// By the schema's address, which the reference beside the value keeps unique.
     built: RefCell<HashMap<*const Schema, (&'s Schema, Value)>>,
 }
@@ -30,6 +32,7 @@ impl<'s> Builder<'s> {
         Self {
             target,
             fuel: Cell::new(FUEL),
+            keeps_defaults: false,
             built: RefCell::default(),
         }
     }
@@ -64,6 +67,18 @@ impl<'s> Builder<'s> {
             return value;
         }
         let cost = |value: &Value| faults(&check_value(schema, value, self.target));
+        let plausible = |value: &Value| cost(value) + changed_defaults(schema, value);
+        if self.keeps_defaults
+            && let Ok(value) = self.search(
+                schema,
+                name,
+                value.clone(),
+                &|| Hints::of(schema),
+                &plausible,
+            )
+        {
+            return value;
+        }
         self.search(schema, name, value, &|| Hints::of(schema), &cost)
             .unwrap_or_else(|nearest| {
                 let Some(split) = split_rules(schema) else {
@@ -209,6 +224,16 @@ impl<'s> Builder<'s> {
         };
         (0..size).map(item).collect()
     }
+}
+
+/// How many of the object's members differ from their defaults.
+fn changed_defaults(schema: &Schema, value: &Value) -> usize {
+    let is_changed = |(name, field): &(&String, &Schema)| {
+        value
+            .get(name)
+            .is_some_and(|own| Some(own) != field.default.as_ref())
+    };
+    schema.defaulted_fields().filter(is_changed).count()
 }
 
 /// `first`, and then others, up to `size` in all.

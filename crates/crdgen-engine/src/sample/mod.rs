@@ -46,6 +46,13 @@ impl<'s> Sampler<'s> {
         }
     }
 
+    /// For objects that people read, which should meet rules as their authors meant.
+    #[must_use]
+    pub fn keeping_defaults(mut self) -> Self {
+        self.builder.keeps_defaults = true;
+        self
+    }
+
     /// A small, plausible object with a `spec`, or else the nearest that the search came to one.
     pub fn sample(&self) -> Result<Value, Value> {
         let mut object = self.bare();

@@ -102,6 +102,16 @@ fn strings<'a>(
     };
     let fitting = [least.max(1), least].into_iter();
     let fitting = fitting.filter_map(move |least| matching(None, None, least));
+    // The shortest match of `^oci://.*$` is no address.
+    let fitting = fitting.flat_map(|text| {
+        let rest = match () {
+            () if text.ends_with("://") || text.ends_with("://a") => Some("example.com/example"),
+            () => text.ends_with(['/', ':']).then_some("example"),
+        };
+        rest.map(|rest| format!("{}{rest}", text.trim_end_matches('a')))
+            .into_iter()
+            .chain([text])
+    });
     let sized = (hints.sizes.iter())
         .flat_map(|&size| [size.saturating_add(1), size.saturating_sub(1), size])
         .filter(move |size| (least..=most).contains(size))

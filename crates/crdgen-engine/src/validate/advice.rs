@@ -4,6 +4,8 @@ use serde_json::{Map, Value};
 
 use crate::model::{Crd, Finding, ObjectRule, Path, Strategy, Version};
 
+const ETCD_BYTES: usize = 1536 << 10;
+
 pub(crate) fn deprecation(crd: &Crd, version: &Version) -> Option<Finding> {
     version.deprecated.then(|| {
         let message = (version.deprecation_warning.clone()).unwrap_or_else(|| {
@@ -74,4 +76,55 @@ pub(crate) fn no_status(crd: &Crd, version: &Version) -> Finding {
         ),
     };
     Finding::new(ObjectRule::NoStatusToWrite, Path::of(["status"]), message).with_help(help)
+}
+
+/// An error that an update is excused, as a warning.
+pub(super) fn ratcheted(error: Finding) -> Finding {
+    let message = format!(
+        "{}; the server excuses that while the value is unchanged",
+        error.message
+    );
+    Finding::new(ObjectRule::Ratcheted, error.path, message)
+        .with_help("correct it before it is next edited")
+}
+
+/// For a null that a create or an update drops. A status that is not written does not count.
+pub(crate) fn null_field(version: &Version, path: &Path) -> Option<Finding> {
+    let is_ignored = |part| path.starts_with(&Path::of([part]));
+    let message = "server-side apply refuses this null, although a create only drops it";
+    let finding = || {
+        Finding::new(ObjectRule::NullField, path.clone(), message)
+            .with_help("remove the field, or give it a value")
+    };
+    (!is_ignored("metadata") && !(version.subresources.status && is_ignored("status")))
+        .then(finding)
+}
+
+pub(crate) fn too_large(object: &Value) -> Option<Finding> {
+    /// Escapes make a text at most six times as long.
+    fn at_most(value: &Value) -> usize {
+        match value {
+            Value::String(text) => 3 + 6 * text.len(),
+            Value::Array(items) => 3 + items.iter().map(at_most).sum::<usize>(),
+            Value::Object(members) => {
+                3 + members
+                    .iter()
+                    .map(|(name, member)| 3 + 6 * name.len() + at_most(member))
+                    .sum::<usize>()
+            }
+            _ => 25,
+        }
+    }
+    let bytes = (at_most(object) > ETCD_BYTES)
+        .then(|| object.to_string().len())
+        .filter(|&bytes| bytes > ETCD_BYTES)?;
+    let message = format!(
+        "the object takes {} KiB as JSON, over the {} KiB that etcd stores by default",
+        bytes >> 10,
+        ETCD_BYTES >> 10
+    );
+    Some(
+        Finding::new(ObjectRule::TooLarge, Path::root(), message)
+            .with_help("keep the bulk elsewhere, and refer to it"),
+    )
 }

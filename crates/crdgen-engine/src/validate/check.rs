@@ -15,6 +15,8 @@ pub(super) struct Checker {
     pub target: Target,
     /// From keywords. An update is excused those in values that it leaves unchanged.
     pub findings: Vec<Finding>,
+    /// The errors that an update has been excused.
+    pub excused: Vec<Finding>,
     /// From sets and map lists.
     pub repeats: Vec<Finding>,
     /// From embedded resources, which are never excused.
@@ -41,6 +43,7 @@ impl Checker {
             subject,
             target,
             findings: Vec::new(),
+            excused: Vec::new(),
             repeats: Vec::new(),
             resources: Vec::new(),
             saw_rules: false,
@@ -83,7 +86,8 @@ impl Checker {
             }
         }
         if self.findings.len() > before && previous.is_some_and(Previous::is_unchanged) {
-            self.findings.truncate(before);
+            self.excused
+                .extend(self.findings.drain(before..).filter(Finding::is_error));
         }
     }
 

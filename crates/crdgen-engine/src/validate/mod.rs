@@ -176,6 +176,7 @@ impl<'a> Validator<'a> {
         Verdict {
             findings,
             pruned: normalizer.pruned,
+            dropped_nulls: normalizer.dropped_nulls,
             stored: object,
         }
     }
@@ -215,6 +216,7 @@ pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
     Verdict {
         findings,
         pruned: normalizer.pruned,
+        dropped_nulls: normalizer.dropped_nulls,
         stored,
     }
 }
@@ -249,6 +251,7 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     Verdict {
         findings,
         pruned: normalizer.pruned,
+        dropped_nulls: normalizer.dropped_nulls,
         stored,
     }
 }

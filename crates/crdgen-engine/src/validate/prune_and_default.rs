@@ -57,6 +57,7 @@ pub(super) struct Normalizer {
     /// Metadata that the server cannot decode.
     pub findings: Vec<Finding>,
     pub pruned: Vec<Path>,
+    pub dropped_nulls: Vec<Path>,
     /// Whether a trip through storage may change the value further.
     pub may_change_in_storage: bool,
 }
@@ -67,6 +68,7 @@ impl Normalizer {
             steps,
             findings: Vec::new(),
             pruned: Vec::new(),
+            dropped_nulls: Vec::new(),
             may_change_in_storage: false,
         }
     }
@@ -132,6 +134,7 @@ impl Normalizer {
             let child = schema.member(name);
             let takes_no_null = |child: &Schema| !child.nullable && child.default.is_none();
             if member.is_null() && drop_nulls && child.is_some_and(takes_no_null) {
+                self.dropped_nulls.push(at.path());
                 return false;
             }
             let below = match unknown {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::check::Checker;
 use super::place::Place;
 use super::previous::Previous;
-use super::{metadata, rules, verdict};
+use super::{advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
 use crate::target::Feature;
@@ -94,25 +94,26 @@ fn check_keywords(
         !old.repeats.is_empty() || old.saw_keyless_item
     };
     let old = old.filter(|_| subject != Subject::Stored);
-    if !whole.repeats.is_empty() && !old.is_some_and(had_faulty_list) {
-        findings.append(&mut whole.repeats);
+    match whole.repeats.is_empty() || !old.is_some_and(had_faulty_list) {
+        true => findings.append(&mut whole.repeats),
+        false => findings.extend(whole.repeats.drain(..).map(advice::ratcheted)),
     }
     if subject != Subject::Status {
         findings.append(&mut whole.findings);
         findings.append(&mut whole.resources);
+        findings.extend(whole.excused.into_iter().map(advice::ratcheted));
     } else if let Some((schema, status)) = schema.properties.get("status").zip(value.get("status"))
     {
         // Of the keywords, only those of the status count, and embedded resources go unchecked.
         let previous = previous.and_then(|object| object.member("status"));
-        findings.extend(
-            run(
-                schema,
-                status,
-                previous.as_ref(),
-                &Place::Top.field("status"),
-            )
-            .findings,
+        let status = run(
+            schema,
+            status,
+            previous.as_ref(),
+            &Place::Top.field("status"),
         );
+        findings.extend(status.findings);
+        findings.extend(status.excused.into_iter().map(advice::ratcheted));
     }
     whole.saw_rules
 }

@@ -6,14 +6,20 @@ use serde_json::Value;
 
 /// Objects by group, kind and name.
 #[derive(Default)]
-pub struct Stored<'a>(HashMap<[&'a str; 3], Vec<&'a Value>>);
+pub struct Stored<'a>(HashMap<[&'a str; 3], ByNamespace<'a>>);
+
+type ByNamespace<'a> = HashMap<Option<&'a str>, &'a Value>;
 
 impl<'a> Stored<'a> {
     pub fn new(objects: impl IntoIterator<Item = &'a Value>) -> Self {
         let mut stored = Self::default();
         for object in objects {
             if let Some(identity) = identity(object) {
-                stored.0.entry(identity).or_default().push(object);
+                stored
+                    .0
+                    .entry(identity)
+                    .or_default()
+                    .insert(namespace(object), object);
             }
         }
         stored
@@ -23,13 +29,10 @@ impl<'a> Stored<'a> {
     /// a namespace pairs with the only other of its name.
     pub fn replaced_by(&self, new: &Value) -> Option<&'a Value> {
         let by_identity: &HashMap<[&str; 3], _> = &self.0;
-        let namesakes = by_identity.get(&identity(new)?)?;
-        let exact = namesakes
-            .iter()
-            .rfind(|old| namespace(old) == namespace(new));
-        match namesakes[..] {
-            [only] if namespace(only).is_none() || namespace(new).is_none() => Some(only),
-            _ => exact.copied(),
+        let namesakes: &HashMap<Option<&str>, &'a Value> = by_identity.get(&identity(new)?)?;
+        match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
+            Some((own, only)) if own.is_none() || namespace(new).is_none() => Some(only),
+            _ => namesakes.get(&namespace(new)).copied(),
         }
     }
 }

@@ -13,6 +13,8 @@ pub struct Verdict {
     /// The unknown fields that the server drops.
     #[doc(hidden)]
     pub pruned: Vec<Path>,
+    /// The fields that the server drops for being null.
+    pub(crate) dropped_nulls: Vec<Path>,
     /// The value with unknown fields dropped and defaults filled in, even if it is refused.
     #[doc(hidden)]
     pub stored: Value,
@@ -48,6 +50,7 @@ impl Verdict {
         Self {
             findings: vec![finding],
             pruned: Vec::new(),
+            dropped_nulls: Vec::new(),
             stored: Value::Null,
         }
     }

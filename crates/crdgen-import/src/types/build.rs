@@ -102,7 +102,12 @@ impl<'c> Types<'c> {
             Some(Type::Array) => self.list(schema, field, &mut wanted, &mut inner),
             Some(Type::Object) => match schema.values() {
                 Some(values) => {
-                    Ty::Map(self.held(values, field, &[], "Values(", &mut inner).into())
+                    let values = self.held(values, field, &[], "Values(", &mut inner);
+                    // A bare map of `Value`s becomes an object that keeps unknown fields.
+                    if matches!(values, Ty::Value) && self.form == Form::Exact {
+                        inner.insert(0, Marker::named("PreserveUnknownFields").inside("Values("));
+                    }
+                    Ty::Map(values.into())
                 }
                 None => {
                     self.implied(&mut wanted, KEEPS_UNKNOWN, json!(true));

@@ -2,6 +2,7 @@
 
 mod side;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -28,8 +29,10 @@ use side::Side;
   crdgen diff old/crds new/crds --output markdown")]
 pub(super) struct Args {
     /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
+    #[arg(value_parser = OsStringValueParser::new().try_map(Side::try_from))]
     old: Option<Side>,
     /// The same; the registered kinds if it is not given
+    #[arg(value_parser = OsStringValueParser::new().try_map(Side::try_from))]
     new: Option<Side>,
     /// The least that makes the exit code 1
     #[arg(long, value_enum, default_value_t, requires_if("hit", "objects"))]

@@ -1,13 +1,13 @@
 //! The two sides of a comparison, as the command line names them.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::git::Revision;
 use crdgen_engine::model::Crd;
-use crdgen_engine::{manifest, threads};
+use crdgen_engine::threads;
 
 use crate::Registry;
 use crate::cli::{eprint, gate, input};
@@ -29,13 +29,16 @@ enum Role {
     New,
 }
 
-impl FromStr for Side {
-    type Err = &'static str;
+impl TryFrom<OsString> for Side {
+    type Error = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let Some(rest) = text.strip_prefix("git:") else {
-            return Ok(Self::Path(text.into()));
-        };
+    fn try_from(word: OsString) -> Result<Self, Self::Error> {
+        if !word.as_encoded_bytes().starts_with(b"git:") {
+            return Ok(Self::Path(word.into()));
+        }
+        let rest = &word
+            .to_str()
+            .ok_or("a `git:` side must be UTF-8; name a folder above the file")?["git:".len()..];
         match rest.split_once(':').unwrap_or((rest, "")) {
             ("", _) => Err("name a revision, as in `git:main` or `git:v1.2.0:config/crd`"),
             (revision, path) => Ok(Self::Git(
@@ -65,7 +68,7 @@ impl Side {
         sought: &BTreeSet<String>,
     ) -> anyhow::Result<Loaded> {
         let (manifests, name) = match self {
-            Self::Path(path) => (manifest::read(&[path]), path.clone()),
+            Self::Path(path) => (input::read(&[path]), path.clone()),
             Self::Git(revision, Some(path)) => (
                 Revision::open(revision)?.read(path)?,
                 format!("git:{revision}:{}", path.display()).into(),

@@ -109,6 +109,19 @@ impl Verb {
         }
     }
 
+    /// Those that a client is likely to handle.
+    fn failures(self) -> &'static [(&'static str, &'static str)] {
+        const MISSING: (&str, &str) = ("404", "Not Found");
+        const CONFLICT: (&str, &str) = ("409", "Conflict");
+        const INVALID: (&str, &str) = ("422", "Invalid");
+        match self {
+            Self::List | Self::DeleteCollection => &[],
+            Self::Read | Self::Delete => &[MISSING],
+            Self::Create => &[CONFLICT, INVALID],
+            Self::Replace | Self::Patch => &[MISSING, CONFLICT, INVALID],
+        }
+    }
+
     fn successes(self) -> &'static [(&'static str, &'static str)] {
         const OK: (&str, &str) = ("200", "OK");
         const CREATED: (&str, &str) = ("201", "Created");
@@ -147,7 +160,11 @@ fn operation(kind: Kind, target: Target, verb: Verb) -> Value {
         "x-kubernetes-action": verb.action(),
         "x-kubernetes-group-version-kind": super::schemas::gvk(kind, kind.name()),
     });
-    operation["responses"]["401"] = json!({"description": "Unauthorized"});
+    let failures = [("401", "Unauthorized"), ("default", "The request failed")];
+    for (code, description) in failures.into_iter().chain(verb.failures().iter().copied()) {
+        let status = json!({"application/json": {"schema": reference(STATUS)}});
+        operation["responses"][code] = json!({"description": description, "content": status});
+    }
     let body = match verb {
         Verb::Create | Verb::Replace => Some((true, content(subject))),
         Verb::Patch => Some((true, patches())),

@@ -1,5 +1,6 @@
 //! The components: each kind, its list, and every named type below it.
 
+use std::collections::BTreeSet;
 use std::{mem, ptr};
 
 use crdgen_engine::model::Schema;
@@ -37,8 +38,10 @@ pub(super) fn components(api: &Api) -> Result<Keywords, Error> {
                     components.insert(named.name.clone(), define(named, definition));
                 }
             }
+            spell_out_null(schema, keywords);
         })?;
         root["properties"]["metadata"] = reference(OBJECT_META);
+        identify(&mut root, kind);
         root["x-kubernetes-group-version-kind"] = json!([gvk(kind, kind.name())]);
         if !kind.version.selectable_fields.is_empty() {
             let fields = kind.version.selectable_fields.iter();
@@ -66,6 +69,43 @@ fn spell_out(schema: &Schema, keywords: &mut Keywords) {
         keywords
             .entry("additionalProperties")
             .or_insert(true.into());
+    }
+}
+
+/// The server refuses an object without these, and a generated client fills in what has one value.
+fn identify(root: &mut Value, kind: Kind) {
+    for (name, value) in [
+        ("apiVersion", kind.api_version()),
+        ("kind", kind.name().to_owned()),
+    ] {
+        root["properties"][name]["enum"] = json!([value]);
+        root["properties"][name]["default"] = value.into();
+    }
+    let own = kind.schema.required.iter().map(String::as_str);
+    root["required"] = json!(BTreeSet::from_iter(own.chain([
+        "apiVersion",
+        "kind",
+        "metadata"
+    ])));
+}
+
+/// In OpenAPI 3.0, `nullable` means something only beside `type`.
+fn spell_out_null(schema: &Schema, keywords: &mut Keywords) {
+    if !schema.nullable || keywords.contains_key("type") {
+        return;
+    }
+    if let Some(ty) = schema.ty {
+        keywords.insert("type".into(), json!(ty));
+        return;
+    }
+    keywords.remove("nullable");
+    let branches = keywords.get_mut("anyOf").and_then(Value::as_array_mut);
+    if let Some(text) = branches
+        .into_iter()
+        .flatten()
+        .find(|branch| branch["type"] == "string")
+    {
+        text["nullable"] = true.into();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Part, Site, advice, excerpt};
+use super::{Part, Site, advice, excerpt, fit};
 use crate::Target;
 use crate::cel::{Bound, Bounds, Checked};
 use crate::lint::sink::FindingSink;
@@ -11,6 +11,7 @@ use crate::model::{Finding, LintRule, Node, Path, Schema};
 /// The most that the server lets one expression cost, over all the values that it runs on.
 pub const EXPRESSION_LIMIT: u64 = 10_000_000;
 const SCHEMA_LIMIT: u64 = 100_000_000;
+const UNREAL_SIZE: u64 = 100_000;
 
 /// An expression that counts against the limits.
 pub(super) struct Charge<'s> {
@@ -77,6 +78,9 @@ pub(super) fn check(root: &Schema, charges: &[Charge], sink: &mut FindingSink) {
         .iter()
         .filter(|charge| charge.cost > EXPRESSION_LIMIT / 2)
     {
+        if charge.cost <= EXPRESSION_LIMIT && is_only_theoretical(&[charge], EXPRESSION_LIMIT / 2) {
+            continue;
+        }
         let runs = charge.runs(&Bounds::default());
         let cost = match charge.cost {
             u64::MAX => "has no bound".to_owned(),
@@ -120,6 +124,11 @@ pub(super) fn check(root: &Schema, charges: &[Charge], sink: &mut FindingSink) {
         .filter(|charge| charge.cost <= EXPRESSION_LIMIT)
         .collect();
     check_total(within, &mut adviser, sink);
+}
+
+/// Whether the cost is high only for sizes that no real object has, so that a warning is noise.
+fn is_only_theoretical(charges: &[&Charge], goal: u64) -> bool {
+    fit::find(charges, goal).is_some_and(|fit| fit.bound >= UNREAL_SIZE)
 }
 
 /// An error over `limit`, or else a warning; and the cost that would silence it.
@@ -168,5 +177,8 @@ fn check_total<'s>(
         most_costly >= 2 * (cost - goal)
     });
     charges.truncate(count.map_or(charges.len(), |last| last + 1));
-    sink.at_schema(adviser.advise(finding, &charges, goal - (cost - most_costly)));
+    let goal = goal - (cost - most_costly);
+    if finding.is_error() || !is_only_theoretical(&charges, goal) {
+        sink.at_schema(adviser.advise(finding, &charges, goal));
+    }
 }

@@ -229,9 +229,11 @@ impl<'a> Members<'a> {
             let help = match (replacement(name), nearest(name, asked.iter().copied())) {
                 (Some(replacement), _) => replacement.to_owned(),
                 (None, Some(near)) => format!("did you mean `{near}`?"),
-                (None, None) => "remove it; kubectl's strict validation may refuse it".to_owned(),
+                (None, None) => "remove it".to_owned(),
             };
-            let message = format!("the server has no field `{name}` here, and drops it");
+            let message = format!(
+                "the server has no field `{name}` here: `kubectl apply` fails on it, and other clients lose it"
+            );
             self.note(name, ProblemKind::Ignored, message, Some(help));
         }
     }

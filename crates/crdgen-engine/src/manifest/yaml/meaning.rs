@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use granit_parser::Tag;
 use serde_json::Value;
 
-use super::Cause;
 use crate::go::number::format_g;
+use crate::manifest::Cause;
 
 /// A scalar that is not a string.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Typed {
+pub(in crate::manifest) enum Typed {
     Null,
     Bool(bool),
     Int(i64),
@@ -25,13 +24,11 @@ pub(super) struct Scalar<'t> {
 }
 
 impl<'t> Scalar<'t> {
-    pub(super) fn new(text: Cow<'t, str>, plain: bool, tag: Option<&Tag>) -> Result<Self, Cause> {
-        let Some(tag) = tag else {
+    pub(super) fn new(text: Cow<'t, str>, plain: bool, tag: Option<&str>) -> Result<Self, Cause> {
+        let Some(name) = tag else {
             let typed = if plain { resolve(&text) } else { None };
             return Ok(Self { text, typed });
         };
-        let name = tag.suffix_in_namespace("tag:yaml.org,2002:");
-        let name = name.as_deref().unwrap_or_default();
         let mismatch = || Cause::Yaml(format!("the value does not fit its tag `!!{name}`"));
         let typed = match (name, resolve(&text)) {
             ("null", typed @ Some(Typed::Null))
@@ -90,7 +87,7 @@ fn float_key(value: f32) -> String {
 }
 
 /// What unquoted `text` means, unless that is a string.
-pub(super) fn resolve(text: &str) -> Option<Typed> {
+pub(in crate::manifest) fn resolve(text: &str) -> Option<Typed> {
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Typed::Null,
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
@@ -104,7 +101,11 @@ pub(super) fn resolve(text: &str) -> Option<Typed> {
         ".nan" | ".NaN" | ".NAN" => Typed::Float(f64::NAN),
         _ => match text.as_bytes() {
             [b'0'..=b'9' | b'+' | b'-', ..] | [b'.', b'0'..=b'9', ..] => {
-                let digits = text.replace('_', "");
+                let digits = if text.contains('_') {
+                    Cow::Owned(text.replace('_', ""))
+                } else {
+                    text.into()
+                };
                 integer(&digits).or_else(|| float(&digits))?
             }
             _ => return None,

@@ -1,0 +1,103 @@
+//! `crdgen explain`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+use crdgen_engine::go::version_priority;
+use crdgen_engine::model::{Crd, Path, nearest};
+
+use super::{Outcome, emit, input, print, server};
+use crate::{Registry, explain, report};
+
+/// Show a rule with an example, or a field with its bounds, default and rules
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crdgen explain cel-cost
+  crdgen explain memcached.spec.replicas
+  crdgen explain certificate.spec.privateKey --crds cert-manager.crds.yaml")]
+pub(super) struct Args {
+    /// The id of a rule or of a kind of change; or a kind, with a path after it if you like
+    #[arg(value_name = "RULE | KIND[.PATH]")]
+    topic: String,
+    /// Take the CRDs from this file or folder, not from the registered kinds; may be repeated
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+    /// The version of the kind [default: the one that clients prefer]
+    #[arg(long, value_name = "VERSION")]
+    api_version: Option<String>,
+    #[command(flatten)]
+    server: server::Args,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        if let Some(text) = explain::rule(&self.topic).filter(|_| self.crds.is_empty()) {
+            print(&text)?;
+            return Ok(Outcome::Clean);
+        }
+        let paths = if self.crds.is_empty() {
+            self.server.config()?.crds()
+        } else {
+            self.crds.clone()
+        };
+        let definitions = match paths.is_empty() {
+            true => Some(registry.build_unchecked().default.definitions),
+            false => input::read_crds(&paths)?,
+        };
+        let Some(definitions) = definitions else {
+            return Ok(Outcome::Failed);
+        };
+        let (crd, path) = self.subject(&Vec::from_iter(definitions.iter().map(|one| &one.crd)))?;
+        let wanted = self
+            .api_version
+            .as_deref()
+            .and_then(|text| text.rsplit('/').next());
+        let version = match wanted {
+            Some(name) => crd.version(name),
+            None => crd
+                .versions
+                .iter()
+                .min_by_key(|version| (!version.served, version_priority(&version.name))),
+        };
+        let version = version.with_context(|| {
+            let names = Vec::from_iter(crd.versions.iter().map(|version| version.name.as_str()));
+            format!(
+                "{} has no such version\n  help: it has {}",
+                crd.name(),
+                names.join(", ")
+            )
+        })?;
+        print(&report::printable(&explain::field(crd, version, &path)?))?;
+        Ok(Outcome::Clean)
+    }
+
+    /// A CRD's full name has dots too, so it is tried first.
+    fn subject<'c>(&self, crds: &[&'c Crd]) -> anyhow::Result<(&'c Crd, Path)> {
+        let topic = self.topic.as_str();
+        let is_start = |name: &&str| {
+            topic
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let word = crds
+            .iter()
+            .map(|crd| crd.name())
+            .find(is_start)
+            .unwrap_or(topic.split(['.', '[']).next().unwrap_or_default());
+        let name =
+            emit::find(word, crds).map_err(|error| match nearest(topic, explain::ids()) {
+                Some(id) => {
+                    anyhow!("there is no rule or kind `{topic}`\n  help: did you mean `{id}`?")
+                }
+                None => error,
+            })?;
+        let path = Path::parse(&topic[word.len()..]).with_context(|| {
+            format!("`{topic}` is not a kind and a path, as `cache.spec.size` is")
+        })?;
+        let crd = crds
+            .iter()
+            .find(|crd| crd.name() == name)
+            .context("the kind has no CRD")?;
+        Ok((crd, path))
+    }
+}

@@ -1,0 +1,103 @@
+//! A rule's entry in the manual, with an example before and after.
+
+use std::sync::LazyLock;
+
+use crdgen_engine::diff::ChangeKind;
+use crdgen_engine::manifest::{read_bytes, to_yaml};
+use crdgen_engine::model::{Consequence, FileName, Keyword, LintRule, Manual, ObjectRule};
+use serde_json::Value;
+
+use super::indented;
+
+/// By command and id. The file says how an example is written.
+static EXAMPLES: LazyLock<Value> = LazyLock::new(|| {
+    let read = read_bytes(
+        FileName::new("examples.yaml"),
+        include_bytes!("examples.yaml").into(),
+    );
+    read.documents
+        .into_iter()
+        .next()
+        .map(|document| document.value)
+        .unwrap_or_default()
+});
+
+/// What an example may show, and its heading.
+const PARTS: [(&str, &str); 7] = [
+    ("spec", "the schema of `.spec`"),
+    ("root", "the version's schema"),
+    ("version", "the version"),
+    ("crd", "the CRD"),
+    ("object", "the object"),
+    ("rust", "the Rust source"),
+    ("text", "short"),
+];
+
+pub(crate) fn ids() -> impl Iterator<Item = &'static str> {
+    let lint = LintRule::ALL.iter().map(|rule| rule.as_str());
+    lint.chain(ObjectRule::ALL.iter().map(|rule| rule.as_str()))
+        .chain(ChangeKind::ALL.iter().map(|kind| kind.as_str()))
+}
+
+/// `None` if no command has this id.
+pub(crate) fn rule(id: &str) -> Option<String> {
+    let entries = [
+        LintRule::parse(id).map(|rule| ("lint", manual(rule.manual()))),
+        ObjectRule::parse(id).map(|rule| ("validate", manual(rule.manual()))),
+        ChangeKind::parse(id).map(|kind| ("diff", change(kind))),
+    ];
+    let entry = |(command, text): (&str, String)| {
+        format!(
+            "{id}, from `crdgen {command}`\n\n{text}{}",
+            example(&EXAMPLES[command][id])
+        )
+    };
+    let entries = Vec::from_iter(entries.into_iter().flatten().map(entry));
+    (!entries.is_empty()).then(|| entries.join("\n"))
+}
+
+fn manual(
+    Manual {
+        consequence,
+        problem,
+        fix,
+    }: Manual,
+) -> String {
+    let level = match consequence {
+        Consequence::Refusal => "An error: the API server refuses it",
+        Consequence::RegistryError => "An error: nothing can be generated",
+        Consequence::Warning => "A warning: the API server accepts it",
+        Consequence::Convention => "A warning, only with `--conventions`",
+    };
+    format!("{level}.\nProblem: {problem}.\nFix: {fix}.\n")
+}
+
+fn change(kind: ChangeKind) -> String {
+    let lines = ["Compatible", "Otherwise"]
+        .into_iter()
+        .zip(kind.manual())
+        .filter(|(_, text)| !text.is_empty());
+    let is_alone = kind.manual()[0].is_empty();
+    lines
+        .map(|(name, text)| format!("{}: {text}.\n", if is_alone { "Severity" } else { name }))
+        .collect()
+}
+
+fn example(example: &Value) -> String {
+    let shown =
+        |value: &Value| indented(&value.as_str().map_or_else(|| to_yaml(value), str::to_owned));
+    let mut text = String::new();
+    for (part, heading) in PARTS {
+        text += &match &example[part] {
+            Value::Null => continue,
+            Value::Array(sides) => (["Before", "After"].iter().zip(sides))
+                .map(|(side, value)| format!("\n{side}, in {heading}:\n\n{}", shown(value)))
+                .collect(),
+            given => format!("\nWith this in {heading}:\n\n{}", shown(given)),
+        };
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests;

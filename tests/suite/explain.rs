@@ -1,0 +1,58 @@
+//! `crdgen explain`
+
+use crate::assert_has;
+use crate::common::{Run, Sandbox};
+
+fn explain(args: &[&str]) -> Run {
+    Sandbox::new()
+        .with_inputs()
+        .run(&[&["explain"], args].concat())
+}
+
+#[test]
+fn a_rule_has_its_manual_and_an_example_before_and_after() {
+    insta::assert_snapshot!(explain(&["invalid-default"]).exits(0).stdout);
+    assert_has(
+        &explain(&["embedded-resource"]).stdout,
+        &["`crdgen lint`", "`crdgen validate`"],
+    );
+    assert_has(
+        &explain(&["cel-cots"]).exits(2).stderr,
+        &["did you mean `cel-cost`?"],
+    );
+}
+
+#[test]
+fn a_field_has_its_bounds_rules_and_rust_type() {
+    insta::assert_snapshot!(
+        explain(&["rainbondpackage.status.conditions"])
+            .exits(0)
+            .stdout
+    );
+    let size = explain(&["widgets.example.com.spec.size", "--crds=widget-crd.yaml"]).exits(0);
+    assert_has(
+        &size.stdout,
+        &[".spec.size <integer> -required-", "maximum: 100"],
+    );
+    let backend = explain(&["thing.spec.backend", "--crds=render/sample.yaml"]).exits(0);
+    assert_has(
+        &backend.stdout,
+        &["RULES:\n    size(self.group) == 0", "default: \"\""],
+    );
+}
+
+#[test]
+fn a_path_goes_through_lists_and_a_mistake_in_it_gets_the_nearest_name() {
+    assert_has(
+        &explain(&["rainbondpackage.status.conditions.type"]).stdout,
+        &[".status.conditions[].type"],
+    );
+    assert_has(
+        &explain(&["memcached.spec.replica"]).exits(2).stderr,
+        &["did you mean `replicas`?"],
+    );
+    assert_has(
+        &explain(&["memcached", "--api-version=v9"]).exits(2).stderr,
+        &["it has v1alpha2"],
+    );
+}
