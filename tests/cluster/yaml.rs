@@ -21,13 +21,13 @@ const SIGNS: [&str; 38] = [
 fn block(random: &mut Rng, indent: usize) -> String {
     let word = |random: &mut Rng| random.choice(Vec::from_iter(WORDS.split('|'))).unwrap();
     let (is_list, margin) = (random.usize(..3) == 0, " ".repeat(indent));
-    let entry = |nth| {
+    let entry = |_| {
         let start = if is_list {
             "-".to_owned()
         } else if random.usize(..4) == 0 {
             format!("{}:", word(random))
         } else {
-            format!("k{nth}:")
+            format!("k{}:", random.u16(..))
         };
         let value = match random.usize(..8) {
             0 | 1 if indent < 5 => {
@@ -66,7 +66,7 @@ fn document(seed: u64) -> String {
 
 #[test]
 fn yaml_is_read_and_refused_as_by_kubectl() {
-    let seeds = 0..4000 * rounds();
+    let seeds = 0..8000 * rounds();
     let sandbox = seeds.clone().fold(Sandbox::new(), |sandbox, seed| {
         sandbox.file(&format!("{seed}.yaml"), document(seed))
     });

@@ -5,7 +5,7 @@ pub(crate) mod cases;
 pub(crate) mod immutable;
 pub(crate) mod objects;
 pub(crate) mod random;
-mod sandbox;
+pub(crate) mod sandbox;
 pub(crate) mod shapes;
 pub(crate) mod types;
 pub(crate) mod webhooks;
@@ -13,7 +13,7 @@ pub(crate) mod webhooks;
 use serde_json::{Value, json};
 
 pub(crate) use cases::recorded;
-pub(crate) use sandbox::{Run, Sandbox};
+pub(crate) use sandbox::Sandbox;
 
 /// A CRD of `Widget`s in `example.com/v1`, whose spec has this schema.
 pub(crate) fn widgets(spec: Value) -> Value {

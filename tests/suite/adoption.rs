@@ -260,10 +260,11 @@ fn a_nullable_enum_names_its_values_in_its_description() {
 #[test]
 fn a_webhook_takes_a_url_and_a_ca_bundle() {
     let with = |webhook| crdgen::registry![Plain => Options::new().conversion(webhook)];
-    let webhook = Webhook::url("https://hook.example.com/convert").ca_bundle("PEM");
+    let webhook =
+        Webhook::url("https://hook.example.com/convert").ca_bundle("-----BEGIN CERTIFICATE-----");
     assert_eq!(
         only_crd(&with(webhook.clone()))["spec"]["conversion"]["webhook"]["clientConfig"],
-        json!({"url": "https://hook.example.com/convert", "caBundle": "UEVN"})
+        json!({"url": "https://hook.example.com/convert", "caBundle": "LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0t"})
     );
     for faulty in [webhook.clone().port(8443), webhook.cert_manager("tls")] {
         assert_eq!(

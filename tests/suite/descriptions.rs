@@ -80,12 +80,15 @@ fn notes_for_programmers_are_dropped() {
 }
 
 #[test]
-fn kubernetes_own_descriptions_are_cut_to_a_sentence_unless_a_marker_keeps_them() {
+fn kubernetes_own_descriptions_are_cut_to_what_matters_unless_a_marker_keeps_them() {
     let spec = spec_of::<Spec>();
     let [brief, full] =
         ["brief", "full"].map(|field| description(&spec["properties"][field], "effect"));
-    assert_eq!(brief, "Effect indicates the taint effect to match.");
-    assert!(full.starts_with(&brief) && full.len() > brief.len());
+    assert_eq!(
+        brief,
+        "Effect indicates the taint effect to match. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute."
+    );
+    assert!(full.contains("Empty means match all taint effects."));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `crdgen explain`
 
 use crate::assert_has;
-use crate::common::{Run, Sandbox};
+use crate::common::{Sandbox, sandbox::Run};
 
 fn explain(args: &[&str]) -> Run {
     Sandbox::new()

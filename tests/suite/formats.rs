@@ -200,7 +200,7 @@ fn a_sample_says_so_when_nothing_passes_the_rules() {
     assert_has(&emit(&crd, &["--format=sample"]), &["No object was found"]);
 }
 
-fn emit_input(name: &str, format: &str) -> crate::common::Run {
+fn emit_input(name: &str, format: &str) -> crate::common::sandbox::Run {
     let crds = format!("render/{name}.yaml");
     Sandbox::new()
         .with_inputs()

@@ -19,7 +19,7 @@ fn with_spec(fields: Value) -> Sandbox {
     Sandbox::new().file("crd.json", widgets(object(fields)).to_string())
 }
 
-fn import(sandbox: &Sandbox, flags: &[&str]) -> crate::common::Run {
+fn import(sandbox: &Sandbox, flags: &[&str]) -> crate::common::sandbox::Run {
     sandbox.run(&[&["import", "crd.json", "--out=out"], flags].concat())
 }
 

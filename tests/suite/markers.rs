@@ -267,13 +267,15 @@ fn a_marker_that_names_no_field_gets_the_nearest() {
 
 #[test]
 fn a_warning_can_be_allowed_for_one_field_or_everywhere() {
-    #[derive(JsonSchema)]
-    struct Empty {}
+    fn bare(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "object"})
+    }
     #[derive(JsonSchema)]
     struct Spec {
-        #[schemars(transform = marker::Allow("pruned-object"))]
-        a: Empty,
-        b: Empty,
+        #[schemars(schema_with = "bare", transform = marker::Allow("pruned-object"))]
+        a: Value,
+        #[schemars(schema_with = "bare")]
+        b: Value,
     }
     assert_eq!(findings(&registry::<Spec>()), ["pruned-object .spec.b"]);
     assert_eq!(

@@ -196,7 +196,7 @@ fn the_policy_lets_only_alpha_versions_break() {
 
 #[test]
 fn a_warning_can_be_allowed_for_one_crd_or_path() {
-    let empty = json!({"type": "object"});
+    let empty = json!({"type": "object", "description": "Arbitrary settings."});
     let crd = fields(json!({"a": {"type": "object", "properties": {"b": empty}}, "ab": empty}));
     let crds = stream(&[in_group(crd.clone(), "other.com"), crd]);
     let left = |scope: &str| {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::common::{Run, Sandbox, widget, widgets};
+use crate::common::{Sandbox, sandbox::Run, widget, widgets};
 
 const CRDS: &str = "--crds=widget-crd.yaml";
 const HEAD: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n";

@@ -75,7 +75,7 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
             let items = json!({"type": "object", "properties": {"type": text()}});
             let fields = json!({"conditions": {"type": "array", "items": items}});
             let object = json!({"type": "object", "properties": fields});
-            status(json!({"status": {}}), json!([]), object)
+            status(json!({"status": {}}), json!(["spec"]), object)
         }
         LintRule::DroppedKey => with(VERSION, json!({"deprecated": false})),
         LintRule::PlaceholderCaBundle => {
@@ -107,14 +107,14 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
         LintRule::ScaleType => {
             let mut crd = status(
                 json!({"status": {}, "scale": scale}),
-                json!([]),
+                json!(["spec"]),
                 json!({"type": "object", "properties": {"size": text()}}),
             );
             let spec = format!("{VERSION}/schema/openAPIV3Schema/properties/spec");
             *crd.pointer_mut(&spec)? = sized().pointer(&spec)?.clone();
             crd
         }
-        LintRule::StatusWithoutSubresource => status(json!({}), json!([]), text()),
+        LintRule::StatusWithoutSubresource => status(json!({}), json!(["spec"]), text()),
         LintRule::SuspiciousPlural => {
             let names = json!({"kind": "Settings", "plural": "settingses"});
             let mut crd = with("/spec/names", names);

@@ -1,5 +1,6 @@
 //! Findings in the style of rustc.
 
+use anstream::adapter::strip_str;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -16,7 +17,18 @@ const AFTER: usize = 120;
 
 pub(super) fn render(entries: Vec<Entry>) -> String {
     let renderer = Renderer::styled().term_width(BEFORE + AFTER + 40);
-    threads::map(&entries, |entry| renderer.render(&[group(entry)]) + "\n\n").concat()
+    // The renderer puts `:::` between a place and an excerpt, which in CI starts a command.
+    let is_kept =
+        |line: &&str| !line.contains(":::") || strip_str(line).to_string().trim() != ":::";
+    let render = |entry| {
+        String::from_iter(
+            renderer
+                .render(&[group(entry)])
+                .split_inclusive('\n')
+                .filter(is_kept),
+        ) + "\n\n"
+    };
+    threads::map(&entries, render).concat()
 }
 
 fn group(entry: &Entry) -> Group<'_> {

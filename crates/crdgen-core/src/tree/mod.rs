@@ -116,9 +116,7 @@ impl Tree {
             let is_patch = roles.is_patch(document.file());
             let is_foreign = check.crds.is_foreign(&document.value);
             match () {
-                () if is_foreign && (is_crd(&document) || is_tools_own(&document)) => {
-                    Visit::NoObject
-                }
+                () if is_foreign && is_crd(&document) || is_tools_own(&document) => Visit::NoObject,
                 () if is_patch && document.kind().is_empty() => Visit::NoObject,
                 () if excuses::is_encrypted(document.kind()) => {
                     Visit::Skipped("encrypted documents".to_owned())
@@ -196,6 +194,11 @@ fn kind_name(document: &Document) -> String {
 
 /// Whether it is input for Kustomize, Helm or SOPS, and no object for a cluster.
 fn is_tools_own(document: &Document) -> bool {
+    if !document.kind().is_empty() && !document.api_version().is_empty() {
+        return document
+            .api_version()
+            .starts_with("kustomize.config.k8s.io/");
+    }
     let path = Path::new(document.file());
     let name = path
         .file_name()
@@ -213,9 +216,5 @@ fn is_tools_own(document: &Document) -> bool {
             .any(|folder| folder.join("Chart.yaml").is_file())
             && document.api_version().is_empty()
     };
-    document
-        .api_version()
-        .starts_with("kustomize.config.k8s.io/")
-        || is_named_so && (document.kind().is_empty() || document.api_version().is_empty())
-        || document.kind().is_empty() && is_in_chart()
+    is_named_so || document.kind().is_empty() && is_in_chart()
 }

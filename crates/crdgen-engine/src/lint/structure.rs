@@ -143,14 +143,19 @@ fn is_meant_to_hold_something(node: &Node) -> bool {
         || node
             .lineage()
             .any(|node| node.schema.origin.is_kubernetes());
-    let is_declared_empty = schema.origin.type_name.is_some() && node.parent.is_some();
-    let holds_content = !schema.required.is_empty()
+    let is_registered = node
+        .lineage()
+        .last()
+        .is_some_and(|root| root.schema.origin.type_name.is_some());
+    // The probe has excused the Rust types that really hold nothing.
+    let holds_content = is_registered
+        || !schema.required.is_empty()
         || schema.min_properties.is_some()
         || !matches!(node.edge(), Some(Edge::Field(_)))
         || name == "metadata"
         || NAMES.iter().any(|ending| name.ends_with(ending))
         || WORDS.iter().any(|word| description.contains(word));
-    holds_content && !is_kubernetes && !is_declared_empty
+    holds_content && !is_kubernetes
 }
 
 /// A list hands the setting on to its items.

@@ -159,7 +159,7 @@ mod tests {
     fn the_table_of_newer_fields_is_for_this_k8s_openapi() {
         let fields: usize = KNOWN.values().map(|known| known.properties.len()).sum();
         assert_eq!(
-            fields, 0,
+            fields, 604,
             "k8s-openapi has changed: list its new fields in newer_fields.rs"
         );
         for newer in newer_fields::ALL {

@@ -20,6 +20,8 @@ pub(super) struct Cursor<'t> {
     pub line: usize,
     /// In characters, from 0.
     pub column: usize,
+    /// Where the line starts, as YAML breaks them.
+    pub line_start: usize,
     is_ascii: bool,
 }
 
@@ -31,6 +33,7 @@ impl<'t> Cursor<'t> {
             at: 0,
             line: 1,
             column: 0,
+            line_start: 0,
             is_ascii: text.is_ascii(),
         }
     }
@@ -152,7 +155,7 @@ impl<'t> Cursor<'t> {
         let taken = self.skip(length);
         // Editors count only `\n`.
         self.line += usize::from(length == 1);
-        self.column = 0;
+        (self.column, self.line_start) = (0, self.at);
         Some(if length == 3 { taken } else { "\n" })
     }
 

@@ -267,7 +267,10 @@ impl<'t> Cursor<'t> {
             match self.take_break() {
                 Some(next) => breaks.push_str(next),
                 None => {
-                    breaks.extend((self.is_at_end() && self.at > start).then_some('\n'));
+                    let is_unended = self.is_at_end() && !self.text.ends_with('\n');
+                    breaks.extend(
+                        (is_unended && (self.at > start || self.column == 0)).then_some('\n'),
+                    );
                     return Ok(deepest);
                 }
             }

@@ -108,9 +108,8 @@ impl<'t> Scanner<'t> {
 
     fn forget_stale_keys(&mut self) -> Result<()> {
         while let Some(key) = self.keys.front().copied() {
-            let column = self.cursor.column + 1;
-            if key.mark.line == self.cursor.line
-                && (key.mark.column..=key.mark.column + LONGEST_KEY).contains(&column)
+            if key.mark.start >= self.cursor.line_start
+                && self.cursor.column < key.mark.column + LONGEST_KEY
             {
                 break;
             }
