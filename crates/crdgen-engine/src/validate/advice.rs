@@ -96,8 +96,7 @@ pub(crate) fn null_field(version: &Version, path: &Path) -> Option<Finding> {
         Finding::new(ObjectRule::NullField, path.clone(), message)
             .with_help("remove the field, or give it a value")
     };
-    (!is_ignored("metadata") && !(version.subresources.status && is_ignored("status")))
-        .then(finding)
+    (!(is_ignored("metadata") || version.subresources.status && is_ignored("status"))).then(finding)
 }
 
 pub(crate) fn too_large(object: &Value) -> Option<Finding> {
