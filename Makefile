@@ -6,7 +6,11 @@ OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 # The API server that test-cluster runs. conda-forge has 1.29 to 1.34.
 export KUBERNETES ?= 1.34
 
-.PHONY: help generate verify test test-cluster test-operators test-tools lint bench tables
+# What `make fuzz` runs, and for how long: cel, pattern or yaml.
+PARSER ?= cel
+SECONDS ?= 300
+
+.PHONY: help generate verify test test-cluster test-operators test-tools lint bench fuzz dist tables
 
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -38,6 +42,8 @@ lint: ## Check formatting, clippy, rustdoc and each feature set
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --all-targets --test cluster --test operators -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps
+	$(CARGO) fmt --manifest-path tests/fuzz/Cargo.toml --check
+	$(CARGO) clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(CARGO) check --locked -p crdgen-core
 	for features in latest latest,cli latest,apis earliest earliest,cli; do \
 		$(CARGO) clippy --locked -p crdgen --no-default-features --features k8s-openapi/$$features -- -D warnings || exit; \
@@ -45,6 +51,12 @@ lint: ## Check formatting, clippy, rustdoc and each feature set
 
 bench: ## Measure speed and memory, as in docs/performance.md
 	$(CARGO) bench --locked --bench speed
+
+fuzz: ## Fuzz a parser with cargo-fuzz; PARSER=yaml SECONDS=60 for another
+	tests/fuzz/run $(PARSER) $(SECONDS)
+
+dist: ## Write target/dist/crdgen-*.tar.gz: the stripped binary, its completions and the licence
+	CARGO=$(CARGO) .ci/dist
 
 tables: ## Refresh the tables of rules in docs/, and those of Kubernetes' own types
 	UPDATE_TABLES=1 $(CARGO) test --locked --test suite -- tables:: docs::

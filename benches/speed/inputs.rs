@@ -14,8 +14,9 @@ impl Inputs {
         Self(TempDir::new().unwrap())
     }
 
-    fn write(&self, name: &str, documents: impl IntoIterator<Item = Value>) -> String {
-        let path = self.0.path().join(name);
+    pub(crate) fn write(&self, documents: impl IntoIterator<Item = Value>) -> String {
+        let number = fs::read_dir(self.0.path()).unwrap().count();
+        let path = self.0.path().join(format!("{number}.yaml"));
         let texts: Vec<_> = documents
             .into_iter()
             .map(|document| serde_yaml::to_string(&document).unwrap())
@@ -47,7 +48,7 @@ impl Inputs {
             .as_object_mut()
             .unwrap()
             .remove("hostname");
-        [self.write("old.yaml", [old]), self.write("new.yaml", [new])]
+        [self.write([old]), self.write([new])]
     }
 
     pub(crate) fn objects(&self, count: usize) -> String {
@@ -65,7 +66,7 @@ impl Inputs {
             let spec = json!({"replicas": index % 100, "pod": {"containers": [container("app"), container("sidecar")]}});
             json!({"apiVersion": "example.com/v1", "kind": "App", "metadata": {"name": format!("app-{index}"), "labels": {"app": "a"}}, "spec": spec})
         };
-        self.write(&format!("objects-{count}.yaml"), (0..count).map(object))
+        self.write((0..count).map(object))
     }
 
     /// So many CRDs, each with so many fields that are at most `maximum`.
@@ -78,23 +79,22 @@ impl Inputs {
         };
         let spec =
             json!({"type": "object", "properties": (0..fields).map(field).collect::<Value>()});
-        let crd = |index| {
-            let root = json!({"type": "object", "properties": {"spec": spec}});
-            json!({
-                "apiVersion": "apiextensions.k8s.io/v1",
-                "kind": "CustomResourceDefinition",
-                "metadata": {"name": format!("k{index}s.example.com")},
-                "spec": {
-                    "group": "example.com",
-                    "names": {"kind": format!("K{index}"), "plural": format!("k{index}s")},
-                    "scope": "Cluster",
-                    "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}}],
-                },
-            })
-        };
-        self.write(
-            &format!("wide-{kinds}-{fields}-{maximum}.yaml"),
-            (0..kinds).map(crd),
-        )
+        self.write((0..kinds).map(|index| crd(index, &spec)))
     }
+}
+
+/// The CRD of the kind `K<index>`.
+pub(crate) fn crd(index: usize, spec: &Value) -> Value {
+    let root = json!({"type": "object", "properties": {"spec": spec}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("k{index}s.example.com")},
+        "spec": {
+            "group": "example.com",
+            "names": {"kind": format!("K{index}"), "plural": format!("k{index}s")},
+            "scope": "Namespaced",
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}}],
+        },
+    })
 }

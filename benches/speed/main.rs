@@ -1,7 +1,8 @@
-//! `make bench`: each target in `docs/performance.md`, as a ratio of two whole processes.
+//! `make bench`: each figure in `docs/performance.md`, as a ratio of two whole processes.
 //!
 //! The processes are this program itself, in a [`role`], so that all are built alike.
 
+mod growth;
 mod inputs;
 mod measure;
 mod rebuild;
@@ -10,17 +11,18 @@ mod role;
 use std::process::ExitCode;
 
 use inputs::Inputs;
-use measure::{Job, compare};
+use measure::{Job, compare, tenfold};
 
 fn main() -> ExitCode {
     if let Some(code) = role::play() {
         return code;
     }
-    println!("| Work | crdgen | Baseline | Time | Memory | Target |\n|---|---|---|---|---|---|");
+    println!("| Work | crdgen | Baseline | Time | Memory |\n|---|---|---|---|---|");
     let inputs = Inputs::new();
     emit();
     large_crds(&inputs);
     scaling(&inputs);
+    growth::compare(&inputs);
     if !std::env::args().any(|arg| arg == "--no-rebuild") {
         rebuild::compare();
     }
@@ -33,13 +35,11 @@ fn emit() {
         "`emit` of a PodSpec, kube's schema off",
         &Job::new("schema-off", &["emit"]),
         &kube,
-        "1× kube, 40 MiB",
     );
     compare(
         "`emit` of a PodSpec, kube's schema on",
         &Job::new("schema-on", &["emit"]),
         &kube,
-        "2× kube, 40 MiB",
     );
 }
 
@@ -50,37 +50,22 @@ fn large_crds(inputs: &Inputs) {
             "`diff` of two 800 KB CRDs",
             Job::crdgen(&["diff", &old, &new]).exits(1),
             vec![&old, &new],
-            "1.5× parsing",
         ),
-        (
-            "`lint` of one",
-            Job::crdgen(&["lint", &old]),
-            vec![&old],
-            "1.5× parsing",
-        ),
+        ("`lint` of one", Job::crdgen(&["lint", &old]), vec![&old]),
         (
             "`validate` of 1,000 objects",
             Job::crdgen(&["validate", &objects, "--crds", &old]),
             vec![&objects, &old],
-            "2× parsing",
         ),
     ];
-    for (name, job, files, target) in cases {
+    for (name, job, files) in cases {
         let files: Vec<_> = files.into_iter().map(String::as_str).collect();
-        compare(name, &job, &Job::new("parse", &files), target);
+        compare(name, &job, &Job::new("parse", &files));
     }
 }
 
 fn scaling(inputs: &Inputs) {
     let [crd, _] = inputs.large_crds();
-    let tenfold = |name: &str, size: usize, job: &dyn Fn(usize) -> Job| {
-        compare(
-            &format!("{name}: {} against {size}", size * 10),
-            &job(size * 10),
-            &job(size),
-            "12×",
-        );
-    };
     tenfold("`lint`, kinds", 200, &|kinds| {
         Job::crdgen(&["lint", &inputs.wide(kinds, 20, 100)])
     });

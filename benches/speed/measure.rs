@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::role;
 
-const RUNS: usize = 11;
+const RUNS: usize = 7;
 
 pub(crate) struct Job {
     role: &'static str,
@@ -60,15 +60,21 @@ pub(crate) fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-pub(crate) fn compare(name: &str, job: &Job, baseline: &Job, target: &str) {
+pub(crate) fn compare(name: &str, job: &Job, baseline: &Job) {
     let runs: Vec<_> = (0..RUNS).map(|_| [job.run(), baseline.run()]).collect();
     let of = |side: usize| {
         [0, 1].map(|figure| median(runs.iter().map(|run| run[side][figure]).collect()))
     };
     let ([time, memory], [base_time, base_memory]) = (of(0), of(1));
     println!(
-        "| {name} | {time:.0} ms, {memory:.0} MiB | {base_time:.0} ms, {base_memory:.0} MiB | {:.2}× | {:.2}× | {target} |",
+        "| {name} | {time:.0} ms, {memory:.0} MiB | {base_time:.0} ms, {base_memory:.0} MiB | {:.2}× | {:.2}× |",
         time / base_time,
         memory / base_memory,
     );
+}
+
+/// Compares the job for ten times `size` with that for `size`.
+pub(crate) fn tenfold(name: &str, size: usize, job: &dyn Fn(usize) -> Job) {
+    let name = format!("{name}: {} against {size}", size * 10);
+    compare(&name, &job(size * 10), &job(size));
 }

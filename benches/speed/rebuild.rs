@@ -80,7 +80,7 @@ pub(crate) fn compare() {
         .collect();
     let [time, base] = [0, 1].map(|side| median(runs[1..].iter().map(|run| run[side]).collect()));
     println!(
-        "| Edit one type, rebuild, `emit` | {time:.0} ms | {base:.0} ms | {:.2}× | | 1.3× kube |",
+        "| Edit one type, rebuild, `emit` | {time:.0} ms | {base:.0} ms | {:.2}× | |",
         time / base
     );
 }

@@ -3,6 +3,7 @@
 pub(crate) mod bundled;
 pub(crate) mod cases;
 pub(crate) mod immutable;
+pub(crate) mod manual;
 pub(crate) mod objects;
 pub(crate) mod random;
 pub(crate) mod sandbox;

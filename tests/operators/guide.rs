@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use crate::common::Sandbox;
+use crate::common::manual::blocks;
 use crate::operator::{CORE, Stack};
 
-const GUIDE: &str = include_str!("../../docs/getting-started.md");
 const TEMPLATE: &str = "charts/cache/templates/crd-caches.yaml";
 
 const TYPES: &str = r#"
@@ -35,19 +35,15 @@ fn main() {
 }
 "#;
 
-fn block(language: &str, index: usize) -> &'static str {
-    let block = GUIDE
-        .split(&format!("```{language}\n"))
-        .nth(index + 1)
-        .unwrap();
-    block.split_once("```").unwrap().0
+fn block(language: &str, index: usize) -> String {
+    blocks("docs/getting-started.md", language).remove(index)
 }
 
 /// Builds the guide's workspace, with `main` as the generator.
 fn build(main: &str) -> Sandbox {
     let operator = Stack::Newest
         .manifest("cache-operator")
-        .replace("[workspace]\n", block("toml", 0));
+        .replace("[workspace]\n", &block("toml", 0));
     let lines = operator
         .lines()
         .filter(|line| !line.starts_with("crdgen ="));
@@ -89,7 +85,7 @@ fn both_steps_keep_the_crds_and_their_places() {
     let shipped = before.run(&[]).exits(0).stdout;
     let shipped = serde_yaml::to_string(&shipped.parse::<serde_json::Value>().unwrap()).unwrap();
     let step_one = block("rust", 0);
-    let repository = build(step_one)
+    let repository = build(&step_one)
         .file("Cargo.toml", "")
         .file("deploy/crds.yaml", &shipped)
         .file(
@@ -156,7 +152,7 @@ fn both_steps_keep_the_crds_and_their_places() {
     );
 
     // Each build replaces the program that `repository` runs.
-    let step_two = step_one.replace("        .like_kube()\n", block("rust", 1));
+    let step_two = step_one.replace("        .like_kube()\n", &block("rust", 1));
     assert_ne!(step_two, step_one);
     build(&step_two);
     repository

@@ -92,7 +92,9 @@ fn random() -> Set {
         objects.extend(
             verdicts
                 .filter(|verdict| verdict.is_accepted())
-                .map(|verdict| verdict.stored),
+                .map(|verdict| verdict.stored)
+                // A storage version may drop a field that the object's own version requires.
+                .filter(|stored| server.validate(stored).is_accepted()),
         );
         crds.push(crd);
     }

@@ -11,4 +11,5 @@ mod common;
 mod any_kube;
 mod guide;
 mod import;
+mod manual;
 mod operator;

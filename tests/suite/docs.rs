@@ -1,16 +1,11 @@
 //! The manual keeps up with the code.
 
-use std::fs;
-
 use crdgen_engine::diff::ChangeKind;
 use crdgen_engine::model::{Consequence, Keyword, LintRule, Manual, ObjectRule};
 
 use crate::assert_has;
-use crate::common::assert_current;
-
-fn read(path: &str) -> String {
-    fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
+use crate::common::manual::{blocks, pages, read};
+use crate::common::{Sandbox, assert_current};
 
 /// Holds the rows of the table whose head starts with `head` to `rows`.
 fn assert_table(
@@ -94,10 +89,113 @@ fn every_marker_is_in_the_porting_table_and_has_a_test() {
 #[test]
 fn the_readme_lists_every_page() {
     let readme = read("README.md");
-    for page in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+    for page in pages().iter().filter(|page| *page != "README.md") {
+        assert_has(&readme, &[&format!("({page})")]);
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
+    let link = regex::Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
+    };
+    let mut count = 0;
+    for page in pages() {
+        for found in link.captures_iter(&read(&page)) {
+            let target = match &found[1] {
+                "" => page.clone().into(),
+                path => std::path::Path::new(&page).with_file_name(path),
+            };
+            assert!(target.exists(), "{page}: {}", &found[0]);
+            if let Some(wanted) = found.get(2) {
+                let text = read(target.to_str().unwrap());
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(
+                    headings.any(|heading| anchor(heading) == wanted.as_str()),
+                    "{page}: {}",
+                    &found[0]
+                );
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 50, "{count}");
+}
+
+#[test]
+fn the_readme_shows_what_its_commands_print() {
+    let add =
+        |sandbox: Sandbox, name| sandbox.file(name, read(&format!("tests/data/manual/{name}")));
+    let sandbox = ["crd.yaml", "old.yaml", "new.yaml"]
+        .into_iter()
+        .fold(Sandbox::new(), add);
+    let blocks = blocks("README.md", "text");
+    let sessions: Vec<_> = blocks
+        .iter()
+        .filter_map(|block| block.strip_prefix("$ crdgen ")?.split_once('\n'))
+        .collect();
+    assert_eq!(sessions.len(), 2);
+    for (command, shown) in sessions {
+        let run = sandbox.run(&Vec::from_iter(command.split(' '))).exits(1);
+        assert_eq!(run.stdout + &run.stderr, shown);
+    }
+}
+
+#[test]
+fn the_synopsis_has_only_flags_that_the_commands_take() {
+    let synopsis = blocks("docs/commands.md", "text").remove(0);
+    let commands: Vec<_> = synopsis
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .split("crdgen ")
+        .skip(1)
+        .collect();
+    assert_eq!(commands.len(), 9);
+    let flag = regex::Regex::new("--[a-z-]+").unwrap();
+    for usage in commands {
+        let command = usage.split_whitespace().next().unwrap();
+        let help = Sandbox::new().run(&[command, "--help"]).exits(0).stdout;
         assert_has(
-            &readme,
-            &[&format!("(docs/{})", page.unwrap().file_name().display())],
+            &help,
+            &Vec::from_iter(flag.find_iter(usage).map(|flag| flag.as_str())),
         );
     }
+}
+
+/// They run in a repository that has released its CRDs, where `kubectl` answers from its files.
+#[cfg(unix)]
+#[test]
+fn every_crdgen_command_in_the_manual_succeeds() {
+    const SETUP: &str = r#"
+        crdgen() { "$CRDGEN" "$@"; }
+        cargo() { while [ "$1" != -- ]; do shift; done; shift; crdgen "$@"; }
+        kubectl() { if [ "$2" = crd ]; then crdgen emit; else crdgen emit --format sample; fi; }
+        mkdir -p deploy config/crd
+        crdgen emit | tee deploy/crds.yaml >config/crd/all.yaml
+        crdgen generate
+        git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm a; git tag v1.2.0
+    "#;
+    let blocks = pages().into_iter().flat_map(|page| blocks(&page, "sh"));
+    let text: String = blocks.collect();
+    let is_ours = |line: &&str| line.contains("crdgen ") || line.starts_with("cargo run");
+    let commands: Vec<_> = text.lines().filter(is_ours).collect();
+    assert!(commands.len() >= 10, "{commands:?}");
+    let sandbox = Sandbox::new();
+    let ran = std::process::Command::new("sh")
+        .args(["-exc", &format!("{SETUP}\n{}", commands.join("\n"))])
+        .env("CRDGEN", env!("CARGO_BIN_EXE_crdgen"))
+        .current_dir(sandbox.path())
+        .output()
+        .unwrap();
+    assert!(
+        ran.status.success(),
+        "{}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
 }

@@ -21,6 +21,7 @@ macro_rules! spec {
 
 mod admission;
 mod apis;
+mod budgets;
 mod change_kinds;
 mod channels;
 mod compatible;

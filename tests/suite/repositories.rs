@@ -231,6 +231,7 @@ fn a_newline_in_anyones_text_starts_no_line_of_output() {
         .file("object.json", object.to_string())
         .file("crd.json", crd.to_string());
     crd["metadata"]["name"] = json!(key);
+    crd["spec"]["names"]["kind"] = json!(key);
     let sandbox = sandbox.file("named.json", crd.to_string()).file(
         "kind.json",
         json!({"apiVersion": key, "kind": key}).to_string(),

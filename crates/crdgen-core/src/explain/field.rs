@@ -21,7 +21,7 @@ pub(crate) fn field(crd: &Crd, version: &Version, path: &Path) -> anyhow::Result
         .ok_or_else(|| anyhow!("{} has no schema for {}", crd.name(), version.name))?;
     let (schema, path) = follow(root, path)?;
     let mut owner = path.clone();
-    let is_required = matches!(owner.pop(), Some(Step::Field(name)) if root.at(&owner).is_some_and(|owner| owner.requires(&name)));
+    let is_required = matches!(owner.pop(), Some(Step::Field(name)) if root.at(&owner).is_some_and(|owner| owner.index().requires(&name)));
     let mut text = format!(
         "KIND:     {}\nVERSION:  {}\n",
         crd.names.kind,
@@ -58,7 +58,7 @@ pub(crate) fn field(crd: &Crd, version: &Version, path: &Path) -> anyhow::Result
             .split("\n\n")
             .next()
             .unwrap_or_default();
-        let is_required = innermost(schema).requires(name);
+        let is_required = innermost(schema).index().requires(name);
         format!(
             "{} {}\n{}{}",
             name.escape_debug(),

@@ -3,7 +3,7 @@
 use schemars::Schema;
 use schemars::transform::Transform;
 
-use super::hint::{FieldEdit, Hint};
+use super::hint::{FieldEdit, Hint, field_list_markers};
 use super::nested::keywords_of;
 
 /// Puts another marker at a path inside the field's type. `[]` stands for a list's items, and `{}`
@@ -31,26 +31,11 @@ impl<M: Transform> Transform for At<'_, M> {
     }
 }
 
-macro_rules! field_markers {
-    ($($(#[$doc:meta])+ $name:ident = $edit:ident;)+) => {$(
-        $(#[$doc])+
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name<'a>(pub &'a [&'a str]);
-
-        impl Transform for $name<'_> {
-            fn transform(&mut self, schema: &mut Schema) {
-                let fields = self.0.iter().map(|&field| field.to_owned()).collect();
-                Hint::Fields(FieldEdit::$edit, fields).leave(schema);
-            }
-        }
-    )+};
-}
-
-field_markers! {
+field_list_markers! {
     /// Leaves all but these fields of the type out of the schema.
-    KeepFields = Keep;
+    KeepFields = Hint::Fields, FieldEdit::Keep;
     /// Leaves these fields of the type out of the schema.
-    DropFields = Drop;
+    DropFields = Hint::Fields, FieldEdit::Drop;
     /// Lets objects leave out these fields of the type, although its schema requires them.
-    OptionalFields = Optional;
+    OptionalFields = Hint::Fields, FieldEdit::Optional;
 }

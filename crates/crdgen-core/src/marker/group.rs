@@ -1,30 +1,12 @@
 //! Groups of optional fields, named as on the wire. Each becomes a CEL rule on the struct.
 
-use schemars::Schema;
-use schemars::transform::Transform;
+use super::hint::{Hint, Quota, field_list_markers};
 
-use super::hint::{Hint, Quota};
-
-macro_rules! groups {
-    ($($(#[$doc:meta])+ $name:ident = $quota:ident;)+) => {$(
-        $(#[$doc])+
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name<'a>(pub &'a [&'a str]);
-
-        impl Transform for $name<'_> {
-            fn transform(&mut self, schema: &mut Schema) {
-                let fields = self.0.iter().map(|&field| field.to_owned()).collect();
-                Hint::Group(Quota::$quota, fields).leave(schema);
-            }
-        }
-    )+};
-}
-
-groups! {
+field_list_markers! {
     /// `+kubebuilder:validation:AtMostOneOf`: at most one of these optional fields is set.
-    AtMostOneOf = AtMost;
+    AtMostOneOf = Hint::Group, Quota::AtMost;
     /// `+kubebuilder:validation:ExactlyOneOf`: exactly one of these optional fields is set.
-    ExactlyOneOf = Exactly;
+    ExactlyOneOf = Hint::Group, Quota::Exactly;
     /// `+kubebuilder:validation:AtLeastOneOf`: at least one of these optional fields is set.
-    AtLeastOneOf = AtLeast;
+    AtLeastOneOf = Hint::Group, Quota::AtLeast;
 }

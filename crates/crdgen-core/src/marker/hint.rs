@@ -79,3 +79,20 @@ pub(super) fn set(schema: &mut Schema, keywords: Value) {
     schema.ensure_object().retain(|key, _| !is_replaced(key));
     Hint::Keywords(keywords).leave(schema);
 }
+
+/// Defines markers that name some of a struct's fields, each with its hint and that hint's case.
+macro_rules! field_list_markers {
+    ($($(#[$doc:meta])+ $name:ident = $hint:path, $case:path;)+) => {$(
+        $(#[$doc])+
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name<'a>(pub &'a [&'a str]);
+
+        impl schemars::transform::Transform for $name<'_> {
+            fn transform(&mut self, schema: &mut schemars::Schema) {
+                let fields = self.0.iter().map(|&field| field.to_owned()).collect();
+                $hint($case, fields).leave(schema);
+            }
+        }
+    )+};
+}
+pub(super) use field_list_markers;

@@ -38,7 +38,7 @@ impl Shapes {
             for (name, field) in &kind.schema.properties {
                 // kube's derive takes no attributes for these fields, so their types bear them.
                 let role = matches!(name.as_str(), "spec" | "status")
-                    .then(|| json!([name, kind.schema.requires(name), keywords(field).1]));
+                    .then(|| json!([name, kind.schema.index().requires(name), keywords(field).1]));
                 shapes.add(field, role);
             }
             if let Some(values) = kind.schema.values() {

@@ -12,6 +12,7 @@ mod aliases;
 mod batch;
 mod correction;
 mod fields;
+mod key;
 mod maps;
 mod output;
 mod place;

@@ -184,12 +184,6 @@ impl Expr {
         })
     }
 
-    /// Whether the trees are the same, apart from spans and ids.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let mut pairs = self.descendants().zip(other.descendants());
-        pairs.all(|(a, b)| a.children().len() == b.children().len() && a.label() == b.label())
-    }
-
     /// All that tells this node from another, apart from its subexpressions.
     pub(crate) fn label(&self) -> String {
         let mark = |element: &Element| if element.optional { "?" } else { "," };

@@ -1,17 +1,24 @@
 //! Proves that every value of one schema meets the keywords of another. `false` means unproven.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Target;
 use crate::go::Format;
-use crate::model::{Additional, Schema, Type};
+use crate::model::{Additional, Schema, Type, sorted};
 use crate::sample::{StringSearch, shortest};
 use crate::validate::{cut, meets};
 
 /// A range of at most this many integers is tried one by one.
 const FEW: f64 = 256.0;
+/// The steps of one proof: some for any, and more for each node of what is to be proved. Branches
+/// within branches would otherwise take exponential time.
+const STEPS: usize = 20_000;
+const STEPS_PER_NODE: usize = 1_000;
+const STEPS_PER_STRING_SEARCH: usize = 100;
+
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// Schemas that all hold for one value. The first gives its structure.
@@ -19,16 +26,26 @@ const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 struct Known<'s> {
     schemas: Vec<&'s Schema>,
     target: Target,
+    steps_left: &'s Cell<usize>,
 }
 
 /// Null is left out: the server checks it by other means.
 pub(super) fn implies(old: &Schema, test: &Schema, target: Target) -> bool {
-    Known::nothing(target).and(old).implies(test)
+    let steps = Cell::new(STEPS + STEPS_PER_NODE * nodes(test));
+    Known::of(old, target, &steps).implies(test)
+}
+
+fn nodes(schema: &Schema) -> usize {
+    1 + schema
+        .children()
+        .map(|(_, child)| nodes(child))
+        .sum::<usize>()
 }
 
 /// A value that is likely to meet `old` and fail `test`.
 pub(super) fn counterexample(old: &Schema, test: &Schema, target: Target) -> Option<Value> {
-    let known = Known::nothing(target).and(old);
+    let steps = Cell::new(STEPS);
+    let known = Known::of(old, target, &steps);
     match known.values() {
         Some(values) => values.into_iter().find(|value| !meets(test, value, target)),
         None => known
@@ -39,16 +56,38 @@ pub(super) fn counterexample(old: &Schema, test: &Schema, target: Target) -> Opt
 }
 
 pub(super) fn same_set(a: &[Schema], b: &[Schema]) -> bool {
-    let count = |all: &[Schema], one| all.iter().filter(|other| *other == one).count();
-    a == b || a.len() == b.len() && a.iter().all(|one| count(a, one) == count(b, one))
+    let texts = |all: &[Schema]| {
+        let mut texts: Vec<_> = all
+            .iter()
+            .map(|one| sorted(json!(one)).to_string())
+            .collect();
+        texts.sort_unstable();
+        texts
+    };
+    a == b || a.len() == b.len() && texts(a) == texts(b)
 }
 
 impl<'s> Known<'s> {
-    fn nothing(target: Target) -> Self {
+    fn of(schema: &'s Schema, target: Target, steps_left: &'s Cell<usize>) -> Self {
+        let schemas = Vec::new();
+        Self {
+            schemas,
+            target,
+            steps_left,
+        }
+        .and(schema)
+    }
+
+    fn nothing(&self) -> Self {
         Self {
             schemas: Vec::new(),
-            target,
+            ..*self
         }
+    }
+
+    fn affords(&self, steps: usize) -> bool {
+        self.steps_left.update(|left| left.saturating_sub(steps));
+        self.steps_left.get() > 0
     }
 
     fn and(mut self, schema: &'s Schema) -> Self {
@@ -123,7 +162,11 @@ impl<'s> Known<'s> {
     }
 
     fn implies(&self, test: &'s Schema) -> bool {
+        if !self.affords(self.schemas.len()) {
+            return false;
+        }
         if let Some(values) = self.values() {
+            self.affords(values.len());
             return values.iter().all(|value| meets(test, value, self.target));
         }
         let has_type = |ty| {
@@ -211,7 +254,7 @@ impl<'s> Known<'s> {
                 usize::try_from(count).unwrap_or(0)
             }
         };
-        if least > LONGEST {
+        if least > LONGEST || !self.affords(STEPS_PER_STRING_SEARCH) {
             StringSearch::Unknown
         } else {
             shortest(&patterns, avoiding, size(least)..=size(most))
@@ -223,7 +266,7 @@ impl<'s> Known<'s> {
             self.schemas
                 .iter()
                 .filter_map(|schema| schema.items.as_deref())
-                .fold(Known::nothing(self.target), Known::and)
+                .fold(self.nothing(), Known::and)
         };
         self.least(|s| s.min_items) >= test.min_items.unwrap_or(0)
             && self.most(|s| s.max_items) <= test.max_items.unwrap_or(i64::MAX)
@@ -234,6 +277,15 @@ impl<'s> Known<'s> {
     }
 
     fn objects(&self, test: &'s Schema) -> bool {
+        let holds = |(name, test): (&String, &'s Schema)| {
+            self.never_has(name) || self.field(name).implies_of_part(test)
+        };
+        (test.min_properties.or(test.max_properties).is_none() || self.counts_fields(test))
+            && test.required.iter().all(|name| self.always_has(name))
+            && test.properties.iter().all(holds)
+    }
+
+    fn counts_fields(&self, test: &Schema) -> bool {
         let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
         let declared = self
             .schemas
@@ -253,13 +305,7 @@ impl<'s> Known<'s> {
         } else {
             i64::MAX
         });
-        least >= test.min_properties.unwrap_or(0)
-            && most <= test.max_properties.unwrap_or(i64::MAX)
-            && test.required.iter().all(|name| self.always_has(name))
-            && test
-                .properties
-                .iter()
-                .all(|(name, test)| self.never_has(name) || self.field(name).implies_of_part(test))
+        least >= test.min_properties.unwrap_or(0) && most <= test.max_properties.unwrap_or(i64::MAX)
     }
 
     /// Unlike the value at the top, a part may be null.
@@ -281,7 +327,7 @@ impl<'s> Known<'s> {
             .iter()
             .filter_map(|schema| schema.member(name))
             .filter(|_| name != "metadata" || !self.is_supplied(name))
-            .fold(Known::nothing(self.target), Known::and)
+            .fold(self.nothing(), Known::and)
     }
 
     fn is_closed(&self) -> bool {
@@ -297,7 +343,7 @@ impl<'s> Known<'s> {
 
     fn always_has(&self, name: &str) -> bool {
         self.any(|schema| {
-            schema.requires(name)
+            schema.index().requires(name)
                 || schema
                     .properties
                     .get(name)
@@ -318,10 +364,17 @@ impl<'s> Known<'s> {
                 .flat_map(|schema| [&schema.any_of, &schema.one_of])
                 .filter(|cases| cases.len() > 1)
         };
+        let meets = |known: &Self, branch| known.schemas.contains(&branch) || known.implies(branch);
         let in_some = |known: &Self| {
-            test.any_of
-                .iter()
-                .any(|branch| known.schemas.contains(&branch) || known.implies(branch))
+            let mut branches = test.any_of.iter().take_while(|_| self.affords(1));
+            branches.any(|branch| meets(known, branch))
+        };
+        // The usual edit keeps each branch in its place, and that is quick to see.
+        let branch_by_branch = || {
+            let cases = self.schemas.last().map_or(&[][..], |schema| &schema.any_of);
+            (1..=test.any_of.len()).contains(&cases.len())
+                && (cases.iter().zip(&test.any_of))
+                    .all(|(case, branch)| meets(&self.clone().and(case), branch))
         };
         let in_one = |known: &Self| {
             let mut possible = test.one_of.iter().filter(|branch| !known.excludes(branch));
@@ -347,7 +400,7 @@ impl<'s> Known<'s> {
         test.all_of
             .iter()
             .all(|branch| self.schemas.contains(&branch) || self.implies(branch))
-            && (test.any_of.is_empty() || in_every_case(&in_some))
+            && (test.any_of.is_empty() || branch_by_branch() || in_every_case(&in_some))
             && (test.one_of.is_empty() || has_one_of() || in_every_case(&in_one))
             && test
                 .not
@@ -357,7 +410,11 @@ impl<'s> Known<'s> {
 
     /// Proves that no value meets `branch`.
     fn excludes(&self, branch: &Schema) -> bool {
+        if !self.affords(self.schemas.len()) {
+            return false;
+        }
         if let Some(values) = self.values() {
+            self.affords(values.len());
             return !values.iter().any(|value| meets(branch, value, self.target));
         }
         let fails = |(name, test): (&String, &Schema)| {

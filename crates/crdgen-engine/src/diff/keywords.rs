@@ -1,5 +1,7 @@
 //! Changes to the keywords that refuse values: enums, bounds, patterns, formats and junctors.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::ChangeKind;
@@ -7,9 +9,9 @@ use super::change::some_of;
 use super::implies::{counterexample, same_set};
 use super::schema::Comparison;
 use super::{Change, Impact, Probe};
-use crate::model::{Schema, Type, number, same_value};
+use crate::model::{Schema, Type, number};
 use crate::target::Feature;
-use crate::validate::bound_outside_format;
+use crate::validate::{bound_outside_format, whole_numbers};
 
 /// Copies one keyword from the second schema to the first.
 type Copy = fn(&mut Schema, &Schema);
@@ -106,7 +108,8 @@ impl<'s> Comparison<'s> {
     fn allowed_values(&mut self, old: &Schema, new: &Schema) {
         let (before, after) = (old.allowed_values(), new.allowed_values());
         let lacking = |these: &[Value], those: &[Value]| {
-            let is_lacking = |value: &&Value| !those.iter().any(|other| same_value(value, other));
+            let those: HashSet<_> = those.iter().map(whole_numbers).collect();
+            let is_lacking = |value: &&Value| !those.contains(&whole_numbers(value));
             these.iter().filter(is_lacking).cloned().collect::<Vec<_>>()
         };
         let message = match (lacking(before, after), lacking(after, before)) {

@@ -187,7 +187,7 @@ impl<'s> Comparison<'s> {
     fn fields(&mut self, old: &'s Schema, new: &'s Schema) {
         for (name, before) in &old.properties {
             let step = || Step::Field(name.clone());
-            let slot = Slot::field(old.requires(name));
+            let slot = Slot::field(old.index().requires(name));
             match (
                 new.properties.get(name).or(self.supplied(new, name)),
                 others(new),
@@ -231,7 +231,7 @@ impl<'s> Comparison<'s> {
                 }
                 (None, Some(before)) => {
                     let slot = Slot {
-                        is_given: old.requires(name),
+                        is_given: old.index().requires(name),
                         is_declared: [false, true],
                     };
                     self.implicit(step, (before, after), slot, false);
@@ -250,7 +250,7 @@ impl<'s> Comparison<'s> {
         };
         if field.default.is_none() {
             // `required` tells of it otherwise.
-            if !owner.requires(name) {
+            if !owner.index().requires(name) {
                 self.add(change(Impact::Compatible, "the field is new"));
             }
         } else if let Some(error) = check_filled_default(field, self.target) {
@@ -275,7 +275,11 @@ impl<'s> Comparison<'s> {
     }
 
     fn required(&mut self, old: &Schema, new: &Schema) {
-        for name in new.required.iter().filter(|name| !old.requires(name)) {
+        for name in new
+            .required
+            .iter()
+            .filter(|name| !old.index().requires(name))
+        {
             let path = self.path.field(name);
             let is_new = !old.properties.contains_key(name);
             let change = |severity, message| {
@@ -310,7 +314,7 @@ impl<'s> Comparison<'s> {
         for name in old
             .required
             .iter()
-            .filter(|name| !new.requires(name) && is_kept(name))
+            .filter(|name| !new.index().requires(name) && is_kept(name))
         {
             let change = Change::new(
                 ChangeKind::RequiredRemoved,

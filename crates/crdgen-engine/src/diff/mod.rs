@@ -3,6 +3,7 @@
 //! A comparison calls a change compatible only with a proof. To any other it gives the severity that
 //! holds without a witness, and a `Probe` that says where one might be. With one, it is breaking.
 
+mod budget;
 mod change;
 mod definition;
 mod difference;
@@ -40,31 +41,33 @@ pub use objects::{Fate, StoredObject, Upgrade};
 /// A CRD, and what could not be decoded from its manifest.
 pub type Side<'c> = (&'c Crd, &'c [Problem]);
 
+/// The old and the new CRD of each name.
+type Pairs<'c> = BTreeMap<&'c str, (Option<Side<'c>>, Option<Side<'c>>)>;
+
 /// The changes, the worst first. Each side has one CRD of a name.
 pub fn compare(old: &[Side], new: &[Side], targets: Targets) -> Vec<Change> {
-    let mut pairs = BTreeMap::<_, (Option<Side>, Option<Side>)>::new();
+    let mut pairs = Pairs::new();
     for &side in old {
         pairs.entry(side.0.name()).or_default().0 = Some(side);
     }
     for &side in new {
         pairs.entry(side.0.name()).or_default().1 = Some(side);
     }
-    let of_crd = |(name, (old, new)): (&str, _)| {
-        let (mut changes, refusals) = threads::join(
-            || compare_on_each(old, new, targets),
-            || refusals(old, new, targets),
-        );
-        changes.extend(refusals);
-        changes
-            .into_iter()
-            .map(|change| Change {
-                resource: name.to_owned(),
-                ..change
+    let (mut changes, refusals) = threads::join(
+        || compare_on_each(&pairs, targets),
+        || {
+            threads::flat_map(&pairs, |(name, &(old, new))| {
+                let mut refusals = refusals(old, new, targets);
+                refusals
+                    .iter_mut()
+                    .for_each(|change| change.resource = (*name).to_owned());
+                refusals
             })
-            .collect::<Vec<_>>()
-    };
-    let mut changes = threads::flat_map(pairs, of_crd);
-    changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
+        },
+    );
+    changes.extend(refusals);
+    changes.sort_by(|a, b| (b.severity, &a.resource).cmp(&(a.severity, &b.resource)));
+
     changes
 }
 
@@ -84,18 +87,25 @@ pub fn unreadable(file: &str) -> Change {
 
 /// Servers differ in steps, so the two ends of a range show both sides of each. A change keeps
 /// the worse of its two verdicts.
-fn compare_on_each(old: Option<Side>, new: Option<Side>, targets: Targets) -> Vec<Change> {
-    let mut changes = compare_one(old, new, targets.newest());
+fn compare_on_each(pairs: &Pairs, targets: Targets) -> Vec<Change> {
+    let mut changes = compare_on(pairs, targets.newest());
     if targets.oldest() == targets.newest() {
         return changes;
     }
-    let place = |change: &Change| (change.rule, change.version.clone(), change.path.clone());
+    let place = |change: &Change| {
+        (
+            change.resource.clone(),
+            change.rule,
+            change.version.clone(),
+            change.path.clone(),
+        )
+    };
     let mut worst = HashMap::new();
     for change in &changes {
         let known = worst.entry(place(change)).or_insert(change.severity);
         *known = change.severity.max(*known);
     }
-    let mut worse = compare_one(old, new, targets.oldest());
+    let mut worse = compare_on(pairs, targets.oldest());
     worse.retain(|change| {
         worst
             .get(&place(change))
@@ -107,37 +117,56 @@ fn compare_on_each(old: Option<Side>, new: Option<Side>, targets: Targets) -> Ve
     changes
 }
 
-fn compare_one(old: Option<Side>, new: Option<Side>, target: Target) -> Vec<Change> {
-    let (old, new) = (old.map(|side| side.0), new.map(|side| side.0));
-    let Some(old) = old else {
-        return vec![Change::new(
-            ChangeKind::CrdAdded,
-            Impact::Compatible,
-            Path::root(),
-            "the CRD is new",
-        )];
-    };
-    let unproven_changes: Vec<UnprovenChange> = match new {
-        Some(new) if old == new => return Vec::new(),
+fn compare_on(pairs: &Pairs, target: Target) -> Vec<Change> {
+    let mut added = Vec::new();
+    let mut existing = Vec::new();
+    for (&name, &sides) in pairs {
+        match sides {
+            (Some((old, _)), new) => existing.push((old, new.map(|side| side.0))),
+            (None, _) => added.push(Change {
+                resource: name.to_owned(),
+                ..Change::new(
+                    ChangeKind::CrdAdded,
+                    Impact::Compatible,
+                    Path::root(),
+                    "the CRD is new",
+                )
+            }),
+        }
+    }
+    let unproven = threads::map(existing, |(old, new)| {
+        let mut changes = unproven_changes(old, new, target);
+        for unproven in &mut changes {
+            unproven.change.resource = old.name().to_owned();
+        }
+        (witness::Sides::new(old, new, target), changes)
+    });
+    added.extend(budget::judge(unproven));
+    added
+}
+
+fn unproven_changes<'c>(
+    old: &'c Crd,
+    new: Option<&'c Crd>,
+    target: Target,
+) -> Vec<UnprovenChange<'c>> {
+    match new {
+        Some(new) if old == new => Vec::new(),
         Some(new) => definition::compare(old, new)
             .into_iter()
             .chain(versions::compare(old, new, target))
             .collect(),
         None => {
             let message = "the CRD is gone; deleting it from a cluster deletes all of its objects";
-            vec![
-                Change::new(
-                    ChangeKind::CrdRemoved,
-                    Impact::Breaking,
-                    Path::root(),
-                    message,
-                )
-                .probe(Probe::AnyObject),
-            ]
+            let change = Change::new(
+                ChangeKind::CrdRemoved,
+                Impact::Breaking,
+                Path::root(),
+                message,
+            );
+            vec![change.probe(Probe::AnyObject)]
         }
-    };
-    let sides = witness::Sides::new(old, new, target);
-    threads::map(unproven_changes, |unproven| sides.judge(unproven))
+    }
 }
 
 /// Why the server would not take the new CRD at all, beyond what it had against the old.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Change;
+use super::{Change, Impact};
 use crate::model::{Path, Rule, Schema};
 
 pub(super) enum Probe<'s> {
@@ -31,6 +31,12 @@ pub(super) enum Probe<'s> {
 pub(super) struct UnprovenChange<'s> {
     pub change: Change,
     pub probe: Probe<'s>,
+}
+
+impl UnprovenChange<'_> {
+    pub(super) fn needs_witness(&self) -> bool {
+        !matches!(self.probe, Probe::None) && self.change.severity != Impact::Compatible
+    }
 }
 
 impl Change {

@@ -1,24 +1,33 @@
 //! Changes to CEL rules. A new rule is for review, unless it is proven harmless or a search finds
 //! what it refuses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::change::brief;
 use super::reads::reads;
 use super::rule_proof::{Proven, prove};
 use super::schema::Comparison;
 use super::{Change, ChangeKind, Impact, Probe};
-use crate::cel;
+use crate::cel::{self, ast::Expr};
 use crate::model::{Rule, Schema};
 
 /// Two rules that are less alike than this are not one rule that has changed.
 const LEAST_LIKENESS: f64 = 0.5;
+/// Nor are two that are further apart than this among the changed rules.
+const FURTHEST_MOVE: usize = 16;
 
 impl<'s> Comparison<'s> {
     pub(super) fn rules(&mut self, old: &'s Schema, new: &'s Schema) {
-        for rule in new.rules.iter().filter(|rule| !old.rules.contains(rule)) {
-            let twin = old.rules.iter().find(|other| same_check(rule, other));
-            if let Some(twin) = twin.filter(|twin| report(twin) != report(rule)) {
+        if old.rules == new.rules {
+            return;
+        }
+        let (before, after) = (checks(old), checks(new));
+        let unchanged: HashSet<_> = old.rules.iter().collect();
+        for rule in new.rules.iter().filter(|rule| !unchanged.contains(rule)) {
+            if let Some(&twin) = before
+                .get(&check(rule))
+                .filter(|twin| report(twin) != report(rule))
+            {
                 let change = self.change(
                     ChangeKind::RuleMessageChanged,
                     Impact::Compatible,
@@ -27,14 +36,15 @@ impl<'s> Comparison<'s> {
                 self.add(change.between(twin, rule));
             }
         }
-        let (gone, added) = (lacking(old, new), lacking(new, old));
+        let (gone, added) = (lacking(old, &after), lacking(new, &before));
         let is_alone = old.rules.len() == 1 && new.rules.len() == 1;
         let pairs = pair(&gone, &added, if is_alone { -1.0 } else { LEAST_LIKENESS });
         for (rule, before) in added.iter().zip(&pairs) {
             self.new_rule(rule, before.map(|index| gone[index]), old, new);
         }
+        let replaced: HashSet<_> = pairs.iter().flatten().collect();
         for (index, rule) in gone.iter().enumerate() {
-            if !pairs.contains(&Some(index)) {
+            if !replaced.contains(&index) {
                 let (kind, path) = (ChangeKind::RuleRemoved, self.path.clone());
                 self.add(Change::of(
                     kind,
@@ -55,7 +65,7 @@ impl<'s> Comparison<'s> {
             let rule = brief(&change.new);
             change.message = format!("`optionalOldSelf` changed on the rule {rule}");
         }
-        let Some(proven) = prove(rule, old, new, self.root()) else {
+        let Some(proven) = prove(rule, before, old, new, self.root()) else {
             let change = change.about(rule.optional_old_self.unwrap_or_default());
             return self.add(change.probe(Probe::Rule(new, rule)));
         };
@@ -67,28 +77,33 @@ impl<'s> Comparison<'s> {
     }
 }
 
-/// The rules of `these` that `those` does not have.
-fn lacking<'s>(these: &'s Schema, those: &Schema) -> Vec<&'s Rule> {
-    let is_kept = |rule| {
-        those.rules.contains(rule) || those.rules.iter().any(|other| same_check(rule, other))
-    };
-    these.rules.iter().filter(|rule| !is_kept(rule)).collect()
+/// The node's rules by what they check; of several, the first.
+fn checks(schema: &Schema) -> HashMap<Check, &Rule> {
+    (schema.rules.iter().rev())
+        .map(|rule| (check(rule), rule))
+        .collect()
+}
+
+/// The rules of `these` whose checks are not among `those`.
+fn lacking<'s>(these: &'s Schema, those: &HashMap<Check, &Rule>) -> Vec<&'s Rule> {
+    (these.rules.iter())
+        .filter(|rule| !those.contains_key(&check(rule)))
+        .collect()
 }
 
 /// For each added rule, the one that it replaces. The pairs that are most alike are made first.
 fn pair(gone: &[&Rule], added: &[&Rule], least: f64) -> Vec<Option<usize>> {
     let mut candidates = Vec::new();
     for (to, new) in added.iter().enumerate() {
-        let scored = gone
-            .iter()
-            .enumerate()
-            .map(|(from, old)| (likeness(old, new), from, to));
+        let centre = to * gone.len() / added.len();
+        let near = centre.saturating_sub(FURTHEST_MOVE)..gone.len().min(centre + FURTHEST_MOVE);
+        let scored = near.map(|from| (likeness(gone[from], new), from, to));
         candidates.extend(scored.filter(|(likeness, ..)| *likeness > least));
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut pairs = vec![None; added.len()];
+    let (mut pairs, mut taken) = (vec![None; added.len()], HashSet::new());
     for (_, from, to) in candidates {
-        if pairs[to].is_none() && !pairs.contains(&Some(from)) {
+        if pairs[to].is_none() && taken.insert(from) {
             pairs[to] = Some(from);
         }
     }
@@ -105,14 +120,23 @@ fn likeness(a: &Rule, b: &Rule) -> f64 {
         + f64::from(a.message.is_some() && a.message == b.message)
 }
 
-/// Whether two rules differ at most in spacing, quotes, brackets and what they report.
-fn same_check(a: &Rule, b: &Rule) -> bool {
-    let same_tree = || {
-        cel::parse(&a.rule)
-            .is_ok_and(|a| cel::parse(&b.rule).is_ok_and(|b| a.root.is_like(&b.root)))
-    };
-    a.optional_old_self.unwrap_or_default() == b.optional_old_self.unwrap_or_default()
-        && (a.rule == b.rule || same_tree())
+/// A rule apart from its spacing, quotes, brackets and what it reports.
+#[derive(PartialEq, Eq, Hash)]
+struct Check {
+    optional_old_self: bool,
+    /// Each expression's label and number of operands.
+    tree: Vec<(String, usize)>,
+}
+
+fn check(rule: &Rule) -> Check {
+    let node = |expr: &Expr| (expr.label(), expr.children().len());
+    Check {
+        optional_old_self: rule.optional_old_self.unwrap_or_default(),
+        tree: match cel::parse(&rule.rule) {
+            Ok(program) => program.root.descendants().map(node).collect(),
+            Err(_) => vec![(rule.rule.clone(), usize::MAX)],
+        },
+    }
 }
 
 fn report(rule: &Rule) -> impl PartialEq {

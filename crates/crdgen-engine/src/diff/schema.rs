@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::implies::implies;
 use super::presence::Slot;
+use super::reads::ReadIndex;
 use super::rule_proof::Root;
 use super::topology::is_atomic;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
@@ -23,6 +24,7 @@ pub(super) struct Comparison<'s> {
     pub untyped: usize,
     /// How many ancestors server-side apply replaces as a whole, on either side.
     pub atomic_parents: usize,
+    pub reads: ReadIndex<'s>,
     pub found: Vec<UnprovenChange<'s>>,
 }
 
@@ -38,6 +40,7 @@ pub(super) fn compare<'s>(
         above: Vec::new(),
         untyped: 0,
         atomic_parents: 0,
+        reads: ReadIndex::default(),
         found: Vec::new(),
     };
     walk.node(old, new, Slot::ELEMENT);

@@ -63,6 +63,9 @@ pub(super) fn objects<'a>(
             })))
         }
         Probe::RefusedBy(path, node) => Box::new(later(move || {
+            old.allowance()
+                .affords(node.rules.len() + node.required.len())
+                .then_some(())?;
             old.satisfying(path, &Hints::of(node), &|value| {
                 !check_value(node, value, target).is_accepted()
             })
@@ -72,7 +75,7 @@ pub(super) fn objects<'a>(
         }
         Probe::Rule(node, rule) => {
             let searched = later(move || {
-                let alone = with_only(node, rule);
+                let alone = with_only(node, rule, old)?;
                 let fails = |value: &Value| {
                     check_value(&alone, value, target)
                         .errors()
@@ -121,8 +124,11 @@ pub(super) fn objects<'a>(
 pub(super) fn update_ends(probe: &Probe, path: &Path, old: &Sampler) -> Vec<Value> {
     match probe {
         Probe::Rule(node, rule) if is_transition(rule) => {
+            let Some(alone) = with_only(node, rule, old) else {
+                return Vec::new();
+            };
             let values = old
-                .variations(path, &Hints::of(&with_only(node, rule)))
+                .variations(path, &Hints::of(&alone))
                 .into_iter()
                 .take(UPDATES * 3);
             values
@@ -159,9 +165,10 @@ fn is_transition(rule: &Rule) -> bool {
     cel::parse(&rule.rule).is_ok_and(|program| program.uses_old_self)
 }
 
-fn with_only(node: &Schema, rule: &Rule) -> Schema {
-    let mut alone = node.clone();
+/// `node` with no other rule, if the search can afford the copy.
+fn with_only(node: &Schema, rule: &Rule, old: &Sampler) -> Option<Schema> {
+    let mut alone = old.allowance().affords_copy(node).then(|| node.clone())?;
     alone.walk_mut(&mut |schema| schema.rules.clear());
     alone.rules.push(rule.clone());
-    alone
+    Some(alone)
 }

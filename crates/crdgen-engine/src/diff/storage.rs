@@ -101,7 +101,7 @@ impl<'s> Walk<'s> {
                 [None, ..] | [_, None, _] => {}
                 [.., None] => self.add(&path, "the field was removed", Probe::Present),
                 [Some(value), Some(old), Some(new)] => {
-                    let is_given = served.requires(name) || default(served).is_some();
+                    let is_given = served.index().requires(name) || default(served).is_some();
                     if !is_given && !same_default(default(before), default(after)) {
                         let probe = Probe::Holding(path.clone(), vec![None]);
                         self.add(&path, "the default is another", probe);

@@ -1,6 +1,6 @@
 //! The checks around a field that notice a change in it, though they have not changed themselves.
 
-use super::reads::{Read, reads};
+use super::reads::Read;
 use super::schema::Comparison;
 use super::{Change, Impact, Probe, UnprovenChange};
 use crate::model::{ListType, Path, Rule, Schema, Step};
@@ -31,31 +31,30 @@ impl<'s> Comparison<'s> {
     /// the steps from that rule to here.
     pub(super) fn is_read(&self, test: impl Fn(&Read, &[Step]) -> bool) -> bool {
         self.above.iter().enumerate().any(|(depth, owner)| {
-            let mut all = owner.rules.iter().flat_map(reads);
-            all.any(|read| test(&read, &self.path.steps()[depth..]))
+            let steps = &self.path.steps()[depth..];
+            self.reads.any(owner, steps, |_, read| test(read, steps))
         })
     }
 
     /// The innermost node whose checks notice a gain at `path`, and its path.
     pub(super) fn watcher(&self, path: &Path, gain: Gain) -> Option<(Path, &'s Schema)> {
         let steps = path.steps();
-        let notices = |&(depth, owner): &(usize, &&Schema)| {
+        let notices = |&(depth, owner): &(usize, &&'s Schema)| {
             let below = &steps[depth..];
             !owner.enum_values.is_empty()
                 || owner.list_type == Some(ListType::Set)
                 || below.len() == 1 && owner.max_properties.is_some()
-                || branches(owner).any(|branch| branch_notices(branch, below))
-                || (owner.rules.iter()).any(|rule| rule_notices(rule, below, gain))
+                || owner
+                    .all_branches()
+                    .any(|branch| branch_notices(branch, below))
+                || self.reads.any(owner, below, |rule, read| {
+                    rule_notices(rule, read, below, gain)
+                })
         };
         let mut owners = self.above.iter().enumerate().take(steps.len());
         let (depth, owner) = owners.rfind(notices)?;
         Some((steps[..depth].iter().cloned().collect(), owner))
     }
-}
-
-fn branches(schema: &Schema) -> impl Iterator<Item = &Schema> {
-    let children = schema.children();
-    children.filter_map(|(edge, child)| edge.is_junctor().then_some(child))
 }
 
 fn branch_notices(branch: &Schema, steps: &[Step]) -> bool {
@@ -71,16 +70,18 @@ fn branch_notices(branch: &Schema, steps: &[Step]) -> bool {
     !branch.enum_values.is_empty()
         || rest.is_empty() && (counts || branch.required.iter().any(is_member))
         || children.any(|child| branch_notices(child, rest))
-        || branches(branch).any(|inner| branch_notices(inner, steps))
+        || branch
+            .all_branches()
+            .any(|inner| branch_notices(inner, steps))
 }
 
 /// A rule that names a new field is new itself, and is reported as such.
-fn rule_notices(rule: &Rule, steps: &[Step], gain: Gain) -> bool {
+fn rule_notices(rule: &Rule, read: &Read, steps: &[Step], gain: Gain) -> bool {
     // Every value of a type gains a default alike, so only a comparison of two types sees it.
     if gain == Gain::Default && !rule.rule.contains("dyn") {
         return false;
     }
     // A rule takes a null field for absent, but not a null in a map.
     let is_in_map = steps.last() == Some(&Step::Values);
-    (reads(rule).iter()).any(|read| read.encloses(steps) || is_in_map && read.passes(steps))
+    read.encloses(steps) || is_in_map && read.passes(steps)
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::change::{Effect, Proof, Witness, brief};
 use super::difference::{differences, is_in_line};
-use super::{Change, ChangeKind, Impact, Probe, UnprovenChange, search};
+use super::{Change, ChangeKind, Probe, UnprovenChange, search};
 use crate::Target;
 use crate::model::{Crd, Finding, Path, Version};
 use crate::sample::Sampler;
@@ -18,6 +18,15 @@ pub(super) struct Sides<'c> {
     target: Target,
     /// Both without the status subresource, so that a create is judged as a write to `/status` is.
     for_status: OnceLock<(Crd, Option<Crd>)>,
+}
+
+/// What came of looking for a witness.
+#[derive(Default)]
+pub(super) struct Search {
+    pub witness: Option<Witness>,
+    pub steps: usize,
+    /// With more steps it might have found one.
+    pub is_cut_short: bool,
 }
 
 /// One version of the old CRD, and what has become of it.
@@ -39,51 +48,52 @@ impl<'c> Sides<'c> {
         }
     }
 
-    pub(super) fn judge(&self, UnprovenChange { change, probe }: UnprovenChange) -> Change {
-        match self.witness(&change, &probe) {
-            Some(witness) => Change {
-                severity: Impact::Breaking,
-                witness: Some(witness),
-                ..change
-            },
-            None => change,
-        }
+    /// Looks for a witness, for at most so many steps.
+    pub(super) fn search(
+        &self,
+        UnprovenChange { change, probe }: &UnprovenChange,
+        steps: usize,
+    ) -> Search {
+        let version = match &change.version {
+            Some(name) => self.old.version(name).filter(|version| version.served),
+            None => self.old.served_versions().next(),
+        };
+        let search = version.and_then(|version| self.search_in(version, change, probe, steps));
+        search.unwrap_or_default()
     }
 
-    fn witness(&self, change: &Change, probe: &Probe) -> Option<Witness> {
-        if matches!(probe, Probe::None) || change.severity == Impact::Compatible {
-            return None;
-        }
-        let version = match &change.version {
-            Some(name) => self.old.version(name).filter(|version| version.served)?,
-            None => self.old.served_versions().next()?,
-        };
+    fn search_in(
+        &self,
+        version: &Version,
+        change: &Change,
+        probe: &Probe,
+        steps: usize,
+    ) -> Option<Search> {
         let status = Path::of(["status"]);
         let is_status = version.subresources.status && change.path.starts_with(&status);
         // A create shows only that the status is missing.
         if !is_status || change.path == status && change.rule == ChangeKind::RequiredAdded {
-            return find(
-                (self.old, self.new),
+            let sides = (self.old, self.new);
+            return Some(find(
+                sides,
                 version,
                 &change.path,
                 probe,
                 self.target,
-            );
+                steps,
+            ));
         }
         let (old, new) = self
             .for_status
             .get_or_init(|| (without_status(self.old), self.new.map(without_status)));
-        let mut witness = find(
-            (old, new.as_ref()),
-            old.version(&version.name)?,
-            &change.path,
-            probe,
-            self.target,
-        )?;
-        if let Proof::Create(object) = witness.proof {
-            witness.proof = Proof::Status(object);
+        let (sides, version) = ((old, new.as_ref()), old.version(&version.name)?);
+        let mut search = find(sides, version, &change.path, probe, self.target, steps);
+        if let Some(witness) = &mut search.witness
+            && let Proof::Create(object) = &mut witness.proof
+        {
+            witness.proof = Proof::Status(object.take());
         }
-        Some(witness)
+        Some(search)
     }
 }
 
@@ -101,7 +111,8 @@ fn find(
     path: &Path,
     probe: &Probe,
     target: Target,
-) -> Option<Witness> {
+    steps: usize,
+) -> Search {
     let new = new.filter(|new| new.names.kind == old.names.kind);
     let trial = Trial {
         old: Validator::new(old, version, target),
@@ -116,16 +127,25 @@ fn find(
         near: path,
         probe,
     };
-    let sampler = Sampler::new(old, version, target);
-    let node = version.schema.as_ref().and_then(|root| root.at(path));
-    let created =
-        search::objects(probe, path, &sampler, node).find_map(|object| trial.create(object));
-    created.or_else(|| {
+    let sampler = Sampler::new(old, version, target).allowing(steps);
+    let (root, allowance) = (version.schema.as_ref(), sampler.allowance());
+    let affords = |object: &Value| root.is_none_or(|root| allowance.affords_check(root, object));
+    let node = root.and_then(|root| root.at(path));
+    let created = search::objects(probe, path, &sampler, node)
+        .take_while(affords)
+        .find_map(|object| trial.create(object));
+    let witness = created.or_else(|| {
         let ends = search::update_ends(probe, path, &sampler);
         ends.iter()
             .flat_map(|from| ends.iter().map(move |to| (from, to)))
+            .take_while(|(from, to)| affords(from) && affords(to))
             .find_map(|(from, to)| trial.update(from, to))
-    })
+    });
+    Search {
+        is_cut_short: witness.is_none() && allowance.has_run_out(),
+        steps: allowance.spent(),
+        witness,
+    }
 }
 
 fn is_clean(verdict: &Verdict) -> bool {

@@ -1,9 +1,5 @@
 //! The values of `format` that the server knows.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::{Url, mail, names, net, time};
 use crate::Target;
 use crate::model::{Keyword, keywords};
@@ -41,12 +37,9 @@ keywords! {
     }
 }
 
-/// Tests `$text` against a fixed expression, which is compiled on first use.
-macro_rules! fits {
-    ($text:expr, $pattern:expr) => {{
-        static REGEX: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new($pattern).ok());
-        REGEX.as_ref().is_some_and(|regex| regex.is_match($text))
-    }};
+/// Tests `text` against one of our own patterns.
+fn fits(text: &str, pattern: &str) -> bool {
+    super::pattern::is_match(pattern, text).is_ok_and(|found| found)
 }
 
 impl Format {
@@ -94,7 +87,7 @@ impl Format {
             Self::Password => true,
             Self::RgbColor => is_rgb_color(text),
             Self::ShortName => names::dns_label(text).is_ok(),
-            Self::Ssn => fits!(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$"),
+            Self::Ssn => fits(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$"),
             Self::Uri => Url::parse_request(text).is_some(),
             Self::Uuid => uuid_marks(text).is_some(),
             Self::Uuid3 => matches!(uuid_marks(text), Some((3, _))),
@@ -150,10 +143,10 @@ fn is_base64(text: &str) -> bool {
 fn is_hostname(text: &str) -> bool {
     let plain = |c: char| match c {
         _ if c.is_ascii() => c.is_ascii_alphanumeric() || "$+<=>^`|~".contains(c),
-        _ => fits!(c.encode_utf8(&mut [0; 4]), r"[\pS\pL]"),
+        _ => fits(c.encode_utf8(&mut [0; 4]), r"[\pS\pL]"),
     };
     let letter = |c: char| {
-        c.is_ascii_alphabetic() || !c.is_ascii() && fits!(c.encode_utf8(&mut [0; 4]), r"\pL")
+        c.is_ascii_alphabetic() || !c.is_ascii() && fits(c.encode_utf8(&mut [0; 4]), r"\pL")
     };
     let label = |label: &str| {
         label.starts_with(plain)
@@ -218,14 +211,14 @@ fn is_isbn13(text: &str) -> bool {
 
 fn is_credit_card(text: &str) -> bool {
     const ISSUERS: &str = concat!(
-        r"(?-u)^(4\d{12}(\d{3})?|5[1-5]\d{14}|6(011|5\d\d)\d{12}|3[47]\d{13}",
+        r"^(4\d{12}(\d{3})?|5[1-5]\d{14}|6(011|5\d\d)\d{12}|3[47]\d{13}",
         r"|3(0[0-5]|[68]\d)\d{11}|(2131|1800|35\d{3})\d{11})$"
     );
     let digits: String = text.chars().filter(char::is_ascii_digit).collect();
     let luhn = (digits.bytes().rev().zip([1, 2].into_iter().cycle()))
         .map(|(digit, weight)| u32::from(digit - b'0') * weight)
         .map(|product| product / 10 + product % 10);
-    fits!(&digits, ISSUERS) && luhn.sum::<u32>().is_multiple_of(10)
+    fits(&digits, ISSUERS) && luhn.sum::<u32>().is_multiple_of(10)
 }
 
 fn is_rgb_color(text: &str) -> bool {

@@ -93,6 +93,5 @@ pub(crate) fn is_printable(c: char) -> bool {
     if c.is_ascii() {
         return !c.is_ascii_control();
     }
-    let printable = pattern::compile(r"[\pL\pM\pN\pP\pS]");
-    printable.is_ok_and(|printable| printable.is_match(c.encode_utf8(&mut [0; 4])))
+    pattern::is_match(r"[\pL\pM\pN\pP\pS]", c.encode_utf8(&mut [0; 4])).is_ok_and(|found| found)
 }

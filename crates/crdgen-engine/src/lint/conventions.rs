@@ -127,7 +127,7 @@ fn breaches(node: &Node) -> [Option<Breach>; 8] {
         breach(
             owner
                 .zip(name)
-                .is_some_and(|(owner, name)| owner.requires(name))
+                .is_some_and(|(owner, name)| owner.index().requires(name))
                 && schema.default.is_some(),
             LintRule::RequiredWithDefault,
             "the field is required, although its default always fills it in",
@@ -152,7 +152,7 @@ fn conditions(list: &Schema) -> Option<Breach> {
     let missing = Vec::from_iter(
         CONDITION_FIELDS
             .into_iter()
-            .filter(|name| item.is_none_or(|item| !item.requires(name))),
+            .filter(|name| item.is_none_or(|item| !item.index().requires(name))),
     );
     let message = match (missing.as_slice(), list.list_map_keys == ["type"]) {
         ([], true) => return None,

@@ -45,4 +45,11 @@ impl<T: Clone> Memo<T> {
         drop(slots);
         slot.get_or_init(compute).clone()
     }
+
+    pub fn clear(&self) {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
+    }
 }

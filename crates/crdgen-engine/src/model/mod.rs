@@ -5,6 +5,7 @@ pub mod cel_name;
 mod crd;
 mod decode;
 mod finding;
+mod index;
 mod json;
 mod keyword;
 mod lint_rule;

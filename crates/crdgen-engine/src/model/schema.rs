@@ -1,5 +1,6 @@
 //! The schema tree: every keyword that a CRD may hold, and nothing else.
 
+use super::index::Tables;
 use std::collections::BTreeMap;
 use std::ops::Not;
 
@@ -144,9 +145,9 @@ pub struct SchemaOf<N> {
     pub rules: Vec<Rule>,
     #[serde(skip)]
     pub origin: Origin,
-    /// See [`Schema::defaulted_fields`].
+    /// See [`Schema::index`].
     #[serde(skip)]
-    pub defaulted: Derived<Box<[String]>>,
+    pub tables: Derived<Box<Tables>>,
     #[serde(skip)]
     pub notes: N,
 }
@@ -202,21 +203,6 @@ impl<N: Default> SchemaOf<N> {
         self.required.iter().any(|required| required == name)
     }
 
-    /// The fields that have a default. They are found once, so that an object of a wide schema
-    /// costs only its own size; the schema must not change afterwards.
-    pub fn defaulted_fields(&self) -> impl Iterator<Item = (&String, &Self)> {
-        let names = self.defaulted.get(|| {
-            let fields = self
-                .properties
-                .iter()
-                .filter(|(_, field)| field.default.is_some());
-            fields.map(|(name, _)| name.clone()).collect()
-        });
-        names
-            .iter()
-            .filter_map(|name| self.properties.get_key_value(name))
-    }
-
     /// The schema of a map's values.
     pub fn values(&self) -> Option<&Self> {
         match &self.additional_properties {
@@ -243,6 +229,12 @@ impl<N: Default> SchemaOf<N> {
             Junctor::AnyOf => &self.any_of,
             Junctor::OneOf => &self.one_of,
         }
+    }
+
+    /// The branches of every junctor, `not` included.
+    pub fn all_branches(&self) -> impl Iterator<Item = &Self> {
+        let lists = [&self.all_of, &self.any_of, &self.one_of];
+        lists.into_iter().flatten().chain(self.not.as_deref())
     }
 
     /// The allowed values. A nullable enum holds them as `anyOf: [{enum}]`, because the server
@@ -305,7 +297,7 @@ impl<N: Default> SchemaOf<N> {
             preserve_unknown_fields: self.preserve_unknown_fields,
             rules: self.rules,
             origin: self.origin,
-            defaulted: self.defaulted,
+            tables: self.tables,
             notes: M::default(),
         }
     }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value, json};
 
 use super::conjuncts::split_rules;
-use super::{Hints, faults, random, scalars};
+use super::{Allowance, Hints, faults, random, scalars, weight};
 use crate::Target;
 use crate::model::{Additional, Schema, Type};
 use crate::validate::{check_value, meets};
@@ -18,9 +18,13 @@ pub(super) const MAX_BYTES: usize = 1 << 20;
 /// How many values all the searches of one builder may try.
 const FUEL: usize = 20_000;
 
+/// What it takes to choose a member's value.
+const STEPS_PER_MEMBER: usize = 12;
+
 pub(super) struct Builder<'s> {
     pub target: Target,
     pub fuel: Cell<usize>,
+    pub allowance: Allowance,
     /// Whether to meet a rule without changing a default, where that can be done.
     pub keeps_defaults: bool,
     /// By the schema's address, which the reference beside the value keeps unique.
@@ -32,6 +36,7 @@ impl<'s> Builder<'s> {
         Self {
             target,
             fuel: Cell::new(FUEL),
+            allowance: Allowance::of(usize::MAX),
             keeps_defaults: false,
             built: RefCell::default(),
         }
@@ -39,8 +44,13 @@ impl<'s> Builder<'s> {
 
     /// The plainest value that `schema` accepts, or a near miss. `name` is its field's.
     pub(super) fn value(&self, schema: &'s Schema, name: &str) -> Value {
-        if let Some((_, value)) = self.built.borrow().get(&ptr::from_ref(schema)) {
+        if let Some((_, value)) = self.built.borrow().get(&ptr::from_ref(schema))
+            && self.allowance.affords(weight(value))
+        {
             return value.clone();
+        }
+        if !self.allowance.affords(1 + schema.rules.len()) {
+            return Value::Null;
         }
         let value = match (schema.ty, schema.enum_values.first()) {
             (Some(Type::Object | Type::Array), Some(case)) => case.clone(),
@@ -81,7 +91,8 @@ impl<'s> Builder<'s> {
         }
         self.search(schema, name, value, &|| Hints::of(schema), &cost)
             .unwrap_or_else(|nearest| {
-                let Some(split) = split_rules(schema) else {
+                let can_go_on = self.allowance.affords_copy(schema);
+                let Some(split) = can_go_on.then(|| split_rules(schema)).flatten() else {
                     return nearest;
                 };
                 let cost =
@@ -95,6 +106,9 @@ impl<'s> Builder<'s> {
     pub(super) fn object(&self, schema: &'s Schema, size: usize) -> Value {
         let size = size.max(count(schema.min_properties));
         let mut members = Map::new();
+        if !(self.allowance).affords(size.max(schema.required.len()) * STEPS_PER_MEMBER) {
+            return Value::Object(members);
+        }
         if schema.embedded_resource {
             for (name, usual) in [("apiVersion", "example.com/v1"), ("kind", "Example")] {
                 let declared = member(schema, name);
@@ -104,11 +118,14 @@ impl<'s> Builder<'s> {
             }
         }
         let required = schema.required.iter().map(|name| (name, true));
+        let mut room = MAX_BYTES;
         for (name, is_required) in required.chain(schema.properties.keys().map(|n| (n, false))) {
-            if !is_required && members.len() >= size {
+            if room == 0 || !is_required && members.len() >= size {
                 break;
             }
-            (members.entry(name)).or_insert_with(|| self.value(member(schema, name), name));
+            let value =
+                (members.entry(name)).or_insert_with(|| self.value(member(schema, name), name));
+            room = room.saturating_sub(bytes(value));
         }
         if members.len() < size && takes_any_key(schema) {
             let value = schema
@@ -158,9 +175,18 @@ impl<'s> Builder<'s> {
 
     /// `size` items, which differ as far as their schema lets them.
     pub(super) fn items(&self, list: &'s Schema, name: &str, size: usize) -> Vec<Value> {
+        if is_too_large(list) {
+            return Vec::new();
+        }
         let schema = list.items.as_deref().unwrap_or(anything());
         let first = self.value(schema, name);
         let size = size.min(MAX_BYTES / bytes(&first));
+        if !self
+            .allowance
+            .affords(size * (STEPS_PER_MEMBER + weight(&first)))
+        {
+            return Vec::new();
+        }
         let distinct = match &first {
             _ if size <= 1 => Vec::new(),
             Value::Object(_) => self.distinct_objects(schema, &list.list_map_keys, &first, size),
@@ -183,15 +209,16 @@ impl<'s> Builder<'s> {
         size: usize,
     ) -> Vec<Value> {
         let is_scalar = |field: &Schema| !field.is(Type::Object) && !field.is(Type::Array);
+        self.allowance.affords(schema.properties.len());
         let mut fields: Vec<_> = (schema.properties.iter())
             .filter(|(_, field)| is_scalar(field))
             .collect();
         match keys {
-            [] if fields.iter().any(|(name, _)| schema.requires(name)) => {
-                fields.retain(|(name, _)| schema.requires(name));
+            [] if fields.iter().any(|(name, _)| schema.index().requires(name)) => {
+                fields.retain(|(name, _)| schema.index().requires(name));
             }
             [] => fields.truncate(1),
-            keys => fields.retain(|(name, _)| keys.contains(name) || schema.requires(name)),
+            keys => fields.retain(|(name, _)| keys.contains(name) || schema.index().requires(name)),
         }
         let mut columns: Vec<_> = (fields.into_iter())
             .map(|(name, field)| {
@@ -233,7 +260,7 @@ fn changed_defaults(schema: &Schema, value: &Value) -> usize {
             .get(name)
             .is_some_and(|own| Some(own) != field.default.as_ref())
     };
-    schema.defaulted_fields().filter(is_changed).count()
+    schema.index().defaulted_fields().filter(is_changed).count()
 }
 
 /// `first`, and then others, up to `size` in all.
@@ -263,13 +290,24 @@ fn distinct_scalars(
         .collect()
 }
 
+/// Whether lists within lists need more items, all told, than an object has room for.
+pub(super) fn is_too_large(schema: &Schema) -> bool {
+    fn least_bytes(schema: &Schema) -> usize {
+        let inside = match (&schema.items, count(schema.min_items)) {
+            (Some(_), 0) => 0,
+            (Some(items), least) => least_bytes(items).saturating_mul(least),
+            (None, _) => (schema.required.iter())
+                .map(|name| least_bytes(member(schema, name)))
+                .fold(0, usize::saturating_add),
+        };
+        inside.saturating_add(bytes(&Value::Null))
+    }
+    count(schema.min_items) > 1 && least_bytes(schema) > MAX_BYTES
+}
+
 /// Whether the node has demands that building by its keywords does not meet.
 pub(super) fn needs_search(schema: &Schema) -> bool {
-    !schema.rules.is_empty()
-        || schema.not.is_some()
-        || [&schema.all_of, &schema.any_of, &schema.one_of]
-            .iter()
-            .any(|list| !list.is_empty())
+    !schema.rules.is_empty() || schema.all_branches().next().is_some()
 }
 
 pub(super) fn takes_any_key(schema: &Schema) -> bool {

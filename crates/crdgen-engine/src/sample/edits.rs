@@ -68,6 +68,7 @@ impl<'b, 's> Editor<'b, 's> {
 
     pub(super) fn edits(&mut self, schema: &'s Schema, name: &str, value: &Value) -> Vec<Edit> {
         self.visit(schema, name, Some(value), &Path::root());
+        self.builder.allowance.affords(self.edits.len());
         std::mem::take(&mut self.edits)
     }
 
@@ -77,6 +78,13 @@ impl<'b, 's> Editor<'b, 's> {
     }
 
     fn visit(&mut self, schema: &'s Schema, name: &str, value: Option<&Value>, at: &Path) {
+        if !self
+            .builder
+            .allowance
+            .affords(1 + schema.properties.len() / 8)
+        {
+            return;
+        }
         match value {
             Some(Value::Object(members)) => self.object(schema, members, at),
             Some(Value::Array(items)) => self.list(schema, name, items, at),
@@ -149,7 +157,7 @@ impl<'b, 's> Editor<'b, 's> {
         value: Option<&Value>,
         at: &Path,
     ) {
-        if value.is_some() && (!parent.requires(name) || schema.default.is_some()) {
+        if value.is_some() && (!parent.index().requires(name) || schema.default.is_some()) {
             self.put(at.field(name), None);
         }
         self.visit(schema, name, value, &at.field(name));

@@ -8,7 +8,7 @@ use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::{Input, MatchKind};
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
 use crate::go::pattern;
 
@@ -132,20 +132,26 @@ struct Product {
 impl Product {
     fn new(matching: &[&str], avoiding: Option<&str>) -> Option<Self> {
         let mut classes = HashSet::new();
-        let mut automata = Vec::new();
+        let mut hirs = Vec::new();
         let patterns = matching.iter().map(|&source| (source, true));
         for (source, must_match) in patterns.chain(avoiding.map(|source| (source, false))) {
             let hir = pattern::hir(source).ok()?;
             collect_classes(&hir, &mut classes);
-            automata.push(Automaton::new(&hir, must_match)?);
+            hirs.push((hir, must_match));
         }
+        let alphabet = alphabet(&classes);
+        let letters = ClassUnicode::new(alphabet.iter().map(|&c| ClassUnicodeRange::new(c, c)));
+        let automaton = |(hir, must_match)| {
+            Automaton::new(&pattern::narrowed(&hir, &letters, u32::MAX), must_match)
+        };
+        let mut automata: Vec<_> = hirs.into_iter().map(automaton).collect::<Option<_>>()?;
         let start = automata
             .iter_mut()
             .map(Automaton::start)
             .collect::<Option<Vec<_>>>()?;
         Some(Self {
             automata,
-            alphabet: alphabet(&classes),
+            alphabet,
             numbers: HashMap::from([(start.clone(), 0)]),
             states: vec![start],
             moves: HashMap::new(),

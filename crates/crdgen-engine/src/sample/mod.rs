@@ -4,6 +4,7 @@
 //! edits it, guided by the names and literals that they mention. Every choice is seeded, so the
 //! same schema gives the same object on every machine.
 
+mod allowance;
 mod build;
 mod conjuncts;
 mod edits;
@@ -26,6 +27,7 @@ use crate::model::{Crd, Path, Schema, Step, Type, Version, sorted};
 use crate::validate::{Validator, Verdict, meets};
 use build::{Builder, anything, member};
 
+pub use allowance::{Allowance, weight};
 pub use hints::Hints;
 pub use language::{StringSearch, shortest};
 pub use scalars::scalars;
@@ -51,6 +53,17 @@ impl<'s> Sampler<'s> {
     pub fn keeping_defaults(mut self) -> Self {
         self.builder.keeps_defaults = true;
         self
+    }
+
+    /// Gives up after so many steps in all.
+    #[must_use]
+    pub fn allowing(mut self, steps: usize) -> Self {
+        self.builder.allowance = Allowance::of(steps);
+        self
+    }
+
+    pub fn allowance(&self) -> &Allowance {
+        &self.builder.allowance
     }
 
     /// A small, plausible object with a `spec`, or else the nearest that the search came to one.

@@ -83,7 +83,7 @@ impl Random<'_> {
     fn object(&mut self, schema: &Schema) -> Value {
         let mut members = Map::new();
         for name in schema.required.iter().chain(schema.properties.keys()) {
-            let is_wanted = schema.requires(name) || self.made < ROOM && self.rng.bool();
+            let is_wanted = schema.index().requires(name) || self.made < ROOM && self.rng.bool();
             if is_wanted && !members.contains_key(name) {
                 members.insert(name.clone(), self.value(member(schema, name)));
             }

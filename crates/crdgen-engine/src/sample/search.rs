@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::build::{Builder, bytes};
 use super::edits::Editor;
-use super::{Hints, random, scalars};
+use super::{Hints, random, scalars, weight};
 use crate::model::{Schema, Type};
 
 /// How many small values one search may try. A large one counts as several.
@@ -26,6 +26,9 @@ impl<'s> Builder<'s> {
         hints: &dyn Fn() -> Hints,
         cost: Cost,
     ) -> Result<Value, Value> {
+        if !self.allowance.affords_check(schema, &start) {
+            return Err(start);
+        }
         let least = cost(&start);
         if least == 0 {
             return Ok(start);
@@ -84,6 +87,7 @@ impl<'s> Builder<'s> {
             .iter()
             .take(TRIES)
             .map(|edit| edit.apply(&start))
+            .take_while(|value| self.allowance.affords(weight(value)))
             .collect();
         [start].into_iter().chain(others).collect()
     }
@@ -102,7 +106,10 @@ struct Search<'b, 's> {
 
 impl Search<'_, '_> {
     fn is_over(&self) -> bool {
-        self.least == 0 || self.tries == 0 || self.builder.fuel.get() == 0
+        self.least == 0
+            || self.tries == 0
+            || self.builder.fuel.get() == 0
+            || self.builder.allowance.has_run_out()
     }
 
     /// Keeps `value` if it is the best yet, and says whether it is.
@@ -110,6 +117,9 @@ impl Search<'_, '_> {
         let price = 1 + bytes(value) / BYTES_PER_TRY;
         self.tries = self.tries.saturating_sub(price);
         self.builder.fuel.update(|fuel| fuel.saturating_sub(price));
+        if !self.builder.allowance.affords_check(self.schema, value) {
+            return false;
+        }
         let cost = (self.cost)(value);
         let is_better = cost < self.least;
         if is_better {
@@ -164,7 +174,9 @@ impl Search<'_, '_> {
         while self.least == 0 {
             let edits = self.editor.edits(self.schema, self.name, &self.best);
             let removals = edits.iter().filter(|edit| edit.value.is_none());
-            let mut smaller = removals.map(|edit| edit.apply(&self.best));
+            let mut smaller = removals
+                .map(|edit| edit.apply(&self.best))
+                .take_while(|value| self.builder.allowance.affords_check(self.schema, value));
             match smaller.find(|value| (self.cost)(value) == 0) {
                 Some(value) => self.best = value,
                 None => return,

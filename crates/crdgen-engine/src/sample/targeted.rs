@@ -52,6 +52,12 @@ impl<'s> Sampler<'s> {
     /// A plain value for `path`, and then those that are one edit away, valid or not.
     pub fn variations(&self, path: &Path, hints: &Hints) -> Vec<Value> {
         let (schema, name) = self.node(path.steps());
+        if !self
+            .allowance()
+            .affords(schema.rules.len() + schema.required.len())
+        {
+            return Vec::new();
+        }
         let hints = Hints::of(schema).after(hints);
         (self.builder).neighbours(schema, name, self.start(path.steps()), &hints)
     }
@@ -96,6 +102,11 @@ impl<'s> Sampler<'s> {
         hints: &Hints,
         holds: Holds,
     ) -> Option<Value> {
+        let mut ancestors =
+            (0..path.steps().len()).map(|depth| self.node(&path.steps()[..depth]).0);
+        if ancestors.any(super::build::is_too_large) {
+            return None;
+        }
         for depth in (0..path.steps().len()).rev() {
             let (above, below) = path.steps().split_at(depth);
             let (schema, name) = self.node(above);

@@ -97,9 +97,9 @@ impl Checker {
             self.count(CHARACTERS, length, schema.min_length, schema.max_length, at);
         }
         if let Some(source) = &schema.pattern {
-            match pattern::compile(source) {
-                Ok(pattern) if pattern.is_match(text) => {}
-                Ok(_) => {
+            match pattern::is_match(source, text) {
+                Ok(true) => {}
+                Ok(false) => {
                     let message = format!("{} does not match `{source}`", show(&text.into()));
                     (self.findings).push(Finding::new(ObjectRule::Pattern, at.path(), message));
                 }

@@ -65,7 +65,7 @@ fn identity(value: &Value) -> String {
 }
 
 /// The value with `1` for every `1.0`.
-pub(super) fn whole_numbers(value: &Value) -> Value {
+pub(crate) fn whole_numbers(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(whole_numbers).collect(),
         Value::Object(members) => (members.iter())

@@ -27,6 +27,7 @@ use place::Place;
 use prune_and_default::{Normalizer, Steps};
 use stages::{Subject, check_all};
 
+pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
 pub use stored::Stored;
 pub use verdict::{Verdict, is_from_rule};

@@ -156,7 +156,7 @@ impl Normalizer {
         if !self.steps.default {
             return;
         }
-        for (name, child) in schema.defaulted_fields() {
+        for (name, child) in schema.index().defaulted_fields() {
             if !members.contains_key(name)
                 && let Some(member) = self.filled(child, &at.field(name))
             {

@@ -72,8 +72,15 @@ pub(super) fn check_type(
 
 pub(super) fn check_enum(schema: &Schema, value: &Value, at: &Place) -> Option<Finding> {
     const SHOWN: usize = 12;
+    /// How many cases a misspelling is compared with.
+    const COMPARED: usize = 1000;
     let allowed = &schema.enum_values;
-    if allowed.is_empty() || allowed.iter().any(|case| is_case(value, case)) {
+    let is_listed = match value {
+        Value::String(_) => schema.index().has_case(value),
+        _ if value.is_i64() && schema.index().has_case(value) => true,
+        _ => allowed.iter().any(|case| is_case(value, case)),
+    };
+    if is_listed || allowed.is_empty() {
         return None;
     }
     let mut cases: Vec<_> = allowed.iter().take(SHOWN).map(show).collect();
@@ -82,7 +89,7 @@ pub(super) fn check_enum(schema: &Schema, value: &Value, at: &Place) -> Option<F
     }
     let message = format!("{} is not one of {}", show(value), cases.join(", "));
     let finding = Finding::new(ObjectRule::Enum, at.path(), message);
-    let words = allowed.iter().filter_map(Value::as_str);
+    let words = allowed.iter().take(COMPARED).filter_map(Value::as_str);
     Some(match value.as_str().and_then(|word| nearest(word, words)) {
         Some(word) => finding.with_help(format!("did you mean `{word}`?")),
         None if value.is_null() => {

@@ -2,6 +2,8 @@
 
 mod build;
 mod defaults;
+mod define;
+mod integers;
 mod markers;
 mod root;
 

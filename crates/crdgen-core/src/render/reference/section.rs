@@ -165,7 +165,7 @@ impl<'a, 'c> Sections<'a, 'c> {
             name,
             containers,
             ty,
-            required: owner.requires(name) && schema.default.is_none(),
+            required: owner.index().requires(name) && schema.default.is_none(),
             // The values have a table of their own.
             description: description
                 .strip_suffix(&schema.origin.variant_list())

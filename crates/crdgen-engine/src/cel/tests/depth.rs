@@ -9,7 +9,11 @@ fn assert_every_pass_works(rule: &str) {
     assert!(checked.estimate(&Bounds::default()).cost > 0, "{rule:.80}");
     assert_eq!(evaluate(rule), Ok(true), "{rule:.80}");
     // Parsed programs are cached, so only a copy is dropped here.
-    assert!(checked.program.root.clone().is_like(&checked.program.root));
+    let root = &checked.program.root;
+    assert_eq!(
+        root.clone().descendants().count(),
+        root.descendants().count()
+    );
 }
 
 #[test]

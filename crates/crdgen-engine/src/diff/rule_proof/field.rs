@@ -111,13 +111,13 @@ impl<'s> Field<'s> {
             },
             (None, _) => Presence::Unknown,
             _ if default(old) != default(new)
-                && !(owner.requires(name) && default(old).is_none()) =>
+                && !(owner.index().requires(name) && default(old).is_none()) =>
             {
                 Presence::Unknown
             }
             // To a rule, a null field is absent.
             (Some(old), _) if old.nullable || may_be_dropped => Presence::Maybe(field),
-            (Some(old), _) if owner.requires(name) || old.default.is_some() => {
+            (Some(old), _) if owner.index().requires(name) || old.default.is_some() => {
                 Presence::Always(field)
             }
             _ => Presence::Maybe(field),

@@ -15,6 +15,9 @@ use field::Field;
 
 pub(super) use field::Root;
 
+/// How many of a node's other old rules are tried as premises.
+const PREMISES: usize = 32;
+
 /// Why a rule refuses no old value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Proven {
@@ -22,8 +25,14 @@ pub(super) enum Proven {
     ByOldRule,
 }
 
-/// `new` is the node that has the rule, and `old` what it was.
-pub(super) fn prove(rule: &Rule, old: &Schema, new: &Schema, root: Root) -> Option<Proven> {
+/// `new` is the node that has the rule, and `old` what it was. `replaced` is the likeliest premise.
+pub(super) fn prove(
+    rule: &Rule,
+    replaced: Option<&Rule>,
+    old: &Schema,
+    new: &Schema,
+    root: Root,
+) -> Option<Proven> {
     let goal = cel::parse(&rule.rule).ok()?;
     let is_optional = |rule: &Rule| rule.optional_old_self == Some(true);
     let holds_given = |premise: Option<&Program>| {
@@ -44,13 +53,13 @@ pub(super) fn prove(rule: &Rule, old: &Schema, new: &Schema, root: Root) -> Opti
         return Some(Proven::BySchema);
     }
     // A transition rule says nothing of the writes on which it does not run.
-    let premises = old.rules.iter().filter_map(|other| {
+    let others = replaced.into_iter().chain(old.rules.iter().take(PREMISES));
+    let mut premises = others.filter_map(|other| {
         let program = cel::parse(&other.rule).ok()?;
         let runs_together = goal.uses_old_self && is_optional(other) == is_optional(rule);
         (!program.uses_old_self || runs_together).then_some(program)
     });
-    let premises: Vec<_> = premises.collect();
-    (premises.iter())
-        .any(|premise| holds_given(Some(premise)))
+    premises
+        .any(|premise| holds_given(Some(&premise)))
         .then_some(Proven::ByOldRule)
 }

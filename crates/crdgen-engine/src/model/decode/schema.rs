@@ -61,7 +61,7 @@ impl Decode for Schema {
                     empty_keywords: empty_keywords(members),
                     ..Origin::default()
                 },
-                defaulted: Default::default(),
+                tables: Default::default(),
                 notes: (),
             };
             note_forbidden(members);

@@ -3,7 +3,7 @@
 use super::{Call, lists};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
-use crate::go::pattern::{self, Pattern, PatternError};
+use crate::go::pattern::{self, PatternError};
 use crate::target::Feature;
 
 pub(crate) fn contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
@@ -19,17 +19,20 @@ pub(crate) fn ends_with<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 }
 
 pub(crate) fn matches<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    Ok(pattern(call)?.is_match(call.text(0)?).into())
+    let found = pattern::is_match(call.text(1)?, call.text(0)?);
+    Ok(found.map_err(pattern_fault)?.into())
 }
 
 pub(crate) fn find<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    call.string(pattern(call)?.find_iter(call.text(0)?).next().unwrap_or(""))
+    let found = pattern::find_all(call.text(1)?, call.text(0)?, 1).map_err(pattern_fault)?;
+    call.string(found.first().copied().unwrap_or(""))
 }
 
 pub(crate) fn find_all<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    let pattern = pattern(call)?;
-    let found = pattern.find_iter(call.text(0)?).take(limit(call.int(2)?));
-    found.map(|text| call.string(text)).collect()
+    let found = pattern::find_all(call.text(1)?, call.text(0)?, limit(call.int(2)?));
+    (found.map_err(pattern_fault)?.into_iter())
+        .map(|text| call.string(text))
+        .collect()
 }
 
 pub(crate) fn lower_ascii<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
@@ -60,11 +63,11 @@ pub(crate) fn to_quoted<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     call.string(quote(call.text(0)?))
 }
 
-fn pattern(call: &Call) -> Result<Pattern, Fault> {
-    pattern::compile(call.text(1)?).map_err(|error| match error {
+fn pattern_fault(error: PatternError) -> Fault {
+    match error {
         PatternError::Syntax(error) => Fault::Error(format!("invalid pattern: {error}")),
         PatternError::TooLarge => Fault::Unsupported(error.to_string()),
-    })
+    }
 }
 
 /// A count that is absent or negative sets no limit.

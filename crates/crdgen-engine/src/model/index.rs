@@ -1,0 +1,66 @@
+//! Lookups in a node that cost the same however wide it is.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::SchemaOf;
+
+/// A list of at most this many is searched as it is.
+const SHORT: usize = 32;
+
+/// What [`Index`] keeps with its node.
+#[derive(Debug, Default)]
+pub struct Tables {
+    defaulted: Vec<String>,
+    required: HashSet<String>,
+    cases: HashSet<Value>,
+}
+
+/// See [`SchemaOf::index`].
+pub struct Index<'s, N>(&'s SchemaOf<N>);
+
+impl<N> SchemaOf<N> {
+    /// Its tables are built on first use, so the node must not change afterwards.
+    pub fn index(&self) -> Index<'_, N> {
+        Index(self)
+    }
+}
+
+impl<'s, N> Index<'s, N> {
+    pub fn requires(&self, name: &str) -> bool {
+        match self.0.required.len() {
+            ..=SHORT => self.0.required.iter().any(|required| required == name),
+            _ => self.tables().required.contains(name),
+        }
+    }
+
+    /// Whether `enum` has this very value.
+    pub fn has_case(&self, value: &Value) -> bool {
+        match self.0.enum_values.len() {
+            ..=SHORT => self.0.enum_values.contains(value),
+            _ => self.tables().cases.contains(value),
+        }
+    }
+
+    /// The fields that have a default.
+    pub fn defaulted_fields(self) -> impl Iterator<Item = (&'s String, &'s SchemaOf<N>)> {
+        let names = self.tables().defaulted.iter();
+        names.filter_map(move |name| self.0.properties.get_key_value(name))
+    }
+
+    fn tables(&self) -> &'s Tables {
+        fn if_long<T: Clone>(list: &[T]) -> impl Iterator<Item = T> {
+            list.iter().filter(|_| list.len() > SHORT).cloned()
+        }
+        let schema = self.0;
+        schema.tables.get(|| {
+            let defaulted = (schema.properties.iter()).filter(|(_, field)| field.default.is_some());
+            Box::new(Tables {
+                defaulted: defaulted.map(|(name, _)| name.clone()).collect(),
+                required: if_long(&schema.required).collect(),
+                cases: if_long(&schema.enum_values).collect(),
+            })
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! How much work a search may do. It is counted in steps, not in time, so that every machine
+//! gives the same answer. A step is about one check of one scalar.
+
+use std::cell::Cell;
+
+use serde_json::Value;
+
+use super::build::{anything, member};
+use crate::model::Schema;
+
+const STEPS_PER_OBJECT: usize = 6;
+const STEPS_PER_RULE: usize = 10;
+const STEPS_PER_PATTERN: usize = 10;
+const BYTES_PER_STEP: usize = 64;
+
+pub struct Allowance {
+    limit: usize,
+    spent: Cell<usize>,
+    has_run_out: Cell<bool>,
+}
+
+impl Allowance {
+    pub(super) fn of(limit: usize) -> Self {
+        Self {
+            limit,
+            spent: Cell::new(0),
+            has_run_out: Cell::new(false),
+        }
+    }
+
+    /// Pays for work ahead, unless it is more than is left. Then all later work is refused too.
+    pub fn affords(&self, steps: usize) -> bool {
+        if self.spent().saturating_add(steps) > self.limit {
+            self.has_run_out.set(true);
+        }
+        if !self.has_run_out() {
+            self.spent.set(self.spent().saturating_add(steps));
+        }
+        !self.has_run_out()
+    }
+
+    /// Pays for validating `value`.
+    pub fn affords_check(&self, schema: &Schema, value: &Value) -> bool {
+        !self.has_run_out() && self.affords(steps_to_check(schema, value))
+    }
+
+    /// Pays for a copy of `schema`.
+    pub fn affords_copy(&self, schema: &Schema) -> bool {
+        self.affords(STEPS_PER_OBJECT + schema.rules.len() + schema.enum_values.len())
+            && schema.children().all(|(_, child)| self.affords_copy(child))
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent.get()
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.has_run_out.get()
+    }
+}
+
+/// The steps that it takes to build or copy `value`, which also measure its memory.
+pub fn weight(value: &Value) -> usize {
+    steps_to_check(anything(), value)
+}
+
+fn steps_to_check(schema: &Schema, value: &Value) -> usize {
+    let inside = match value {
+        Value::String(text) => text.len() / BYTES_PER_STEP,
+        Value::Array(items) => {
+            let schema = schema.items.as_deref().unwrap_or(anything());
+            items.iter().map(|item| steps_to_check(schema, item)).sum()
+        }
+        Value::Object(members) => {
+            let each = |(name, value): (&String, _)| steps_to_check(member(schema, name), value);
+            STEPS_PER_OBJECT + members.iter().map(each).sum::<usize>()
+        }
+        _ => 0,
+    };
+    let branches = schema
+        .all_branches()
+        .map(|branch| steps_to_check(branch, value));
+    1 + inside
+        + branches.sum::<usize>()
+        + schema.required.len()
+        + schema.rules.len() * STEPS_PER_RULE
+        + usize::from(schema.pattern.is_some()) * STEPS_PER_PATTERN
+}

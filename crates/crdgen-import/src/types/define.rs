@@ -1,0 +1,281 @@
+//! Defines a struct or an enum for a node: its fields, variants and markers.
+
+use crdgen_core::__private::{Form, OF_THE_USE, Shape, string_values};
+use crdgen_engine::model::{Additional, Schema};
+use serde_json::{Value, json};
+
+use super::build::{Typed, Types};
+use super::markers::{KEEPS_UNKNOWN, Keywords, Position, markers};
+use super::{Body, Definition, Field, Marker, Presence, Ty, TypeId};
+use crate::syntax::identifier;
+
+impl<'c> Types<'c> {
+    /// Defines the struct or enum of a node below a root, unless one of its shape has been.
+    pub(super) fn define(&mut self, schema: &'c Schema) -> Option<Shape> {
+        let shape = self.shapes.get(schema)?;
+        if !self.definitions.contains_key(&TypeId::Shape(shape)) {
+            let mut wanted = schema.own_keywords();
+            wanted
+                .retain(|keyword, _| keyword != "type" && !OF_THE_USE.contains(&keyword.as_str()));
+            wanted.extend(self.common[&shape].clone());
+            let definition = match string_values(schema).as_slice() {
+                [] => self.object(schema, Some(shape), wanted),
+                values => self.values(schema, values, wanted),
+            };
+            self.definitions.insert(TypeId::Shape(shape), definition);
+        }
+        Some(shape)
+    }
+
+    fn values(
+        &self,
+        schema: &'c Schema,
+        values: &[&'c str],
+        mut wanted: Keywords,
+    ) -> Definition<'c> {
+        let is_plain = |branch: &Schema| {
+            branch.own_keywords().len() == 1
+                && branch.enum_values == json!(values).as_array().cloned().unwrap_or_default()
+        };
+        if schema.enum_values.is_empty() && schema.any_of.iter().all(is_plain) {
+            wanted.remove("anyOf");
+        } else if self.form != Form::Exact
+            || schema.nullable
+            || wanted.get("enum") == Some(&json!(values))
+        {
+            wanted.remove("enum");
+        }
+        Definition {
+            schema,
+            markers: markers(schema, wanted, Position::Elsewhere),
+            body: Body::Values(
+                identifier::variant_names(values)
+                    .into_iter()
+                    .zip(values.iter().copied())
+                    .collect(),
+            ),
+            has_default: false,
+        }
+    }
+
+    /// A root has no `shape`.
+    pub(super) fn object(
+        &mut self,
+        schema: &'c Schema,
+        shape: Option<Shape>,
+        mut wanted: Keywords,
+    ) -> Definition<'c> {
+        let is_root_meta =
+            |name: &str| shape.is_none() && super::root::COMMON_FIELDS.contains(&name);
+        let mut names = Vec::from_iter(
+            schema
+                .properties
+                .keys()
+                .map(String::as_str)
+                .filter(|name| !is_root_meta(name)),
+        );
+        if schema
+            .required
+            .iter()
+            .all(|name| names.contains(&name.as_str()))
+        {
+            wanted.remove("required");
+        }
+        let union = shape.and_then(|shape| Some((shape, self.union(schema)?)));
+        let mut flattened = None;
+        if let Some((shape, mut union)) = union {
+            wanted.remove("oneOf");
+            names.retain(|name| {
+                !union
+                    .body
+                    .fields()
+                    .iter()
+                    .any(|variant| variant.name == *name)
+            });
+            if names.is_empty() {
+                union
+                    .markers
+                    .extend(markers(schema, wanted, Position::Elsewhere));
+                return union;
+            }
+            let on_variants = std::mem::take(&mut union.markers);
+            self.definitions.insert(TypeId::Choice(shape), union);
+            flattened = Some((TypeId::Choice(shape), on_variants));
+        }
+        let is_open = schema.preserve_unknown_fields
+            || schema.embedded_resource
+            || schema.additional_properties.is_some()
+                && schema.additional_properties != Some(Additional::Allowed(false));
+        let taken: &[_] = if shape.is_none() {
+            &["api_version", "kind", "metadata"]
+        } else {
+            &[]
+        };
+        let identifiers =
+            identifier::snake_names(&[&names[..], &["choice", "other_fields"]].concat(), taken);
+        let mut fields = Vec::from_iter(
+            names
+                .iter()
+                .zip(&identifiers)
+                .map(|(name, identifier)| self.field(schema, name, identifier.clone())),
+        );
+        let extra = |nth: usize, description, ty, presence| Field {
+            identifier: identifiers[names.len() + nth].clone(),
+            name: "",
+            description: Some(description),
+            ty,
+            presence,
+            markers: Vec::new(),
+        };
+        if is_open {
+            if wanted.remove(KEEPS_UNKNOWN).is_none() {
+                wanted.insert(KEEPS_UNKNOWN.to_owned(), Value::Null);
+            }
+            fields.push(extra(
+                1,
+                "The fields that the schema does not name.",
+                Ty::Map(Ty::Value.into()),
+                Presence::Others,
+            ));
+        }
+        let mut markers = markers(schema, wanted, Position::Elsewhere);
+        if let Some((id, on_variants)) = flattened {
+            fields.push(extra(
+                0,
+                "The one of its other fields that is set.",
+                Ty::Defined(id),
+                Presence::Flattened,
+            ));
+            markers.extend(on_variants);
+        }
+        let has_default = fields.iter().all(|field| {
+            matches!(field.presence, Presence::Default(_)) || self.has_default(&field.ty)
+        });
+        Definition {
+            schema,
+            markers,
+            body: Body::Struct(fields),
+            has_default,
+        }
+    }
+
+    /// The enum for a `oneOf` that asks for one of some fields, and says nothing else. A client
+    /// keeps the fields, since a newer server may have another.
+    fn union(&mut self, schema: &'c Schema) -> Option<Definition<'c>> {
+        let is_open = schema.preserve_unknown_fields
+            || schema.embedded_resource
+            || schema.additional_properties.is_some();
+        if self.form == Form::Client || schema.one_of.len() < 2 || is_open {
+            return None;
+        }
+        let mut names = Vec::new();
+        for branch in &schema.one_of {
+            let [name] = branch.required.as_slice() else {
+                return None;
+            };
+            let field = schema.properties.get(name)?;
+            let only_requires = *branch
+                == Schema {
+                    required: vec![name.clone()],
+                    ..Schema::default()
+                };
+            if !only_requires
+                || field.nullable
+                || field.default.is_some()
+                || schema.index().requires(name)
+                || names.contains(&name.as_str())
+            {
+                return None;
+            }
+            names.push(name.as_str());
+        }
+        let (mut variants, mut on_variants) = (Vec::new(), Vec::new());
+        for (name, identifier) in names.iter().copied().zip(identifier::variant_names(&names)) {
+            let field = &schema.properties[name];
+            let Typed { ty, wanted, inner } = self.typed(field, name, &[]);
+            // `At` comes too late to leave an addition out.
+            if matches!(ty.innermost(), Ty::Kubernetes(embedding) if embedding.lacks_list_types) {
+                return None;
+            }
+            let all = markers(field, wanted, Position::Elsewhere)
+                .into_iter()
+                .chain(inner);
+            on_variants.extend(all.map(|marker| super::root::at(name, marker)));
+            variants.push(Field {
+                identifier,
+                name,
+                description: field.description.as_deref(),
+                ty,
+                presence: Presence::Required,
+                markers: Vec::new(),
+            });
+        }
+        Some(Definition {
+            schema,
+            markers: on_variants,
+            body: Body::Union(variants),
+            has_default: false,
+        })
+    }
+
+    fn field(&mut self, owner: &'c Schema, name: &'c str, identifier: String) -> Field<'c> {
+        let schema = &owner.properties[name];
+        // The server keeps all of an embedded object's metadata, whatever the schema names.
+        let Typed {
+            mut ty,
+            mut wanted,
+            inner,
+        } = match owner.embedded_resource && name == "metadata" {
+            true => self.opaque(schema),
+            false => self.typed(schema, name, &[]),
+        };
+        let is_plain = matches!(ty, Ty::String | Ty::Integer(_) | Ty::Float | Ty::List(_));
+        let optional = Ty::Option(ty.clone().into());
+        let is_null_apart = schema.nullable && !matches!(ty, Ty::Value);
+        let mut is_filled = false;
+        let default = wanted.get("default").and_then(|value| {
+            self.literal(
+                if is_null_apart { &optional } else { &ty },
+                value,
+                &mut is_filled,
+            )
+        });
+        let presence = match default {
+            Some(literal) => Presence::Default(literal),
+            None if owner.index().requires(name) => Presence::Required,
+            None => Presence::Optional,
+        };
+        // Filled, it means the same to the server.
+        if matches!(presence, Presence::Default(_)) && !(is_filled && self.form == Form::Exact) {
+            wanted.remove("default");
+        }
+        if is_null_apart && !matches!(presence, Presence::Optional) {
+            wanted.remove("nullable");
+        }
+        let needs_marker = owner.index().requires(name)
+            && (is_null_apart || matches!(presence, Presence::Default(_)));
+        if is_null_apart || matches!(presence, Presence::Optional) {
+            ty = optional;
+        }
+        self.keep_enum_beside_null(schema, &mut wanted);
+        let mut all = Vec::from_iter(needs_marker.then(|| Marker::named("Required")));
+        all.extend(markers(
+            schema,
+            wanted,
+            if is_plain {
+                Position::PlainField
+            } else {
+                Position::Elsewhere
+            },
+        ));
+        all.extend(inner);
+        Field {
+            identifier,
+            name,
+            description: schema.description.as_deref(),
+            ty,
+            presence,
+            markers: all,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Searches and proofs are bounded, and what they cannot decide is left for review.
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::common::{Sandbox, widget, widgets};
+
+fn changes(old: Value, new: Value) -> Vec<Value> {
+    let sandbox = Sandbox::new()
+        .file("old", widgets(old).to_string())
+        .file("new", widgets(new).to_string());
+    let report = sandbox
+        .run(&["diff", "old", "new", "-o=json"])
+        .exits(1)
+        .json();
+    report["changes"].as_array().unwrap().clone()
+}
+
+fn count(changes: &[Value], severity: &str) -> usize {
+    changes
+        .iter()
+        .filter(|change| change["severity"] == severity)
+        .count()
+}
+
+fn wide(size: usize, field: Value) -> Value {
+    let names: Vec<_> = (0..size).map(|index| format!("field{index}")).collect();
+    let fields: Value = names.iter().map(|name| (name, field.clone())).collect();
+    json!({"type": "object", "properties": fields, "required": names})
+}
+
+#[test]
+fn changes_past_the_budget_are_for_review_and_say_why() {
+    let schema = |maximum: i32| wide(500, json!({"type": "integer", "maximum": maximum}));
+    let changes = changes(schema(9), schema(8));
+    assert_eq!(
+        (count(&changes, "breaking"), count(&changes, "review")),
+        (100, 400)
+    );
+    assert_has(
+        changes[499]["message"].as_str().unwrap(),
+        &["the search for a witness reached its limit"],
+    );
+}
+
+#[test]
+fn branches_within_branches_are_proved_or_refuted() {
+    let schema = |maximum: i32| {
+        let wrap = |inner, at: i32| json!({"anyOf": [inner, {"minimum": at, "maximum": at}]});
+        let mut schema = (1000..1030).fold(json!({"maximum": maximum}), wrap);
+        schema["type"] = json!("integer");
+        schema
+    };
+    assert_eq!(changes(schema(8), schema(9))[0]["severity"], "compatible");
+    assert_eq!(changes(schema(9), schema(8))[0]["witness"]["spec"], 9);
+}
+
+#[test]
+fn a_witness_that_no_server_could_store_is_not_built() {
+    let schema = |depth: usize, maximum: i32| {
+        let wrap = |inner, _| json!({"type": "array", "items": inner, "minItems": 2});
+        (0..depth).fold(json!({"type": "integer", "maximum": maximum}), wrap)
+    };
+    assert_eq!(
+        changes(schema(4, 9), schema(4, 8))[0]["severity"],
+        "breaking"
+    );
+    assert_eq!(
+        changes(schema(40, 9), schema(40, 8))[0]["severity"],
+        "review"
+    );
+}
+
+#[test]
+fn each_of_many_changed_rules_is_paired_with_the_one_it_replaces() {
+    let schema = |margin: usize| {
+        let rule = |index| json!({"rule": format!("self.field{index} > 0 || self.field{index} < -{margin}")});
+        let mut schema = wide(60, json!({"type": "integer"}));
+        schema["x-kubernetes-validations"] = (0..60).map(rule).collect();
+        schema
+    };
+    let changes = changes(schema(5), schema(6));
+    assert_eq!(changes.len(), 60);
+    for change in changes {
+        assert_eq!(
+            change["old"].as_str().unwrap().replace("-5", "-6"),
+            change["new"]
+        );
+    }
+}
+
+#[test]
+fn a_long_enum_and_a_wide_object_are_checked_like_small_ones() {
+    let cases: Vec<_> = (0..100).map(|index| format!("zone-{index}")).collect();
+    let crd = widgets(wide(300, json!({"type": "string", "enum": cases})));
+    let sandbox = Sandbox::new().file("crd", crd.to_string());
+    let object = widget(json!({"field1": "zone-99", "field2": "zone-100", "field299x": "zone-1"}));
+    let report = sandbox
+        .pipe(&["validate", "-", "--crds=crd"], object.to_string())
+        .exits(1)
+        .stdout;
+    assert_has(&report, &["did you mean `field299`?", "is not one of"]);
+    assert_eq!(report.matches("error[enum]").count(), 1);
+}
