@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 /// Lints a CRD with this schema for `spec`, and validates each value as an update.
 pub fn check(spec: Value, values: &[Value]) {
     let root = json!({"type": "object", "properties": {"spec": spec}});
-    let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}});
+    let version =
+        json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}});
     let crd = json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",

@@ -4,5 +4,8 @@
 use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|pattern: &str| {
-    crdgen_fuzz::check(json!({"type": "string", "pattern": pattern}), &[json!("a1"), json!("é")]);
+    crdgen_fuzz::check(
+        json!({"type": "string", "pattern": pattern}),
+        &[json!("a1"), json!("é")],
+    );
 });

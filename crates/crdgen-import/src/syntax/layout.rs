@@ -28,8 +28,7 @@ pub(crate) fn attribute(name: &str, arguments: &[String], depth: usize) -> Strin
     }
     let (joined, close) = (arguments.join(", "), ")".repeat(name.split('(').count()));
     let line = format!("#[{name}({joined}{close}]\n");
-    let width = joined.len() + name.split_once('(').map_or(0, |(_, inner)| inner.len() + 2);
-    let is_short = arguments.len() == 1 || width <= ATTRIBUTE_WIDTH;
+    let is_short = arguments.len() == 1 || joined.len() <= ATTRIBUTE_WIDTH;
     match is_short && depth * INDENT.len() + line.len() <= MAX_WIDTH + 1 {
         true => line,
         false => format!("#[{name}(\n{}{close}]\n", indented(&arguments.join(",\n"))),

@@ -83,7 +83,14 @@ impl Source<'_, '_> {
         } else {
             ""
         };
-        format!("{about}{derive}{attributes}#[serde(transparent)]\n{skip}{line}")
+        let (remote, optional) = match is_optional_spec {
+            true => (
+                r#", remote = "Self""#,
+                format!("\noptional_spec!({name});\n"),
+            ),
+            false => ("", String::new()),
+        };
+        format!("{about}{derive}{attributes}#[serde(transparent{remote})]\n{skip}{line}{optional}")
     }
 
     fn written(
