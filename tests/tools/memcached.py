@@ -2,7 +2,7 @@
 import os
 
 from client import Client
-from client.api.kubedb_com_v1alpha2 import (
+from client.api.kubedb_com_v_1_alpha_2 import (
     create_kubedb_com_v1_alpha_2_namespaced_memcached as create,
     delete_kubedb_com_v1_alpha_2_namespaced_memcached as delete,
     list_kubedb_com_v1_alpha_2_namespaced_memcached as list_all,
