@@ -31,8 +31,9 @@ jobs:
       - run: .ci/dist ${{ matrix.target }}
       - name: The archive's binary runs
         run: |
-          tar -xzf target/dist/crdgen-*.tar.gz
-          ./crdgen-*/crdgen lint generated/crds
+          mkdir unpacked
+          tar -xzf target/dist/crdgen-*.tar.gz -C unpacked --strip-components 1
+          unpacked/crdgen lint generated/crds
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
