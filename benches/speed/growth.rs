@@ -8,7 +8,7 @@ use crate::measure::{Job, tenfold};
 /// The schema of `spec` for a size, and for 0 on the old side or 1 on the new.
 type Shape = fn(usize, usize) -> Value;
 
-const SHAPES: [(&str, usize, Shape); 9] = [
+const SHAPES: [(&str, usize, Shape); 10] = [
     ("required fields that each change", 1000, |size, step| {
         required(record(
             size,
@@ -25,6 +25,13 @@ const SHAPES: [(&str, usize, Shape); 9] = [
             size,
             |index| json!({"type": "string", "pattern": pattern(index)}),
         ))
+    }),
+    ("patterns with a million states", 3, |size, step| {
+        let pattern = |index| format!("^(a|b)*a(a|b){{{}}}(x{index})?$", 20 + step);
+        record(
+            size,
+            |index| json!({"type": "string", "pattern": pattern(index)}),
+        )
     }),
     ("levels of `anyOf`", 12, |size, step| {
         let wrap = |inner, level| json!({"anyOf": [inner, {"minimum": 1000 + level, "maximum": 1000 + level}]});

@@ -8,13 +8,21 @@ use std::time::Instant;
 use crate::measure::median;
 
 const EDITS: usize = 7;
+const GUIDE: &str = include_str!("../../docs/getting-started.md");
+const CORE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
 
-const DEPENDENCIES: &str = r#"
+const MANIFEST: &str = r#"
+[package]
+name = "cache-operator"
+edition = "2024"
+
+[dependencies]
 kube = { version = "5", default-features = false, features = ["derive"] }
 k8s-openapi = { version = "0.29", features = ["latest", "schemars"] }
 schemars = "1"
 serde = { version = "1", features = ["derive"] }
 serde_json = "1"
+serde_yaml = "0.9"
 "#;
 
 const TYPES: &str = r#"
@@ -23,33 +31,69 @@ const TYPES: &str = r#"
 pub struct AppSpec { pod: k8s_openapi::api::core::v1::PodSpec, FIELD: i32 }
 "#;
 
+const WITH_CRDGEN: &str = "
+fn main() -> std::process::ExitCode { crdgen::run(crdgen::registry![cache_operator::App]) }
+";
+
+const WITH_KUBE: &str = r#"
+use kube::CustomResourceExt;
+fn main() { print!("{}", serde_yaml::to_string(&cache_operator::App::crd()).unwrap()) }
+"#;
+
 struct Operator {
     folder: PathBuf,
-    main: &'static str,
+    /// The flag of `cargo run` that picks the generator.
+    generator: &'static str,
 }
 
 impl Operator {
     /// The crates stay in `target/`, so only the first run builds their dependencies.
-    fn new(name: &str, dependency: &str, main: &'static str) -> Self {
+    fn new(name: &str, generator: &'static str, files: &[(&str, &str)]) -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::create_dir_all(folder.join("src")).unwrap();
-        let manifest = format!(
-            "[package]\nname = \"{name}\"\nedition = \"2024\"\n[workspace]\n[dependencies]{DEPENDENCIES}{dependency}\n"
-        );
-        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        Self { folder, main }
+        for (path, text) in files {
+            let path = folder.join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self { folder, generator }
+    }
+
+    fn as_the_guide_says() -> Self {
+        let toml = |index| {
+            let block = GUIDE.split("```toml\n").nth(index + 1_usize).unwrap();
+            block.split_once("```").unwrap().0
+        };
+        let generator = toml(1)
+            .replace(
+                r#"git = "<the URL of this repository>""#,
+                &format!("path = {CORE:?}"),
+            )
+            .replace("<the operator's>", "5");
+        let files = [
+            ("Cargo.toml", &*format!("{MANIFEST}{}", toml(0))),
+            ("crdgen/Cargo.toml", &generator),
+            ("crdgen/src/main.rs", WITH_CRDGEN),
+        ];
+        Self::new("with-crdgen", "--package=crdgen", &files)
+    }
+
+    fn with_kube_alone() -> Self {
+        let files = [
+            ("Cargo.toml", &*format!("{MANIFEST}[workspace]\n")),
+            ("src/bin/crdgen.rs", WITH_KUBE),
+        ];
+        Self::new("with-kube", "--bin=crdgen", &files)
     }
 
     /// Milliseconds from the edit to the CRD.
     fn edit(&self, number: usize) -> f64 {
-        fs::write(
-            self.folder.join("src/main.rs"),
-            TYPES.replace("FIELD", &format!("field{number}")) + self.main,
-        )
-        .unwrap();
+        let types = TYPES.replace("FIELD", &format!("field{number}"));
+        fs::write(self.folder.join("src/lib.rs"), types).unwrap();
         let mut cargo = Command::new(env!("CARGO"));
         cargo
-            .args(["run", "--quiet", "--target-dir=../operators", "--", "emit"])
+            .args(["run", "--quiet", "--target-dir=target", self.generator])
+            .args(["--", "emit"])
             .current_dir(&self.folder)
             .stdout(Stdio::null());
         let start = Instant::now();
@@ -59,22 +103,7 @@ impl Operator {
 }
 
 pub(crate) fn compare() {
-    let dependency = format!(
-        r#"crdgen = {{ package = "crdgen-core", path = {:?}, features = ["cli"] }}"#,
-        concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core")
-    );
-    let operators = [
-        Operator::new(
-            "with-crdgen",
-            &dependency,
-            "fn main() -> std::process::ExitCode { crdgen::run(crdgen::registry![App]) }",
-        ),
-        Operator::new(
-            "with-kube",
-            r#"serde_yaml = "0.9""#,
-            r#"fn main() { print!("{}", serde_yaml::to_string(&<App as kube::CustomResourceExt>::crd()).unwrap()) }"#,
-        ),
-    ];
+    let operators = [Operator::as_the_guide_says(), Operator::with_kube_alone()];
     let runs: Vec<_> = (0..=EDITS)
         .map(|number| operators.each_ref().map(|operator| operator.edit(number)))
         .collect();

@@ -72,6 +72,32 @@ fn a_witness_that_no_server_could_store_is_not_built() {
 }
 
 #[test]
+fn patterns_with_a_million_states_are_never_called_compatible() {
+    let schema =
+        |tail: usize| json!({"type": "string", "pattern": format!("^(a|b)*a(a|b){{{tail}}}$")});
+    assert_eq!(changes(schema(3), schema(4))[0]["witness"]["spec"], "aaaa");
+    let change = &changes(schema(20), schema(21))[0];
+    assert_eq!(change["rule"], "pattern-changed");
+    assert_ne!(change["severity"], "compatible");
+}
+
+#[test]
+fn a_rule_that_loops_twice_over_one_list_is_proved_or_refuted() {
+    let schema = |rule: &str| {
+        let item = json!({"type": "integer", "minimum": 0, "maximum": 9});
+        json!({"type": "array", "maxItems": 4, "items": item, "x-kubernetes-validations": [{"rule": rule}]})
+    };
+    let unique = schema("self.all(a, self.exists_one(b, a == b))");
+    let same = schema("self.all(a, self.all(b, a == b))");
+    let same_or_zero = schema("self.all(a, self.all(b, a == b || b == 0))");
+    let severity =
+        |old: &Value, new: &Value| changes(old.clone(), new.clone())[0]["severity"].clone();
+    assert_eq!(severity(&same, &same_or_zero), "compatible");
+    assert_eq!(severity(&same, &unique), "breaking");
+    assert_eq!(severity(&unique, &same), "breaking");
+}
+
+#[test]
 fn each_of_many_changed_rules_is_paired_with_the_one_it_replaces() {
     let schema = |margin: usize| {
         let rule = |index| json!({"rule": format!("self.field{index} > 0 || self.field{index} < -{margin}")});

@@ -9,7 +9,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod adoption;
 /// A registry of a `Widget` whose spec has these fields.
 macro_rules! spec {
     ($($field:tt)+) => {{
@@ -19,13 +18,20 @@ macro_rules! spec {
     }};
 }
 
+/// Derives what every probed type needs.
+macro_rules! types {
+    ($($item:item)+) => { $(#[derive(Serialize, Deserialize, JsonSchema, Clone, Debug, PartialEq)] $item)+ };
+}
+
 mod admission;
+mod adoption;
 mod apis;
 mod budgets;
 mod change_kinds;
 mod channels;
 mod compatible;
 mod conditions;
+mod defaults;
 mod descriptions;
 mod diff;
 mod docs;
@@ -35,6 +41,7 @@ mod explain;
 mod formats;
 mod fuzz;
 mod generate;
+mod hand_written;
 mod import;
 mod kubernetes;
 mod library;

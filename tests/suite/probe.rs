@@ -1,12 +1,11 @@
 //! What serde itself says of a type, where schemars is wrong or silent.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crdgen::{Options, Registry, marker};
+use crdgen::{Options, marker};
 use k8s_openapi::api::core::v1::{Container, Secret};
-use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use kube::CustomResource;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
@@ -15,17 +14,12 @@ use serde_json::{Value, json};
 
 use crate::common::types::{Widget, probed};
 use crate::common::widget;
-use crate::{assert_has, findings, spec};
-
-/// Derives what every probed type needs.
-macro_rules! types {
-    ($($item:item)+) => { $(#[derive(Serialize, Deserialize, JsonSchema, Clone, Debug, PartialEq)] $item)+ };
-}
+use crate::{assert_has, findings, only_finding, spec};
 
 /// Holds a type to the round-trip guarantee, with no warning: the server stores each of `valid` so
 /// that it reads the same, and none of `invalid` so that it cannot be read.
 #[track_caller]
-fn assert_exact<T: JsonSchema + Serialize + DeserializeOwned + PartialEq>(
+pub(crate) fn assert_exact<T: JsonSchema + Serialize + DeserializeOwned + PartialEq>(
     valid: Value,
     invalid: Value,
 ) {
@@ -53,14 +47,6 @@ fn assert_exact<T: JsonSchema + Serialize + DeserializeOwned + PartialEq>(
             "{spec} is stored"
         );
     }
-}
-
-/// The one finding, as text.
-#[track_caller]
-fn warning(registry: &Registry) -> String {
-    let findings = registry.findings();
-    assert_eq!(findings.len(), 1, "{findings:#?}");
-    findings[0].to_string()
 }
 
 fn as_it_is<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -260,7 +246,7 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
         struct Allowed { #[schemars(transform = marker::Allow("loose-schema"))] name: Name }
     }
     assert_has(
-        &warning(&probed::<Named>()),
+        &only_finding(&probed::<Named>()),
         &[
             "loose-schema",
             "(Named.name)",
@@ -269,7 +255,7 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
         ],
     );
     assert_has(
-        &warning(&probed::<Keyed>()),
+        &only_finding(&probed::<Keyed>()),
         &[
             "(Keyed.hosts)",
             r#"`{"key":1}`"#,
@@ -318,7 +304,7 @@ fn a_schema_that_is_not_the_wire_format_is_a_warning() {
     let hidden = probed::<Hidden>().findings();
     assert_has(&format!("{hidden:?}"), &["missing field `secret`"]);
     assert_has(
-        &warning(&probed::<Skipping>()),
+        &only_finding(&probed::<Skipping>()),
         &["unreadable-output", "(Skipping.note)", "#[serde(default)]"],
     );
 }
@@ -347,7 +333,7 @@ fn a_panic_is_a_finding_and_a_field_can_be_left_alone() {
         }
     }
     assert_has(
-        &warning(&probed::<Spec>()),
+        &only_finding(&probed::<Spec>()),
         &["serde-panic", "(Spec.letter)", r#"`""`"#, "no letter"],
     );
     assert_eq!(READS.load(Ordering::Relaxed), 0);
@@ -383,7 +369,7 @@ fn under_like_kube_the_probe_only_warns() {
     }
     let registry = crdgen::registry![Job].like_kube();
     assert_has(
-        &warning(&registry),
+        &only_finding(&registry),
         &[
             "(JobSpec.every)",
             "`Duration` cannot read it",
@@ -393,144 +379,6 @@ fn under_like_kube_the_probe_only_warns() {
     assert_eq!(
         spec(&registry)["properties"]["every"],
         json!({"type": "string"})
-    );
-}
-
-#[test]
-fn code_that_expects_types_in_place_works_as_it_does_with_kube() {
-    #[derive(Serialize, Deserialize, PartialEq)]
-    struct One<T>(Vec<T>);
-    impl<T: JsonSchema> JsonSchema for One<T> {
-        fn schema_name() -> std::borrow::Cow<'static, str> {
-            "One".into()
-        }
-
-        fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-            json_schema!({"type": "array", "maxItems": 1, "items": generator.subschema_for::<T>()})
-        }
-    }
-    fn shorten(schema: &mut Schema) {
-        if let Some(name) = schema.pointer_mut("/properties/name") {
-            name["maxLength"] = 3.into();
-        }
-    }
-    fn shortened(generator: &mut SchemaGenerator) -> Schema {
-        let mut schema = generator.subschema_for::<Container>();
-        schema.get_mut("properties").unwrap()["name"]["maxLength"] = 3.into();
-        schema
-    }
-    #[derive(Serialize, Deserialize, JsonSchema, PartialEq)]
-    struct Generic {
-        sizes: One<Quantity>,
-        names: One<String>,
-    }
-    types! {
-        struct Transformed { #[schemars(transform = shorten)] sidecar: Option<Container> }
-        struct Edited { #[schemars(schema_with = "shortened")] sidecar: Container }
-    }
-    assert_exact::<Generic>(
-        json!([{"sizes": ["1Gi"], "names": ["a"]}]),
-        json!([{"sizes": [], "names": [1]}]),
-    );
-    let [transformed, edited] = [probed::<Transformed>(), probed::<Edited>()]
-        .map(|registry| spec(&registry)["properties"]["sidecar"].take());
-    assert_eq!(
-        [
-            &transformed["properties"]["name"]["maxLength"],
-            &edited["properties"]["name"]["maxLength"]
-        ],
-        [3, 3]
-    );
-    assert_eq!(
-        transformed["properties"]["env"]["x-kubernetes-list-type"],
-        "map"
-    );
-}
-
-#[test]
-fn a_hand_written_root_keeps_its_limit_on_the_name() {
-    #[derive(CustomResource, Serialize, Deserialize, Clone, Debug)]
-    #[kube(group = "example.com", version = "v1", kind = "Job", schema = "manual")]
-    struct JobSpec {}
-    impl JsonSchema for Job {
-        fn schema_name() -> std::borrow::Cow<'static, str> {
-            "Job".into()
-        }
-
-        fn json_schema(_: &mut SchemaGenerator) -> Schema {
-            let metadata = json!({"type": "object", "properties": {"name": {"type": "string", "maxLength": 3}}});
-            json_schema!({"type": "object", "required": ["spec"], "properties": {"metadata": metadata, "spec": {"type": "object"}}})
-        }
-    }
-    let crds = crdgen::registry![Job].build().unwrap();
-    assert!(crds.validate(&Job::new("abc", JobSpec {})).is_accepted());
-    assert_eq!(
-        crds.validate(&Job::new("abcd", JobSpec {})).findings()[0].rule(),
-        "max-length"
-    );
-}
-
-#[test]
-fn defaults_are_short_acceptable_and_the_same_on_every_run() {
-    fn load() -> f32 {
-        0.7
-    }
-    fn seconds() -> u64 {
-        std::time::UNIX_EPOCH.elapsed().unwrap().as_secs()
-    }
-    fn tomorrow() -> u64 {
-        seconds() + 86_400
-    }
-    fn verbs() -> Verbs {
-        Verbs {
-            set: ["watch", "get", "list"].map(String::from).into(),
-            list: vec![2, 1],
-        }
-    }
-    #[derive(Serialize, Deserialize, JsonSchema, Default)]
-    struct Disk {
-        size: Quantity,
-    }
-    types! { struct Verbs { set: HashSet<String>, list: Vec<u8> } }
-    #[derive(Serialize, Deserialize, JsonSchema)]
-    struct Spec {
-        #[serde(default = "load")]
-        load: f32,
-        #[serde(default)]
-        disk: Disk,
-        #[serde(default = "seconds")]
-        since: u64,
-        #[serde(default = "tomorrow")]
-        until: u64,
-        #[serde(default = "verbs")]
-        verbs: Verbs,
-    }
-    let fields = spec(&probed::<Spec>())["properties"].take();
-    let defaults = ["load", "disk", "since", "until", "verbs"].map(|name| &fields[name]["default"]);
-    assert_eq!(
-        json!(defaults),
-        json!([0.7, null, null, null, {"set": ["get", "list", "watch"], "list": [2, 1]}])
-    );
-}
-
-#[test]
-fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
-    types! {
-        struct Spec {
-            #[serde(default)] #[schemars(range(min = 1))] workers: i64,
-            #[serde(default)] #[schemars(length(min = 1))] zones: Vec<String>,
-            #[serde(default)] size: Quantity,
-        }
-    }
-    let mut found = findings(&probed::<Spec>());
-    // The probe sees the same fault from serde's side.
-    found.retain(|finding| !finding.starts_with("lost-value"));
-    assert_eq!(
-        found,
-        [
-            "invalid-default .spec.workers",
-            "invalid-default .spec.zones"
-        ]
     );
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::validate::Stored;
+use crdgen_engine::validate::{Stored, StoredObject};
 use crdgen_engine::{Finding, Severity, threads};
 
 use super::{Outcome, eprint, input, print, print_styled, progress, server};
@@ -96,7 +96,8 @@ impl Args {
             || Loaded::from(input::read(&crd_paths)),
             || Tree::load(&self.files, exclusions),
         );
-        let old = input::read(&self.old);
+        let mut old = input::load(&self.old).map(|document| StoredObject::new(&document.value));
+        input::report_ignored(&mut old);
         let mut outcome = Outcome::Clean;
         for (is_empty, errors, what, paths) in [
             (
@@ -128,8 +129,7 @@ impl Args {
             crds: &tree
                 .crds(given.definitions, registered)?
                 .with_target(targets),
-            old: (!self.old.is_empty())
-                .then(|| Stored::new(old.documents.iter().map(|document| &document.value))),
+            old: (!self.old.is_empty()).then(|| Stored::new(old.documents.into_iter().flatten())),
             is_status: self.subresource.is_some(),
             unknown_fields: match self.unknown_fields {
                 UnknownFields::Error => Severity::Error,

@@ -6,8 +6,8 @@ use crdgen_engine::model::Finding;
 use serde_json::{Value, json};
 
 use super::correction::Change;
+use super::log::Log;
 use super::place::Place;
-use super::reader::Log;
 use super::trial::Answer;
 use super::walk::Prober;
 

@@ -5,7 +5,7 @@ use serde::de::{Error as _, Unexpected, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::{Error, Value};
 
-use super::reader::Names;
+use super::log::Names;
 
 /// A key is text, which a map's type may read as a number or a boolean.
 pub(super) struct Key<'v>(pub &'v str);

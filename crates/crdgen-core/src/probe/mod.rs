@@ -13,6 +13,7 @@ mod batch;
 mod correction;
 mod fields;
 mod key;
+mod log;
 mod maps;
 mod output;
 mod place;

@@ -1,7 +1,7 @@
 //! Strings and numbers: each listed value, the edges of bounds, and odd ones.
 
 use crdgen_engine::model::{Edge, Schema, Type, number};
-use crdgen_engine::sample::{Hints, scalars};
+use crdgen_engine::sample::{Allowance, Hints, scalars};
 use serde_json::{Value, json};
 
 use super::aliases::NO_VARIANT;
@@ -91,9 +91,15 @@ impl<'s> Prober<'s> {
     /// The scalars that the schema accepts, the most plausible first.
     pub(super) fn likely_scalars(&self, place: &Place<'s>) -> Vec<Value> {
         let hints = Hints::of(place.schema);
-        scalars(place.schema, place.name(), &hints, self.target)
-            .take(8)
-            .collect()
+        scalars(
+            place.schema,
+            place.name(),
+            &hints,
+            self.target,
+            &Allowance::unlimited(),
+        )
+        .take(8)
+        .collect()
     }
 
     /// Some may be refused by the schema, which is slower to ask than serde.

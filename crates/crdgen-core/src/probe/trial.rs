@@ -5,8 +5,9 @@ use std::cell::{OnceCell, RefCell};
 use crdgen_engine::model::{Path, Schema, Step};
 use serde_json::Value;
 
+use super::log::{Asked, Log};
 use super::place::{Place, replace, value_at};
-use super::reader::{Asked, Log, Reader};
+use super::reader::Reader;
 use super::rust_type::RustType;
 use super::walk::Prober;
 use crate::panics;

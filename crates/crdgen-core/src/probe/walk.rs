@@ -9,8 +9,9 @@ use crdgen_engine::validate::{self, Validator};
 use serde_json::{Value, json};
 
 use super::correction::{Change, Correction};
+use super::log::Asked;
 use super::place::Place;
-use super::reader::{Asked, RoundTrip};
+use super::reader::RoundTrip;
 use super::trial::{Answer, NodeKey, Refusal};
 
 /// How many values serde may be fed for each node of the schema, and on top of those.

@@ -28,7 +28,7 @@ pub(crate) struct Tree {
 pub(crate) struct Check<'c> {
     pub crds: &'c Crds,
     /// The objects that updates replace, if these are updates.
-    pub old: Option<Stored<'c>>,
+    pub old: Option<Stored>,
     pub is_status: bool,
     pub unknown_fields: Severity,
     pub ignores_missing: bool,
@@ -149,10 +149,11 @@ impl Check<'_> {
             resource_name(&object),
             object["metadata"]["namespace"].as_str().map(str::to_owned),
         );
-        let operation = match &self.old {
+        let replaced = self.old.as_ref().map(|old| old.replaced_by(&object));
+        let operation = match &replaced {
             None => Operation::Create,
-            Some(old) if self.is_status => Operation::UpdateStatus(old.replaced_by(&object)),
-            Some(old) => Operation::Update(old.replaced_by(&object)),
+            Some(old) if self.is_status => Operation::UpdateStatus(old.as_ref()),
+            Some(old) => Operation::Update(old.as_ref()),
         };
         let mut verdict = self.crds.answer(Request {
             object,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Additional, Schema, Type, sorted};
-use crate::sample::{StringSearch, shortest};
+use crate::sample::{Allowance, StringSearch, shortest};
 use crate::validate::{cut, meets};
 
 /// A range of at most this many integers is tried one by one.
@@ -18,6 +18,10 @@ const FEW: f64 = 256.0;
 const STEPS: usize = 20_000;
 const STEPS_PER_NODE: usize = 1_000;
 const STEPS_PER_STRING_SEARCH: usize = 100;
+/// A search for a string has some steps of its own, and takes more from those that all proofs
+/// about one schema share.
+const OWN_STRING_STEPS: usize = 4_000;
+const SHARED_STRING_STEPS: usize = 8_000_000;
 
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
@@ -27,12 +31,42 @@ struct Known<'s> {
     schemas: Vec<&'s Schema>,
     target: Target,
     steps_left: &'s Cell<usize>,
+    string_steps_left: &'s Cell<usize>,
 }
 
-/// Null is left out: the server checks it by other means.
-pub(super) fn implies(old: &Schema, test: &Schema, target: Target) -> bool {
-    let steps = Cell::new(STEPS + STEPS_PER_NODE * nodes(test));
-    Known::of(old, target, &steps).implies(test)
+pub(super) struct Prover {
+    target: Target,
+    string_steps_left: Cell<usize>,
+}
+
+impl Prover {
+    pub(super) fn new(target: Target) -> Self {
+        Self {
+            target,
+            string_steps_left: Cell::new(SHARED_STRING_STEPS),
+        }
+    }
+
+    /// Null is left out: the server checks it by other means.
+    pub(super) fn implies(&self, old: &Schema, test: &Schema) -> bool {
+        let steps = Cell::new(STEPS + STEPS_PER_NODE * nodes(test));
+        Known::of(old, self, &steps).implies(test)
+    }
+
+    /// A value that is likely to meet `old` and fail `test`.
+    pub(super) fn counterexample(&self, old: &Schema, test: &Schema) -> Option<Value> {
+        let steps = Cell::new(STEPS);
+        let known = Known::of(old, self, &steps);
+        match known.values() {
+            Some(values) => values
+                .into_iter()
+                .find(|value| !meets(test, value, self.target)),
+            None => known
+                .string_outside(test.pattern.as_deref()?)
+                .text()
+                .map(Value::from),
+        }
+    }
 }
 
 fn nodes(schema: &Schema) -> usize {
@@ -40,19 +74,6 @@ fn nodes(schema: &Schema) -> usize {
         .children()
         .map(|(_, child)| nodes(child))
         .sum::<usize>()
-}
-
-/// A value that is likely to meet `old` and fail `test`.
-pub(super) fn counterexample(old: &Schema, test: &Schema, target: Target) -> Option<Value> {
-    let steps = Cell::new(STEPS);
-    let known = Known::of(old, target, &steps);
-    match known.values() {
-        Some(values) => values.into_iter().find(|value| !meets(test, value, target)),
-        None => known
-            .string_outside(test.pattern.as_deref()?)
-            .text()
-            .map(Value::from),
-    }
 }
 
 pub(super) fn same_set(a: &[Schema], b: &[Schema]) -> bool {
@@ -68,12 +89,12 @@ pub(super) fn same_set(a: &[Schema], b: &[Schema]) -> bool {
 }
 
 impl<'s> Known<'s> {
-    fn of(schema: &'s Schema, target: Target, steps_left: &'s Cell<usize>) -> Self {
-        let schemas = Vec::new();
+    fn of(schema: &'s Schema, prover: &'s Prover, steps_left: &'s Cell<usize>) -> Self {
         Self {
-            schemas,
-            target,
+            schemas: Vec::new(),
+            target: prover.target,
             steps_left,
+            string_steps_left: &prover.string_steps_left,
         }
         .and(schema)
     }
@@ -255,10 +276,13 @@ impl<'s> Known<'s> {
             }
         };
         if least > LONGEST || !self.affords(STEPS_PER_STRING_SEARCH) {
-            StringSearch::Unknown
-        } else {
-            shortest(&patterns, avoiding, size(least)..=size(most))
+            return StringSearch::Unknown;
         }
+        let shared = self.string_steps_left.get();
+        let allowance = Allowance::of(OWN_STRING_STEPS + shared);
+        let found = shortest(&patterns, avoiding, size(least)..=size(most), &allowance);
+        self.string_steps_left.set(shared.min(allowance.left()));
+        found
     }
 
     fn lists(&self, test: &'s Schema) -> bool {

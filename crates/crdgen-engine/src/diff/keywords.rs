@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::ChangeKind;
 use super::change::some_of;
-use super::implies::{counterexample, same_set};
+use super::implies::same_set;
 use super::schema::Comparison;
 use super::{Change, Impact, Probe};
 use crate::model::{Schema, Type, number};
@@ -98,9 +98,7 @@ impl<'s> Comparison<'s> {
                 ..change
             });
         } else {
-            let likely = counterexample(old, &test, self.target)
-                .into_iter()
-                .collect();
+            let likely = self.prover.counterexample(old, &test).into_iter().collect();
             self.add(change.probe(Probe::Failing(Box::new(test), likely)));
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::implies::implies;
+use super::implies::Prover;
 use super::members::others;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::Target;
@@ -113,7 +113,7 @@ impl ScaleField {
     /// Whether every old object has, under the new schema, nothing unfit at `steps`.
     fn fits(&self, (old, new): (&Schema, &Schema), steps: &[Step]) -> bool {
         let [Step::Field(name), rest @ ..] = steps else {
-            let is_fit = implies(old, &self.fit, self.target);
+            let is_fit = Prover::new(self.target).implies(old, &self.fit);
             let is_null_new = new.nullable && !(self.was_read && old.nullable);
             return (self.was_read || is_fit) && !is_null_new;
         };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use super::implies::implies;
+use super::implies::Prover;
 use super::presence::Slot;
 use super::reads::ReadIndex;
 use super::rule_proof::Root;
@@ -15,6 +15,7 @@ use crate::model::{Path, Schema, Step, Type, same_value};
 
 pub(super) struct Comparison<'s> {
     pub target: Target,
+    pub prover: Prover,
     /// Whether the server drops the status of a create.
     has_status_subresource: bool,
     pub path: Path,
@@ -35,6 +36,7 @@ pub(super) fn compare<'s>(
 ) -> Vec<UnprovenChange<'s>> {
     let mut walk = Comparison {
         target,
+        prover: Prover::new(target),
         has_status_subresource,
         path: Path::root(),
         above: Vec::new(),
@@ -71,7 +73,7 @@ impl<'s> Comparison<'s> {
 
     /// Whether every old value here meets `test`.
     pub(super) fn implies(&self, old: &Schema, test: &Schema) -> bool {
-        implies(&self.as_checked(old), test, self.target)
+        self.prover.implies(&self.as_checked(old), test)
     }
 
     /// The old node, with what the server adds to its value or drops before the checks.

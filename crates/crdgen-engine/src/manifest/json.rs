@@ -47,6 +47,10 @@ pub(super) fn parse(rest: &Location, meter: &mut Meter) -> Result<(Value, usize)
 /// an `f32` as its shortest text, and reads an integer beyond int64 as a float.
 pub fn as_sent(value: &impl Serialize) -> Result<Value, Cause> {
     let text = serde_json::to_string(value).map_err(|error| Cause::Json(error.to_string()))?;
+    from_json(text)
+}
+
+pub(crate) fn from_json(text: String) -> Result<Value, Cause> {
     let text = Location::whole(FileName::new(""), text);
     let parsed = threads::on_deep_stack(|| parse(&text, &mut Budget::default().meter()));
     parsed.map(|(value, _)| value).map_err(|error| error.cause)

@@ -20,6 +20,7 @@ pub use error::{Cause, Error};
 pub use files::{expand, file_name};
 pub use index::{INDEX, Index, Listed, Writer, is_plain_path};
 pub use json::as_sent;
+pub(crate) use json::from_json;
 pub use read::{Manifests, Unparsed, read, read_bytes};
 pub use text::decode;
 pub use write::{to_json, to_yaml};

@@ -1,6 +1,7 @@
 //! Work that is done once.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// What was worked out about a value on first use. It is no part of that value: a copy starts
@@ -27,17 +28,23 @@ impl<T> PartialEq for Derived<T> {
 }
 
 /// Results by their input. Threads that ask for different texts do not wait for each other.
-pub struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
+pub struct Memo<T> {
+    slots: Mutex<HashMap<String, Arc<OnceLock<T>>>>,
+    bytes: AtomicUsize,
+}
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self {
+            slots: Mutex::default(),
+            bytes: AtomicUsize::new(0),
+        }
     }
 }
 
 impl<T: Clone> Memo<T> {
     pub fn get(&self, text: &str, compute: impl FnOnce() -> T) -> T {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = match slots.get(text) {
             Some(slot) => Arc::clone(slot),
             None => Arc::clone(slots.entry(text.to_owned()).or_default()),
@@ -46,10 +53,28 @@ impl<T: Clone> Memo<T> {
         slot.get_or_init(compute).clone()
     }
 
-    pub fn clear(&self) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clear();
+    /// As [`get`](Self::get), but forgets everything once it holds more than `room` bytes.
+    pub fn get_within(
+        &self,
+        room: usize,
+        text: &str,
+        compute: impl FnOnce() -> T,
+        bytes: impl FnOnce(&T) -> usize,
+    ) -> T {
+        self.get(text, || {
+            let result = compute();
+            if self
+                .bytes
+                .fetch_add(text.len() + bytes(&result), Ordering::Relaxed)
+                > room
+            {
+                self.bytes.store(0, Ordering::Relaxed);
+                self.slots
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .clear();
+            }
+            result
+        })
     }
 }

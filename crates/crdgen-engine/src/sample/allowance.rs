@@ -20,7 +20,11 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn of(limit: usize) -> Self {
+    pub fn unlimited() -> Self {
+        Self::of(usize::MAX)
+    }
+
+    pub(crate) fn of(limit: usize) -> Self {
         Self {
             limit,
             spent: Cell::new(0),
@@ -48,6 +52,13 @@ impl Allowance {
     pub fn affords_copy(&self, schema: &Schema) -> bool {
         self.affords(STEPS_PER_OBJECT + schema.rules.len() + schema.enum_values.len())
             && schema.children().all(|(_, child)| self.affords_copy(child))
+    }
+
+    pub(crate) fn left(&self) -> usize {
+        match self.has_run_out() {
+            true => 0,
+            false => self.limit - self.spent(),
+        }
     }
 
     pub fn spent(&self) -> usize {

@@ -36,7 +36,7 @@ impl<'s> Builder<'s> {
         Self {
             target,
             fuel: Cell::new(FUEL),
-            allowance: Allowance::of(usize::MAX),
+            allowance: Allowance::unlimited(),
             keeps_defaults: false,
             built: RefCell::default(),
         }
@@ -59,8 +59,15 @@ impl<'s> Builder<'s> {
             (None, None) if !schema.int_or_string && !needs_search(schema) => {
                 self.object(schema, 0)
             }
-            _ => (scalars(schema, name, &Hints::of(schema), self.target).next())
-                .unwrap_or(json!("example")),
+            _ => (scalars(
+                schema,
+                name,
+                &Hints::of(schema),
+                self.target,
+                &self.allowance,
+            )
+            .next())
+            .unwrap_or(json!("example")),
         };
         let remember = |value: Value| {
             self.built
@@ -191,7 +198,7 @@ impl<'s> Builder<'s> {
             _ if size <= 1 => Vec::new(),
             Value::Object(_) => self.distinct_objects(schema, &list.list_map_keys, &first, size),
             Value::Array(_) => Vec::new(),
-            _ => distinct_scalars(schema, name, &first, size, self.target),
+            _ => self.distinct_scalars(schema, name, &first, size),
         };
         if distinct.is_empty() {
             return vec![first; size];
@@ -227,7 +234,7 @@ impl<'s> Builder<'s> {
                 (
                     name,
                     field,
-                    distinct_scalars(field, name, &first, size, self.target),
+                    self.distinct_scalars(field, name, &first, size),
                 )
             })
             .collect();
@@ -251,6 +258,34 @@ impl<'s> Builder<'s> {
         };
         (0..size).map(item).collect()
     }
+
+    /// `first`, and then others, up to `size` in all.
+    fn distinct_scalars(
+        &self,
+        schema: &Schema,
+        name: &str,
+        first: &Value,
+        size: usize,
+    ) -> Vec<Value> {
+        let (target, allowance) = (self.target, &self.allowance);
+        let step = schema.multiple_of.map_or(1, |step| (step as i64).max(1));
+        let numbered = (1..=size as i64).map_while(|n| match first {
+            Value::String(text) => Some(json!(format!("{text}{}", n + 1))),
+            number => Some(json!(number.as_i64()?.checked_add(n.checked_mul(step)?)?)),
+        });
+        let mut rng = fastrand::Rng::with_seed(0);
+        let random = (0..size * 4 + 32).map(|_| random::value(schema, &mut rng, target, allowance));
+        let hints = Hints::of(schema);
+        let others = (numbered
+            .chain(scalars(schema, name, &hints, target, allowance))
+            .chain(random))
+        .filter(|value| !value.is_null() && check_value(schema, value, target).is_accepted());
+        let mut seen = HashSet::new();
+        ([first.clone()].into_iter().chain(others))
+            .filter(|value| seen.insert(value.to_string()))
+            .take(size)
+            .collect()
+    }
 }
 
 /// How many of the object's members differ from their defaults.
@@ -261,33 +296,6 @@ fn changed_defaults(schema: &Schema, value: &Value) -> usize {
             .is_some_and(|own| Some(own) != field.default.as_ref())
     };
     schema.index().defaulted_fields().filter(is_changed).count()
-}
-
-/// `first`, and then others, up to `size` in all.
-fn distinct_scalars(
-    schema: &Schema,
-    name: &str,
-    first: &Value,
-    size: usize,
-    target: Target,
-) -> Vec<Value> {
-    let step = schema.multiple_of.map_or(1, |step| (step as i64).max(1));
-    let numbered = (1..=size as i64).map_while(|n| match first {
-        Value::String(text) => Some(json!(format!("{text}{}", n + 1))),
-        number => Some(json!(number.as_i64()?.checked_add(n.checked_mul(step)?)?)),
-    });
-    let mut rng = fastrand::Rng::with_seed(0);
-    let random = (0..size * 4 + 32).map(|_| random::value(schema, &mut rng, target));
-    let hints = Hints::of(schema);
-    let others = (numbered
-        .chain(scalars(schema, name, &hints, target))
-        .chain(random))
-    .filter(|value| !value.is_null() && check_value(schema, value, target).is_accepted());
-    let mut seen = HashSet::new();
-    ([first.clone()].into_iter().chain(others))
-        .filter(|value| seen.insert(value.to_string()))
-        .take(size)
-        .collect()
 }
 
 /// Whether lists within lists need more items, all told, than an object has room for.

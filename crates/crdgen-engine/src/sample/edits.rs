@@ -181,9 +181,15 @@ impl<'b, 's> Editor<'b, 's> {
     fn choices(&self, schema: &'s Schema, name: &str, is_top: bool) -> Vec<Value> {
         let (builder, hints) = (self.builder, self.hints);
         let limit = if is_top { CHOICES * 10 } else { CHOICES };
-        let mut choices: Vec<_> = scalars(schema, name, hints, self.builder.target)
-            .take(limit)
-            .collect();
+        let mut choices: Vec<_> = scalars(
+            schema,
+            name,
+            hints,
+            self.builder.target,
+            &self.builder.allowance,
+        )
+        .take(limit)
+        .collect();
         let sizes = |least: Option<i64>, most: Option<i64>| {
             let allowed = count(least)..=count(most.or(Some(i64::MAX)));
             (hints.sizes.iter())

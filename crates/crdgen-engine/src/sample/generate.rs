@@ -12,11 +12,11 @@ impl<'s> Sampler<'s> {
     pub(crate) fn random(&self, seed: u64) -> Option<Value> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let schema = self.schema();
-        let mut object = random::value(schema, &mut rng, self.builder.target);
+        let mut object = random::value(schema, &mut rng, self.builder.target, self.allowance());
         if let (Some(spec), Value::Object(members)) = (schema.properties.get("spec"), &mut object) {
             members.insert(
                 "spec".to_owned(),
-                random::value(spec, &mut rng, self.builder.target),
+                random::value(spec, &mut rng, self.builder.target, self.allowance()),
             );
         }
         self.mend_parts(schema, &mut object);

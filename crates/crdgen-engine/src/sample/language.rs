@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
@@ -10,10 +11,17 @@ use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::{Input, MatchKind};
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
+use super::Allowance;
 use crate::go::pattern;
+use crate::model::Memo;
 
-/// How many pairs of a state and a length are visited before the search gives up.
-const MAX_VISITS: usize = 200_000;
+/// No search takes more steps than this, whatever it is allowed.
+const MAX_STEPS: usize = 1_000_000;
+const STEPS_PER_PATTERN: usize = 50;
+/// For one automaton to read one letter, or to visit one state at one length.
+const STEPS_PER_MOVE: usize = 4;
+/// How many bytes of searches and their results are remembered.
+const KEPT_BYTES: usize = 8 << 20;
 const MAX_AUTOMATON_BYTES: usize = 8 << 20;
 /// The characters to prefer, where any of several would do.
 const READABLE: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ\
@@ -24,7 +32,7 @@ pub enum StringSearch {
     Text(String),
     /// No string meets the demands.
     Nothing,
-    /// A pattern is invalid, or too large to explore.
+    /// A pattern is invalid, or too large to explore within the allowance.
     Unknown,
 }
 
@@ -42,15 +50,36 @@ pub fn shortest(
     matching: &[&str],
     avoiding: Option<&str>,
     lengths: RangeInclusive<usize>,
+    allowance: &Allowance,
 ) -> StringSearch {
+    static KNOWN: LazyLock<Memo<(StringSearch, usize)>> = LazyLock::new(Memo::default);
     if lengths.is_empty() {
         return StringSearch::Nothing;
     }
     if matching.is_empty() && avoiding.is_none() {
         return StringSearch::Text("a".repeat(*lengths.start()));
     }
-    (Product::new(matching, avoiding).and_then(|mut product| product.search(lengths)))
-        .unwrap_or(StringSearch::Unknown)
+    let search = |allowance: &Allowance| {
+        (Product::new(matching, avoiding, allowance))
+            .and_then(|mut product| product.search(lengths.clone()))
+            .unwrap_or(StringSearch::Unknown)
+    };
+    if allowance.left() <= MAX_STEPS {
+        return search(allowance);
+    }
+    let to_the_limit = || {
+        let own = Allowance::of(MAX_STEPS);
+        (search(&own), own.spent())
+    };
+    let bytes = |(found, _): &(StringSearch, _)| match found {
+        StringSearch::Text(text) => text.len(),
+        StringSearch::Nothing | StringSearch::Unknown => 0,
+    };
+    let question = format!("{matching:?} {avoiding:?} {lengths:?}");
+    let (found, steps) = KNOWN.get_within(KEPT_BYTES, &question, to_the_limit, bytes);
+    // A remembered search is paid for again, so that no result depends on which thread came first.
+    allowance.affords(steps);
+    found
 }
 
 /// One pattern's progress. A pattern may match anywhere, so a match is final.
@@ -121,7 +150,8 @@ impl Automaton {
 }
 
 /// Several automata that read the same string. Its states are numbered as they are met.
-struct Product {
+struct Product<'a> {
+    allowance: &'a Allowance,
     automata: Vec<Automaton>,
     alphabet: Vec<char>,
     states: Vec<Vec<State>>,
@@ -129,12 +159,13 @@ struct Product {
     moves: HashMap<usize, Vec<(char, usize)>>,
 }
 
-impl Product {
-    fn new(matching: &[&str], avoiding: Option<&str>) -> Option<Self> {
+impl<'a> Product<'a> {
+    fn new(matching: &[&str], avoiding: Option<&str>, allowance: &'a Allowance) -> Option<Self> {
         let mut classes = HashSet::new();
         let mut hirs = Vec::new();
         let patterns = matching.iter().map(|&source| (source, true));
         for (source, must_match) in patterns.chain(avoiding.map(|source| (source, false))) {
+            allowance.affords(STEPS_PER_PATTERN).then_some(())?;
             let hir = pattern::hir(source).ok()?;
             collect_classes(&hir, &mut classes);
             hirs.push((hir, must_match));
@@ -150,6 +181,7 @@ impl Product {
             .map(Automaton::start)
             .collect::<Option<Vec<_>>>()?;
         Some(Self {
+            allowance,
             automata,
             alphabet,
             numbers: HashMap::from([(start.clone(), 0)]),
@@ -172,7 +204,8 @@ impl Product {
             from: None,
         }];
         let mut seen = HashSet::from([(0, 0)]);
-        for index in 0..MAX_VISITS {
+        let allowance = self.allowance;
+        for index in (0..).take_while(|_| allowance.affords(STEPS_PER_MOVE)) {
             let Some(&Visit {
                 state,
                 length,
@@ -213,6 +246,8 @@ impl Product {
     /// The letters after which every automaton may still be content, and where they lead.
     fn moves(&mut self, state: usize) -> Option<&Vec<(char, usize)>> {
         if !self.moves.contains_key(&state) {
+            let steps = STEPS_PER_MOVE * self.alphabet.len() * self.automata.len();
+            self.allowance.affords(steps).then_some(())?;
             let mut moves: Vec<(char, usize)> = Vec::new();
             for &letter in &self.alphabet {
                 let parts = self.automata.iter_mut().zip(&self.states[state]);

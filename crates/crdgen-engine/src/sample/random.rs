@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::build::{anything, count, member, takes_any_key};
 use super::language::{contains, ranges};
-use super::{Hints, scalars};
+use super::{Allowance, Hints, scalars};
 use crate::Target;
 use crate::go::pattern;
 use crate::model::{Schema, Type};
@@ -16,10 +16,16 @@ use crate::validate::meets;
 /// How many nodes, and how many characters of a string, are made before only the least is added.
 const ROOM: usize = 200;
 
-pub(super) fn value(schema: &Schema, rng: &mut Rng, target: Target) -> Value {
+pub(super) fn value(
+    schema: &Schema,
+    rng: &mut Rng,
+    target: Target,
+    allowance: &Allowance,
+) -> Value {
     Random {
         rng,
         target,
+        allowance,
         made: 0,
     }
     .value(schema)
@@ -33,6 +39,7 @@ pub(super) fn below(rng: &mut Rng, length: usize) -> usize {
 struct Random<'r> {
     rng: &'r mut Rng,
     target: Target,
+    allowance: &'r Allowance,
     made: usize,
 }
 
@@ -74,7 +81,7 @@ impl Random<'_> {
             return value;
         }
         let (hints, nth) = (Hints::of(schema), self.below(24));
-        scalars(schema, "", &hints, self.target)
+        scalars(schema, "", &hints, self.target, self.allowance)
             .take(nth + 1)
             .last()
             .unwrap_or(value)

@@ -6,7 +6,7 @@ use std::iter;
 use serde_json::Value;
 
 use super::build::{MAX_BYTES, count};
-use super::{Hints, numbers, shortest};
+use super::{Allowance, Hints, numbers, shortest};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Keyword, Schema, Type};
@@ -46,6 +46,7 @@ pub fn scalars<'a>(
     name: &'a str,
     hints: &'a Hints,
     target: Target,
+    allowance: &'a Allowance,
 ) -> impl Iterator<Item = Value> + 'a {
     let types: &[Type] = match &schema.ty {
         _ if !schema.enum_values.is_empty() => &[],
@@ -57,7 +58,7 @@ pub fn scalars<'a>(
         .iter()
         .flat_map(move |&ty| -> Box<dyn Iterator<Item = Value>> {
             match ty {
-                Type::String => Box::new(strings(schema, name, hints).map(Value::from)),
+                Type::String => Box::new(strings(schema, name, hints, allowance).map(Value::from)),
                 Type::Integer | Type::Number => {
                     Box::new(numbers::near(schema, ty, name, hints).into_iter())
                 }
@@ -79,6 +80,7 @@ fn strings<'a>(
     schema: &'a Schema,
     name: &str,
     hints: &'a Hints,
+    allowance: &'a Allowance,
 ) -> impl Iterator<Item = String> + 'a {
     let format = schema.format.as_deref().and_then(Format::named);
     let name = name.to_lowercase();
@@ -98,7 +100,7 @@ fn strings<'a>(
         .map_or(MAX_BYTES, |most| count(Some(most)));
     let matching = move |also: Option<&str>, avoiding: Option<&str>, least: usize| {
         let patterns: Vec<_> = schema.pattern.as_deref().into_iter().chain(also).collect();
-        shortest(&patterns, avoiding, least..=most).text()
+        shortest(&patterns, avoiding, least..=most, allowance).text()
     };
     let fitting = [least.max(1), least].into_iter();
     let fitting = fitting.filter_map(move |least| matching(None, None, least));

@@ -49,10 +49,11 @@ impl<'s> Builder<'s> {
             .ty
             .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
         if is_scalar || schema.int_or_string {
-            let random = (0..32).map(|_| random::value(schema, &mut rng, self.target));
+            let random =
+                (0..32).map(|_| random::value(schema, &mut rng, self.target, &self.allowance));
             let null = schema.nullable.then_some(Value::Null);
             search.sweep(
-                scalars(schema, name, &hints, self.target)
+                scalars(schema, name, &hints, self.target, &self.allowance)
                     .chain(null)
                     .chain(random),
             );

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::language::StringSearch;
-use super::{Hints, Sampler, shortest};
+use super::{Allowance, Hints, Sampler, shortest};
 use crate::Target;
 use crate::model::{Crd, Path, Step};
 use crate::validate::Validator;
@@ -147,7 +147,7 @@ fn a_wished_value_gets_the_surroundings_that_it_needs() {
 #[test]
 fn patterns_are_compared_by_the_strings_that_they_match() {
     let text = |text: &str| StringSearch::Text(text.to_owned());
-    let only_in = |old, new| shortest(&[old], Some(new), 0..=1000);
+    let only_in = |old, new| shortest(&[old], Some(new), 0..=1000, &Allowance::unlimited());
     assert_eq!(only_in("^[a-z0-9]+$", "^[a-z]+$"), text("1"));
     assert_eq!(only_in("^[a-z]+$", "^[a-z0-9]+$"), StringSearch::Nothing);
     assert_eq!(only_in("[a-z]", "^[a-z]+$"), text("a1"));
@@ -155,6 +155,28 @@ fn patterns_are_compared_by_the_strings_that_they_match() {
     assert_eq!(only_in("^\\pL$", "^[a-zA-Z]$"), text("é"));
     assert_eq!(only_in("^a(-*a)*$", "^a([-a]*a)?$"), StringSearch::Nothing);
     assert_eq!(only_in("(", "a"), StringSearch::Unknown);
-    assert_eq!(shortest(&["^(ab)+$"], None, 3..=9), text("abab"));
-    assert_eq!(shortest(&["^(ab)+$"], None, 3..=3), StringSearch::Nothing);
+    assert_eq!(
+        shortest(&["^(ab)+$"], None, 3..=9, &Allowance::unlimited()),
+        text("abab")
+    );
+    assert_eq!(
+        shortest(&["^(ab)+$"], None, 3..=3, &Allowance::unlimited()),
+        StringSearch::Nothing
+    );
+}
+
+#[test]
+fn a_search_for_a_string_is_paid_for_and_stops_with_its_allowance() {
+    let search = |pattern, allowance: &Allowance| shortest(&[pattern], None, 0..=999, allowance);
+    let (small, large) = (Allowance::of(500), Allowance::of(50_000));
+    assert_eq!(search("^a{200}$", &small), StringSearch::Unknown);
+    assert!(small.has_run_out());
+    assert_eq!(search("^a{200}$", &large).text(), Some("a".repeat(200)));
+
+    // The second search is remembered, and costs the same.
+    let spent = [Allowance::unlimited(), Allowance::unlimited()].map(|allowance| {
+        search("^a{200}$", &allowance);
+        allowance.spent()
+    });
+    assert_eq!(spent, [large.spent(); 2]);
 }

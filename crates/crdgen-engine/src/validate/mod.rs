@@ -29,7 +29,7 @@ use stages::{Subject, check_all};
 
 pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
-pub use stored::Stored;
+pub use stored::{Stored, StoredObject};
 pub use verdict::{Verdict, is_from_rule};
 
 /// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on

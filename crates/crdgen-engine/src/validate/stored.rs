@@ -4,50 +4,62 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-/// Objects by group, kind and name.
-#[derive(Default)]
-pub struct Stored<'a>(HashMap<[&'a str; 3], ByNamespace<'a>>);
+use crate::manifest::from_json;
 
-type ByNamespace<'a> = HashMap<Option<&'a str>, &'a Value>;
+/// Group, kind and name.
+type Identity = [String; 3];
 
-impl<'a> Stored<'a> {
-    pub fn new(objects: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut stored = Self::default();
+/// An object as JSON text, which takes a small part of the room of a `Value`.
+pub struct StoredObject {
+    identity: Identity,
+    namespace: Option<String>,
+    json: String,
+}
+
+impl StoredObject {
+    /// `None` for an object that no update could name.
+    pub fn new(object: &Value) -> Option<Self> {
+        Some(Self {
+            identity: identity(object)?,
+            namespace: namespace(object),
+            json: object.to_string(),
+        })
+    }
+}
+
+/// Each object's text, by its identity and then its namespace.
+pub struct Stored(HashMap<Identity, HashMap<Option<String>, String>>);
+
+impl Stored {
+    pub fn new(objects: impl IntoIterator<Item = StoredObject>) -> Self {
+        let mut all = HashMap::<_, HashMap<_, _>>::new();
         for object in objects {
-            if let Some(identity) = identity(object) {
-                stored
-                    .0
-                    .entry(identity)
-                    .or_default()
-                    .insert(namespace(object), object);
-            }
+            let namesakes = all.entry(object.identity).or_default();
+            namesakes.insert(object.namespace, object.json);
         }
-        stored
+        Self(all)
     }
 
     /// The object that `new` replaces. Files often leave the namespace to kubectl, so one without
     /// a namespace pairs with the only other of its name.
-    pub fn replaced_by(&self, new: &Value) -> Option<&'a Value> {
-        let by_identity: &HashMap<[&str; 3], _> = &self.0;
-        let namesakes: &HashMap<Option<&str>, &'a Value> = by_identity.get(&identity(new)?)?;
-        match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
-            Some((own, only)) if own.is_none() || namespace(new).is_none() => Some(only),
-            _ => namesakes.get(&namespace(new)).copied(),
-        }
+    pub fn replaced_by(&self, new: &Value) -> Option<Value> {
+        let (namesakes, namespace) = (self.0.get(&identity(new)?)?, namespace(new));
+        let json = match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
+            Some((own, only)) if own.is_none() || namespace.is_none() => only,
+            _ => namesakes.get(&namespace)?,
+        };
+        // It has been read once within the same limits.
+        from_json(json.clone()).ok()
     }
 }
 
-fn identity(object: &Value) -> Option<[&str; 3]> {
+fn identity(object: &Value) -> Option<Identity> {
     let (group, _) = object["apiVersion"].as_str()?.split_once('/')?;
-    Some([
-        group,
-        object["kind"].as_str()?,
-        object["metadata"]["name"].as_str()?,
-    ])
+    let (kind, name) = (&object["kind"], &object["metadata"]["name"]);
+    Some([group, kind.as_str()?, name.as_str()?].map(str::to_owned))
 }
 
-fn namespace(object: &Value) -> Option<&str> {
-    object["metadata"]["namespace"]
-        .as_str()
-        .filter(|name| !name.is_empty())
+fn namespace(object: &Value) -> Option<String> {
+    let name = object["metadata"]["namespace"].as_str();
+    name.filter(|name| !name.is_empty()).map(str::to_owned)
 }

@@ -11,6 +11,8 @@ use crate::model::{Type, cel_name, same_value};
 
 /// How many nodes one proof may evaluate, over all its cases.
 const STEPS: usize = 200_000;
+/// How many loops over unknown lists may be under way. Nothing is proven of one inside those.
+const LOOP_DEPTH: usize = 8;
 
 #[derive(Clone, PartialEq, Hash)]
 pub(super) enum Val<'a> {
@@ -39,8 +41,8 @@ struct Invariant<'a> {
 pub(super) struct Prover<'a> {
     answers: Answers,
     invariants: Vec<Invariant<'a>>,
-    /// How many loops over unknown lists are under way.
-    depth: usize,
+    /// The loops over unknown lists that are under way.
+    loops: Vec<&'a Comprehension>,
     steps: usize,
 }
 
@@ -312,15 +314,17 @@ impl<'a> Prover<'a> {
 
     /// Whether no element changes the accumulator, given what is known of each element.
     fn follows(&mut self, claim: &Invariant<'a>) -> bool {
-        let mut known = self.invariants.clone();
-        known.retain(|invariant| invariant.range == claim.range);
-        self.depth += 1;
-        let id = self.depth;
-        let follows = self.in_every_case(&mut |prover| {
-            !known.iter().all(|known| prover.keeps(known, id)) || prover.keeps(claim, id)
-        });
-        self.depth -= 1;
-        follows
+        // In `self.all(a, self.all(b, ..))` the inner loop would consult the outer one for ever.
+        let is_under_way = |each| self.loops.iter().any(|&other| std::ptr::eq(other, each));
+        let known: Vec<_> = (self.invariants.iter())
+            .filter(|known| known.range == claim.range && !is_under_way(known.each))
+            .cloned()
+            .collect();
+        let id = self.loops.len() + 1;
+        id <= LOOP_DEPTH
+            && self.in_every_case(&mut |prover| {
+                !known.iter().all(|known| prover.keeps(known, id)) || prover.keeps(claim, id)
+            })
     }
 
     fn keeps(&mut self, invariant: &Invariant<'a>, id: usize) -> bool {
@@ -336,7 +340,10 @@ impl<'a> Prover<'a> {
             None if range.is(Type::Array) => scope.push((&each.variable, element)),
             None => scope.push((&each.variable, key)),
         }
-        self.eval(&each.step, &scope) == invariant.init
+        self.loops.push(each);
+        let total = self.eval(&each.step, &scope);
+        self.loops.pop();
+        total == invariant.init
     }
 
     /// Gives an `all` or an `exists` its outcome in this case, and notes what follows from that.

@@ -1,6 +1,5 @@
 //! Runs patterns. Each is compiled for the kind of text at hand, and kept while there is room.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use regex_automata::nfa::thompson::pikevm::PikeVM;
@@ -43,7 +42,6 @@ struct Texts {
     last_letter: char,
     longest: u32,
     compiled: Memo<Compiled>,
-    bytes: AtomicUsize,
 }
 
 impl Texts {
@@ -54,7 +52,6 @@ impl Texts {
                 last_letter,
                 longest,
                 compiled: Memo::default(),
-                bytes: AtomicUsize::new(0),
             })
         });
         let [short_ascii, ascii, any] = &*KINDS;
@@ -66,7 +63,7 @@ impl Texts {
     }
 
     fn compile(&self, pattern: &str) -> Compiled {
-        self.compiled.get(pattern, || {
+        let compile = || {
             let letters = ClassUnicode::new([ClassUnicodeRange::new('\0', self.last_letter)]);
             let config = thompson::Config::new()
                 .which_captures(WhichCaptures::Implicit)
@@ -75,12 +72,13 @@ impl Texts {
                 .configure(config)
                 .build_from_hir(&narrowed(&hir(pattern)?, &letters, self.longest))
                 .map_err(|_| PatternError::TooLarge)?;
-            if self.bytes.fetch_add(nfa.memory_usage(), Ordering::Relaxed) > KEPT_BYTES {
-                self.bytes.store(0, Ordering::Relaxed);
-                self.compiled.clear();
-            }
             (PikeVM::new_from_nfa(nfa).map(Arc::new)).map_err(|_| PatternError::TooLarge)
-        })
+        };
+        let bytes = |compiled: &Compiled| {
+            (compiled.as_ref()).map_or(0, |machine| machine.get_nfa().memory_usage())
+        };
+        self.compiled
+            .get_within(KEPT_BYTES, pattern, compile, bytes)
     }
 }
 
