@@ -231,6 +231,9 @@ impl Random {
             Some("array") => vec![
                 format!("self.size() != {n}"),
                 format!("self.all(x, has(x.{a}))"),
+                format!("self.all(x, self.all(y, has(x.{a}) == has(y.{b})))"),
+                format!("self.all(x, self.exists(y, x == y && self.size() > {n}))"),
+                "self.all(x, self.exists_one(y, x == y))".to_owned(),
             ],
             _ => vec![
                 format!("self >= {n}"),

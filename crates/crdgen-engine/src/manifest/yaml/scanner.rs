@@ -82,6 +82,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// The next token's kind and place. One that may be a key is held back until that is known.
+    #[inline]
     pub(super) fn peek(&mut self) -> Result<(Kind, Mark)> {
         loop {
             if let Some(token) = self.tokens.front()
@@ -119,6 +120,8 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
+    /// Kept out of `peek`, which mostly finds a token waiting.
+    #[inline(never)]
     fn scan(&mut self) -> Result<()> {
         self.skip_to_token();
         self.forget_stale_keys()?;
