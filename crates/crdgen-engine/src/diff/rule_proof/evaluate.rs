@@ -38,7 +38,7 @@ struct Invariant<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Prover<'a> {
+pub(super) struct RuleProver<'a> {
     answers: Answers,
     invariants: Vec<Invariant<'a>>,
     /// The loops over unknown lists that are under way.
@@ -56,7 +56,7 @@ fn scalar<'a>(value: impl Into<Value>) -> Val<'a> {
     Val::Scalar(value.into())
 }
 
-impl<'a> Prover<'a> {
+impl<'a> RuleProver<'a> {
     /// Whether `test` holds however the questions that are still open are answered.
     pub(super) fn in_every_case(&mut self, test: &mut dyn FnMut(&mut Self) -> bool) -> bool {
         let (answers, invariants) = (self.answers.len(), self.invariants.len());

@@ -10,7 +10,7 @@ mod field;
 
 use crate::cel::{self, Program};
 use crate::model::{Rule, Schema};
-use evaluate::{Prover, Val};
+use evaluate::{RuleProver, Val};
 use field::Field;
 
 pub(super) use field::Root;
@@ -36,7 +36,7 @@ pub(super) fn prove(
     let goal = cel::parse(&rule.rule).ok()?;
     let is_optional = |rule: &Rule| rule.optional_old_self == Some(true);
     let holds_given = |premise: Option<&Program>| {
-        Prover::default().in_every_case(&mut |prover| {
+        RuleProver::default().in_every_case(&mut |prover| {
             let variable = |name| Field::variable(name, old, new, root);
             let this = prover.read(variable("self"));
             // The server reads an optional `oldSelf` without its schema.
