@@ -56,3 +56,15 @@ fn a_path_goes_through_lists_and_a_mistake_in_it_gets_the_nearest_name() {
         &["it has v1alpha2"],
     );
 }
+
+#[test]
+fn a_file_without_crds_is_named() {
+    let sandbox = Sandbox::new().file("empty.yaml", "");
+    assert_has(
+        &sandbox
+            .run(&["explain", "widget", "--crds=empty.yaml"])
+            .exits(2)
+            .stderr,
+        &["found no CustomResourceDefinition in empty.yaml"],
+    );
+}

@@ -329,6 +329,25 @@ fn the_gate_can_fail_only_on_changes_that_hit_an_object() {
 }
 
 #[test]
+fn a_failed_export_does_not_pass_for_a_cluster_without_objects() {
+    let sandbox = tightened().file("notes/README.md", "");
+    let run = |objects, input| {
+        let args = ["diff", "old.json", "new.json", "--fail-on=hit", objects];
+        sandbox.pipe(&args, input).exits(2).stderr
+    };
+    for nothing in ["", "\u{feff}\r\n"] {
+        assert_has(
+            &run("--objects=-", nothing),
+            &["<stdin>", "a `kubectl get` that failed"],
+        );
+    }
+    assert_has(
+        &run("--objects=notes", ""),
+        &["found no YAML or JSON file in notes"],
+    );
+}
+
+#[test]
 fn a_change_to_a_shared_type_is_told_once_with_its_places() {
     let release = |most: u8, extra: Value| {
         let shared =

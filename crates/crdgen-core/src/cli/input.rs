@@ -16,6 +16,17 @@ pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
     manifests
 }
 
+/// As [`read`], for objects from a cluster. A failed export must not pass for a cluster without any.
+pub(super) fn read_exports(paths: &[impl AsRef<Path>]) -> anyhow::Result<Manifests> {
+    let files = manifest::expand(paths, |_| false);
+    if files.is_empty() && !paths.is_empty() {
+        return Err(nothing_to_check("YAML or JSON file", paths));
+    }
+    let mut manifests = progress::show("Reading", None, |_| Unparsed::load_exports(files).parse());
+    report_ignored(&mut manifests);
+    Ok(manifests)
+}
+
 /// As [`read`], without parsing anything yet.
 pub(super) fn load(paths: &[impl AsRef<Path>]) -> Unparsed {
     Unparsed::load(manifest::expand(paths, |_| false))

@@ -21,6 +21,8 @@ pub enum Cause {
     LinkLoop(String),
     #[error("the file is larger than the size limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
+    #[error("this is empty, as after a `kubectl get` that failed")]
+    EmptyExport,
     #[error("the document is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
     #[error("its values take more than the limit of {} MiB of memory", MAX_VALUE_BYTES >> 20)]
@@ -67,6 +69,7 @@ impl Cause {
             Self::TooLarge | Self::TooManyValues | Self::TooManyDocuments => {
                 "split it into several files"
             }
+            Self::EmptyExport => "export again with `-o yaml`; no objects give `items: []`",
             Self::Encoding => "save it as UTF-8",
             Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
             Self::Fence => "remove the line",

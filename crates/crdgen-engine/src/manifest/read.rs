@@ -1,7 +1,7 @@
 //! From files to documents. Each document is parsed on any core, and fails on its own.
 
 use std::convert::identity;
-use std::path::Path as FilePath;
+use std::path::{Path as FilePath, PathBuf};
 
 use super::limits::{Budget, MAX_DOCUMENTS, MAX_FILE_BYTES, Meter};
 use super::{Cause, Document, Error, blame, files, json, split, text, yaml};
@@ -47,10 +47,28 @@ pub fn read_bytes(name: FileName, bytes: Vec<u8>) -> Manifests {
 
 impl Unparsed {
     /// Loads what [`expand`](super::expand) has found.
-    pub fn load(files: Vec<Result<std::path::PathBuf, Error>>) -> Self {
+    pub fn load(files: Vec<Result<PathBuf, Error>>) -> Self {
+        Self::load_with(files, files::load)
+    }
+
+    /// As [`load`](Self::load), for what `kubectl get` printed. An empty file is then an error.
+    pub fn load_exports(files: Vec<Result<PathBuf, Error>>) -> Self {
+        Self::load_with(files, |path| {
+            let bytes = files::load(path)?;
+            match text::decode(&bytes).0.trim() {
+                "" => Err(Cause::EmptyExport),
+                _ => Ok(bytes),
+            }
+        })
+    }
+
+    fn load_with(
+        files: Vec<Result<PathBuf, Error>>,
+        bytes_of: fn(&FilePath) -> Result<Vec<u8>, Cause>,
+    ) -> Self {
         let load = |path: &FilePath| {
             let name = files::file_name(path);
-            match files::load(path) {
+            match bytes_of(path) {
                 Ok(bytes) => File::new(FileName::new(name), bytes),
                 Err(cause) => cause.in_file(name).into(),
             }

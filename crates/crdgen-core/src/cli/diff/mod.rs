@@ -144,7 +144,7 @@ impl Args {
         let (mut old, Some(new)) = (old?, new?) else {
             return Ok(None);
         };
-        let stored = input::read(&self.objects);
+        let stored = input::read_exports(&self.objects)?;
         let errors = Vec::from_iter(
             [old.errors, new.errors, stored.errors]
                 .into_iter()
