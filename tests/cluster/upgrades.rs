@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::common::random::{Random, rounds};
-use crate::common::{Sandbox, body, in_group, keeps, stream};
+use crate::common::{Sandbox, body, in_group, keeps};
 use crate::replay::side_by_side;
 use crate::server;
 
@@ -73,10 +73,11 @@ fn upgrade(seed: u64) -> Vec<Outcome> {
             .flatten(),
     );
 
+    let export = json!({"apiVersion": "v1", "kind": "List", "items": stored});
     let sandbox = Sandbox::new()
         .file("old", old.to_string())
-        .file("new", new.to_string());
-    let sandbox = sandbox.file("objects", stream(&stored));
+        .file("new", new.to_string())
+        .file("objects", export.to_string());
     let version = format!("--kubernetes={}", server::target());
     let report = sandbox
         .run(&[
