@@ -152,15 +152,11 @@ impl Args {
         targets: Targets,
         config: &Config,
     ) -> anyhow::Result<Option<Bundle>> {
-        if !loaded.is_empty() {
-            let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
-            loaded.retain(|one| !left_out.contains(one.crd.name()));
-        }
+        let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
+        loaded.retain(|one| !left_out.contains(one.crd.name()));
         match self.format {
-            Format::Openapi | Format::Markdown => {
-                gate::named_manifests(loaded, &self.crds, targets, config)
-            }
-            _ => gate::checked_manifests(loaded, &self.crds, targets),
+            Format::Openapi | Format::Markdown => gate::named_manifests(loaded, targets, config),
+            _ => gate::checked_manifests(loaded, targets),
         }
     }
 

@@ -47,9 +47,6 @@ impl Args {
         let Some(definitions) = definitions else {
             return Ok(Outcome::Failed);
         };
-        if definitions.is_empty() && !paths.is_empty() {
-            return Err(input::nothing_to_check("CustomResourceDefinition", &paths));
-        }
         let (crd, path) = self.subject(&Vec::from_iter(definitions.iter().map(|one| &one.crd)))?;
         let wanted = self
             .api_version

@@ -1,12 +1,10 @@
 //! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
 
-use std::path::PathBuf;
-
 use crdgen_engine::crds::Definition;
-use crdgen_engine::model::{Crd, Finding};
+use crdgen_engine::model::Finding;
 use crdgen_engine::{Crds, Targets};
 
-use super::{eprint, input};
+use super::eprint;
 use crate::config::Config;
 use crate::registry::{Built, Bundle, Registry, Settings};
 use crate::{naming, report};
@@ -29,15 +27,11 @@ pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Opt
     passes(&findings).then(|| built.into_bundle())
 }
 
-/// As [`checked`], for CRDs that were read from `paths`. Their warnings are for `lint` to give.
+/// As [`checked`], for CRDs that were read from files. Their warnings are for `lint` to give.
 pub(super) fn checked_manifests(
     definitions: Vec<Definition>,
-    paths: &[PathBuf],
     targets: Targets,
 ) -> anyhow::Result<Option<Bundle>> {
-    if definitions.is_empty() {
-        return Err(input::nothing_to_check(Crd::KIND, paths));
-    }
     let crds = Crds::distinct(definitions)?.with_target(targets);
     let mut errors = crds.lint();
     errors.retain(Finding::is_error);
@@ -48,11 +42,10 @@ pub(super) fn checked_manifests(
 /// As [`checked_manifests`], with names for the types in their schemas.
 pub(super) fn named_manifests(
     definitions: Vec<Definition>,
-    paths: &[PathBuf],
     targets: Targets,
     config: &Config,
 ) -> anyhow::Result<Option<Bundle>> {
-    let mut bundle = checked_manifests(definitions, paths, targets)?;
+    let mut bundle = checked_manifests(definitions, targets)?;
     if let Some(bundle) = &mut bundle {
         naming::name_types(&mut bundle.crds, &config.type_names);
     }

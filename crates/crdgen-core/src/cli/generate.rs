@@ -77,7 +77,7 @@ impl Args {
                 .rendering
                 .for_manifests(self.format.iter().map(|&name| name.into()));
             let (config, targets) = self.server.load(registry)?;
-            gate::named_manifests(definitions, &self.crds, targets, &config)?
+            gate::named_manifests(definitions, targets, &config)?
         };
         let Some(mut bundle) = bundle else {
             return Ok(Outcome::Findings);

@@ -101,7 +101,7 @@ impl Args {
         };
         let documents = definitions.iter().filter_map(|one| one.document.as_ref());
         let inputs: Vec<PathBuf> = documents.map(|document| document.file().into()).collect();
-        let Some(bundle) = gate::checked_manifests(definitions, &self.paths, targets)? else {
+        let Some(bundle) = gate::checked_manifests(definitions, targets)? else {
             return Ok(Outcome::Findings);
         };
         let imported = import(&ImportRequest {

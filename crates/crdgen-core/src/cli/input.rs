@@ -5,15 +5,14 @@ use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::{self, Manifests, Unparsed};
+use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, print, progress};
 use crate::report::{self, Output};
 
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    let mut manifests = progress::show("Reading", None, |_| manifest::read(paths));
-    report_ignored(&mut manifests);
-    manifests
+    with_progress(|| manifest::read(paths))
 }
 
 /// As [`read`], for objects from a cluster. A failed export must not pass for a cluster without any.
@@ -22,9 +21,13 @@ pub(super) fn read_exports(paths: &[impl AsRef<Path>]) -> anyhow::Result<Manifes
     if files.is_empty() && !paths.is_empty() {
         return Err(nothing_to_check("YAML or JSON file", paths));
     }
-    let mut manifests = progress::show("Reading", None, |_| Unparsed::load_exports(files).parse());
+    Ok(with_progress(|| Unparsed::load_exports(files).parse()))
+}
+
+fn with_progress(read: impl FnOnce() -> Manifests) -> Manifests {
+    let mut manifests = progress::show("Reading", None, |_| read());
     report_ignored(&mut manifests);
-    Ok(manifests)
+    manifests
 }
 
 /// As [`read`], without parsing anything yet.
@@ -37,12 +40,15 @@ pub(super) fn report_ignored<T>(manifests: &mut Manifests<T>) {
     eprint(&report::text(&std::mem::take(&mut manifests.ignored)));
 }
 
-/// The CRDs in `paths`, or `None` after telling of what could not be read.
-pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> io::Result<Option<Vec<Definition>>> {
+/// The CRDs in `paths`, or `None` after telling of what could not be read. No CRD is an error.
+pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> anyhow::Result<Option<Vec<Definition>>> {
     let Loaded {
         definitions,
         errors,
     } = read(paths).into();
+    if definitions.is_empty() && errors.is_empty() {
+        return Err(nothing_to_check(Crd::KIND, paths));
+    }
     report_errors(&errors, Output::Text)?;
     Ok(errors.is_empty().then_some(definitions))
 }

@@ -35,6 +35,12 @@ enum Keeping {
     OneAtATime,
 }
 
+#[derive(Clone, Copy)]
+enum EmptyFile {
+    Allowed,
+    Refused,
+}
+
 /// Reads files, folders and `-`.
 pub fn read(paths: &[impl AsRef<FilePath>]) -> Manifests {
     Unparsed::load(files::expand(paths, |_| false)).parse()
@@ -42,34 +48,25 @@ pub fn read(paths: &[impl AsRef<FilePath>]) -> Manifests {
 
 /// Reads `bytes` as if they were the file `name`.
 pub fn read_bytes(name: FileName, bytes: Vec<u8>) -> Manifests {
-    Unparsed(vec![File::new(name, bytes)]).parse()
+    Unparsed(vec![File::new(name, bytes, EmptyFile::Allowed)]).parse()
 }
 
 impl Unparsed {
     /// Loads what [`expand`](super::expand) has found.
     pub fn load(files: Vec<Result<PathBuf, Error>>) -> Self {
-        Self::load_with(files, files::load)
+        Self::load_with(files, EmptyFile::Allowed)
     }
 
     /// As [`load`](Self::load), for what `kubectl get` printed. An empty file is then an error.
     pub fn load_exports(files: Vec<Result<PathBuf, Error>>) -> Self {
-        Self::load_with(files, |path| {
-            let bytes = files::load(path)?;
-            match text::decode(&bytes).0.trim() {
-                "" => Err(Cause::EmptyExport),
-                _ => Ok(bytes),
-            }
-        })
+        Self::load_with(files, EmptyFile::Refused)
     }
 
-    fn load_with(
-        files: Vec<Result<PathBuf, Error>>,
-        bytes_of: fn(&FilePath) -> Result<Vec<u8>, Cause>,
-    ) -> Self {
+    fn load_with(files: Vec<Result<PathBuf, Error>>, empty: EmptyFile) -> Self {
         let load = |path: &FilePath| {
             let name = files::file_name(path);
-            match bytes_of(path) {
-                Ok(bytes) => File::new(FileName::new(name), bytes),
+            match files::load(path) {
+                Ok(bytes) => File::new(FileName::new(name), bytes, empty),
                 Err(cause) => cause.in_file(name).into(),
             }
         };
@@ -111,12 +108,16 @@ impl Unparsed {
 }
 
 impl File {
-    fn new(name: FileName, bytes: Vec<u8>) -> Self {
+    fn new(name: FileName, bytes: Vec<u8>, empty: EmptyFile) -> Self {
         if bytes.len() > MAX_FILE_BYTES {
             return Cause::TooLarge.in_file(name).into();
         }
+        let split = |file: Location| match empty {
+            EmptyFile::Refused if file.text().trim().is_empty() => Err(Cause::EmptyExport),
+            _ => split::parts(&file),
+        };
         match text::file(name.clone(), bytes)
-            .and_then(|file| split::parts(&file).map_err(|cause| cause.in_file(name)))
+            .and_then(|file| split(file).map_err(|cause| cause.in_file(name)))
         {
             Ok((parts, error)) => Self { parts, error },
             Err(error) => error.into(),
