@@ -28,6 +28,7 @@ mod adoption;
 mod apis;
 mod budgets;
 mod change_kinds;
+mod change_report;
 mod channels;
 mod compatible;
 mod conditions;
@@ -58,6 +59,7 @@ mod revisions;
 mod role;
 mod rules;
 mod shapes;
+mod stored_objects;
 mod tables;
 mod validate;
 
