@@ -8,7 +8,7 @@ use crate::measure::{Job, tenfold};
 /// The schema of `spec` for a size, and for 0 on the old side or 1 on the new.
 type Shape = fn(usize, usize) -> Value;
 
-const SHAPES: [(&str, usize, Shape); 10] = [
+const SHAPES: [(&str, usize, Shape); 11] = [
     ("required fields that each change", 1000, |size, step| {
         required(record(
             size,
@@ -18,6 +18,12 @@ const SHAPES: [(&str, usize, Shape); 10] = [
     ("fields that become required", 1000, |size, step| {
         let fields = record(size, |_| json!({"type": "integer"}));
         if step == 0 { fields } else { required(fields) }
+    }),
+    ("fields that gain a default", 1000, |size, step| {
+        record(
+            size,
+            |_| json!({"type": "integer", "maximum": 9 - step, "default": (step == 1).then_some(1)}),
+        )
     }),
     ("patterns with a Unicode class", 100, |size, step| {
         let pattern = |index| format!(r"^[\p{{L}}\p{{N}}_-]{{1,{}}}(x{index})?$", 253 - step);

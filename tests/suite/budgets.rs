@@ -44,6 +44,19 @@ fn changes_past_the_budget_are_for_review_and_say_why() {
 }
 
 #[test]
+fn what_the_new_crd_finds_missing_counts_against_the_budget() {
+    let required = wide(1500, json!({"type": "integer"}));
+    let mut optional = required.clone();
+    optional["required"] = json!([]);
+    let changes = changes(optional, required);
+    assert_eq!(changes[0]["witness"]["spec"], json!({}));
+    assert_has(
+        changes[1499]["message"].as_str().unwrap(),
+        &["the search for a witness reached its limit"],
+    );
+}
+
+#[test]
 fn branches_within_branches_are_proved_or_refuted() {
     let schema = |maximum: i32| {
         let wrap = |inner, at: i32| json!({"anyOf": [inner, {"minimum": at, "maximum": at}]});

@@ -114,22 +114,20 @@ fn find(
     steps: usize,
 ) -> Search {
     let new = new.filter(|new| new.names.kind == old.names.kind);
+    let new_version = new
+        .and_then(|new| new.version(&version.name))
+        .filter(|version| version.served);
     let trial = Trial {
         old: Validator::new(old, version, target),
-        new: new.and_then(|new| {
-            Some(Validator::new(
-                new,
-                new.version(&version.name)
-                    .filter(|version| version.served)?,
-                target,
-            ))
-        }),
+        new: (new.zip(new_version)).map(|(new, version)| Validator::new(new, version, target)),
         near: path,
         probe,
     };
     let sampler = Sampler::new(old, version, target).allowing(steps);
     let (root, allowance) = (version.schema.as_ref(), sampler.allowance());
-    let affords = |object: &Value| root.is_none_or(|root| allowance.affords_check(root, object));
+    let new_root = new_version.and_then(|version| version.schema.as_ref());
+    let roots: Vec<_> = root.into_iter().chain(new_root).collect();
+    let affords = |object: &Value| allowance.affords_checks(&roots, object);
     let node = root.and_then(|root| root.at(path));
     let created = search::objects(probe, path, &sampler, node)
         .take_while(affords)

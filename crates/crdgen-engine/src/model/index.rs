@@ -13,6 +13,7 @@ const SHORT: usize = 32;
 #[derive(Debug, Default)]
 pub struct Tables {
     defaulted: Vec<String>,
+    filled_values: usize,
     required: HashSet<String>,
     cases: HashSet<Value>,
 }
@@ -49,6 +50,11 @@ impl<'s, N> Index<'s, N> {
         names.filter_map(move |name| self.0.properties.get_key_value(name))
     }
 
+    /// About how many values the defaults add to an object that has none of these fields.
+    pub(crate) fn filled_values(&self) -> usize {
+        self.tables().filled_values
+    }
+
     fn tables(&self) -> &'s Tables {
         fn if_long<T: Clone>(list: &[T]) -> impl Iterator<Item = T> {
             list.iter().filter(|_| list.len() > SHORT).cloned()
@@ -56,11 +62,23 @@ impl<'s, N> Index<'s, N> {
         let schema = self.0;
         schema.tables.get(|| {
             let defaulted = (schema.properties.iter()).filter(|(_, field)| field.default.is_some());
+            let filled = |(_, field): (_, &SchemaOf<N>)| {
+                field.default.as_ref().map_or(0, count_values) + field.index().filled_values()
+            };
             Box::new(Tables {
+                filled_values: defaulted.clone().map(filled).sum(),
                 defaulted: defaulted.map(|(name, _)| name.clone()).collect(),
                 required: if_long(&schema.required).collect(),
                 cases: if_long(&schema.enum_values).collect(),
             })
         })
+    }
+}
+
+fn count_values(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(count_values).sum(),
+        Value::Object(members) => members.values().map(count_values).sum(),
+        _ => 0,
     }
 }

@@ -11,6 +11,8 @@ use crate::model::Schema;
 const STEPS_PER_OBJECT: usize = 6;
 const STEPS_PER_RULE: usize = 10;
 const STEPS_PER_PATTERN: usize = 10;
+const STEPS_PER_FINDING: usize = 10;
+const STEPS_PER_FILLED_VALUE: usize = 6;
 const BYTES_PER_STEP: usize = 64;
 
 pub struct Allowance {
@@ -45,7 +47,13 @@ impl Allowance {
 
     /// Pays for validating `value`.
     pub fn affords_check(&self, schema: &Schema, value: &Value) -> bool {
-        !self.has_run_out() && self.affords(steps_to_check(schema, value))
+        self.affords_checks(&[schema], value)
+    }
+
+    /// Pays for validating `value` against each of these, at the price of the most costly.
+    pub(crate) fn affords_checks(&self, schemas: &[&Schema], value: &Value) -> bool {
+        let steps = schemas.iter().map(|schema| steps_to_check(schema, value));
+        !self.has_run_out() && self.affords(steps.max().unwrap_or(0))
     }
 
     /// Pays for a copy of `schema`.
@@ -84,7 +92,12 @@ fn steps_to_check(schema: &Schema, value: &Value) -> usize {
         }
         Value::Object(members) => {
             let each = |(name, value): (&String, _)| steps_to_check(member(schema, name), value);
-            STEPS_PER_OBJECT + members.iter().map(each).sum::<usize>()
+            // What an object leaves out costs too: an error if it is required, or a default.
+            let missing = schema.required.len().saturating_sub(members.len());
+            STEPS_PER_OBJECT
+                + members.iter().map(each).sum::<usize>()
+                + missing * STEPS_PER_FINDING
+                + schema.index().filled_values() * STEPS_PER_FILLED_VALUE
         }
         _ => 0,
     };
