@@ -1,5 +1,6 @@
 //! The formats that `emit` prints, each as one text.
 
+use crdgen_engine::manifest;
 use crdgen_engine::model::Crd;
 use serde::Serialize;
 use serde_json::Value;
@@ -39,14 +40,11 @@ pub(crate) fn objects<T: Serialize + Sync>(items: &[T], syntax: Syntax) -> Resul
 }
 
 pub(crate) fn openapi(crds: &[Crd], syntax: Syntax) -> Result<String, Error> {
-    documents(&each(&apis(crds), openapi::document)?, syntax)
+    documents(&apis(crds), openapi::document, syntax)
 }
 
 pub(crate) fn json_schemas(crds: &[Crd], syntax: Syntax) -> Result<String, Error> {
-    documents(
-        &each(&kinds(crds), |&kind| jsonschema::document(kind))?,
-        syntax,
-    )
+    documents(&kinds(crds), |&kind| jsonschema::document(kind), syntax)
 }
 
 pub(crate) fn reference(crds: &[Crd], settings: &Rendering) -> Result<String, Error> {
@@ -68,9 +66,14 @@ pub(crate) fn samples(crds: &[Crd], syntax: Syntax, settings: &Rendering) -> Res
 }
 
 /// One after another, as `yq` and `jq` read them.
-fn documents(documents: &[Value], syntax: Syntax) -> Result<String, Error> {
-    match syntax {
-        Syntax::Yaml => Ok(each(documents, yaml)?.join("---\n")),
-        Syntax::Json => Ok(each(documents, json)?.concat()),
-    }
+fn documents<T: Sync>(
+    subjects: &[T],
+    document: impl Fn(&T) -> Result<Value, Error> + Send + Sync,
+    syntax: Syntax,
+) -> Result<String, Error> {
+    let (write, separator): (fn(&Value) -> String, _) = match syntax {
+        Syntax::Yaml => (manifest::to_yaml, "---\n"),
+        Syntax::Json => (manifest::to_json, ""),
+    };
+    Ok(each(subjects, |subject| Ok(write(&document(subject)?)))?.join(separator))
 }
