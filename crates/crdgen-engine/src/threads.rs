@@ -3,9 +3,13 @@
 //! Walks over schemas and values recurse, and the limits on depth keep them within `STACK_SIZE`.
 //! A library call gets one such stack for as long as it lasts. Only the command line has a pool,
 //! so a program that uses the library is left with no threads of ours.
+//!
+//! Work reaches a thread as a boxed [`Job`]. Otherwise rayon would be compiled again for each
+//! caller, in every operator's build.
 
 use std::cell::Cell;
-use std::{panic, thread};
+use std::panic;
+use std::thread::{self, ScopedJoinHandle};
 
 use rayon::prelude::*;
 
@@ -20,35 +24,59 @@ enum Owner {
 
 thread_local!(static OWNER: Cell<Owner> = const { Cell::new(Owner::Caller) });
 
+type Job<'j> = Box<dyn FnOnce() + Send + 'j>;
+
+fn job<'j, T: Send>(result: &'j mut Option<T>, work: impl FnOnce() -> T + Send + 'j) -> Job<'j> {
+    Box::new(move || *result = Some(work()))
+}
+
+fn result_of<T: Send>(work: impl FnOnce() -> T + Send, run: fn(Job)) -> T {
+    let mut result = None;
+    run(job(&mut result, work));
+    finished(result)
+}
+
+fn finished<T>(result: Option<T>) -> T {
+    result.expect("a job runs to its end, or its panic is passed on")
+}
+
 /// Runs `work` on a stack that is deep enough, or as it is where no thread can be had.
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    result_of(work, run_on_deep_stack)
+}
+
+fn run_on_deep_stack(job: Job) {
     if OWNER.get() != Owner::Caller {
-        return work();
+        return job();
     }
-    let mut work = Some(work);
-    let result = thread::scope(|scope| {
+    let mut waiting = Some(job);
+    thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(STACK_SIZE);
         let running = builder.spawn_scoped(scope, || {
             OWNER.set(Owner::LibraryCall);
-            work.take().map(|work| work())
+            waiting.take().map(|job| job())
         });
-        (running.ok()?.join()).unwrap_or_else(|panic| panic::resume_unwind(panic))
+        if let Ok(Err(panic)) = running.map(ScopedJoinHandle::join) {
+            panic::resume_unwind(panic);
+        }
     });
-    match (result, work) {
-        (Some(result), _) => result,
-        (None, Some(work)) => work(),
-        (None, None) => unreachable!("the thread that takes the work gives its result"),
+    if let Some(job) = waiting {
+        job();
     }
 }
 
 /// Runs `work` in a pool, where [`map`] and [`join`] use all cores.
 pub fn on_all_cores<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    result_of(work, run_in_pool)
+}
+
+fn run_in_pool(job: Job) {
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_SIZE)
         .start_handler(|_| OWNER.set(Owner::Pool));
     match pool.build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => on_deep_stack(work),
+        Ok(pool) => pool.install(job),
+        Err(_) => run_on_deep_stack(job),
     }
 }
 
@@ -57,10 +85,15 @@ pub fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
-    match OWNER.get() {
-        Owner::Pool => Vec::from_iter(items).into_par_iter().map(work).collect(),
-        _ => items.into_iter().map(work).collect(),
+    let (items, work) = (Vec::from_iter(items), &work);
+    let mut results = Vec::new();
+    results.resize_with(items.len(), || None);
+    let mut jobs = Vec::with_capacity(items.len());
+    for (item, result) in items.into_iter().zip(&mut results) {
+        jobs.push(job(result, move || work(item)));
     }
+    run_all(jobs);
+    results.into_iter().map(finished).collect()
 }
 
 /// As [`map`], with the results joined into one list.
@@ -76,8 +109,14 @@ pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
+    let (mut first, mut second) = (None, None);
+    run_all(vec![job(&mut first, a), job(&mut second, b)]);
+    (finished(first), finished(second))
+}
+
+fn run_all(jobs: Vec<Job>) {
     match OWNER.get() {
-        Owner::Pool => rayon::join(a, b),
-        _ => (a(), b()),
+        Owner::Pool => jobs.into_par_iter().for_each(|job| job()),
+        _ => jobs.into_iter().for_each(|job| job()),
     }
 }
