@@ -110,7 +110,7 @@ pub mod __private {
     pub use crate::lower::QUANTITY;
     pub use crate::naming::{
         ChosenName, Kind, Names, OF_THE_USE, Place, Shape, Shapes, by_version, has_name,
-        pascal_case, snake_case, string_values,
+        lower_first, pascal_case, snake_case, string_values,
     };
     pub use crate::registry::{WithSchema, WithoutSchema};
 }

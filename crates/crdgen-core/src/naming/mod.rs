@@ -14,7 +14,7 @@ use crdgen_engine::model::{Crd, Schema, Version};
 
 pub use names::{ChosenName, Names, Place};
 pub use shapes::{OF_THE_USE, Shape, Shapes, has_name, string_values};
-pub use words::{pascal_case, snake_case};
+pub use words::{lower_first, pascal_case, snake_case};
 
 /// One version of a CRD.
 #[derive(Clone, Copy)]

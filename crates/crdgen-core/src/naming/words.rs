@@ -2,6 +2,12 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+/// `PodIPs` as `podIPs`.
+pub fn lower_first(name: &str) -> String {
+    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
+    first.to_ascii_lowercase() + rest
+}
+
 /// `podIPs` as `pod_ips`. It may start with a digit, or be a keyword.
 pub fn snake_case(name: &str) -> String {
     readable(name).to_snake_case()

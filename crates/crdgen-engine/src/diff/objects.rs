@@ -45,7 +45,7 @@ pub struct StoredObject {
 
 impl Upgrade<'_> {
     /// `object` is in `version` of the old CRD, as a client got it.
-    pub fn judge(self, object: &Value, version: &Version) -> StoredObject {
+    pub(crate) fn judge(self, object: &Value, version: &Version) -> StoredObject {
         let old = Validator::new(self.old, version, self.target);
         let value = old.read(object);
         let served = self.new.filter(|new| new.names.kind == self.old.names.kind);

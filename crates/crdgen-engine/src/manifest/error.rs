@@ -91,7 +91,7 @@ impl Cause {
         })
     }
 
-    pub fn at(self, location: Location) -> Error {
+    pub(crate) fn at(self, location: Location) -> Error {
         Error {
             file: location.file().to_owned(),
             location: Some(location),

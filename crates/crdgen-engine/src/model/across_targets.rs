@@ -6,7 +6,7 @@ use super::Finding;
 use crate::{Target, Targets};
 
 /// Gives each finding once. One that only some of the versions have says which.
-pub fn across_targets(
+pub(crate) fn across_targets(
     targets: Targets,
     mut check: impl FnMut(Target) -> Vec<Finding>,
 ) -> Vec<Finding> {

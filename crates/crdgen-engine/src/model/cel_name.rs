@@ -58,7 +58,7 @@ pub fn escape(property: &str) -> Option<Cow<'_, str>> {
 
 /// The property that `field` selects, if any can be. A reserved word selects itself too:
 /// `self.namespace` is `self.__namespace__`.
-pub fn unescape(field: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn unescape(field: &str) -> Option<Cow<'_, str>> {
     if !field.contains("__") {
         return Some(field.into());
     }

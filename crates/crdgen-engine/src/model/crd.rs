@@ -195,7 +195,7 @@ impl Crd {
     }
 
     /// The schema, if every version has the same. The server then keeps only the first copy.
-    pub fn shared_schema(&self) -> Option<&Schema> {
+    pub(crate) fn shared_schema(&self) -> Option<&Schema> {
         let (first, others) = self.versions.split_first()?;
         let is_shared = others.iter().all(|other| other.schema == first.schema);
         first.schema.as_ref().filter(|_| is_shared)

@@ -23,7 +23,7 @@ impl FileName {
     }
 
     /// Shown as `git:REV:PATH`.
-    pub fn at_revision(revision: &str, path: impl Into<String>) -> Self {
+    pub(crate) fn at_revision(revision: &str, path: impl Into<String>) -> Self {
         let path = path.into();
         Self {
             shown: format!("git:{revision}:{path}"),

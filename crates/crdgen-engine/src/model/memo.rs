@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub struct Derived<T>(OnceLock<T>);
 
 impl<T> Derived<T> {
-    pub fn get(&self, compute: impl FnOnce() -> T) -> &T {
+    pub(crate) fn get(&self, compute: impl FnOnce() -> T) -> &T {
         self.0.get_or_init(compute)
     }
 }
@@ -43,7 +43,7 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T: Clone> Memo<T> {
-    pub fn get(&self, text: &str, compute: impl FnOnce() -> T) -> T {
+    pub(crate) fn get(&self, text: &str, compute: impl FnOnce() -> T) -> T {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = match slots.get(text) {
             Some(slot) => Arc::clone(slot),
@@ -54,7 +54,7 @@ impl<T: Clone> Memo<T> {
     }
 
     /// As [`get`](Self::get), but forgets everything once it holds more than `room` bytes.
-    pub fn get_within(
+    pub(crate) fn get_within(
         &self,
         room: usize,
         text: &str,

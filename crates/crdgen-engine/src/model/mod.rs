@@ -21,7 +21,7 @@ mod suggest;
 mod text;
 mod walk;
 
-pub use across_targets::across_targets;
+pub(crate) use across_targets::across_targets;
 pub use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
     SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,

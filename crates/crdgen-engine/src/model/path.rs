@@ -87,7 +87,7 @@ impl Path {
         self.0.iter().cloned().chain([step]).collect()
     }
 
-    pub fn field(&self, name: &str) -> Self {
+    pub(crate) fn field(&self, name: &str) -> Self {
         self.with(Step::Field(name.to_owned()))
     }
 
@@ -95,7 +95,7 @@ impl Path {
         self.with(Step::Index(index))
     }
 
-    pub fn join(&self, rest: &Self) -> Self {
+    pub(crate) fn join(&self, rest: &Self) -> Self {
         self.0.iter().chain(&rest.0).cloned().collect()
     }
 
@@ -104,7 +104,7 @@ impl Path {
     }
 
     /// Where the schema node at this path stands in the manifest of a CRD's `version`th version.
-    pub fn in_manifest(&self, version: usize) -> Self {
+    pub(crate) fn in_manifest(&self, version: usize) -> Self {
         let field = |name: &str| Step::Field(name.to_owned());
         let mut path = Self::of(["spec", "versions"]).index(version);
         path.0.extend([field("schema"), field("openAPIV3Schema")]);

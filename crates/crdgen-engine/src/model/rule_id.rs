@@ -55,7 +55,7 @@ macro_rules! rules {
 pub(super) use rules;
 
 impl Manual {
-    pub fn severity(self) -> Severity {
+    pub(crate) fn severity(self) -> Severity {
         match self.consequence {
             Consequence::Refusal | Consequence::RegistryError => Severity::Error,
             Consequence::Warning | Consequence::Convention => Severity::Warning,
@@ -71,7 +71,7 @@ impl RuleId {
         }
     }
 
-    pub fn manual(self) -> Manual {
+    pub(crate) fn manual(self) -> Manual {
         match self {
             Self::Lint(rule) => rule.manual(),
             Self::Object(rule) => rule.manual(),

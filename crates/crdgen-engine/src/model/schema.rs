@@ -223,7 +223,7 @@ impl<N: Default> SchemaOf<N> {
         self.properties.get(name).or_else(|| self.values())
     }
 
-    pub fn branches(&self, junctor: Junctor) -> &[Self] {
+    pub(crate) fn branches(&self, junctor: Junctor) -> &[Self] {
         match junctor {
             Junctor::AllOf => &self.all_of,
             Junctor::AnyOf => &self.any_of,
@@ -232,7 +232,7 @@ impl<N: Default> SchemaOf<N> {
     }
 
     /// The branches of every junctor, `not` included.
-    pub fn all_branches(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn all_branches(&self) -> impl Iterator<Item = &Self> {
         let lists = [&self.all_of, &self.any_of, &self.one_of];
         lists.into_iter().flatten().chain(self.not.as_deref())
     }

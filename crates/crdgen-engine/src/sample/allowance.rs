@@ -35,7 +35,7 @@ impl Allowance {
     }
 
     /// Pays for work ahead, unless it is more than is left. Then all later work is refused too.
-    pub fn affords(&self, steps: usize) -> bool {
+    pub(crate) fn affords(&self, steps: usize) -> bool {
         if self.spent().saturating_add(steps) > self.limit {
             self.has_run_out.set(true);
         }
@@ -46,7 +46,7 @@ impl Allowance {
     }
 
     /// Pays for validating `value`.
-    pub fn affords_check(&self, schema: &Schema, value: &Value) -> bool {
+    pub(crate) fn affords_check(&self, schema: &Schema, value: &Value) -> bool {
         self.affords_checks(&[schema], value)
     }
 
@@ -57,7 +57,7 @@ impl Allowance {
     }
 
     /// Pays for a copy of `schema`.
-    pub fn affords_copy(&self, schema: &Schema) -> bool {
+    pub(crate) fn affords_copy(&self, schema: &Schema) -> bool {
         self.affords(STEPS_PER_OBJECT + schema.rules.len() + schema.enum_values.len())
             && schema.children().all(|(_, child)| self.affords_copy(child))
     }
@@ -69,11 +69,11 @@ impl Allowance {
         }
     }
 
-    pub fn spent(&self) -> usize {
+    pub(crate) fn spent(&self) -> usize {
         self.spent.get()
     }
 
-    pub fn has_run_out(&self) -> bool {
+    pub(crate) fn has_run_out(&self) -> bool {
         self.has_run_out.get()
     }
 }

@@ -41,24 +41,8 @@ impl Hints {
         hints
     }
 
-    pub fn of_junctors(schema: &Schema) -> Self {
-        let mut hints = Self::default();
-        hints.junctors(schema);
-        hints
-    }
-
-    pub fn of_rules(schema: &Schema) -> Self {
-        let mut hints = Self::default();
-        schema.rules.iter().for_each(|rule| hints.rule(rule));
-        hints
-    }
-
-    pub fn names(&self, field: &str) -> bool {
-        self.fields.contains(field)
-    }
-
     /// These hints, with those of `first` tried before them.
-    pub fn after(self, first: &Self) -> Self {
+    pub(crate) fn after(self, first: &Self) -> Self {
         let mut all = first.clone();
         all.fields.extend(self.fields);
         extend(&mut all.strings, self.strings);

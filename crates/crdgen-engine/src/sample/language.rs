@@ -37,7 +37,7 @@ pub enum StringSearch {
 }
 
 impl StringSearch {
-    pub fn text(self) -> Option<String> {
+    pub(crate) fn text(self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text),
             Self::Nothing | Self::Unknown => None,

@@ -57,12 +57,12 @@ impl<'s> Sampler<'s> {
 
     /// Gives up after so many steps in all.
     #[must_use]
-    pub fn allowing(mut self, steps: usize) -> Self {
+    pub(crate) fn allowing(mut self, steps: usize) -> Self {
         self.builder.allowance = Allowance::of(steps);
         self
     }
 
-    pub fn allowance(&self) -> &Allowance {
+    pub(crate) fn allowance(&self) -> &Allowance {
         &self.builder.allowance
     }
 

@@ -24,7 +24,7 @@ impl<'s> Sampler<'s> {
 
     /// An accepted object with a value at `path` that passes `test`. The search for that value
     /// tries the names and values in `hints`.
-    pub fn satisfying(
+    pub(crate) fn satisfying(
         &self,
         path: &Path,
         hints: &Hints,
@@ -50,7 +50,7 @@ impl<'s> Sampler<'s> {
     }
 
     /// A plain value for `path`, and then those that are one edit away, valid or not.
-    pub fn variations(&self, path: &Path, hints: &Hints) -> Vec<Value> {
+    pub(crate) fn variations(&self, path: &Path, hints: &Hints) -> Vec<Value> {
         let (schema, name) = self.node(path.steps());
         if !self
             .allowance()

@@ -56,17 +56,17 @@ impl<'a> Validator<'a> {
     }
 
     /// The verdict on replacing the stored object `old`, which need not be valid, with `object`.
-    pub fn update(&self, object: &Value, old: &Value) -> Verdict {
+    pub(crate) fn update(&self, object: &Value, old: &Value) -> Verdict {
         self.judge(object.clone(), Some(old))
     }
 
     /// A create, or with `old` an update, that does not copy the object.
-    pub fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
+    pub(crate) fn judge(&self, object: Value, old: Option<&Value>) -> Verdict {
         self.write(object, old.map(|old| self.read(old)).as_ref())
     }
 
     /// The verdict on a write of `object` to the `/status` of `old`, which takes only its status.
-    pub fn update_status(&self, mut object: Value, old: &Value) -> Verdict {
+    pub(crate) fn update_status(&self, mut object: Value, old: &Value) -> Verdict {
         let (schema, old) = (self.schema(), self.read(old));
         let mut normalizer = Normalizer::new(Steps::WRITE);
         normalizer.resource(&mut object, schema);
@@ -120,7 +120,7 @@ impl<'a> Validator<'a> {
     }
 
     /// The finding for one of [`Verdict::pruned`], as an error.
-    pub fn unknown_field(&self, path: Path) -> Finding {
+    pub(crate) fn unknown_field(&self, path: Path) -> Finding {
         unknown::finding(self.schema(), path)
     }
 

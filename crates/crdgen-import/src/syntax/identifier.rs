@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crdgen_core::__private::{pascal_case, snake_case};
+use crdgen_core::__private::{lower_first, pascal_case, snake_case};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
@@ -88,11 +88,6 @@ pub(crate) fn camel_field(field: &str) -> String {
         first.to_ascii_uppercase() + rest
     };
     lower_first(&String::from_iter(field.split('_').map(capitalised)))
-}
-
-fn lower_first(name: &str) -> String {
-    let (first, rest) = name.split_at_checked(1).unwrap_or_default();
-    first.to_ascii_lowercase() + rest
 }
 
 /// Names for fields or modules, none of which is among `taken`.

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::schemas::{DELETE_OPTIONS, SCALE, STATUS};
 use super::{parameters, reference};
+use crate::naming::lower_first;
 use crate::render::api::Kind;
 use crate::render::catalog::pascal_case;
 
@@ -205,11 +206,6 @@ fn id(kind: Kind, target: Target, verb: Verb) -> String {
 fn group_in_ids(group: &str) -> String {
     let group = group.strip_suffix(".k8s.io").unwrap_or(group);
     pascal_case(group.trim_start_matches(|c: char| !c.is_ascii_alphabetic()))
-}
-
-fn lower_first(word: &str) -> String {
-    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
-    first.to_ascii_lowercase() + rest
 }
 
 fn summary(kind: Kind, target: Target, verb: Verb) -> String {
