@@ -97,3 +97,13 @@ fn every_command_has_examples_and_completions() {
     }
     sandbox.run(&["frobnicate"]).exits(2);
 }
+
+#[test]
+fn manifests_have_no_role_to_emit() {
+    let crd = widgets(json!({"type": "string"})).to_string();
+    let run = Sandbox::new().pipe(&["emit", "--crds=-", "--format=role"], crd);
+    assert_has(
+        &run.exits(2).stderr,
+        &["declared in Rust", "leave out `--crds`"],
+    );
+}

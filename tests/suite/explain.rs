@@ -17,6 +17,10 @@ fn a_rule_has_its_manual_and_an_example_before_and_after() {
         &["`crdgen lint`", "`crdgen validate`"],
     );
     assert_has(
+        &explain(&["bound-changed"]).stdout,
+        &["Otherwise: review.\nIt is breaking whenever"],
+    );
+    assert_has(
         &explain(&["cel-cots"]).exits(2).stderr,
         &["did you mean `cel-cost`?"],
     );

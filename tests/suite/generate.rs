@@ -320,5 +320,9 @@ fn anyones_crds_and_the_registry_do_not_replace_each_others_files() {
         &sandbox.run(&["generate"]).exits(2).stderr,
         &["generated with `--crds`"],
     );
+    assert_has(
+        &sandbox.run(&["diff"]).exits(2).stderr,
+        &["generated with `--crds`", "run that command again"],
+    );
     assert_has(&sandbox.read("generated/docs/example.com.md"), &["Widget"]);
 }

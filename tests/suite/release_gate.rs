@@ -225,3 +225,25 @@ fn own_groups_ignores_the_rest_of_a_cluster_but_not_a_removed_kind() {
         ["gadgets.example.com crd-removed"]
     );
 }
+
+#[test]
+fn forgetting_the_new_side_of_unrelated_crds_gets_a_warning() {
+    let (sandbox, old) = (tightened(), at_most(10).to_string());
+    let forgotten = sandbox.pipe(
+        &["diff", "-", "--own-groups", "--fail-on=breaking"],
+        old.clone(),
+    );
+    assert_has(
+        &forgotten.exits(0).stderr,
+        &["compiled into this program", "kubedb.com", "name NEW too"],
+    );
+    assert_eq!(
+        sandbox
+            .pipe(&["diff", "-", "new.json"], old)
+            .exits(1)
+            .stderr,
+        ""
+    );
+    let bundled = sandbox.run(&["emit", "Memcached"]).stdout;
+    assert_eq!(sandbox.pipe(&["diff", "-"], bundled).exits(1).stderr, "");
+}

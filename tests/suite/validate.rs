@@ -46,7 +46,11 @@ fn a_kind_without_a_crd_is_an_error_unless_ignored() {
     );
     assert_has(
         &sandbox.run(&["validate", "a.yaml"]).exits(1).stdout,
-        &["unknown-kind", "--ignore-missing"],
+        &[
+            "unknown-kind",
+            "built-in kinds are not checked",
+            "--ignore-missing",
+        ],
     );
     assert_has(
         &sandbox

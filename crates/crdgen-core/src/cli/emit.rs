@@ -20,11 +20,11 @@ use crate::render::stream::{self, Syntax};
 /// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  crdgen emit | kubectl apply -f -
+  crdgen emit > crds.yaml
   crdgen emit Memcached --output json
   crdgen emit mc --format sample > memcached.yaml
   crdgen emit --crds config/crd --format markdown > api.md")]
-#[command(mut_arg("kubernetes", |flag| flag.requires("crds")))]
+#[command(mut_arg("kubernetes", server::only_with_crds))]
 pub(super) struct Args {
     /// A kind, plural, short name or full name, in any letter case; every kind if none is given
     #[arg(value_name = "KIND")]
@@ -84,6 +84,10 @@ impl Args {
         };
         let syntax = |usual| self.output.unwrap_or(usual);
         let declared = |objects: &[Value], method| {
+            ensure!(
+                self.crds.is_empty(),
+                "roles and webhooks are declared in Rust, so CRDs have none: leave out `--crds`"
+            );
             ensure!(
                 !objects.is_empty(),
                 "there are none: declare them with `Registry::{method}`"
@@ -190,7 +194,9 @@ pub(super) fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> 
             None => {
                 let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
                 let kinds = Vec::from_iter(kinds).join(", ");
-                format!("no kind is named `{word}`: the kinds are {kinds}")
+                format!(
+                    "no kind is named `{word}`: the kinds are {kinds}\n  help: `--crds PATH` takes the kinds from manifests"
+                )
             }
         },
         several => format!("`{word}` is ambiguous: write {}", several.join(" or ")),

@@ -17,18 +17,18 @@ use crate::{Registry, render, report};
   crdgen generate
   crdgen generate --take-over
   crdgen generate --crds config/crd --format jsonschema markdown --out catalogue")]
-#[command(mut_arg("kubernetes", |flag| flag.requires("crds")))]
+#[command(mut_arg("kubernetes", server::only_with_crds))]
 pub(super) struct Args {
     /// The folder to write [default: the registry's, which is `generated` unless it names another]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace the files that are in the way, and remove stale ones that the index does not list
+    /// Replace the files that are in the way, and remove stale ones that .crdgen-index does not list
     #[arg(long)]
     take_over: bool,
     /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
     #[arg(long, value_name = "PATH", requires = "format")]
     crds: Vec<PathBuf>,
-    /// What to write of those CRDs
+    /// What to write of those CRDs; `--crds` needs it
     #[arg(long, value_enum, num_args = 1.., value_delimiter = ',', requires = "crds")]
     format: Vec<FormatName>,
     #[command(flatten)]

@@ -16,12 +16,12 @@ use crate::report::{self, Output, Supported};
 /// Find what the API server would refuse in CRDs, and what it would accept to your regret
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  crdgen lint
+  crdgen lint config/crd
   crdgen lint config/crd --deny-warnings --allow too-large-for-apply
   crdgen lint config/crd --kubernetes 1.30..1.36 --oldest
   helm template ./chart --include-crds | crdgen lint - --output github")]
 pub(super) struct Args {
-    /// Files, folders or `-`; the registered kinds if none is given
+    /// Files, folders or `-`; without any, the kinds that are compiled into this program
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail on warnings too

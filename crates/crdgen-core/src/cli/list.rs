@@ -6,7 +6,7 @@ use super::{Outcome, eprint, print};
 use crate::Registry;
 use crate::report;
 
-/// Show the registered kinds
+/// Show the registry: the kinds that are compiled into this program
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crdgen list")]
 pub(super) struct Args {}

@@ -28,9 +28,12 @@ use import::Importer;
 #[derive(Parser)]
 #[command(name = "crdgen", version, max_term_width = 100)]
 #[command(after_help = "Examples:
-  crdgen emit | kubectl apply -f -
+  crdgen emit
   crdgen generate
-  crdgen diff git:v1.0.0 --fail-on breaking
+  crdgen lint config/crd
+  crdgen diff git:v1.0.0 config/crd --fail-on breaking
+
+Given no CRDs, a command takes the registry: the kinds that are compiled into this program. Those of the installed binary are five examples.
 
 Exit codes: 0 clean, 1 findings or differences, 2 the command could not do its job.")]
 struct Cli {

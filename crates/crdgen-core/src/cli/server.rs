@@ -1,4 +1,4 @@
-//! The flags that say which API server to answer for.
+//! The flags that say which API server to check against.
 
 use std::path::PathBuf;
 
@@ -10,13 +10,19 @@ use crate::config::{Config, ConfigError};
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
-    /// Answer for this version, or for each in a range such as `1.30..1.34` [default: the
+    /// Check against this version, or each in a range such as `1.30..1.34` [default: the
     /// configuration's, the registry's, or 1.34]
     #[arg(long, value_name = "1.N")]
     kubernetes: Option<Targets>,
     /// The configuration [default: the nearest .crdgen.yaml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+}
+
+/// `--kubernetes` on a command that writes: a registry's output depends on the registry alone.
+pub(super) fn only_with_crds(flag: clap::Arg) -> clap::Arg {
+    let help = "With `--crds`, check against this version or range [default: the configuration's, or 1.34]";
+    flag.requires("crds").help(help)
 }
 
 impl Args {

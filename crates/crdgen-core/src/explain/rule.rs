@@ -78,9 +78,13 @@ fn change(kind: ChangeKind) -> String {
         .zip(kind.manual())
         .filter(|(_, text)| !text.is_empty());
     let is_alone = kind.manual()[0].is_empty();
-    lines
+    let mut text: String = lines
         .map(|(name, text)| format!("{}: {text}.\n", if is_alone { "Severity" } else { name }))
-        .collect()
+        .collect();
+    if kind.manual()[1].contains("review") {
+        text += "It is breaking whenever crdgen finds an object that it breaks.\n";
+    }
+    text
 }
 
 fn example(example: &Value) -> String {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use crdgen_engine::manifest::{INDEX, Writer};
+use crdgen_engine::manifest::INDEX;
 
 use super::{Error, Plan, Source, State, failed, real_path};
 use crate::atomic::{TEMPORARY, stage};
@@ -45,12 +45,10 @@ pub(crate) fn generate(
     if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
         return Err(Error::Input(input.path.clone()));
     }
-    if let Some(writer) = plan.other_writer.filter(|_| foreign == Foreign::Keep) {
-        let how = match writer {
-            Writer::Generate => "generated without `--crds`",
-            Writer::GenerateFromManifests => "generated with `--crds`",
-            Writer::Import => "written by `import`",
-        };
+    if let Some(how) = plan
+        .written_otherwise()
+        .filter(|_| foreign == Foreign::Keep)
+    {
         let index = plan.folder.join(INDEX);
         return Err(Error::OtherSource { index, how });
     }

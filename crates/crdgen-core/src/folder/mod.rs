@@ -103,6 +103,15 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// How the folder's files came there, if not as this plan would write them.
+    pub(crate) fn written_otherwise(&self) -> Option<&'static str> {
+        self.other_writer.map(|writer| match writer {
+            Writer::Generate => "generated without `--crds`",
+            Writer::GenerateFromManifests => "generated with `--crds`",
+            Writer::Import => "written by `import`",
+        })
+    }
+
     pub(crate) fn new(folder: &Path, files: Vec<File>, source: Source) -> Result<Self, Error> {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let index_path = folder.join(INDEX);

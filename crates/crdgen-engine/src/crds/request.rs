@@ -238,6 +238,8 @@ impl Crds {
             .flat_map(|kinds| kinds.keys());
         let groups = (self.kinds.iter())
             .filter_map(|(group, kinds)| kinds.contains_key(kind).then_some(group.as_str()));
+        // A CRD's group has a dot.
+        let is_built_in = !group.contains('.') && groups.clone().next().is_none();
         let (field, help) = match (
             nearest(kind, kinds.map(String::as_str)),
             nearest(group, groups),
@@ -248,6 +250,10 @@ impl Crds {
                 "kind",
                 "check CRDs with `crdgen lint`, and skip them here with --ignore-missing"
                     .to_owned(),
+            ),
+            _ if is_built_in => (
+                "kind",
+                "built-in kinds are not checked: skip them with --ignore-missing".to_owned(),
             ),
             _ => (
                 "kind",

@@ -59,7 +59,7 @@ change_kinds! {
         "Every old value that was valid is still listed",
         "review";
     FieldAdded = "field-added",
-        "Unless its default is refused, or a check around it sees the default",
+        "Unless its default is refused, or a parent's rule or branch sees the default",
         "review";
     FieldRemoved = "field-removed",
         "",
@@ -68,7 +68,7 @@ change_kinds! {
         "Removed, wider, or not enforced",
         "breaking from `int64` to `int32`; else review";
     JunctorChanged = "junctor-changed",
-        "Implied by the old schema, as when an enum gains a variant",
+        "The new `allOf`, `anyOf`, `oneOf` or `not` follows from the old schema, as when an enum gains a variant",
         "review";
     ListTypeChanged = "list-type-changed",
         "No change below an atomic parent, unless it forbids repeats or a rule sees it",
@@ -84,7 +84,7 @@ change_kinds! {
         "breaking";
     NullableChanged = "nullable-changed",
         "Added, on a field without a default",
-        "review if a check around it would see the null; else breaking";
+        "review if a parent's rule or branch would see the null; else breaking";
     PatternChanged = "pattern-changed",
         "The new pattern provably matches all that the old did",
         "review";

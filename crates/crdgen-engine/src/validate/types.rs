@@ -10,8 +10,7 @@ use crate::go::Format;
 use crate::model::{Finding, ObjectRule, Schema, Type, nearest};
 use crate::target::Feature;
 
-pub(super) const QUOTE_IT: &str =
-    "put it in quotes: YAML reads bare numbers, and `yes`, `no`, `on` and `off`, as other types";
+pub(super) const QUOTE_IT: &str = "put it in quotes: YAML reads bare numbers, and `y`, `n`, `yes`, `no`, `on` and `off`, as other types";
 
 /// The format that the server holds strings to.
 pub(super) fn format_of(schema: &Schema, subject: Subject, target: Target) -> Option<Format> {

@@ -2,11 +2,12 @@
 
 mod side;
 
-use clap::builder::{OsStringValueParser, TypedValueParser};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use crdgen_engine::crds::Definition;
 use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
 use super::{Outcome, eprint, gate, input, print, print_styled, progress, server};
@@ -22,7 +23,7 @@ use side::Side;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   crdgen diff
-  crdgen diff git:v1.2.0 --fail-on breaking
+  crdgen diff git:v1.2.0 config/crd --fail-on breaking
   crdgen diff git:v1.2.0 --accept \"nobody sets it, and the changelog says so\"
   kubectl get crd -o yaml | crdgen diff - --own-groups
   kubectl get caches -A -o yaml | crdgen diff git:v1.2.0 --objects - --fail-on hit
@@ -31,10 +32,10 @@ pub(super) struct Args {
     /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
     #[arg(value_parser = OsStringValueParser::new().try_map(Side::try_from))]
     old: Option<Side>,
-    /// The same; the registered kinds if it is not given
+    /// The same; without it, the kinds that are compiled into this program
     #[arg(value_parser = OsStringValueParser::new().try_map(Side::try_from))]
     new: Option<Side>,
-    /// The least that makes the exit code 1
+    /// The mildest change that gives exit code 1
     #[arg(long, value_enum, default_value_t, requires_if("hit", "objects"))]
     fail_on: FailOn,
     /// Record the changes that are breaking or need review in .crdgen.yaml, so that they pass
@@ -58,7 +59,7 @@ pub(super) struct Args {
     /// Also show a text diff of the CRDs, as the drift check does
     #[arg(long, requires = "old")]
     patch: bool,
-    /// The folder to check for drift, if `generate` was given `--out`
+    /// The folder to check for drift, if `generate` was given `--out` and no `--crds`
     #[arg(long, value_name = "DIR", conflicts_with = "old")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -154,10 +155,14 @@ impl Args {
             self.report_errors(&errors)?;
             return Ok(None);
         }
+        let groups: BTreeSet<_> =
+            (new.definitions.iter().map(|one| one.crd.group.as_str())).collect();
+        let is_own = |one: &Definition| groups.contains(one.crd.group.as_str());
+        if self.new.is_none() && !old.definitions.iter().any(is_own) {
+            warn_of_unrelated_registry(&groups);
+        }
         if self.own_groups {
-            let groups: HashSet<_> = new.definitions.iter().map(|one| &one.crd.group).collect();
-            old.definitions
-                .retain(|one| groups.contains(&one.crd.group));
+            old.definitions.retain(is_own);
         }
         let old = Crds::distinct(old.definitions)?.with_target(targets);
         let new = Crds::distinct(new.definitions)?;
@@ -193,6 +198,12 @@ impl Args {
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
         let plan = Plan::new(folder, render::files(&bundle, settings)?, Source::Registry)?;
+        if let Some(how) = plan.written_otherwise() {
+            anyhow::bail!(
+                "{} was {how}, and the drift check is for what plain `generate` writes\n  help: run that command again, and see whether `git diff` shows anything",
+                folder.display()
+            );
+        }
         let drifted = DriftedCrds::of(&plan, &bundle.crds, &settings.rendering, targets);
         let mut changes = drifted.changes();
         for (file, errors) in &drifted.unreadable {
@@ -241,4 +252,12 @@ impl Args {
         };
         input::report_errors(errors, output)
     }
+}
+
+/// Someone who forgets NEW compares their CRDs with the installed binary's examples.
+fn warn_of_unrelated_registry(groups: &BTreeSet<&str>) {
+    eprint(&report::printable(&format!(
+        "warning: NEW is the kinds that are compiled into this program, and OLD has none of their groups: {}\n  help: to compare manifests, name NEW too, as in `crdgen diff git:v1.2.0 config/crd`\n",
+        Vec::from_iter(groups.iter().copied()).join(", ")
+    )));
 }
