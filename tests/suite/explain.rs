@@ -72,3 +72,11 @@ fn a_file_without_crds_is_named() {
         &["found no CustomResourceDefinition in empty.yaml"],
     );
 }
+
+#[test]
+fn a_path_without_a_kind_is_told_to_name_one() {
+    assert_has(
+        &explain(&[".spec.replicas"]).exits(2).stderr,
+        &["`.spec.replicas` names no kind", "`cache.spec.size`"],
+    );
+}

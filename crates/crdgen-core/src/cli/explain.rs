@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Path, nearest};
 
@@ -84,6 +84,10 @@ impl Args {
             .map(|crd| crd.name())
             .find(is_start)
             .unwrap_or(topic.split(['.', '[']).next().unwrap_or_default());
+        ensure!(
+            !word.is_empty(),
+            "`{topic}` names no kind\n  help: put the kind before the path, as in `cache.spec.size`"
+        );
         let name =
             emit::find(word, crds).map_err(|error| match nearest(topic, explain::ids()) {
                 Some(id) => {
