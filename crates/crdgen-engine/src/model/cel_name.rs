@@ -38,10 +38,15 @@ pub fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }
 
+/// Whether a rule can select `property`.
+pub(crate) fn is_reachable(property: &str) -> bool {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte);
+    property.starts_with(|first: char| !first.is_ascii_digit()) && property.bytes().all(allowed)
+}
+
 /// The field that selects `property`, unless rules cannot reach it.
 pub fn escape(property: &str) -> Option<Cow<'_, str>> {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-/".contains(c);
-    if property.chars().next()?.is_ascii_digit() || !property.chars().all(allowed) {
+    if !is_reachable(property) {
         return None;
     }
     if is_reserved(property) {

@@ -114,7 +114,7 @@ impl Run<'_> {
                     };
                     let child_view = match schema.values() {
                         Some(_) => element(),
-                        None if cel_name::escape(name).is_none() => View::typed(child, false),
+                        None if !cel_name::is_reachable(name) => View::typed(child, false),
                         None => view.and_then(|view| view.property(name)),
                     };
                     // The server runs no rule at or below a field that has no type in CEL.

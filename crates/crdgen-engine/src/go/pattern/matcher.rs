@@ -6,7 +6,7 @@ use regex_automata::nfa::thompson::pikevm::PikeVM;
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
-use super::{PatternError, hir, narrowed};
+use super::{PatternError, hir, lazy_dfa, narrowed};
 use crate::model::Memo;
 
 /// Enough for 1,000 repeats of a large Unicode class.
@@ -18,7 +18,8 @@ const SHORT: u32 = 63;
 /// Whether `pattern` matches anywhere in `text`.
 pub(crate) fn is_match(pattern: &str, text: &str) -> Result<bool, PatternError> {
     let machine = Texts::holding(text).compile(pattern)?;
-    Ok(machine.is_match(&mut machine.create_cache(), text))
+    Ok(lazy_dfa::is_match(&machine, text)
+        .unwrap_or_else(|| machine.is_match(&mut machine.create_cache(), text)))
 }
 
 /// The first `limit` matches in `text`, from the left and without overlap.
@@ -115,6 +116,11 @@ mod tests {
                 let expected: Vec<_> = whole.find_iter(&text).map(|found| found.as_str()).collect();
                 matched += expected.len().min(1);
                 assert_eq!(
+                    is_match(&pattern, &text).unwrap(),
+                    !expected.is_empty(),
+                    "{pattern} in {text}"
+                );
+                assert_eq!(
                     find_all(&pattern, &text, usize::MAX).unwrap(),
                     expected,
                     "{pattern} in {text}"
@@ -122,5 +128,18 @@ mod tests {
             }
         }
         assert!(matched > 300, "{matched}");
+    }
+
+    #[test]
+    fn a_pattern_with_too_many_states_for_a_dfa_is_still_decided() {
+        let pattern = "^(a|b)*a(a|b){20}$";
+        let mut rng = fastrand::Rng::with_seed(0);
+        let start: String = (0..20_000).map(|_| ['a', 'b'][rng.usize(..2)]).collect();
+        let machine = Texts::holding(&start).compile(pattern).unwrap();
+        assert_eq!(lazy_dfa::is_match(&machine, &start), None);
+        for (letter, expected) in [('a', true), ('b', false)] {
+            let text = format!("{start}{letter}{}", "b".repeat(20));
+            assert_eq!(is_match(pattern, &text).unwrap(), expected);
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 mod class;
 mod error;
+mod lazy_dfa;
 mod matcher;
 mod narrow;
 mod newer_syntax;
