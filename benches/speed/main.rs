@@ -41,6 +41,11 @@ fn emit() {
         &Job::new("schema-on", &["emit"]),
         &kube,
     );
+    compare(
+        "`emit` of the five bundled kinds, with the probe against without",
+        &Job::new("probe", &["emit"]),
+        &Job::new("no-probe", &["emit"]),
+    );
 }
 
 fn large_crds(inputs: &Inputs) {

@@ -1,8 +1,8 @@
 //! Times two processes in turn, and prints a row of their medians.
 
-use std::env;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{env, fs};
 
 use crate::role;
 
@@ -53,6 +53,19 @@ impl Job {
             stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
         ]
     }
+}
+
+/// The seconds of CPU that the finished child processes have used, where Linux tells it.
+pub(crate) fn cpu_of_children() -> f64 {
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let stat = fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let after_name = stat.rsplit(") ").next().unwrap_or_default();
+    // `cutime` and `cstime` in proc_pid_stat(5).
+    let ticks = after_name.split(' ').skip(13).take(2);
+    ticks
+        .map(|ticks| ticks.parse::<f64>().unwrap())
+        .sum::<f64>()
+        / TICKS_PER_SECOND
 }
 
 pub(crate) fn median(mut values: Vec<f64>) -> f64 {

@@ -1,11 +1,11 @@
-//! The loop of an operator's author: edit one type, `cargo run`, read the CRD.
+//! What an operator's author waits for: a clean build, and then `cargo run` after each edit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::measure::median;
+use crate::measure::{cpu_of_children, median};
 
 const EDITS: usize = 7;
 const GUIDE: &str = include_str!("../../docs/getting-started.md");
@@ -47,9 +47,11 @@ struct Operator {
 }
 
 impl Operator {
-    /// The crates stay in `target/`, so only the first run builds their dependencies.
     fn new(name: &str, generator: &'static str, files: &[(&str, &str)]) -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        if folder.exists() {
+            fs::remove_dir_all(&folder).unwrap();
+        }
         fs::create_dir_all(folder.join("src")).unwrap();
         for (path, text) in files {
             let path = folder.join(path);
@@ -86,6 +88,13 @@ impl Operator {
         Self::new("with-kube", "--bin=crdgen", &files)
     }
 
+    /// CPU seconds, from nothing to the CRD.
+    fn first_build(&self) -> f64 {
+        let before = cpu_of_children();
+        self.edit(0);
+        cpu_of_children() - before
+    }
+
     /// Milliseconds from the edit to the CRD.
     fn edit(&self, number: usize) -> f64 {
         let types = TYPES.replace("FIELD", &format!("field{number}"));
@@ -104,10 +113,15 @@ impl Operator {
 
 pub(crate) fn compare() {
     let operators = [Operator::as_the_guide_says(), Operator::with_kube_alone()];
-    let runs: Vec<_> = (0..=EDITS)
+    let [cpu, base] = operators.each_ref().map(Operator::first_build);
+    println!(
+        "| Clean build, `emit` | {cpu:.0} CPU s | {base:.0} CPU s | {:.2}× | |",
+        cpu / base
+    );
+    let runs: Vec<_> = (1..=EDITS)
         .map(|number| operators.each_ref().map(|operator| operator.edit(number)))
         .collect();
-    let [time, base] = [0, 1].map(|side| median(runs[1..].iter().map(|run| run[side]).collect()));
+    let [time, base] = [0, 1].map(|side| median(runs.iter().map(|run| run[side]).collect()));
     println!(
         "| Edit one type, rebuild, `emit` | {time:.0} ms | {base:.0} ms | {:.2}× | |",
         time / base

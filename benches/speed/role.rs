@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 use std::{env, fs};
 
-use crdgen::Registry;
+use crdgen::apis::{compose, giantswarm, kubedb, liberty, rainbond};
 use crdgen::marker::Descriptions;
+use crdgen::{Options, Registry};
 use k8s_openapi::api::core::v1::PodSpec;
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
@@ -39,6 +40,17 @@ where
     crdgen::registry![K].descriptions(Descriptions::All)
 }
 
+fn bundled(options: fn() -> Options) -> Registry {
+    crdgen::registry![
+        compose::Stack => options(),
+        giantswarm::KVMConfig => options(),
+        kubedb::Memcached => options(),
+        liberty::LibertyApp => options(),
+        rainbond::RainbondPackage => options()
+    ]
+    .list_key_defaults(true)
+}
+
 /// Ends by printing the peak memory in KiB as the last line of stderr, where Linux tells it.
 pub(crate) fn play() -> Option<ExitCode> {
     let mut code = ExitCode::SUCCESS;
@@ -47,6 +59,8 @@ pub(crate) fn play() -> Option<ExitCode> {
         "parse" => env::args().skip(1).for_each(|path| parse(&path)),
         "schema-on" => code = crdgen::run(registry::<Plain>()),
         "schema-off" => code = crdgen::run(registry::<App>()),
+        "probe" => code = crdgen::run(bundled(Options::new)),
+        "no-probe" => code = crdgen::run(bundled(|| Options::new().no_probe())),
         _ => code = crdgen::run(Registry::new()),
     }
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
