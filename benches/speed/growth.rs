@@ -8,7 +8,7 @@ use crate::measure::{Job, tenfold};
 /// The schema of `spec` for a size, and for 0 on the old side or 1 on the new.
 type Shape = fn(usize, usize) -> Value;
 
-const SHAPES: [(&str, usize, Shape); 11] = [
+const SHAPES: [(&str, usize, Shape); 12] = [
     ("required fields that each change", 1000, |size, step| {
         required(record(
             size,
@@ -56,6 +56,15 @@ const SHAPES: [(&str, usize, Shape); 11] = [
         );
         let rule = |index| json!({"rule": format!("self.field{index} > 0")});
         schema["x-kubernetes-validations"] = (0..size).map(rule).collect();
+        schema
+    }),
+    ("new defaults, each beside a branch", 1000, |size, step| {
+        let mut schema = record(
+            size * (1 + step),
+            |_| json!({"type": "integer", "default": 1}),
+        );
+        let branch = |index| json!({"required": [format!("field{index}")]});
+        schema["anyOf"] = (0..size).map(branch).collect();
         schema
     }),
     ("values of an enum", 5000, |size, step| {

@@ -49,6 +49,7 @@ mod library;
 mod limits;
 mod lint;
 mod markers;
+mod new_defaults;
 mod probe;
 mod reading;
 mod recorded;

@@ -1,5 +1,7 @@
 //! One logical change, as it is reported.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde::ser::SerializeMap;
 use serde_json::{Value, json};
@@ -264,7 +266,8 @@ pub(super) fn some_of(values: impl IntoIterator<Item = impl Serialize>) -> Strin
 }
 
 /// The members of `these` that `those` lacks.
-pub(super) fn missing<'a, T: PartialEq>(these: &'a [T], those: &[T]) -> Vec<&'a T> {
+pub(super) fn missing<'a>(these: &'a [String], those: &[String]) -> Vec<&'a String> {
+    let those: HashSet<_> = those.iter().collect();
     these.iter().filter(|item| !those.contains(item)).collect()
 }
 

@@ -14,6 +14,7 @@ mod members;
 mod objects;
 mod presence;
 mod probe;
+mod read_index;
 mod reads;
 mod rule_proof;
 mod rules;

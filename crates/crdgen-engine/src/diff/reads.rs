@@ -1,14 +1,10 @@
 //! Which parts of a value a rule looks at.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::ptr;
-
 use crate::cel::{
     self,
     ast::{Expr, Kind, op},
 };
-use crate::model::{Path, Rule, Schema, Step, cel_name};
+use crate::model::{Path, Rule, Step, cel_name};
 
 /// How much of the value at a path is looked at.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,49 +50,6 @@ impl Read {
             (Step::Field(a), Step::Field(b)) => a == b,
             _ => true,
         })
-    }
-}
-
-/// The reads of each node's rules, by the field that they start with.
-#[derive(Default)]
-pub(super) struct ReadIndex<'s>(RefCell<HashMap<*const Schema, ByField<'s>>>);
-
-type ByField<'s> = HashMap<Option<String>, Vec<(&'s Rule, Read)>>;
-
-impl<'s> ReadIndex<'s> {
-    /// Whether a read of one of `owner`'s rules passes `test`. Those of fields that `steps` does not
-    /// lead to are skipped.
-    pub(super) fn any(
-        &self,
-        owner: &'s Schema,
-        steps: &[Step],
-        test: impl Fn(&Rule, &Read) -> bool,
-    ) -> bool {
-        let first_field = |steps: &[Step]| match steps.first() {
-            Some(Step::Field(name)) => Some(name.clone()),
-            _ => None,
-        };
-        let mut nodes = self.0.borrow_mut();
-        let by_field = nodes.entry(ptr::from_ref(owner)).or_insert_with(|| {
-            let mut by_field = ByField::new();
-            for rule in &owner.rules {
-                for read in reads(rule) {
-                    by_field
-                        .entry(first_field(read.path.steps()))
-                        .or_default()
-                        .push((rule, read));
-                }
-            }
-            by_field
-        });
-        let passes = |reads: &Vec<(&Rule, Read)>| reads.iter().any(|(rule, read)| test(rule, read));
-        match first_field(steps) {
-            None => by_field.values().any(passes),
-            field => [field, None]
-                .iter()
-                .filter_map(|key| by_field.get(key))
-                .any(passes),
-        }
     }
 }
 

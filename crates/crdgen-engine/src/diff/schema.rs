@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::implies::Prover;
 use super::presence::Slot;
-use super::reads::ReadIndex;
+use super::read_index::ReadIndex;
 use super::rule_proof::Root;
 use super::topology::is_atomic;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
@@ -25,7 +25,7 @@ pub(super) struct Comparison<'s> {
     pub untyped: usize,
     /// How many ancestors server-side apply replaces as a whole, on either side.
     pub atomic_parents: usize,
-    pub reads: ReadIndex<'s>,
+    pub reads: ReadIndex,
     pub found: Vec<UnprovenChange<'s>>,
 }
 

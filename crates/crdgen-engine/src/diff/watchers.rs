@@ -1,9 +1,10 @@
 //! The checks around a field that notice a change in it, though they have not changed themselves.
 
+use super::read_index::Reader;
 use super::reads::Read;
 use super::schema::Comparison;
 use super::{Change, Impact, Probe, UnprovenChange};
-use crate::model::{ListType, Path, Rule, Schema, Step};
+use crate::model::{ListType, Path, Schema, Step};
 
 /// What an object holds under the new CRD, where it held nothing under the old.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +33,9 @@ impl<'s> Comparison<'s> {
     pub(super) fn is_read(&self, test: impl Fn(&Read, &[Step]) -> bool) -> bool {
         self.above.iter().enumerate().any(|(depth, owner)| {
             let steps = &self.path.steps()[depth..];
-            self.reads.any(owner, steps, |_, read| test(read, steps))
+            self.reads.any(owner, steps, |reader, read| {
+                reader != Reader::Branch && test(read, steps)
+            })
         })
     }
 
@@ -44,11 +47,8 @@ impl<'s> Comparison<'s> {
             !owner.enum_values.is_empty()
                 || owner.list_type == Some(ListType::Set)
                 || below.len() == 1 && owner.max_properties.is_some()
-                || owner
-                    .all_branches()
-                    .any(|branch| branch_notices(branch, below))
-                || self.reads.any(owner, below, |rule, read| {
-                    rule_notices(rule, read, below, gain)
+                || self.reads.any(owner, below, |reader, read| {
+                    read_notices(reader, read, below, gain)
                 })
         };
         let mut owners = self.above.iter().enumerate().take(steps.len());
@@ -57,31 +57,16 @@ impl<'s> Comparison<'s> {
     }
 }
 
-fn branch_notices(branch: &Schema, steps: &[Step]) -> bool {
-    let Some((step, rest)) = steps.split_first() else {
-        return true;
-    };
-    let counts = branch.min_properties.or(branch.max_properties).is_some();
-    let is_member = |name: &String| !matches!(step, Step::Field(other) if other != name);
-    let members = branch.properties.iter().filter(|(name, _)| is_member(name));
-    let mut children = members
-        .map(|(_, child)| child)
-        .chain(branch.items.as_deref());
-    !branch.enum_values.is_empty()
-        || rest.is_empty() && (counts || branch.required.iter().any(is_member))
-        || children.any(|child| branch_notices(child, rest))
-        || branch
-            .all_branches()
-            .any(|inner| branch_notices(inner, steps))
-}
-
 /// A rule that names a new field is new itself, and is reported as such.
-fn rule_notices(rule: &Rule, read: &Read, steps: &[Step], gain: Gain) -> bool {
-    // Every value of a type gains a default alike, so only a comparison of two types sees it.
-    if gain == Gain::Default && !rule.rule.contains("dyn") {
-        return false;
+fn read_notices(reader: Reader, read: &Read, steps: &[Step], gain: Gain) -> bool {
+    match (reader, gain) {
+        (Reader::Branch, _) => read.passes(steps) || read.encloses(steps),
+        // Every value of a type gains a default alike, so only a comparison of two types sees it.
+        (Reader::Rule, Gain::Default) => false,
+        (Reader::Rule | Reader::DynamicRule, _) => {
+            // A rule takes a null field for absent, but not a null in a map.
+            let is_in_map = steps.last() == Some(&Step::Values);
+            read.encloses(steps) || is_in_map && read.passes(steps)
+        }
     }
-    // A rule takes a null field for absent, but not a null in a map.
-    let is_in_map = steps.last() == Some(&Step::Values);
-    read.encloses(steps) || is_in_map && read.passes(steps)
 }

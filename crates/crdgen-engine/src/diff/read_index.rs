@@ -1,0 +1,114 @@
+//! What each node's rules and branches look at, by path, so that a change meets only those reads
+//! that can concern it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ptr;
+
+use super::reads::{Extent, Read, reads};
+use crate::model::{Path, Schema, Step};
+
+/// What a read belongs to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Rule,
+    /// A rule with `dyn`, which can compare values of two types.
+    DynamicRule,
+    /// A branch of `allOf`, `anyOf`, `oneOf` or `not`.
+    Branch,
+}
+
+#[derive(Default)]
+pub(super) struct ReadIndex(RefCell<HashMap<*const Schema, Tree>>);
+
+impl ReadIndex {
+    /// Whether one of `owner`'s reads on the way to `steps`, or below there, passes `test`.
+    pub(super) fn any(
+        &self,
+        owner: &Schema,
+        steps: &[Step],
+        test: impl Fn(Reader, &Read) -> bool,
+    ) -> bool {
+        let mut trees = self.0.borrow_mut();
+        let tree = (trees.entry(ptr::from_ref(owner))).or_insert_with(|| Tree::of(owner));
+        tree.any(steps, &test)
+    }
+}
+
+#[derive(Default)]
+struct Tree {
+    /// The reads of this very place, without repeats.
+    here: Vec<(Reader, Read)>,
+    /// By field. `None` stands for any index or key.
+    below: HashMap<Option<String>, Tree>,
+}
+
+impl Tree {
+    fn of(owner: &Schema) -> Self {
+        let mut tree = Self::default();
+        for rule in &owner.rules {
+            let reader = match rule.rule.contains("dyn") {
+                true => Reader::DynamicRule,
+                false => Reader::Rule,
+            };
+            for read in reads(rule) {
+                tree.add(reader, read);
+            }
+        }
+        for branch in owner.all_branches() {
+            tree.add_branch(branch, &Path::root());
+        }
+        tree
+    }
+
+    fn add_branch(&mut self, branch: &Schema, at: &Path) {
+        let mut add = |path, extent| self.add(Reader::Branch, Read { path, extent });
+        let extent = match branch.min_properties.or(branch.max_properties) {
+            _ if !branch.enum_values.is_empty() => Extent::Whole,
+            Some(_) => Extent::Members,
+            None => Extent::Presence,
+        };
+        add(at.clone(), extent);
+        for name in &branch.required {
+            add(at.field(name), Extent::Presence);
+        }
+        for (name, field) in &branch.properties {
+            self.add_branch(field, &at.field(name));
+        }
+        if let Some(items) = &branch.items {
+            self.add_branch(items, &at.with(Step::Items));
+        }
+        for inner in branch.all_branches() {
+            self.add_branch(inner, at);
+        }
+    }
+
+    fn add(&mut self, reader: Reader, read: Read) {
+        let steps = read.path.steps().iter();
+        let tree = steps.fold(self, |tree, step| tree.below.entry(key(step)).or_default());
+        let is_same = |(by, known): &(Reader, Read)| (*by, known.extent) == (reader, read.extent);
+        if !tree.here.iter().any(is_same) {
+            tree.here.push((reader, read));
+        }
+    }
+
+    fn any(&self, steps: &[Step], test: &dyn Fn(Reader, &Read) -> bool) -> bool {
+        if self.here.iter().any(|(reader, read)| test(*reader, read)) {
+            return true;
+        }
+        let passes = |tree: &Self| tree.any(steps.get(1..).unwrap_or_default(), test);
+        match steps.first().and_then(key) {
+            None => self.below.values().any(passes),
+            field => ([field, None].iter())
+                .filter_map(|key| self.below.get(key))
+                .any(passes),
+        }
+    }
+}
+
+fn key(step: &Step) -> Option<String> {
+    match step {
+        Step::Field(name) => Some(name.clone()),
+        _ => None,
+    }
+}
