@@ -44,6 +44,16 @@ fn changes_past_the_budget_are_for_review_and_say_why() {
 }
 
 #[test]
+fn thousands_of_hard_changes_get_fewer_searches() {
+    let schema = |maximum: i32| wide(2500, json!({"type": "integer", "maximum": maximum}));
+    let changes = changes(schema(9), schema(8));
+    assert_eq!(
+        (count(&changes, "breaking"), count(&changes, "review")),
+        (40, 2460)
+    );
+}
+
+#[test]
 fn what_the_new_crd_finds_missing_counts_against_the_budget() {
     let required = wide(1500, json!({"type": "integer"}));
     let mut optional = required.clone();

@@ -12,9 +12,6 @@ use crate::threads;
 const STEPS: usize = 40_000_000;
 /// A witness is kept to the end, and this charge keeps all of them to about 150 MiB.
 const STEPS_PER_WEIGHT_KEPT: usize = 32;
-/// A thorough search may check the whole CRD many times. A fixed number of them keeps the time
-/// in proportion to the CRD's size.
-const THOROUGH_PER_CRD: usize = 100;
 
 struct Round {
     steps_each: usize,
@@ -56,13 +53,21 @@ pub(super) fn judge<'c>(crds: Vec<(Sides<'c>, Vec<UnprovenChange<'c>>)>) -> Vec<
         crds.iter_mut().flat_map(|cases| undecided(cases)).collect(),
         &mut left,
     );
-    let hard =
-        (crds.iter_mut()).flat_map(|cases| undecided(cases).take(THOROUGH_PER_CRD).enumerate());
+    let hard = crds.iter_mut().flat_map(|cases| {
+        let searches = thorough_searches(undecided(cases).count());
+        undecided(cases).take(searches).enumerate()
+    });
     // CRDs take turns, so that the first cannot use up the budget.
     let mut hard: Vec<_> = hard.collect();
     hard.sort_by_key(|&(turn, _)| turn);
     THOROUGH.run(hard.into_iter().map(|(_, case)| case).collect(), &mut left);
     crds.into_iter().flatten().map(Case::verdict).collect()
+}
+
+/// A thorough search may check the whole CRD many times, so a CRD gets only so many of them. One
+/// with over 1,000 undecided changes gets fewer, since each step is slower in so large an object.
+fn thorough_searches(undecided: usize) -> usize {
+    (100_000 / undecided.max(1)).clamp(10, 100)
 }
 
 fn undecided<'l, 'a, 'c>(
