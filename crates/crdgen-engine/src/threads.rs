@@ -4,7 +4,7 @@
 //! A library call gets one such stack for as long as it lasts. Only the command line has a pool,
 //! so a program that uses the library is left with no threads of ours.
 //!
-//! Work reaches a thread as a boxed [`Job`]. Otherwise rayon would be compiled again for each
+//! Work reaches a thread as a boxed `Job`. Otherwise rayon would be compiled again for each
 //! caller, in every operator's build.
 
 use std::cell::Cell;
