@@ -95,3 +95,25 @@ fn the_kubernetes_libraries_are_evaluated() {
         );
     }
 }
+
+#[test]
+fn a_value_that_matches_no_branch_is_told_of_the_six_nearest() {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let fields: serde_json::Value = (names.iter())
+        .map(|&name| (name, json!({"type": "string"})))
+        .collect();
+    let mut branches = names.map(|name| json!({"required": [name]}));
+    branches[0] = json!({"required": ["a", "b"]});
+    let crd = widgets(json!({"type": "object", "properties": fields, "oneOf": branches}));
+    let sandbox = Sandbox::new().file("crd.json", crd.to_string());
+    let object = widget(json!({})).to_string();
+    let run = sandbox.pipe(&["validate", "-", "--crds=crd.json"], object);
+    let output = run.exits(1).stdout;
+    assert_has(&output, &["matches none of the 8 alternatives of `oneOf`"]);
+    let (_, help) = output.split_once("fix one of these: ").unwrap();
+    let places: Vec<_> = (help.split("; "))
+        .filter_map(|reason| reason.split(':').next())
+        .collect();
+    let expected = ["b", "c", "d", "e", "f", "g"].map(|name| format!(".spec.{name}"));
+    assert_eq!(places, expected, "{output}");
+}

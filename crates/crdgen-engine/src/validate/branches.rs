@@ -7,6 +7,9 @@ use super::place::Place;
 use super::verdict::show;
 use crate::model::{Finding, Junctor, ObjectRule, Schema};
 
+/// How many failed branches a finding gives the reason for.
+const SHOWN: usize = 6;
+
 impl Checker {
     pub(super) fn junctors(&mut self, schema: &Schema, value: &Value, at: &Place) {
         for branch in &schema.all_of {
@@ -17,22 +20,24 @@ impl Checker {
             (Junctor::OneOf, ObjectRule::OneOf),
         ] {
             let branches = schema.branches(junctor);
-            let mut failures = Vec::new();
+            let mut nearest = Vec::new();
             let mut matches = Vec::new();
             for branch in branches {
                 match self.try_branch(branch, value, at) {
                     errors if errors.is_empty() => matches.push(branch),
-                    errors => failures.push(errors),
+                    errors => keep_if_near(&mut nearest, errors),
                 }
                 if junctor == Junctor::AnyOf && !matches.is_empty() {
                     break;
                 }
             }
-            match (matches.as_slice(), failures.as_mut_slice()) {
+            match (matches.as_slice(), nearest.as_mut_slice()) {
                 ([_], _) | ([], []) => {}
                 // A lone branch, as around a nullable enum, speaks for itself.
                 ([], [errors]) => self.findings.append(errors),
-                ([], failures) => self.findings.push(no_match(rule, junctor, failures, at)),
+                ([], nearest) => {
+                    (self.findings).push(no_match(rule, junctor, branches.len(), nearest, at));
+                }
                 (matches, _) => self.findings.push(many_matches(matches, at)),
             }
         }
@@ -59,19 +64,28 @@ impl Checker {
     }
 }
 
-fn no_match(rule: ObjectRule, junctor: Junctor, failures: &[Vec<Finding>], at: &Place) -> Finding {
-    const SHOWN: usize = 6;
+/// Keeps the failed branches with the fewest errors, and of equals the first.
+fn keep_if_near(nearest: &mut Vec<Vec<Finding>>, errors: Vec<Finding>) {
+    let rank = nearest.partition_point(|other| other.len() <= errors.len());
+    nearest.insert(rank, errors);
+    nearest.truncate(SHOWN);
+}
+
+fn no_match(
+    rule: ObjectRule,
+    junctor: Junctor,
+    count: usize,
+    nearest: &[Vec<Finding>],
+    at: &Place,
+) -> Finding {
     let path = at.path();
-    let mut nearest: Vec<_> = failures.iter().collect();
-    nearest.sort_by_key(|errors| errors.len());
-    let reasons: Vec<_> = (nearest.iter().take(SHOWN))
+    let reasons: Vec<_> = (nearest.iter())
         .filter_map(|errors| errors.first())
         .map(|error| match error.path == path {
             true => error.message.clone(),
             false => format!("{}: {}", error.path, error.message),
         })
         .collect();
-    let count = failures.len();
     let message = format!("matches none of the {count} alternatives of `{junctor}`");
     Finding::new(rule, path, message).with_help(format!("fix one of these: {}", reasons.join("; ")))
 }
