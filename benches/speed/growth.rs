@@ -8,7 +8,7 @@ use crate::measure::{Job, tenfold};
 /// The schema of `spec` for a size, and for 0 on the old side or 1 on the new.
 type Shape = fn(usize, usize) -> Value;
 
-const SHAPES: [(&str, usize, Shape); 12] = [
+const SHAPES: [(&str, usize, Shape); 13] = [
     ("required fields that each change", 1000, |size, step| {
         required(record(
             size,
@@ -67,6 +67,19 @@ const SHAPES: [(&str, usize, Shape); 12] = [
         schema["anyOf"] = (0..size).map(branch).collect();
         schema
     }),
+    (
+        "new defaults in a map with named keys",
+        1000,
+        |size, step| {
+            let values = record(
+                size * (1 + step),
+                |_| json!({"type": "integer", "default": 1}),
+            );
+            let rule = |index| json!({"rule": format!("!has(self.key{index}) || self.key{index}.field0 > 0")});
+            let rules: Value = (0..size).map(rule).collect();
+            json!({"type": "object", "additionalProperties": values, "x-kubernetes-validations": rules})
+        },
+    ),
     ("values of an enum", 5000, |size, step| {
         let cases: Value = (0..size - step)
             .map(|index| format!("Zone/City-{index}"))

@@ -6,11 +6,17 @@ use crate::common::{Sandbox, widgets};
 
 /// Whether `diff` says that `checks`, on `.spec`, notice a new `.spec.ports[].protocol`.
 fn is_noticed_by(checks: Value) -> bool {
+    let list = |port| json!({"type": "array", "maxItems": 4, "items": port});
+    is_noticed_in(list, checks)
+}
+
+/// The same, where `collection` makes the schema of `ports` from that of one port.
+fn is_noticed_in(collection: fn(Value) -> Value, checks: Value) -> bool {
     let crd = |fields: Value| {
         let port = json!({"type": "object", "properties": fields});
         let mut spec = checks.clone();
         spec["type"] = json!("object");
-        spec["properties"] = json!({"ports": {"type": "array", "maxItems": 4, "items": port}});
+        spec["properties"] = json!({"ports": collection(port)});
         widgets(spec).to_string()
     };
     let name = json!({"type": "string", "maxLength": 8});
@@ -57,5 +63,22 @@ fn a_rule_notices_a_default_only_if_it_reads_the_whole_item_through_dyn() {
         let rule = format!("self.ports.all(port, {test})");
         let checks = json!({"x-kubernetes-validations": [{"rule": rule}]});
         assert_eq!(is_noticed_by(checks), expected, "{rule}");
+    }
+}
+
+#[test]
+fn a_default_in_a_maps_values_is_noticed_under_any_key_that_a_rule_names() {
+    let map = |port| json!({"type": "object", "maxProperties": 4, "additionalProperties": port});
+    for (rule, expected) in [
+        ("dyn(self.ports.c) == dyn({'name': 'a'})", true),
+        ("dyn(self.ports.c.name) == 'a'", false),
+    ] {
+        let rules = [
+            "dyn(has(self.ports.a))",
+            "self.ports.b == self.ports.c",
+            rule,
+        ];
+        let checks = json!({"x-kubernetes-validations": rules.map(|rule| json!({"rule": rule}))});
+        assert_eq!(is_noticed_in(map, checks), expected, "{rule}");
     }
 }

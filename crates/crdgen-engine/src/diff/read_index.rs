@@ -1,7 +1,7 @@
 //! What each node's rules and branches look at, by path, so that a change meets only those reads
 //! that can concern it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ptr;
 
@@ -41,6 +41,8 @@ struct Tree {
     here: Vec<(Reader, Read)>,
     /// By field. `None` stands for any index or key.
     below: HashMap<Option<String>, Tree>,
+    /// All of `below` as one tree. Rules may name a map's keys, and its values are under them all.
+    under_any_key: OnceCell<Box<Tree>>,
 }
 
 impl Tree {
@@ -86,10 +88,31 @@ impl Tree {
     fn add(&mut self, reader: Reader, read: Read) {
         let steps = read.path.steps().iter();
         let tree = steps.fold(self, |tree, step| tree.below.entry(key(step)).or_default());
+        tree.add_here(reader, read);
+    }
+
+    fn add_here(&mut self, reader: Reader, read: Read) {
         let is_same = |(by, known): &(Reader, Read)| (*by, known.extent) == (reader, read.extent);
-        if !tree.here.iter().any(is_same) {
-            tree.here.push((reader, read));
+        if !self.here.iter().any(is_same) {
+            self.here.push((reader, read));
         }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        for (reader, read) in &other.here {
+            self.add_here(*reader, read.clone());
+        }
+        for (key, tree) in &other.below {
+            self.below.entry(key.clone()).or_default().merge(tree);
+        }
+    }
+
+    fn under_any_key(&self) -> &Self {
+        self.under_any_key.get_or_init(|| {
+            let mut merged = Box::<Self>::default();
+            self.below.values().for_each(|tree| merged.merge(tree));
+            merged
+        })
     }
 
     fn any(&self, steps: &[Step], test: &dyn Fn(Reader, &Read) -> bool) -> bool {
@@ -97,9 +120,10 @@ impl Tree {
             return true;
         }
         let passes = |tree: &Self| tree.any(steps.get(1..).unwrap_or_default(), test);
-        match steps.first().and_then(key) {
+        match steps.first().map(key) {
             None => self.below.values().any(passes),
-            field => ([field, None].iter())
+            Some(None) => passes(self.under_any_key()),
+            Some(field) => ([field, None].iter())
                 .filter_map(|key| self.below.get(key))
                 .any(passes),
         }

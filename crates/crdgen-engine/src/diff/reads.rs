@@ -15,6 +15,7 @@ pub(super) enum Extent {
     Whole,
 }
 
+#[derive(Clone)]
 pub(super) struct Read {
     /// From `self`. `Step::Items` stands for any index or key.
     pub path: Path,
