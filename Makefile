@@ -45,6 +45,7 @@ lint: ## Check formatting, clippy, rustdoc and each feature set
 	$(CARGO) fmt --manifest-path tests/fuzz/Cargo.toml --check
 	$(CARGO) clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(CARGO) check --locked -p crdgen-core
+	$(CARGO) check --locked -p crdgen-import
 	for features in latest latest,cli latest,apis earliest earliest,cli; do \
 		$(CARGO) clippy --locked -p crdgen --no-default-features --features k8s-openapi/$$features -- -D warnings || exit; \
 	done
