@@ -97,9 +97,75 @@ fn a_crd_that_the_first_place_lacks_is_sought_in_the_next() {
 #[test]
 fn copies_that_differ_are_no_verdict() {
     let sandbox = committed(Sandbox::new().file("a.yaml", crd(9)).file("b.yaml", crd(5)));
+    let sandbox = sandbox.file("c.yaml", crd(5));
     assert_has(
-        &sandbox.run(&["diff", "git:HEAD", "b.yaml"]).exits(2).stderr,
+        &sandbox.run(&["diff", "git:HEAD", "c.yaml"]).exits(2).stderr,
         &["a.yaml, b.yaml", "`git:HEAD:PATH`"],
+    );
+}
+
+#[test]
+fn a_group_that_has_left_the_other_sides_folder_is_removed() {
+    for folder in ["config/crd", "chart/templates/crds"] {
+        let theirs = format!("{folder}/gadgets.yaml");
+        let sandbox = Sandbox::new()
+            .file(&format!("{folder}/widgets.yaml"), crd(9))
+            .file(&theirs, gadgets(9).replace("example.com", "other.io"));
+        let sandbox = committed(sandbox);
+        fs::remove_file(sandbox.path().join(theirs)).unwrap();
+        assert_eq!(
+            changes(&sandbox, "git:HEAD", folder),
+            ["gadgets.other.io crd-removed"]
+        );
+        assert_eq!(
+            changes(&sandbox, folder, "git:HEAD"),
+            ["gadgets.other.io crd-added"]
+        );
+    }
+}
+
+#[test]
+fn copies_and_neighbours_outside_the_other_sides_path_do_not_count() {
+    let sandbox = Sandbox::new()
+        .file("crds/widgets.yaml", crd(9))
+        .file("experimental/gadgets.yaml", gadgets(9))
+        .file("tests/widgets.yaml", crd(1));
+    let sandbox = committed(sandbox).file("crds/widgets.yaml", crd(5));
+    for new in ["crds", "./crds/", "crds/widgets.yaml"] {
+        assert_eq!(changes(&sandbox, "git:HEAD", new), [TIGHTER], "{new}");
+        assert_eq!(sandbox.run(&["diff", "git:HEAD", new]).stderr, "");
+    }
+    let run = sandbox.run(&["diff", "git:HEAD", "git:HEAD:crds"]).exits(0);
+    assert_eq!(run.stdout, "No changes\n");
+}
+
+#[test]
+fn a_crd_that_has_moved_into_the_other_sides_folder_is_not_new() {
+    let sandbox = Sandbox::new()
+        .file("crds/gadgets.yaml", gadgets(9))
+        .file("experimental/widgets.yaml", crd(9));
+    let sandbox = committed(sandbox).file("crds/widgets.yaml", crd(5));
+    assert_eq!(changes(&sandbox, "git:HEAD", "crds"), [TIGHTER]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_absolute_path_is_in_a_revision_only_if_it_leads_into_the_repository() {
+    let sandbox = committed(Sandbox::new().file("crds/widgets.yaml", crd(9)));
+    let sandbox = sandbox.file("new.yaml", crd(5));
+    let outside = Sandbox::new();
+    let link = outside.path().join("link");
+    std::os::unix::fs::symlink(sandbox.path(), &link).unwrap();
+    for top in [sandbox.path(), &link] {
+        let old = format!("git:HEAD:{}/crds", top.display());
+        assert_eq!(changes(&sandbox, &old, "new.yaml"), [TIGHTER], "{old}");
+    }
+    assert_has(
+        &sandbox
+            .run(&["diff", "git:HEAD:/crds", "crds"])
+            .exits(2)
+            .stderr,
+        &["found no CustomResourceDefinition in git:HEAD:/crds"],
     );
 }
 
@@ -172,4 +238,34 @@ fn symbolic_links_are_followed_inside_the_repository_only() {
             &["leads through a symbolic link"],
         );
     }
+}
+
+#[test]
+fn each_of_many_files_keeps_its_own_content() {
+    let mut sandbox = Sandbox::new().file("crds/empty.yaml", "");
+    // More than a pipe holds, in both directions.
+    for number in 0..2000 {
+        let other = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: n{number}}}");
+        sandbox = sandbox.file(&format!("crds/other-{number}.yaml"), other);
+    }
+    let sandbox = committed(sandbox.file("crds/widgets.yaml", crd(9)));
+    let sandbox = sandbox.file("crds/widgets.yaml", crd(5));
+    for old in ["git:HEAD", "git:HEAD:crds"] {
+        assert_eq!(changes(&sandbox, old, "crds"), [TIGHTER], "{old}");
+    }
+}
+
+#[test]
+fn a_file_whose_content_git_lacks_is_no_verdict() {
+    let sandbox = committed(Sandbox::new().file("crds/widgets.yaml", crd(9)));
+    let mut git = Command::new("git");
+    git.args(["rev-parse", "HEAD:crds/widgets.yaml"]);
+    let object =
+        String::from_utf8(git.current_dir(sandbox.path()).output().unwrap().stdout).unwrap();
+    let (folder, name) = object.trim().split_at(2);
+    fs::remove_file(sandbox.path().join(format!(".git/objects/{folder}/{name}"))).unwrap();
+    assert_has(
+        &sandbox.run(&["diff", "git:HEAD", "crds"]).exits(2).stderr,
+        &["the content of crds/widgets.yaml is missing"],
+    );
 }

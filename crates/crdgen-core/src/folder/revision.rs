@@ -23,18 +23,34 @@ pub(crate) enum Error {
 #[derive(Default)]
 pub(crate) struct Found {
     pub crds: Loaded,
-    /// The files that were taken although `generate` does not write there.
+    /// The files that only a search of the whole revision found.
     pub elsewhere: BTreeSet<String>,
 }
 
-/// Looks at the paths that `generate` writes, then at other manifests, then at other Helm templates.
-/// The first of these places with CRDs of the `sought` names' groups gives them all, and each later
-/// one only the names that are still missing.
+/// What the revision is compared with.
+#[derive(Default)]
+pub(crate) struct OtherSide<'s> {
+    pub names: BTreeSet<String>,
+    pub path: Option<&'s Path>,
+}
+
+/// Which of a place's CRDs count, if it is the first to have any.
+#[derive(Clone, Copy, PartialEq)]
+enum Groups {
+    /// The user has named the place, so a group that the other side lacks has been removed.
+    All,
+    /// The place may hold a third party's CRDs too.
+    OfOtherSide,
+}
+
+/// Looks at the paths that `generate` writes, then at the other side's path, then everywhere; at
+/// plain manifests before Helm templates. The first place that has CRDs gives them all, and each
+/// later one only the names that are still missing.
 pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
     channel: Option<&str>,
-    sought: &BTreeSet<String>,
+    other: &OtherSide,
 ) -> Result<Found, Error> {
     let (out_dir, rendering) = (&settings.out_dir, &settings.rendering_of(channel));
     let index = match revision.files(&out_dir.join(INDEX))?.first() {
@@ -44,7 +60,7 @@ pub(crate) fn crds(
     let mut search = Search {
         revision,
         settings,
-        sought,
+        sought: &other.names,
         index,
         found: Found::default(),
     };
@@ -62,19 +78,15 @@ pub(crate) fn crds(
                     .name_in_folder(file)
                     .is_some_and(|name| pattern.matches(name))
             });
-            search.take(&files, format)?;
+            search.take(&files, format, Groups::OfOtherSide)?;
         }
     }
-    if search.is_done() {
-        return Ok(search.found);
+    if let Some(path) = other.path.filter(|_| !search.is_done()) {
+        search.take_plain_first(revision.files(path)?, Groups::All)?;
     }
-    let (templates, plain): (Vec<_>, Vec<_>) = revision
-        .files_with(Crd::KIND)?
-        .into_iter()
-        .partition(is_in_templates);
-    for files in [plain, templates] {
-        let taken = search.take(&files, Format::Crd)?;
-        search.found.elsewhere.extend(taken);
+    if !search.is_done() {
+        let files = revision.files_with(Crd::KIND)?;
+        search.found.elsewhere = search.take_plain_first(files, Groups::OfOtherSide)?;
     }
     Ok(search.found)
 }
@@ -120,29 +132,48 @@ impl<'s> Search<'s> {
         self.index.files.get(self.name_in_folder(file)?).copied()
     }
 
+    fn take_plain_first(
+        &mut self,
+        files: Vec<File>,
+        groups: Groups,
+    ) -> Result<BTreeSet<String>, Error> {
+        let (templates, plain): (Vec<_>, Vec<_>) = files.into_iter().partition(is_in_templates);
+        let mut taken = BTreeSet::new();
+        for files in [plain, templates] {
+            taken.extend(self.take(&files, Format::Crd, groups)?);
+        }
+        Ok(taken)
+    }
+
     /// Adds what is wanted of one place's files, and names those that had any. A file that crdgen
-    /// did not list may be a third party's, so it counts only for the sought names or their groups.
-    fn take(&mut self, files: &[File], format: Format) -> Result<Vec<String>, Error> {
+    /// listed counts whatever its group.
+    fn take(
+        &mut self,
+        files: &[File],
+        format: Format,
+        groups: Groups,
+    ) -> Result<Vec<String>, Error> {
         let is_first = !self.has_any();
+        let takes_all = is_first && groups == Groups::All;
         let group = |name: &'s String| Some(name.split_once('.')?.1);
         let wanted = match is_first {
             true => self.sought.iter().filter_map(group).collect(),
             false => self.missing(),
         };
         let mut taken = Vec::new();
-        for file in files {
+        for (file, bytes) in files.iter().zip(self.revision.contents(files)?) {
             let is_own = is_first && self.listed(file).is_some();
-            let bytes = self.revision.bytes(file)?;
             let text = decode(&bytes).0;
             // A kustomize patch of a CRD has no schema.
-            let may_have =
-                text.contains("openAPIV3Schema") && wanted.iter().any(|word| text.contains(word));
+            let may_have = text.contains("openAPIV3Schema")
+                && (takes_all || wanted.iter().any(|word| text.contains(word)));
             if !(is_own || may_have) {
                 continue;
             }
             let mut read = self.read(file, bytes, format);
             read.definitions.retain(|one| {
                 is_own
+                    || takes_all
                     || wanted.contains(&if is_first {
                         one.crd.group.as_str()
                     } else {

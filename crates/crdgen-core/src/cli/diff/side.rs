@@ -12,7 +12,7 @@ use crdgen_engine::threads;
 use crate::Registry;
 use crate::cli::{eprint, gate, input};
 use crate::config::Config;
-use crate::folder::revision::{self, Found};
+use crate::folder::revision::{self, Found, OtherSide};
 use crate::registry::Settings;
 use crate::report::printable;
 
@@ -59,13 +59,19 @@ impl Side {
         matches!(self, Self::Git(_, None))
     }
 
-    /// `sought` are the names of the CRDs on the other side.
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => (!self.is_stdin()).then_some(path),
+            Self::Git(_, path) => path.as_deref(),
+        }
+    }
+
     fn load(
         &self,
         role: Role,
         settings: &Settings,
         channel: Option<&str>,
-        sought: &BTreeSet<String>,
+        other: &OtherSide,
     ) -> anyhow::Result<Loaded> {
         let (manifests, name) = match self {
             Self::Path(path) => (input::read(&[path]), path.clone()),
@@ -75,10 +81,10 @@ impl Side {
             ),
             Self::Git(name, None) => {
                 let Found { crds, elsewhere } =
-                    revision::crds(&Revision::open(name)?, settings, channel, sought)?;
+                    revision::crds(&Revision::open(name)?, settings, channel, other)?;
                 if !elsewhere.is_empty() {
                     eprint(&printable(&format!(
-                        "note: `{name}` has CRDs elsewhere than `generate` writes them; taking {}\n  help: `git:{name}:PATH` takes others\n",
+                        "note: `{name}` was searched for its CRDs; taking {}\n  help: `git:{name}:PATH` takes others\n",
                         Vec::from_iter(elsewhere).join(", ")
                     )));
                 }
@@ -112,36 +118,38 @@ pub(super) fn load_both(
     config: &Config,
 ) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
     let settings = &registry.settings;
-    let load_old = |sought: &BTreeSet<String>| old.load(Role::Old, settings, channel, sought);
-    let load_new = |sought: &BTreeSet<String>| match new {
-        Some(new) => new.load(Role::New, settings, channel, sought).map(Some),
+    let load_old = |other: &OtherSide| old.load(Role::Old, settings, channel, other);
+    let load_new = |other: &OtherSide| match new {
+        Some(new) => new.load(Role::New, settings, channel, other).map(Some),
         None => registered(registry, channel, config),
     };
     let names = |side: Option<&Loaded>| {
         let definitions = side.into_iter().flat_map(|side| &side.definitions);
         BTreeSet::from_iter(definitions.map(|one| one.name().to_owned()))
     };
-    let mut sought = BTreeSet::new();
+    let mut other = OtherSide::default();
     match (
         old.is_whole_revision(),
         new.is_some_and(Side::is_whole_revision),
     ) {
-        (false, false) => threads::join(|| load_old(&sought), || load_new(&sought)),
+        (false, false) => threads::join(|| load_old(&other), || load_new(&other)),
         (false, true) => {
-            let old = load_old(&sought);
-            let new = load_new(&names(old.as_ref().ok()));
-            (old, new)
+            other.path = old.path();
+            let old = load_old(&other);
+            other.names = names(old.as_ref().ok());
+            (old, load_new(&other))
         }
         (true, are_both) => {
             if are_both {
                 let built = registry.build_unchecked().into_channel(channel);
                 for crd in built.crds() {
-                    sought.insert(crd.name().to_owned());
+                    other.names.insert(crd.name().to_owned());
                 }
             }
-            let new = load_new(&sought);
-            sought.extend(names(new.as_ref().ok().and_then(Option::as_ref)));
-            (load_old(&sought), new)
+            other.path = new.and_then(Side::path);
+            let new = load_new(&other);
+            (other.names).extend(names(new.as_ref().ok().and_then(Option::as_ref)));
+            (load_old(&other), new)
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Manifests as they were at a git revision.
 
+mod command;
+
 use std::collections::{BTreeMap, HashSet};
-use std::io;
-use std::path::Path;
-use std::process::Command;
+use std::path::{MAIN_SEPARATOR, Path};
+use std::{fs, io, slice};
 
 use super::files::{is_hidden, is_manifest};
 use super::{INDEX, Index, Manifests, decode, read_bytes};
 use crate::model::FileName;
 use crate::threads;
+use command::git;
 
 /// As in Linux.
 const MOST_LINKS: usize = 40;
@@ -82,7 +84,7 @@ impl Revision {
 
     /// Reads the file or folder at `path` as a checkout of it is read.
     pub fn read(&self, path: &Path) -> Result<Manifests, Error> {
-        let files = self.files(path)?;
+        let mut files = self.files(path)?;
         let mut charts = HashSet::new();
         for file in &files {
             if let Some(folder) = file.path.strip_suffix(INDEX) {
@@ -90,21 +92,21 @@ impl Revision {
                 charts.extend(index.chart_files().map(|name| format!("{folder}{name}")));
             }
         }
-        let wanted = (files.iter())
-            .filter(|file| !file.path.ends_with(INDEX) && !charts.contains(&file.path));
-        let read = threads::map(wanted, |file| {
-            Ok(read_bytes(self.file_name(file), self.bytes(file)?))
+        files.retain(|file| !file.path.ends_with(INDEX) && !charts.contains(&file.path));
+        let contents = files.iter().zip(self.contents(&files)?);
+        let read = threads::map(contents, |(file, bytes)| {
+            read_bytes(self.file_name(file), bytes)
         });
-        read.into_iter().collect()
+        Ok(read.into_iter().collect())
     }
 
     /// The file at `path`, or the manifests and indexes in the folder there.
     pub fn files(&self, path: &Path) -> Result<Vec<File<'_>>, Error> {
-        let shown = path.strip_prefix(".").unwrap_or(path).to_string_lossy();
-        let shown = shown.replace(std::path::MAIN_SEPARATOR, "/");
-        let from_top = match path.strip_prefix(&self.top) {
-            Ok(inside) => inside.to_string_lossy().into_owned(),
-            Err(_) => format!("{}{shown}", self.prefix),
+        let shown = with_slashes(path.strip_prefix(".").unwrap_or(path));
+        let from_top = match self.below_top(path) {
+            Some(inside) => with_slashes(inside),
+            None if path.is_absolute() => return Ok(Vec::new()),
+            None => format!("{}{shown}", self.prefix),
         };
         let mut files = Vec::new();
         if let Some(real) = self.resolve(&from_top)? {
@@ -162,12 +164,22 @@ impl Revision {
         FileName::at_revision(&self.name, &file.path)
     }
 
-    pub fn bytes(&self, file: &File) -> Result<Vec<u8>, Error> {
-        git(&self.name, &["cat-file", "blob", file.object])
+    /// The bytes of each file.
+    pub fn contents(&self, files: &[File]) -> Result<Vec<Vec<u8>>, Error> {
+        command::contents(&self.name, files)
     }
 
     pub fn text(&self, file: &File) -> Result<String, Error> {
-        Ok(decode(&self.bytes(file)?).0)
+        Ok(decode(&self.contents(slice::from_ref(file))?.concat()).0)
+    }
+
+    /// The rest of an absolute path, which may reach the repository through a symbolic link.
+    fn below_top<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let top = fs::canonicalize(&self.top).ok()?;
+        let is_top = |folder: &&Path| {
+            folder.is_absolute() && folder.canonicalize().is_ok_and(|real| real == top)
+        };
+        (path.strip_prefix(path.ancestors().filter(is_top).last()?)).ok()
     }
 
     /// `real` is `shown` without links, and `entered` has the folders that links have led to.
@@ -259,6 +271,10 @@ impl Revision {
     }
 }
 
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 fn joined(folder: &str, name: &str) -> String {
     match folder {
         "" => name.to_owned(),
@@ -275,19 +291,4 @@ fn blob(line: &str) -> Option<(String, Blob)> {
         is_link: mode == "120000",
     };
     Some((path.to_owned(), blob))
-}
-
-fn git(revision: &str, args: &[&str]) -> Result<Vec<u8>, Error> {
-    let output = Command::new("git")
-        .args(args)
-        .output()
-        .map_err(Error::Run)?;
-    if output.status.success() {
-        return Ok(output.stdout);
-    }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(Error::Refused {
-        revision: revision.to_owned(),
-        complaint: complaint.trim().trim_start_matches("fatal: ").to_owned(),
-    })
 }
