@@ -298,6 +298,10 @@ fn anyones_crds_give_the_chosen_formats_and_are_never_touched() {
         &sandbox.read("out/.crdgen-index"),
         &["\ncrds/example.com_widgets.yaml\nschemas/example.com/widget_v1.json\n"],
     );
+    assert_has(
+        &sandbox.read("out/crds/example.com_widgets.yaml"),
+        &["change the CRDs and run `crdgen generate --crds`.\n"],
+    );
     let again = sandbox.run(&["generate", "--crds=out/crds", "--format=helm", "--out=out"]);
     assert_has(&again.exits(2).stderr, &["widgets.yaml is among the input"]);
 }
