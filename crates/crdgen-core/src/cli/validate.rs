@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::validate::{Stored, StoredObject};
+use crdgen_engine::validate::Stored;
 use crdgen_engine::{Finding, Severity, threads};
 
 use super::{Outcome, eprint, input, print, print_styled, progress, server};
@@ -96,7 +96,7 @@ impl Args {
             || Loaded::from(input::read(&crd_paths)),
             || Tree::load(&self.files, exclusions),
         );
-        let mut old = input::load(&self.old).map(|document| StoredObject::new(&document.value));
+        let mut old = Tree::load(&self.old, Exclusions::default()).into_stored();
         input::report_ignored(&mut old);
         let mut outcome = Outcome::Clean;
         for (is_empty, errors, what, paths) in [

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use glob::{MatchOptions, Pattern};
 
-/// A glob. As in `.gitignore`, it matches at any depth, and a folder with all below it.
+/// A glob. It matches a folder with all below it, and at any depth unless it says where it starts.
 #[derive(Clone, Debug)]
 pub(crate) struct Exclusion {
     of_kinds: Pattern,
@@ -16,6 +16,11 @@ impl FromStr for Exclusion {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.starts_with('!') {
+            return Err(format!(
+                "`{text}` cannot take an exclusion back: exclude less instead"
+            ));
+        }
         let glob = text
             .strip_prefix("./")
             .unwrap_or(text)
@@ -23,12 +28,10 @@ impl FromStr for Exclusion {
         let pattern = |glob: &str| {
             Pattern::new(glob).map_err(|error| format!("`{text}` is not a glob: {}", error.msg))
         };
-        let depth = if glob.starts_with(['/', '.']) && !glob.starts_with("./") && glob.contains('/')
-        {
-            ""
-        } else {
-            "**/"
-        };
+        let is_anchored = ["/", "./", "../"]
+            .iter()
+            .any(|start| text.starts_with(start));
+        let depth = if is_anchored { "" } else { "**/" };
         Ok(Self {
             of_kinds: pattern(glob)?,
             of_paths: pattern(&format!("{depth}{glob}"))?,
@@ -37,6 +40,7 @@ impl FromStr for Exclusion {
 }
 
 /// Each glob with the folder from which it sees paths.
+#[derive(Default)]
 pub(crate) struct Exclusions(Vec<(PathBuf, Exclusion)>);
 
 impl Exclusions {

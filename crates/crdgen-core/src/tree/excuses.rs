@@ -1,9 +1,11 @@
 //! Errors that the cluster will never see, since a tool changes the object on its way there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::iter;
 
 use crdgen_engine::Finding;
 use crdgen_engine::model::{ObjectRule, Path, Step};
+use crdgen_engine::validate::Pending;
 use serde_json::Value;
 
 /// What fails for a patch only because it is not the whole object.
@@ -17,15 +19,6 @@ const OF_WHOLE_OBJECTS: [ObjectRule; 9] = [
     ObjectRule::Rule,
     ObjectRule::RuleError,
     ObjectRule::StatusNotChecked,
-];
-/// What depends on the values below the place of the finding.
-const OF_CONTENT: [ObjectRule; 6] = [
-    ObjectRule::AnyOf,
-    ObjectRule::Duplicate,
-    ObjectRule::Not,
-    ObjectRule::OneOf,
-    ObjectRule::Rule,
-    ObjectRule::RuleError,
 ];
 
 #[derive(Default)]
@@ -98,32 +91,60 @@ impl Excuses {
         }
     }
 
-    pub(super) fn apply(&self, findings: &mut Vec<Finding>) {
-        let before = findings.len();
-        findings.retain_mut(|finding| match self.stand_in(finding) {
-            _ if self.is_patch && is_about_whole_object(finding) => false,
-            Some(StandIn::Encrypted) => false,
-            Some(StandIn::Variable(_)) if self.ignores_variables => false,
-            Some(StandIn::Variable(name)) => {
+    /// The values that are not to be judged.
+    pub(super) fn pending(&self) -> Pending {
+        let is_excused = |(_, stand_in): &(&Path, &StandIn)| {
+            self.ignores_variables || matches!(stand_in, StandIn::Encrypted)
+        };
+        let excused = self.stand_ins.iter().filter(is_excused);
+        excused.map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Every stand-in, if some are variables that are not excused.
+    pub(super) fn with_variables(&self) -> Option<Pending> {
+        let has_variables = self.first_variable(&Path::root()).is_some();
+        (has_variables && !self.ignores_variables).then(|| self.stand_ins.keys().cloned().collect())
+    }
+
+    /// Names a variable in each error that is not among those that `remain` without the variables.
+    pub(super) fn blame_variables(&self, findings: &mut [Finding], remain: &[Finding]) {
+        let key = |finding: &Finding| (finding.path.clone(), finding.message.clone());
+        let remain: HashSet<_> = remain.iter().map(key).collect();
+        let is_blamed =
+            |finding: &&mut Finding| finding.is_error() && !remain.contains(&key(finding));
+        for finding in findings.iter_mut().filter(is_blamed) {
+            // A rule's `fieldPath` may lead away from the values that it reads.
+            let mut around = iter::successors(Some(finding.path.clone()), |path| {
+                let mut parent = path.clone();
+                parent.pop().map(|_| parent)
+            });
+            if let Some(name) = around.find_map(|path| self.first_variable(&path)) {
                 finding.message += &format!("; `{name}` must be substituted first");
                 finding.help = Some("pipe the file through `envsubst`, or excuse such values with --ignore-variables".to_owned());
-                true
             }
-            None => true,
-        });
-        if findings.len() < before && !findings.iter().any(Finding::is_error) {
+        }
+    }
+
+    /// Drops what fails only because a patch is not a whole object.
+    pub(super) fn excuse_patch(&self, findings: &mut Vec<Finding>) {
+        if !self.is_patch {
+            return;
+        }
+        findings.retain(|finding| !is_about_whole_object(finding));
+        if !findings.iter().any(Finding::is_error) {
             findings.retain(|finding| !finding.is(ObjectRule::RulesSkipped));
         }
     }
 
-    /// The one that may have caused the error.
-    fn stand_in(&self, finding: &Finding) -> Option<&StandIn> {
+    /// At or below `place`.
+    fn first_variable(&self, place: &Path) -> Option<&str> {
         // The paths below a path sort straight after it.
-        let (path, stand_in) = self.stand_ins.range(&finding.path..).next()?;
-        let is_about_content =
-            OF_CONTENT.iter().any(|&rule| finding.is(rule)) && path.starts_with(&finding.path);
-        let is_about_value = *path == finding.path && !finding.is(ObjectRule::UnknownField);
-        (finding.is_error() && (is_about_value || is_about_content)).then_some(stand_in)
+        let after = self.stand_ins.range(place..);
+        let mut below = after.take_while(|(path, _)| path.starts_with(place));
+        below.find_map(|(_, stand_in)| match stand_in {
+            StandIn::Variable(name) => Some(name.as_str()),
+            StandIn::Encrypted => None,
+        })
     }
 }
 

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Operation, Request, is_crd, resource_name};
 use crdgen_engine::manifest::{self, Document, Manifests, Unparsed};
-use crdgen_engine::model::{Crd, sorted};
-use crdgen_engine::validate::Stored;
+use crdgen_engine::model::{self, Crd, ObjectRule, sorted};
+use crdgen_engine::validate::{Pending, Replaced, Stored, StoredObject};
 use crdgen_engine::{Crds, Finding, ReadError, Severity};
 use serde_json::Value;
 
@@ -104,6 +104,15 @@ impl Tree {
         ))
     }
 
+    /// The objects, as those that updates replace. A patch is not one.
+    pub(crate) fn into_stored(self) -> Manifests<Option<StoredObject>> {
+        let Self { files, roles, .. } = self;
+        files.map(|document| match roles.is_patch(document.file()) {
+            true => None,
+            false => StoredObject::new(&document),
+        })
+    }
+
     /// `step` is called for each document, from any thread.
     pub(crate) fn check(self, check: &Check, step: &(dyn Fn() + Sync)) -> Manifests<Visit> {
         let Self {
@@ -149,19 +158,36 @@ impl Check<'_> {
             resource_name(&object),
             object["metadata"]["namespace"].as_str().map(str::to_owned),
         );
-        let replaced = self.old.as_ref().map(|old| old.replaced_by(&object));
-        let operation = match &replaced {
+        let file = Path::new(document.file());
+        let replaced = (self.old.as_ref()).and_then(|old| old.replaced_by(&object, file));
+        let old = replaced.as_ref().map(|replaced| &replaced.object);
+        let operation = match self.old {
             None => Operation::Create,
-            Some(old) if self.is_status => Operation::UpdateStatus(old.as_ref()),
-            Some(old) => Operation::Update(old.as_ref()),
+            Some(_) if self.is_status => Operation::UpdateStatus(old),
+            Some(_) => Operation::Update(old),
         };
-        let mut verdict = self.crds.answer(Request {
-            object,
-            operation,
-            unknown_fields: self.unknown_fields,
-        });
-        let is_stored = verdict.is_accepted();
-        excuses.apply(&mut verdict.findings);
+        let answer = |object, pending: &Pending| {
+            self.crds.answer(Request {
+                object,
+                operation,
+                unknown_fields: self.unknown_fields,
+                pending,
+            })
+        };
+        let excused = (excuses.with_variables()).map(|pending| answer(object.clone(), &pending));
+        let pending = excuses.pending();
+        let mut verdict = answer(object, &pending);
+        let is_stored = verdict.is_accepted() && pending.is_empty();
+        excuses.excuse_patch(&mut verdict.findings);
+        if let Some(excused) = excused {
+            excuses.blame_variables(&mut verdict.findings, &excused.findings);
+        }
+        let doubt = replaced.as_ref().and_then(doubtful_pairing);
+        verdict.findings.extend(doubt.map(|finding| Finding {
+            resource: resource.clone(),
+            namespace: namespace.clone(),
+            ..finding
+        }));
         document.place(&mut verdict.findings);
         Checked {
             file: document.file().to_owned(),
@@ -173,6 +199,20 @@ impl Check<'_> {
             stored: (is_stored && self.is_detailed).then(|| sorted(verdict.stored)),
         }
     }
+}
+
+fn doubtful_pairing(replaced: &Replaced) -> Option<Finding> {
+    let (file, rival) = (replaced.file.display(), replaced.rival?.display());
+    let message = format!(
+        "this was checked as an update of the object in {file}, and not of its namesake in {rival}"
+    );
+    let name = model::Path::of(["metadata", "name"]);
+    let finding = Finding::new(ObjectRule::NotEvaluated, name, message);
+    Some(
+        finding.with_help(
+            "give `--old` only one of them, or the same folders as the new objects have",
+        ),
+    )
 }
 
 /// How many were skipped, by kind.
@@ -196,9 +236,9 @@ fn kind_name(document: &Document) -> String {
 /// Whether it is input for Kustomize, Helm or SOPS, and no object for a cluster.
 fn is_tools_own(document: &Document) -> bool {
     if !document.kind().is_empty() && !document.api_version().is_empty() {
-        return document
-            .api_version()
-            .starts_with("kustomize.config.k8s.io/");
+        // With a `spec`, it is meant as Flux's kind of the same name.
+        return document.value["spec"].is_null()
+            && (document.api_version()).starts_with("kustomize.config.k8s.io/");
     }
     let path = Path::new(document.file());
     let name = path

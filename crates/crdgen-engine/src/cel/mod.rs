@@ -9,6 +9,7 @@ mod format_string;
 mod library;
 pub(crate) mod match_condition;
 mod parse;
+pub(crate) mod reads;
 #[cfg(test)]
 mod tests;
 mod types;

@@ -8,7 +8,7 @@ use crate::diff::{StoredObject, Upgrade};
 use crate::model::{
     Crd, Finding, ObjectRule, Path, ProblemKind, Severity, Version, across_targets, nearest,
 };
-use crate::validate::{Validator, Verdict, advice};
+use crate::validate::{Pending, Validator, Verdict, advice};
 use crate::{Target, manifest, threads};
 
 #[derive(Clone)]
@@ -17,6 +17,7 @@ pub struct Request<'o> {
     pub operation: Operation<'o>,
     /// What a field that the schema lacks counts as.
     pub unknown_fields: Severity,
+    pub pending: &'o Pending,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,7 @@ impl Crds {
                     object,
                     operation,
                     unknown_fields: Severity::Error,
+                    pending: Pending::NONE,
                 })
             })
         };
@@ -92,6 +94,14 @@ impl Crds {
         let namespace = text(&request.object["metadata"], "namespace").map(str::to_owned);
         let mut verdict = match self.serving(&request.object) {
             Ok((definition, version)) => self.judge_on_each(definition, version, request),
+            Err(finding) if request.pending.has(&finding.path) => {
+                let message = format!("it was not checked, since {}", finding.message);
+                Verdict::refusal(Finding::new(
+                    ObjectRule::NotEvaluated,
+                    finding.path,
+                    message,
+                ))
+            }
             Err(finding) => Verdict::refusal(*finding),
         };
         for finding in &mut verdict.findings {
@@ -126,7 +136,7 @@ impl Crds {
         target: Target,
     ) -> Verdict {
         let (crd, object) = (&definition.crd, request.object);
-        let validator = Validator::new(crd, version, target);
+        let validator = Validator::new(crd, version, target).with_pending(request.pending);
         let (warnings, mut verdict) = match request.operation {
             Operation::Create => (
                 [advice::dropped_status(version, &object, None), None],

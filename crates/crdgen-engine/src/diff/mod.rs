@@ -15,7 +15,6 @@ mod objects;
 mod presence;
 mod probe;
 mod read_index;
-mod reads;
 mod rule_proof;
 mod rules;
 mod scale;

@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ptr;
 
-use super::reads::{Extent, Read, reads};
+use crate::cel::reads::{Extent, Read, reads};
 use crate::model::{Path, Schema, Step};
 
 /// What a read belongs to.

@@ -4,10 +4,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::change::brief;
-use super::reads::reads;
 use super::rule_proof::{Proven, prove};
 use super::schema::Comparison;
 use super::{Change, ChangeKind, Impact, Probe};
+use crate::cel::reads::reads;
 use crate::cel::{self, ast::Expr};
 use crate::model::{Rule, Schema};
 

@@ -1,8 +1,8 @@
 //! Changes to list and map types, which decide how server-side apply merges and what may repeat.
 
-use super::reads::Read;
 use super::schema::Comparison;
 use super::{Change, ChangeKind, Impact, Probe};
+use crate::cel::reads::Read;
 use crate::model::{ListType, MapType, Schema, Type};
 
 /// Whether server-side apply replaces the value as a whole, whatever is inside it.

@@ -1,9 +1,9 @@
 //! The checks around a field that notice a change in it, though they have not changed themselves.
 
 use super::read_index::Reader;
-use super::reads::Read;
 use super::schema::Comparison;
 use super::{Change, Impact, Probe, UnprovenChange};
+use crate::cel::reads::Read;
 use crate::model::{ListType, Path, Schema, Step};
 
 /// What an object holds under the new CRD, where it held nothing under the old.

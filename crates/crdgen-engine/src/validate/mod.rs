@@ -6,6 +6,7 @@ mod check;
 mod lists;
 mod metadata;
 mod numbers;
+mod pending;
 mod place;
 mod previous;
 mod prune_and_default;
@@ -29,7 +30,8 @@ use stages::{Subject, check_all};
 
 pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
-pub use stored::{Stored, StoredObject};
+pub use pending::Pending;
+pub use stored::{Replaced, Stored, StoredObject};
 pub use verdict::{Verdict, is_from_rule};
 
 /// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
@@ -39,6 +41,7 @@ pub struct Validator<'a> {
     crd: &'a Crd,
     version: &'a Version,
     target: Target,
+    pending: &'a Pending,
 }
 
 impl<'a> Validator<'a> {
@@ -47,7 +50,13 @@ impl<'a> Validator<'a> {
             crd,
             version,
             target,
+            pending: Pending::NONE,
         }
+    }
+
+    /// Leaves out the checks that depend on these values.
+    pub(crate) fn with_pending(self, pending: &'a Pending) -> Self {
+        Self { pending, ..self }
     }
 
     /// The verdict on creating `object`. Its `apiVersion` and `kind` are taken to be right.
@@ -84,6 +93,7 @@ impl<'a> Validator<'a> {
             &written,
             Some(&old),
             Subject::Status,
+            self.pending,
             findings,
             self.target,
         );
@@ -103,6 +113,7 @@ impl<'a> Validator<'a> {
             object,
             old,
             Subject::Stored,
+            self.pending,
             &mut findings,
             self.target,
         );
@@ -144,7 +155,15 @@ impl<'a> Validator<'a> {
             scale::check_spec(scale, &object, findings);
             scale::check_status(scale, &object, findings);
         }
-        check_all(schema, &object, old, Subject::Object, findings, self.target);
+        check_all(
+            schema,
+            &object,
+            old,
+            Subject::Object,
+            self.pending,
+            findings,
+            self.target,
+        );
         if named_by_server {
             metadata::forget_name(&mut object);
         }
@@ -213,7 +232,15 @@ pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
     let mut normalizer = Normalizer::new(Steps::WRITE);
     normalizer.value(&mut stored, schema);
     let mut findings = normalizer.findings;
-    check_all(schema, &stored, None, Subject::Field, &mut findings, target);
+    check_all(
+        schema,
+        &stored,
+        None,
+        Subject::Field,
+        Pending::NONE,
+        &mut findings,
+        target,
+    );
     Verdict {
         findings,
         pruned: normalizer.pruned,
@@ -246,7 +273,15 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     for old in [Some(value), None] {
         if !findings.iter().any(Finding::is_error) {
             findings.clear();
-            check_all(schema, value, old, Subject::Default, &mut findings, target);
+            check_all(
+                schema,
+                value,
+                old,
+                Subject::Default,
+                Pending::NONE,
+                &mut findings,
+                target,
+            );
         }
     }
     Verdict {
@@ -264,7 +299,15 @@ pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Fi
     let value = normalizer.filled(schema, &Place::Top)?;
     let mut findings = normalizer.findings;
     for old in [None, Some(&value)] {
-        check_all(schema, &value, old, Subject::Field, &mut findings, target);
+        check_all(
+            schema,
+            &value,
+            old,
+            Subject::Field,
+            Pending::NONE,
+            &mut findings,
+            target,
+        );
     }
     (findings.into_iter()).find(|one| one.is_error() || one.is(ObjectRule::NotEvaluated))
 }

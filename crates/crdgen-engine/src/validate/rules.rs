@@ -4,9 +4,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use serde_json::Value;
 
-use super::Subject;
 use super::place::Place;
 use super::previous::Previous;
+use super::{Pending, Subject};
 use crate::Target;
 use crate::cel::{
     self, CALL_LIMIT, CompileFault, Fault, Meter, OBJECT_LIMIT, Scope, Ty, Variables, View,
@@ -21,12 +21,14 @@ pub(super) fn check(
     value: &Value,
     previous: Option<&Previous>,
     subject: Subject,
+    pending: &Pending,
     findings: &mut Vec<Finding>,
     target: Target,
 ) {
     let meter = Meter::default();
     let mut run = Run {
         subject,
+        pending,
         target,
         meter,
         findings,
@@ -45,6 +47,7 @@ pub(super) fn check(
 
 struct Run<'f> {
     subject: Subject,
+    pending: &'f Pending,
     target: Target,
     meter: Meter,
     findings: &'f mut Vec<Finding>,
@@ -80,6 +83,9 @@ impl Run<'_> {
         at: &Place,
     ) -> ControlFlow<()> {
         for rule in schema.rules.iter().filter(|_| !value.is_null()) {
+            if self.pending.is_read_by(rule, at) {
+                continue;
+            }
             let scope = Scope {
                 schema,
                 is_root: self.subject.is_whole_object() && matches!(at, Place::Top),

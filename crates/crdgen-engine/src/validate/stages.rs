@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::check::Checker;
 use super::place::Place;
 use super::previous::Previous;
-use super::{advice, metadata, rules, verdict};
+use super::{Pending, advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
 use crate::target::Feature;
@@ -42,10 +42,13 @@ pub(super) fn check_all(
     value: &Value,
     old: Option<&Value>,
     subject: Subject,
+    pending: &Pending,
     findings: &mut Vec<Finding>,
     target: Target,
 ) {
-    if !check_keywords(schema, value, old, subject, findings, target) {
+    let has_rules = check_keywords(schema, value, old, subject, findings, target);
+    findings.retain(|finding| !pending.excuses(finding, schema));
+    if !has_rules {
         return;
     }
     let blocks_rules = |finding: &Finding| match subject {
@@ -59,7 +62,15 @@ pub(super) fn check_all(
     }
     let mut run = |value, old: Option<&Value>| {
         let previous = old.map(|old| Previous::top(schema, value, old));
-        rules::check(schema, value, previous.as_ref(), subject, findings, target);
+        rules::check(
+            schema,
+            value,
+            previous.as_ref(),
+            subject,
+            pending,
+            findings,
+            target,
+        );
     };
     // Only through `dyn` can a rule take the metadata for a map, and count its members.
     if subject.is_whole_object() && schema.rules.iter().any(|rule| rule.rule.contains("dyn")) {

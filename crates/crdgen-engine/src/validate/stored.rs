@@ -1,10 +1,12 @@
 //! The objects that updates replace.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::manifest::from_json;
+use crate::manifest::{Document, from_json};
 
 /// Group, kind and name.
 type Identity = [String; 3];
@@ -13,44 +15,114 @@ type Identity = [String; 3];
 pub struct StoredObject {
     identity: Identity,
     namespace: Option<String>,
+    file: PathBuf,
     json: String,
 }
 
 impl StoredObject {
     /// `None` for an object that no update could name.
-    pub fn new(object: &Value) -> Option<Self> {
+    pub fn new(document: &Document) -> Option<Self> {
+        let object = &document.value;
         Some(Self {
             identity: identity(object)?,
             namespace: namespace(object),
+            file: document.file().into(),
             json: object.to_string(),
         })
     }
 }
 
-/// Each object's text, by its identity and then its namespace.
-pub struct Stored(HashMap<Identity, HashMap<Option<String>, String>>);
+/// The objects by their identity and then their namespace.
+pub struct Stored(HashMap<Identity, HashMap<Option<String>, Copies>>);
+
+/// The object that an update replaces.
+pub struct Replaced<'s> {
+    pub object: Value,
+    pub file: &'s Path,
+    /// A file with another object that fits as well.
+    pub rival: Option<&'s Path>,
+}
+
+/// A repository has an object once for each of its clusters.
+#[derive(Default)]
+struct Copies {
+    /// Each file and text.
+    all: Vec<(PathBuf, String)>,
+    /// For each end of a path, the copy with the shortest path that ends so. Empty for one copy.
+    by_end: HashMap<PathBuf, Choice>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    index: usize,
+    rival: Option<usize>,
+}
 
 impl Stored {
     pub fn new(objects: impl IntoIterator<Item = StoredObject>) -> Self {
-        let mut all = HashMap::<_, HashMap<_, _>>::new();
+        let mut all = HashMap::<_, HashMap<_, Copies>>::new();
         for object in objects {
             let namesakes = all.entry(object.identity).or_default();
-            namesakes.insert(object.namespace, object.json);
+            let copies = namesakes.entry(object.namespace).or_default();
+            copies.all.push((object.file, object.json));
+        }
+        for copies in all.values_mut().flat_map(HashMap::values_mut) {
+            copies.index_by_end();
         }
         Self(all)
     }
 
     /// The object that `new` replaces. Files often leave the namespace to kubectl, so one without
-    /// a namespace pairs with the only other of its name.
-    pub fn replaced_by(&self, new: &Value) -> Option<Value> {
+    /// a namespace pairs with the only other of its name. Of several copies, it is the one whose
+    /// path ends most like `file`.
+    pub fn replaced_by(&self, new: &Value, file: &Path) -> Option<Replaced<'_>> {
         let (namesakes, namespace) = (self.0.get(&identity(new)?)?, namespace(new));
-        let json = match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
+        let copies = match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
             Some((own, only)) if own.is_none() || namespace.is_none() => only,
             _ => namesakes.get(&namespace)?,
         };
-        // It has been read once within the same limits.
-        from_json(json.clone()).ok()
+        let choice = ends(file).find_map(|end| copies.by_end.get(end).copied());
+        let Choice { index, rival } = choice.unwrap_or_default();
+        let (file, json) = &copies.all[index];
+        Some(Replaced {
+            // It has been read once within the same limits.
+            object: from_json(json.clone()).ok()?,
+            file,
+            rival: rival.map(|index| copies.all[index].0.as_path()),
+        })
     }
+}
+
+impl Copies {
+    fn index_by_end(&mut self) {
+        if self.all.len() == 1 {
+            return;
+        }
+        for (index, (file, json)) in self.all.iter().enumerate() {
+            let alone = Choice { index, rival: None };
+            for end in ends(file) {
+                let best = self.by_end.entry(end.to_owned()).or_insert(alone);
+                let (best_file, best_json) = &self.all[best.index];
+                match file.iter().count().cmp(&best_file.iter().count()) {
+                    Ordering::Less => *best = alone,
+                    // As with `kubectl apply`, the later one stands.
+                    Ordering::Equal if json != best_json => {
+                        let rival = Some(best.index);
+                        *best = Choice { index, rival };
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// `a/b`, `b`, and the empty path.
+fn ends(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |path| {
+        let mut parts = path.iter();
+        parts.next().map(|_| parts.as_path())
+    })
 }
 
 fn identity(object: &Value) -> Option<Identity> {

@@ -1,14 +1,11 @@
 //! Which parts of a value a rule looks at.
 
-use crate::cel::{
-    self,
-    ast::{Expr, Kind, op},
-};
+use super::ast::{Expr, Kind, op};
 use crate::model::{Path, Rule, Step, cel_name};
 
 /// How much of the value at a path is looked at.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     Presence,
     /// Its size, or its keys.
     Members,
@@ -16,7 +13,7 @@ pub(super) enum Extent {
 }
 
 #[derive(Clone)]
-pub(super) struct Read {
+pub(crate) struct Read {
     /// From `self`. `Step::Items` stands for any index or key.
     pub path: Path,
     pub extent: Extent,
@@ -24,12 +21,12 @@ pub(super) struct Read {
 
 impl Read {
     /// Whether it reads what is at `steps`, or something inside that.
-    pub(super) fn passes(&self, steps: &[Step]) -> bool {
+    pub(crate) fn passes(&self, steps: &[Step]) -> bool {
         steps.len() <= self.path.steps().len() && self.is_in_line(steps)
     }
 
     /// Whether it reads a value that has `steps` inside it.
-    pub(super) fn encloses(&self, steps: &[Step]) -> bool {
+    pub(crate) fn encloses(&self, steps: &[Step]) -> bool {
         let depth = steps.len().saturating_sub(self.path.steps().len());
         let reaches = match self.extent {
             Extent::Presence => false,
@@ -40,10 +37,17 @@ impl Read {
     }
 
     /// Whether it uses all of what is at `steps`, as a comparison does.
-    pub(super) fn includes(&self, steps: &[Step]) -> bool {
+    pub(crate) fn includes(&self, steps: &[Step]) -> bool {
         self.extent == Extent::Whole
             && steps.len() >= self.path.steps().len()
             && self.is_in_line(steps)
+    }
+
+    /// Whether another value at `steps` could give another result.
+    pub(crate) fn depends_on(&self, steps: &[Step]) -> bool {
+        let is_only_presence =
+            self.extent == Extent::Presence && steps.len() == self.path.steps().len();
+        self.includes(steps) || self.passes(steps) && !is_only_presence
     }
 
     fn is_in_line(&self, steps: &[Step]) -> bool {
@@ -57,8 +61,8 @@ impl Read {
 /// The variables in scope, and the places that they stand for.
 type Scope<'e> = Vec<(&'e str, Option<Path>)>;
 
-pub(super) fn reads(rule: &Rule) -> Vec<Read> {
-    let Ok(program) = cel::parse(&rule.rule) else {
+pub(crate) fn reads(rule: &Rule) -> Vec<Read> {
+    let Ok(program) = super::parse(&rule.rule) else {
         let (path, extent) = (Path::root(), Extent::Whole);
         return vec![Read { path, extent }];
     };
