@@ -1,7 +1,7 @@
 - id: crdgen-lint
   name: crdgen lint
   description: Finds what the API server would refuse in the CRDs of a `crd` or `crds` folder
-  entry: crdgen lint
+  entry: crdgen lint --allow-empty
   language: rust
   files: (^|/)crds?/.*\.(ya?ml|json)$
   exclude: (^|/)(kustomiz[a-z]*\.ya?ml$|patches/|templates/)

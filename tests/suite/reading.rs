@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assert_has;
-use crate::common::{Sandbox, widgets};
+use crate::common::{Sandbox, widget, widgets};
 
 const OBJECT: &str =
     "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\nspec:\n  é: 1\n";
@@ -131,4 +131,106 @@ fn one_bad_file_does_not_hide_the_others_findings() {
     let run = sandbox.run(&["lint", "."]).exits(2);
     assert_has(&run.stderr, &["a.yaml"]);
     assert_has(&run.stdout, &["missing-items"]);
+}
+
+fn widget_crd() -> String {
+    serde_yaml::to_string(&widgets(json!({"type": "string"}))).unwrap()
+}
+
+#[test]
+fn a_patch_beside_its_crd_is_no_crd_of_its_own() {
+    let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: widgets.example.com}\nspec: {conversion: {strategy: None}}";
+    let sandbox = Sandbox::new()
+        .file("crd/bases/widgets.yaml", widget_crd())
+        .file("crd/patches/webhook.yaml", patch)
+        .file("w.json", widget(json!("a")).to_string());
+    for (args, printed) in [
+        (&["lint", "crd"][..], "Checked 1 CRD: no problems\n"),
+        (&["diff", "crd/bases", "crd"], "No changes\n"),
+        (
+            &["validate", "w.json", "--crds=crd"],
+            "Checked 1 object: no problems\n",
+        ),
+    ] {
+        assert_eq!(sandbox.run(args).exits(0).stdout, printed);
+    }
+    assert_has(
+        &sandbox.run(&["lint", "crd/patches"]).exits(1).stdout,
+        &["error[", "group"],
+    );
+}
+
+#[test]
+fn a_crd_with_a_misspelt_kind_is_not_skipped_as_another_kind() {
+    for kind in [
+        "kind: CustomResourceDefintion",
+        "kind: customresourcedefinition",
+        "Kind: x",
+    ] {
+        let misspelt = widget_crd().replace("kind: CustomResourceDefinition", kind);
+        let sandbox = Sandbox::new()
+            .file("crds/a.yaml", widget_crd())
+            .file("crds/b.yaml", misspelt);
+        for args in [&["lint", "crds"][..], &["diff", "crds/a.yaml", "crds"]] {
+            assert_has(
+                &sandbox.run(args).exits(2).stderr,
+                &["needs `kind: CustomResourceDefinition`", "crds/b.yaml"],
+            );
+        }
+        let run = sandbox
+            .run(&["validate", "crds", "--ignore-missing"])
+            .exits(1);
+        assert_has(&run.stdout, &["crds/b.yaml", "kind"]);
+    }
+}
+
+#[test]
+fn files_without_a_crd_pass_lint_only_on_request() {
+    let sandbox = Sandbox::new().file("a.yaml", "apiVersion: v1\nkind: Namespace");
+    assert_has(
+        &sandbox.run(&["lint", "a.yaml"]).exits(2).stderr,
+        &["nothing to check"],
+    );
+    sandbox.run(&["lint", "a.yaml", "--allow-empty"]).exits(0);
+    let missing = sandbox.run(&["lint", "b.yaml", "--allow-empty"]).exits(2);
+    assert_has(&missing.stderr, &["cannot read it", "b.yaml"]);
+}
+
+#[test]
+fn an_empty_pipe_beside_other_input_is_a_warning() {
+    let sandbox = Sandbox::new().file("a.yaml", widget_crd());
+    assert_has(
+        &sandbox.pipe(&["lint", "-", "a.yaml"], "").exits(0).stderr,
+        &["warning: <stdin>: nothing came through the pipe"],
+    );
+}
+
+#[test]
+fn a_list_with_misspelt_items_is_not_taken_as_empty() {
+    let list = json!({"apiVersion": "v1", "kind": "List", "item": [widget(json!(1))]});
+    let sandbox = Sandbox::new()
+        .file("crd.yaml", widget_crd())
+        .file("list.json", list.to_string());
+    assert_has(
+        &sandbox.run(&["validate", "."]).exits(1).stdout,
+        &["a `List` has its objects in `items`"],
+    );
+}
+
+#[test]
+fn the_message_of_a_failed_export_is_no_cluster_without_objects() {
+    let sandbox = Sandbox::new().file("crd.yaml", widget_crd());
+    let args = ["diff", "crd.yaml", "crd.yaml", "--objects=-"];
+    for message in [
+        "error: You must be logged in",
+        "{apiVersion: v1, kind: Status, code: 403}",
+    ] {
+        assert_has(
+            &sandbox.pipe(&args, message).exits(2).stderr,
+            &["found no Kubernetes object"],
+        );
+    }
+    sandbox
+        .pipe(&args, "{apiVersion: v1, kind: List, items: []}")
+        .exits(0);
 }

@@ -1,6 +1,7 @@
 //! `diff git:REV`: where a revision's CRDs are found.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
@@ -19,18 +20,25 @@ fn gadgets(maximum: u8) -> String {
         .replace("widget", "gadget")
 }
 
-fn committed(sandbox: Sandbox) -> Sandbox {
-    for line in [
-        "init -q",
-        // A user's settings must not show in what crdgen reads from git.
-        "config color.ui always",
-        "add .",
+fn git(folder: &Path, line: &str) {
+    let mut git = Command::new("git");
+    git.args(line.split(' ')).current_dir(folder);
+    assert!(git.status().unwrap().success(), "{line}");
+}
+
+fn commit(folder: &Path) {
+    git(folder, "init -q");
+    // A user's settings must not show in what crdgen reads from git.
+    git(folder, "config color.ui always");
+    git(folder, "add --no-warn-embedded-repo .");
+    git(
+        folder,
         "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm a",
-    ] {
-        let mut git = Command::new("git");
-        git.args(line.split(' ')).current_dir(sandbox.path());
-        assert!(git.status().unwrap().success(), "{line}");
-    }
+    );
+}
+
+fn committed(sandbox: Sandbox) -> Sandbox {
+    commit(sandbox.path());
     sandbox
 }
 
@@ -70,7 +78,7 @@ fn a_revision_from_before_adoption_is_searched_for_the_other_sides_groups() {
     );
     assert_has(
         &sandbox.run(&["diff", "git:HEAD", "new.yaml"]).stderr,
-        &["taking copy/widgets.yaml, deploy/all.yaml\n"],
+        &["the CRDs of example.com alone; taking copy/widgets.yaml, deploy/all.yaml\n"],
     );
     assert_eq!(
         changes(&sandbox, "new.yaml", "git:HEAD"),
@@ -267,5 +275,65 @@ fn a_file_whose_content_git_lacks_is_no_verdict() {
     assert_has(
         &sandbox.run(&["diff", "git:HEAD", "crds"]).exits(2).stderr,
         &["the content of crds/widgets.yaml is missing"],
+    );
+}
+
+#[test]
+fn generated_crds_do_not_hide_those_of_the_other_sides_folder() {
+    let sandbox = Sandbox::new().file("crds/gadgets.yaml", gadgets(9));
+    let generate = ["generate", "--crds=crds", "--format=crd,helm"];
+    sandbox.run(&generate).exits(0);
+    let sandbox = committed(sandbox.file("crds/widgets.yaml", crd(9)));
+    let sandbox = sandbox.file("crds/widgets.yaml", crd(5));
+    assert_eq!(changes(&sandbox, "git:HEAD", "crds"), [TIGHTER]);
+    sandbox.run(&["diff", "git:HEAD", "generated"]).exits(0);
+}
+
+#[test]
+fn a_crd_that_was_only_a_template_can_be_removed_too() {
+    let template = |crd: String| format!("{{{{- if .Values.crds }}}}\n{crd}{{{{- end }}}}\n");
+    let sandbox = Sandbox::new()
+        .file("chart/crds/widgets.yaml", crd(9))
+        .file("chart/templates/gadgets.yaml", template(gadgets(9)))
+        .file(
+            "chart/templates/copy.yaml",
+            template(crd(9) + "a: [{{ .Values.a }}\n"),
+        );
+    let sandbox = committed(sandbox).file("rendered.yaml", crd(9));
+    fs::remove_dir_all(sandbox.path().join("chart/templates")).unwrap();
+    for new in ["chart", "rendered.yaml"] {
+        assert_eq!(
+            changes(&sandbox, "git:HEAD", new),
+            ["gadgets.example.com crd-removed"],
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_submodule_is_read_at_the_commit_that_the_revision_pins() {
+    let sandbox = Sandbox::new()
+        .file("crds/gadgets.yaml", gadgets(9))
+        .file("crds/theirs/widgets.yaml", crd(9));
+    let submodule = sandbox.path().join("crds/theirs");
+    commit(&submodule);
+    let sandbox = committed(sandbox).file("crds/theirs/widgets.yaml", crd(5));
+    commit(&submodule);
+    for [old, new] in [
+        ["git:HEAD", "crds"],
+        ["git:HEAD:crds/theirs", "crds/theirs"],
+    ] {
+        assert_eq!(changes(&sandbox, old, new), [TIGHTER], "{old}");
+    }
+    fs::remove_dir_all(submodule.join(".git")).unwrap();
+    assert_has(
+        &sandbox.run(&["diff", "git:HEAD", "./crds"]).stderr,
+        &["warning: the submodule crds/theirs cannot be read"],
+    );
+    assert_eq!(
+        sandbox
+            .run(&["diff", "git:HEAD", "crds/gadgets.yaml"])
+            .stderr,
+        ""
     );
 }

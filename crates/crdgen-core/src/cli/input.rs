@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::manifest::{self, Manifests, Unparsed};
+use crdgen_engine::manifest::{self, Document, Manifests, Unparsed};
 use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, print, progress};
@@ -21,7 +21,15 @@ pub(super) fn read_exports(paths: &[impl AsRef<Path>]) -> anyhow::Result<Manifes
     if files.is_empty() && !paths.is_empty() {
         return Err(nothing_to_check("YAML or JSON file", paths));
     }
-    Ok(with_progress(|| Unparsed::load_exports(files).parse()))
+    let exports = with_progress(|| Unparsed::load_exports(files).parse());
+    // The server tells of an error in a `Status`.
+    let is_object = |document: &Document| {
+        !document.kind().is_empty() && (document.api_version(), document.kind()) != ("v1", "Status")
+    };
+    if !exports.documents.is_empty() && !exports.documents.iter().any(is_object) {
+        return Err(nothing_to_check("Kubernetes object", paths));
+    }
+    Ok(exports)
 }
 
 fn with_progress(read: impl FnOnce() -> Manifests) -> Manifests {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crdgen_engine::crds::{Definition, is_crd};
+use crdgen_engine::crds::{Definition, Outline, drop_patches, is_meant_as_crd};
 use crdgen_engine::manifest::{self, Document};
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Leave out the warnings with this id; repeat it, or separate ids with commas
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = warning_id)]
     allow: Vec<String>,
+    /// Pass if the files hold no CRD, as a commit hook's may not
+    #[arg(long, requires = "paths")]
+    allow_empty: bool,
     /// Also warn where a CRD departs from Kubernetes' API conventions
     #[arg(long)]
     conventions: bool,
@@ -54,6 +57,12 @@ struct Report {
     checked: usize,
     #[serde(skip)]
     errors: Vec<manifest::Error>,
+}
+
+struct CheckedCrd {
+    outline: Outline,
+    findings: Vec<Finding>,
+    supported: Option<Supported>,
 }
 
 impl Args {
@@ -93,12 +102,12 @@ impl Args {
         let mut manifests = progress::show("Checking", Some(files.count()), |tick| {
             files.map(|document| {
                 tick();
-                is_crd(&document).then(|| self.check_document(document, settings))
+                is_meant_as_crd(&document).then(|| self.check_document(document, settings))
             })
         });
         input::report_ignored(&mut manifests);
         let results = Vec::from_iter(manifests.documents.into_iter().flatten());
-        if results.is_empty() && manifests.errors.is_empty() {
+        if results.is_empty() && manifests.errors.is_empty() && !self.allow_empty {
             return Err(input::nothing_to_check(
                 "CustomResourceDefinition",
                 &self.paths,
@@ -108,15 +117,18 @@ impl Args {
             errors: manifests.errors,
             ..Report::default()
         };
+        let mut crds = Vec::new();
         for result in results {
             match result {
-                Ok((findings, supported)) => {
-                    report.kubernetes.extend(supported);
-                    report.checked += 1;
-                    report.findings.extend(findings);
-                }
+                Ok(crd) => crds.push(crd),
                 Err(error) => report.errors.push(error),
             }
+        }
+        drop_patches(&mut crds, |crd| crd.outline.clone());
+        for crd in crds {
+            report.kubernetes.extend(crd.supported);
+            report.checked += 1;
+            report.findings.extend(crd.findings);
         }
         Ok(report)
     }
@@ -154,7 +166,7 @@ impl Args {
         &self,
         document: Document,
         settings: &Settings,
-    ) -> Result<(Vec<Finding>, Option<Supported>), manifest::Error> {
+    ) -> Result<CheckedCrd, manifest::Error> {
         let mut definition = Definition::load(document)?;
         let mut findings = definition.lint(settings.targets());
         if self.conventions {
@@ -162,7 +174,11 @@ impl Args {
             findings.extend(definition.conventions());
         }
         findings.retain(|finding| !settings.allows(finding));
-        Ok((findings, self.oldest.then(|| Supported::of(&definition))))
+        Ok(CheckedCrd {
+            outline: definition.outline(),
+            findings,
+            supported: self.oldest.then(|| Supported::of(&definition)),
+        })
     }
 }
 

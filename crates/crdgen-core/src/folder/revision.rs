@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crdgen_engine::crds::Loaded;
+use crdgen_engine::crds::{Definition, Loaded, drop_patches};
 use crdgen_engine::manifest::git::{self, File, Revision};
 use crdgen_engine::manifest::{INDEX, Index, Listed, decode};
 use crdgen_engine::model::Crd;
@@ -34,18 +34,19 @@ pub(crate) struct OtherSide<'s> {
     pub path: Option<&'s Path>,
 }
 
-/// Which of a place's CRDs count, if it is the first to have any.
+/// Which of a place's CRDs count.
 #[derive(Clone, Copy, PartialEq)]
-enum Groups {
+enum Wanted {
     /// The user has named the place, so a group that the other side lacks has been removed.
     All,
-    /// The place may hold a third party's CRDs too.
-    OfOtherSide,
+    /// Those of the other side's groups, since the place may hold a third party's too.
+    Groups,
+    /// Those of the other side's names.
+    Names,
 }
 
 /// Looks at the paths that `generate` writes, then at the other side's path, then everywhere; at
-/// plain manifests before Helm templates. The first place that has CRDs gives them all, and each
-/// later one only the names that are still missing.
+/// plain manifests before Helm templates. Each CRD is taken from the first place that has it.
 pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
@@ -70,7 +71,7 @@ pub(crate) fn crds(
     for format in [Format::Crd, Format::Helm] {
         for pattern in render::patterns(format, rendering)? {
             if search.is_done() {
-                return Ok(search.found);
+                break;
             }
             let mut files = revision.files(&out_dir.join(pattern.fixed_part()))?;
             files.retain(|file| {
@@ -78,17 +79,27 @@ pub(crate) fn crds(
                     .name_in_folder(file)
                     .is_some_and(|name| pattern.matches(name))
             });
-            search.take(&files, format, Groups::OfOtherSide)?;
+            search.take(&files, format, search.wanted_of_unnamed_place())?;
         }
     }
-    if let Some(path) = other.path.filter(|_| !search.is_done()) {
-        search.take_plain_first(revision.files(path)?, Groups::All)?;
+    if let Some(path) = other.path.filter(|_| search.found.crds.errors.is_empty()) {
+        let mut files = revision.files(path)?;
+        files.retain(|file| search.listed(file).is_none());
+        search.take_plain_first(files, Wanted::All)?;
     }
     if !search.is_done() {
-        let files = revision.files_with(Crd::KIND)?;
-        search.found.elsewhere = search.take_plain_first(files, Groups::OfOtherSide)?;
+        let (files, wanted) = (
+            revision.files_with(Crd::KIND)?,
+            search.wanted_of_unnamed_place(),
+        );
+        search.found.elsewhere = search.take_plain_first(files, wanted)?;
     }
+    drop_patches(&mut search.found.crds.definitions, Definition::outline);
     Ok(search.found)
+}
+
+pub(crate) fn group_of(name: &str) -> Option<&str> {
+    Some(name.split_once('.')?.1)
 }
 
 fn is_in_templates(file: &File) -> bool {
@@ -122,6 +133,13 @@ impl<'s> Search<'s> {
         self.has_any() && (!self.index.files.is_empty() || self.missing().is_empty())
     }
 
+    fn wanted_of_unnamed_place(&self) -> Wanted {
+        match self.has_any() {
+            true => Wanted::Names,
+            false => Wanted::Groups,
+        }
+    }
+
     fn name_in_folder<'f>(&self, file: &'f File) -> Option<&'f str> {
         let folder = &self.settings.out_dir;
         let folder = folder.strip_prefix(".").unwrap_or(folder);
@@ -135,12 +153,12 @@ impl<'s> Search<'s> {
     fn take_plain_first(
         &mut self,
         files: Vec<File>,
-        groups: Groups,
+        wanted: Wanted,
     ) -> Result<BTreeSet<String>, Error> {
         let (templates, plain): (Vec<_>, Vec<_>) = files.into_iter().partition(is_in_templates);
         let mut taken = BTreeSet::new();
         for files in [plain, templates] {
-            taken.extend(self.take(&files, Format::Crd, groups)?);
+            taken.extend(self.take(&files, Format::Crd, wanted)?);
         }
         Ok(taken)
     }
@@ -151,35 +169,50 @@ impl<'s> Search<'s> {
         &mut self,
         files: &[File],
         format: Format,
-        groups: Groups,
+        wanted: Wanted,
     ) -> Result<Vec<String>, Error> {
         let is_first = !self.has_any();
-        let takes_all = is_first && groups == Groups::All;
-        let group = |name: &'s String| Some(name.split_once('.')?.1);
-        let wanted = match is_first {
-            true => self.sought.iter().filter_map(group).collect(),
-            false => self.missing(),
+        let known = self
+            .found
+            .crds
+            .definitions
+            .iter()
+            .map(|one| one.name().to_owned());
+        let known = BTreeSet::from_iter(known);
+        let missing = self.missing();
+        let words = match wanted {
+            Wanted::All => Vec::new(),
+            Wanted::Groups => self
+                .sought
+                .iter()
+                .filter_map(|name| group_of(name))
+                .collect(),
+            Wanted::Names => missing.clone(),
         };
         let mut taken = Vec::new();
         for (file, bytes) in files.iter().zip(self.revision.contents(files)?) {
             let is_own = is_first && self.listed(file).is_some();
             let text = decode(&bytes).0;
-            // A kustomize patch of a CRD has no schema.
+            // Most kustomize patches of a CRD have no schema.
             let may_have = text.contains("openAPIV3Schema")
-                && (takes_all || wanted.iter().any(|word| text.contains(word)));
+                && (wanted == Wanted::All || words.iter().any(|word| text.contains(word)));
             if !(is_own || may_have) {
                 continue;
             }
+            let is_needed = is_first || missing.iter().any(|name| text.contains(name));
             let mut read = self.read(file, bytes, format);
-            read.definitions.retain(|one| {
-                is_own
-                    || takes_all
-                    || wanted.contains(&if is_first {
-                        one.crd.group.as_str()
-                    } else {
-                        one.name()
-                    })
-            });
+            // Most likely it repeats a CRD that has been found, in ways that only Helm can render.
+            if is_in_templates(file) && !is_needed {
+                read.errors.clear();
+                (read.definitions).retain(|one| group_of(one.name()) == Some(&one.crd.group));
+            }
+            let is_wanted = |one: &Definition| match wanted {
+                Wanted::All => true,
+                Wanted::Groups => words.contains(&one.crd.group.as_str()),
+                Wanted::Names => words.contains(&one.name()),
+            };
+            (read.definitions)
+                .retain(|one| !known.contains(one.name()) && (is_own || is_wanted(one)));
             taken.extend((!read.definitions.is_empty()).then(|| file.path.clone()));
             self.found.crds.definitions.extend(read.definitions);
             self.found.crds.errors.extend(read.errors);

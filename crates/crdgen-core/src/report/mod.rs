@@ -127,7 +127,7 @@ impl From<&Finding> for Entry {
 impl From<&manifest::Error> for Entry {
     fn from(error: &manifest::Error) -> Self {
         let (level, label) = match error.cause {
-            manifest::Cause::Ignored => (Level::Warning, "warning"),
+            manifest::Cause::Ignored | manifest::Cause::EmptyPipe => (Level::Warning, "warning"),
             _ => (Level::Error, "error"),
         };
         Self {

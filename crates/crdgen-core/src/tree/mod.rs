@@ -7,7 +7,7 @@ mod kustomize;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crdgen_engine::crds::{Definition, Operation, Request, is_crd, resource_name};
+use crdgen_engine::crds::{Definition, Operation, Request, is_crd, is_meant_as_crd, resource_name};
 use crdgen_engine::manifest::{self, Document, Manifests, Unparsed};
 use crdgen_engine::model::{self, Crd, ObjectRule, sorted};
 use crdgen_engine::validate::{Pending, Replaced, Stored, StoredObject};
@@ -135,6 +135,7 @@ impl Tree {
                 }
                 () if is_foreign
                     && (check.ignores_missing || is_patch)
+                    && !is_meant_as_crd(&document)
                     && !check.crds.is_near_miss(&document.value) =>
                 {
                     Visit::Skipped(kind_name(&document))

@@ -1,5 +1,7 @@
 //! One CRD, and the manifest that it came from.
 
+use std::collections::HashSet;
+
 use crate::manifest::{self, Cause, Document, Manifests};
 use crate::model::{Crd, Finding, Path, Problem, nearest};
 use crate::{Targets, lint, threads};
@@ -22,8 +24,11 @@ pub struct Loaded {
 }
 
 impl Definition {
-    /// Decodes a document for which [`is_crd`] holds.
+    /// Decodes a document for which [`is_meant_as_crd`] holds.
     pub fn load(mut document: Document) -> Result<Self, manifest::Error> {
+        if document.kind() != Crd::KIND {
+            return Err(Cause::UnknownKind.at(document.locate(&Path::of(["kind"]))));
+        }
         let cause = match document.api_version() {
             Crd::API_VERSION => {
                 let manifest = document.value.take();
@@ -43,6 +48,13 @@ impl Definition {
 
     pub fn name(&self) -> &str {
         self.crd.name()
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline {
+            name: self.name().to_owned(),
+            is_whole: !(self.crd.group.is_empty() && self.crd.names.kind.is_empty()),
+        }
     }
 
     /// The findings, in the order of the file if there is one.
@@ -87,15 +99,33 @@ impl From<Manifests> for Loaded {
             definitions: Vec::new(),
             errors: manifests.errors,
         };
-        let crds = manifests.documents.into_iter().filter(is_crd);
+        let crds = manifests.documents.into_iter().filter(is_meant_as_crd);
         for result in threads::map(crds, Definition::load) {
             match result {
                 Ok(definition) => loaded.definitions.push(definition),
                 Err(error) => loaded.errors.push(error),
             }
         }
+        drop_patches(&mut loaded.definitions, Definition::outline);
         loaded
     }
+}
+
+/// Enough of a CRD to tell a patch of it.
+#[derive(Clone)]
+pub struct Outline {
+    name: String,
+    is_whole: bool,
+}
+
+/// Drops what only amends another of these CRDs, as in kubebuilder's `config/crd/patches`.
+pub fn drop_patches<T>(crds: &mut Vec<T>, outline: impl Fn(&T) -> Outline) {
+    let whole = crds.iter().map(&outline).filter(|crd| crd.is_whole);
+    let whole: HashSet<_> = whole.map(|crd| crd.name).collect();
+    crds.retain(|crd| {
+        let crd = outline(crd);
+        crd.is_whole || !whole.contains(&crd.name)
+    });
 }
 
 /// Other API groups have kinds of this name too. A misspelt group is not one of those.
@@ -105,4 +135,10 @@ pub fn is_crd(document: &Document) -> bool {
         && group.is_none_or(|(group, _)| {
             nearest(group, ["apiextensions.k8s.io", "apiextensions"]).is_some()
         })
+}
+
+/// A CRD, or one whose `kind` is misspelt or missing: no other kind of its group has a `spec`.
+pub fn is_meant_as_crd(document: &Document) -> bool {
+    is_crd(document)
+        || document.api_version() == Crd::API_VERSION && !document.value["spec"].is_null()
 }

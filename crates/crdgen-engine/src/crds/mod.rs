@@ -16,7 +16,7 @@ use crate::model::{FileName, Finding, Location};
 use crate::validate::Verdict;
 use crate::{Targets, threads};
 
-pub use definition::{Definition, Loaded, is_crd};
+pub use definition::{Definition, Loaded, Outline, drop_patches, is_crd, is_meant_as_crd};
 pub use error::ReadError;
 pub use request::{Operation, Request, resource_name};
 

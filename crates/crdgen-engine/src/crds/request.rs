@@ -256,6 +256,10 @@ impl Crds {
         ) {
             (Some(kind), _) => ("kind", format!("did you mean `{kind}`?")),
             (_, Some(group)) => ("apiVersion", format!("did you mean the group `{group}`?")),
+            _ if api_version == Crd::API_VERSION && kind != Crd::KIND => {
+                ("kind", format!("did you mean `{}`?", Crd::KIND))
+            }
+            _ if kind == "List" => ("kind", "a `List` has its objects in `items`".to_owned()),
             _ if kind == Crd::KIND => (
                 "kind",
                 "check CRDs with `crdgen lint`, and skip them here with --ignore-missing"

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::outline::Outline;
 use crate::model::{Finding, Location, Path, Step};
@@ -126,9 +126,15 @@ impl Document {
         let item_kind = self.kind().strip_suffix("List")?;
         let is_list = match &self.value["items"] {
             Value::Array(_) => item_kind.is_empty() || self.value["metadata"]["name"].is_null(),
-            Value::Null => item_kind.is_empty(),
+            // Beside another key, `items` is more likely misspelt than left out.
+            Value::Null => item_kind.is_empty() && self.has_only_keys_of_a_list(),
             _ => false,
         };
         is_list.then_some(item_kind)
+    }
+
+    fn has_only_keys_of_a_list(&self) -> bool {
+        let mut keys = self.value.as_object().into_iter().flat_map(Map::keys);
+        keys.all(|key| ["apiVersion", "items", "kind", "metadata"].contains(&key.as_str()))
     }
 }

@@ -23,6 +23,8 @@ pub enum Cause {
     TooLarge,
     #[error("this is empty, as after a `kubectl get` that failed")]
     EmptyExport,
+    #[error("nothing came through the pipe, as when the command before it fails")]
+    EmptyPipe,
     #[error("the document is nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
     #[error("its values take more than the limit of {} MiB of memory", MAX_VALUE_BYTES >> 20)]
@@ -51,7 +53,7 @@ pub enum Cause {
     TemplateInCrds,
     #[error("only a comment can follow `---` on its line")]
     Separator,
-    /// The only cause that leaves the document before it whole.
+    /// This leaves the document before it whole.
     #[error("kubectl ignores all from here to the next `---`, since the document has ended")]
     Ignored,
     #[error("`{0}` is a number that JSON cannot hold")]
@@ -60,6 +62,8 @@ pub enum Cause {
     RemovedApi(String),
     #[error("a CustomResourceDefinition needs `apiVersion: apiextensions.k8s.io/v1`")]
     UnknownApi,
+    #[error("a CRD needs `kind: CustomResourceDefinition`")]
+    UnknownKind,
 }
 
 impl Cause {

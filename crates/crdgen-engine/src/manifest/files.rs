@@ -10,8 +10,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::limits::MAX_FILE_BYTES;
 use super::{Cause, Error, INDEX, Index, decode};
 
-const STDIN: &str = "-";
-
 /// The files that `paths` stand for, in order, and each only once.
 pub fn expand(
     paths: &[impl AsRef<Path>],
@@ -21,8 +19,8 @@ pub fn expand(
     let mut is_new = |path: &Path| seen.insert(fs::canonicalize(path).unwrap_or(path.to_owned()));
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        if path.as_os_str() == STDIN || !path.is_dir() {
-            let is_wanted = path.as_os_str() == STDIN || !is_excluded(path);
+        if is_stdin(path) || !path.is_dir() {
+            let is_wanted = is_stdin(path) || !is_excluded(path);
             files.extend((is_wanted && is_new(path)).then(|| Ok(path.to_owned())));
             continue;
         }
@@ -43,6 +41,10 @@ pub fn expand(
         }));
     }
     files
+}
+
+pub(super) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 fn is_wanted(entry: &DirEntry) -> bool {
@@ -93,7 +95,7 @@ fn walk_error(error: walkdir::Error) -> Option<Error> {
 
 /// The name by which findings know a file.
 pub fn file_name(path: &Path) -> String {
-    if path.as_os_str() == STDIN {
+    if is_stdin(path) {
         "<stdin>".to_owned()
     } else {
         path.display().to_string()
@@ -104,7 +106,7 @@ pub fn file_name(path: &Path) -> String {
 pub(super) fn load(path: &Path) -> Result<Vec<u8>, Cause> {
     let limit = MAX_FILE_BYTES as u64;
     let mut bytes = Vec::new();
-    let read = if path.as_os_str() == STDIN {
+    let read = if is_stdin(path) {
         io::stdin().take(limit + 1).read_to_end(&mut bytes)
     } else {
         let file = File::open(path).map_err(Cause::Io)?;

@@ -15,7 +15,7 @@ const LARGE_PART_BYTES: usize = 2 << 20;
 pub struct Manifests<T = Document> {
     pub documents: Vec<T>,
     pub errors: Vec<Error>,
-    /// Text that kubectl passes over without a word.
+    /// What is only worth a warning, such as text that kubectl passes over without a word.
     pub ignored: Vec<Error>,
 }
 
@@ -26,6 +26,7 @@ struct File {
     parts: Vec<Location>,
     /// What kept it from being read to its end.
     error: Option<Error>,
+    warning: Option<Error>,
 }
 
 /// Whether documents stay in memory, and so count together against the limit.
@@ -35,7 +36,7 @@ enum Keeping {
     OneAtATime,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum EmptyFile {
     Allowed,
     Refused,
@@ -66,6 +67,10 @@ impl Unparsed {
         let load = |path: &FilePath| {
             let name = files::file_name(path);
             match files::load(path) {
+                Ok(bytes) if files::is_stdin(path) && bytes.is_empty() => File {
+                    warning: (empty == EmptyFile::Allowed).then(|| Cause::EmptyPipe.in_file(&name)),
+                    ..File::new(FileName::new(name), bytes, empty)
+                },
                 Ok(bytes) => File::new(FileName::new(name), bytes, empty),
                 Err(cause) => cause.in_file(name).into(),
             }
@@ -90,6 +95,7 @@ impl Unparsed {
                 .cloned()
                 .collect(),
             error: None,
+            warning: None,
         }))
     }
 
@@ -119,7 +125,11 @@ impl File {
         match text::file(name.clone(), bytes)
             .and_then(|file| split(file).map_err(|cause| cause.in_file(name)))
         {
-            Ok((parts, error)) => Self { parts, error },
+            Ok((parts, error)) => Self {
+                parts,
+                error,
+                warning: None,
+            },
             Err(error) => error.into(),
         }
     }
@@ -159,6 +169,7 @@ impl File {
         let mut manifests =
             Manifests::from_iter(batches.flat_map(|batch| threads::map(batch, read)));
         manifests.errors.extend(self.error);
+        manifests.ignored.extend(self.warning);
         // These are faults of the whole file, which each further document would only repeat.
         manifests.errors.dedup_by(|next, first| {
             let is_of_file = matches!(
@@ -180,6 +191,7 @@ impl From<Error> for File {
         Self {
             parts: Vec::new(),
             error: Some(error),
+            warning: None,
         }
     }
 }

@@ -12,7 +12,7 @@ use crdgen_engine::threads;
 use crate::Registry;
 use crate::cli::{eprint, gate, input};
 use crate::config::Config;
-use crate::folder::revision::{self, Found, OtherSide};
+use crate::folder::revision::{self, Found, OtherSide, group_of};
 use crate::registry::Settings;
 use crate::report::printable;
 
@@ -76,25 +76,27 @@ impl Side {
         let (manifests, name) = match self {
             Self::Path(path) => (input::read(&[path]), path.clone()),
             Self::Git(revision, Some(path)) => (
-                Revision::open(revision)?.read(path)?,
+                open(revision, Some(path))?.read(path)?,
                 format!("git:{revision}:{}", path.display()).into(),
             ),
             Self::Git(name, None) => {
                 let Found { crds, elsewhere } =
-                    revision::crds(&Revision::open(name)?, settings, channel, other)?;
+                    revision::crds(&open(name, other.path)?, settings, channel, other)?;
+                let groups = other.names.iter().filter_map(|name| group_of(name));
+                let groups = Vec::from_iter(BTreeSet::from_iter(groups)).join(", ");
                 if !elsewhere.is_empty() {
                     eprint(&printable(&format!(
-                        "note: `{name}` was searched for its CRDs; taking {}\n  help: `git:{name}:PATH` takes others\n",
+                        "note: `{name}` was searched for the CRDs of {groups} alone; taking {}\n  help: `git:{name}:PATH` takes others\n",
                         Vec::from_iter(elsewhere).join(", ")
                     )));
                 }
                 if crds.definitions.is_empty() && crds.errors.is_empty() {
                     anyhow::ensure!(
                         role == Role::Old,
-                        "nothing to check: found none of the CRDs at `{name}`\n  help: name their place, as `git:{name}:PATH`"
+                        "nothing to check: found no CRDs of {groups} at `{name}`\n  help: name their place, as `git:{name}:PATH`"
                     );
                     eprint(&printable(&format!(
-                        "note: `{name}` has no CRDs of these groups anywhere, so every CRD is new\n"
+                        "note: `{name}` has no CRDs of {groups} anywhere, so every CRD is new\n"
                     )));
                 }
                 return Ok(crds);
@@ -106,6 +108,20 @@ impl Side {
         }
         Ok(crds)
     }
+}
+
+/// Warns if a part of `path` cannot be read there.
+fn open(name: &str, path: Option<&Path>) -> anyhow::Result<Revision> {
+    let revision = Revision::open(name)?;
+    for submodule in path
+        .into_iter()
+        .flat_map(|path| revision.unread_submodules(path))
+    {
+        eprint(&printable(&format!(
+            "warning: the submodule {submodule} cannot be read as it was at `{name}`, so its CRDs are left out\n  help: run `git submodule update --init`, and fetch its history\n"
+        )));
+    }
+    Ok(revision)
 }
 
 /// A whole revision is searched for the CRDs that the other side has, so it is read second.

@@ -1,31 +1,49 @@
 //! Runs git.
 
 use std::io::{BufRead, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::thread;
 
 use super::{Error, File};
 
-/// What git prints. `revision` is for the error.
-pub(super) fn git(revision: &str, args: &[&str]) -> Result<Vec<u8>, Error> {
-    git_with_input(revision, args, "")
+#[derive(Clone, PartialEq)]
+pub(super) enum Repository {
+    /// The one around the working directory.
+    Current,
+    /// With the path of its `.git`.
+    Submodule(Arc<Path>),
 }
 
-/// One process reads all the files, since a folder may have thousands.
-pub(super) fn contents(revision: &str, files: &[File]) -> Result<Vec<Vec<u8>>, Error> {
-    if files.is_empty() {
-        return Ok(Vec::new());
+impl Repository {
+    /// What git prints. `revision` is for the error.
+    pub(super) fn git(&self, revision: &str, args: &[&str]) -> Result<Vec<u8>, Error> {
+        output(self.command().args(args), "", revision)
     }
-    let objects = String::from_iter(files.iter().flat_map(|file| [file.object, "\n"]));
-    let output = git_with_input(revision, &["cat-file", "--batch=%(objectsize)"], &objects)?;
-    let mut rest = output.as_slice();
-    let next = |file: &File| {
-        take_object(&mut rest).ok_or_else(|| Error::Refused {
-            revision: revision.to_owned(),
-            complaint: format!("the content of {} is missing", file.path),
-        })
-    };
-    files.iter().map(next).collect()
+
+    /// One process reads all the files, since a folder may have thousands.
+    pub(super) fn contents(&self, revision: &str, files: &[File]) -> Result<Vec<Vec<u8>>, Error> {
+        let objects = String::from_iter(files.iter().flat_map(|file| [&file.blob.object, "\n"]));
+        let args = ["cat-file", "--batch=%(objectsize)"];
+        let batch = output(self.command().args(args), &objects, revision)?;
+        let mut rest = batch.as_slice();
+        let next = |file: &File| {
+            take_object(&mut rest).ok_or_else(|| Error::Refused {
+                revision: revision.to_owned(),
+                complaint: format!("the content of {} is missing", file.path),
+            })
+        };
+        files.iter().map(next).collect()
+    }
+
+    fn command(&self) -> Command {
+        let mut git = Command::new("git");
+        if let Self::Submodule(git_dir) = self {
+            git.arg("--git-dir").arg(&**git_dir);
+        }
+        git
+    }
 }
 
 /// Takes a line with a size, that many bytes and a line end from the start of `batch`.
@@ -37,9 +55,8 @@ fn take_object(batch: &mut &[u8]) -> Option<Vec<u8>> {
     Some(bytes.to_vec())
 }
 
-fn git_with_input(revision: &str, args: &[&str], input: &str) -> Result<Vec<u8>, Error> {
-    let mut child = Command::new("git")
-        .args(args)
+fn output(git: &mut Command, input: &str, revision: &str) -> Result<Vec<u8>, Error> {
+    let mut child = git
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

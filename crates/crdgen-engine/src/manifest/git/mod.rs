@@ -1,16 +1,18 @@
 //! Manifests as they were at a git revision.
 
 mod command;
+mod listing;
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io, slice};
 
 use super::files::{is_hidden, is_manifest};
 use super::{INDEX, Index, Manifests, decode, read_bytes};
 use crate::model::FileName;
 use crate::threads;
-use command::git;
+use command::Repository;
+use listing::{Blob, Listing};
 
 /// As in Linux.
 const MOST_LINKS: usize = 40;
@@ -38,47 +40,35 @@ pub struct Revision {
     prefix: String,
     /// By path from `top`.
     blobs: BTreeMap<String, Blob>,
-}
-
-struct Blob {
-    object: String,
-    is_link: bool,
+    unread_submodules: Vec<String>,
 }
 
 /// A file of a [`Revision`].
 pub struct File<'r> {
     /// As it was asked for: from the working directory, and through any symbolic links.
     pub path: String,
-    object: &'r str,
+    blob: &'r Blob,
 }
 
 impl Revision {
     pub fn open(name: &str) -> Result<Self, Error> {
-        let listing = git(
-            name,
-            &[
-                "ls-tree",
-                "-r",
-                "-z",
-                "--full-tree",
-                "--end-of-options",
-                name,
-            ],
-        )?;
-        let place = git(name, &["rev-parse", "--show-toplevel", "--show-prefix"])?;
+        let args = ["rev-parse", "--show-toplevel", "--show-prefix"];
+        let place = Repository::Current.git(name, &args)?;
         let place = String::from_utf8_lossy(&place);
         let (top, prefix) = place
             .trim_end_matches('\n')
             .split_once('\n')
             .unwrap_or((place.trim_end(), ""));
+        let Listing {
+            blobs,
+            unread_submodules,
+        } = Listing::new(name, Path::new(top))?;
         Ok(Self {
             name: name.to_owned(),
             top: top.to_owned(),
             prefix: prefix.to_owned(),
-            blobs: String::from_utf8_lossy(&listing)
-                .split('\0')
-                .filter_map(blob)
-                .collect(),
+            blobs,
+            unread_submodules,
         })
     }
 
@@ -103,10 +93,8 @@ impl Revision {
     /// The file at `path`, or the manifests and indexes in the folder there.
     pub fn files(&self, path: &Path) -> Result<Vec<File<'_>>, Error> {
         let shown = with_slashes(path.strip_prefix(".").unwrap_or(path));
-        let from_top = match self.below_top(path) {
-            Some(inside) => with_slashes(inside),
-            None if path.is_absolute() => return Ok(Vec::new()),
-            None => format!("{}{shown}", self.prefix),
+        let Some(from_top) = self.seen_from_top(path) else {
+            return Ok(Vec::new());
         };
         let mut files = Vec::new();
         if let Some(real) = self.resolve(&from_top)? {
@@ -120,9 +108,28 @@ impl Revision {
         Ok(files)
     }
 
+    /// The submodules in or around `path` whose files cannot be had, from the repository's top.
+    pub fn unread_submodules(&self, path: &Path) -> impl Iterator<Item = &str> {
+        let mut place = PathBuf::new();
+        let from_top = self.seen_from_top(path);
+        let is_inside =
+            (Path::new(from_top.as_deref().unwrap_or("..")).components()).all(|part| match part {
+                Component::ParentDir => place.pop(),
+                Component::Normal(name) => {
+                    place.push(name);
+                    true
+                }
+                _ => true,
+            });
+        let all = self.unread_submodules.iter().map(String::as_str);
+        all.filter(move |one| {
+            is_inside && (place.starts_with(one) || Path::new(one).starts_with(&place))
+        })
+    }
+
     /// The manifests anywhere in the repository that hold `text`.
     pub fn files_with(&self, text: &str) -> Result<Vec<File<'_>>, Error> {
-        let found = git(
+        let found = Repository::Current.git(
             &self.name,
             &[
                 "grep",
@@ -147,11 +154,10 @@ impl Revision {
             Some(File {
                 path: (path.strip_prefix(&self.prefix))
                     .map_or_else(|| format!("{up}{path}"), str::to_owned),
-                object: &self
+                blob: self
                     .blobs
                     .get(path)
-                    .filter(|_| is_manifest(Path::new(path)))?
-                    .object,
+                    .filter(|_| is_manifest(Path::new(path)))?,
             })
         };
         Ok(String::from_utf8_lossy(&found)
@@ -166,19 +172,29 @@ impl Revision {
 
     /// The bytes of each file.
     pub fn contents(&self, files: &[File]) -> Result<Vec<Vec<u8>>, Error> {
-        command::contents(&self.name, files)
+        let mut contents = Vec::new();
+        for files in files.chunk_by(|a, b| a.blob.repository == b.blob.repository) {
+            contents.extend(files[0].blob.repository.contents(&self.name, files)?);
+        }
+        Ok(contents)
     }
 
     pub fn text(&self, file: &File) -> Result<String, Error> {
         Ok(decode(&self.contents(slice::from_ref(file))?.concat()).0)
     }
 
+    /// `None` for an absolute path outside the repository.
+    fn seen_from_top(&self, path: &Path) -> Option<String> {
+        match path.is_absolute() {
+            true => self.below_top(path).map(with_slashes),
+            false => Some(format!("{}{}", self.prefix, with_slashes(path))),
+        }
+    }
+
     /// The rest of an absolute path, which may reach the repository through a symbolic link.
     fn below_top<'p>(&self, path: &'p Path) -> Option<&'p Path> {
         let top = fs::canonicalize(&self.top).ok()?;
-        let is_top = |folder: &&Path| {
-            folder.is_absolute() && folder.canonicalize().is_ok_and(|real| real == top)
-        };
+        let is_top = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == top);
         (path.strip_prefix(path.ancestors().filter(is_top).last()?)).ok()
     }
 
@@ -193,7 +209,7 @@ impl Revision {
         if let Some(blob) = self.blobs.get(real) {
             files.push(File {
                 path: shown.to_owned(),
-                object: &blob.object,
+                blob,
             });
             return Ok(());
         }
@@ -214,10 +230,7 @@ impl Revision {
             {
                 continue;
             } else if !blob.is_link {
-                files.extend(is_wanted.then_some(File {
-                    path,
-                    object: &blob.object,
-                }));
+                files.extend(is_wanted.then_some(File { path, blob }));
                 continue;
             }
             match self.resolve(&joined(real, below))? {
@@ -246,7 +259,7 @@ impl Revision {
             if let Some(link) = self.blobs.get(&real.join("/")).filter(|blob| blob.is_link) {
                 let target = self.text(&File {
                     path: String::new(),
-                    object: &link.object,
+                    blob: link,
                 })?;
                 links += 1;
                 if links > MOST_LINKS || target.starts_with('/') {
@@ -280,15 +293,4 @@ fn joined(folder: &str, name: &str) -> String {
         "" => name.to_owned(),
         _ => format!("{folder}/{name}"),
     }
-}
-
-/// Reads a line such as `100644 blob 3f1a..<tab>crds/a.yaml`.
-fn blob(line: &str) -> Option<(String, Blob)> {
-    let (facts, path) = line.split_once('\t')?;
-    let (mode, object) = facts.split_once(" blob ")?;
-    let blob = Blob {
-        object: object.to_owned(),
-        is_link: mode == "120000",
-    };
-    Some((path.to_owned(), blob))
 }
