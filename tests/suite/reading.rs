@@ -161,6 +161,24 @@ fn a_patch_beside_its_crd_is_no_crd_of_its_own() {
 }
 
 #[test]
+fn a_copy_with_a_misspelt_spec_or_with_versions_is_no_patch() {
+    let mut only_versions = widgets(json!({"type": "string"}));
+    only_versions["spec"] = json!({"versions": only_versions["spec"]["versions"]});
+    for copy in [
+        widget_crd().replace("\nspec:", "\nsepc:"),
+        only_versions.to_string(),
+    ] {
+        let sandbox = Sandbox::new()
+            .file("a.yaml", widget_crd())
+            .file("b.yaml", copy);
+        assert_has(
+            &sandbox.run(&["lint", "."]).exits(1).stdout,
+            &["b.yaml", "Checked 2 CRDs"],
+        );
+    }
+}
+
+#[test]
 fn a_crd_with_a_misspelt_kind_is_not_skipped_as_another_kind() {
     for kind in [
         "kind: CustomResourceDefintion",
@@ -219,15 +237,23 @@ fn a_list_with_misspelt_items_is_not_taken_as_empty() {
 
 #[test]
 fn the_message_of_a_failed_export_is_no_cluster_without_objects() {
-    let sandbox = Sandbox::new().file("crd.yaml", widget_crd());
-    let args = ["diff", "crd.yaml", "crd.yaml", "--objects=-"];
+    let sandbox = Sandbox::new()
+        .file("crd.yaml", widget_crd())
+        .file("good.json", widget(json!("a")).to_string());
+    let args = [
+        "diff",
+        "crd.yaml",
+        "crd.yaml",
+        "--objects=-",
+        "--objects=good.json",
+    ];
     for message in [
         "error: You must be logged in",
         "{apiVersion: v1, kind: Status, code: 403}",
     ] {
         assert_has(
             &sandbox.pipe(&args, message).exits(2).stderr,
-            &["found no Kubernetes object"],
+            &["found no Kubernetes object in <stdin>"],
         );
     }
     sandbox

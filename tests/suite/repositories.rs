@@ -283,6 +283,13 @@ fn with_rules() -> Sandbox {
             "host": {"type": "string"},
             "mode": {"type": "string", "enum": ["a", "b"]},
             "size": {"type": "integer"},
+            "ready": {"type": "boolean"},
+            "keyed": {
+                "type": "array",
+                "items": {"type": "object", "required": ["id"], "properties": {"id": {"type": "string"}}},
+                "x-kubernetes-list-type": "map",
+                "x-kubernetes-list-map-keys": ["id"],
+            },
             "ports": {"type": "array", "maxItems": 9, "items": port},
             "names": {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"},
             "source": {
@@ -297,6 +304,7 @@ fn with_rules() -> Sandbox {
             },
         },
         "x-kubernetes-validations": [
+            {"rule": "!has(self.ready) || !has(self.size)"},
             {"rule": "!has(self.size) || self.size != 7"},
             {"rule": "!has(self.host) || self.host.endsWith('.com')", "fieldPath": ".mode"},
             {"rule": "!has(self.ports) || self.ports.all(p, has(p.host) && p.number > 0)"},
@@ -313,6 +321,8 @@ fn a_stand_in_excuses_only_the_checks_that_read_it() {
         ("{tier: {name: HIDDEN}}", None),
         ("{ports: [{host: a, number: HIDDEN}]}", None),
         ("{ports: HIDDEN}", None),
+        ("{ready: HIDDEN}", None),
+        ("{keyed: [HIDDEN, HIDDEN]}", None),
         ("{host: HIDDEN, size: 7}", Some("rule .spec")),
         // On its own, an error of this kind keeps the server from running any rule.
         ("{mode: HIDDEN, size: 7}", Some("rule .spec")),
@@ -392,7 +402,7 @@ fn namesakes_are_paired_with_the_old_object_in_the_same_folder() {
 fn a_pairing_that_could_be_another_is_a_warning() {
     let sandbox = immutable_class()
         .file("old/a.yaml", of_class("a"))
-        .file("old/b.yaml", of_class("b"))
+        .file("old/deeper/b.yaml", of_class("b"))
         .file("new.yaml", of_class("b"));
     assert_has(
         &validate(&sandbox, &["new.yaml", "--old=old"])
@@ -400,7 +410,7 @@ fn a_pairing_that_could_be_another_is_a_warning() {
             .stdout,
         &[
             "warning[not-evaluated]",
-            "in old/b.yaml, and not of its namesake in old/a.yaml",
+            "in old/deeper/b.yaml, and not of its namesake in old/a.yaml",
         ],
     );
 }
@@ -434,4 +444,26 @@ fn fluxs_kustomization_under_kustomizes_group_is_not_passed_over() {
         .file("a.yaml", text)
         .run(&["validate", "a.yaml", CRDS, "-o=json"]);
     assert_eq!(findings(&run), ["unknown-kind .kind"]);
+}
+
+#[test]
+fn an_unchanged_patch_keeps_its_ratcheting() {
+    let mut sandbox = inputs();
+    for top in ["old", "new"] {
+        sandbox = sandbox
+            .file(
+                &format!("{top}/base.yaml"),
+                format!("{HEAD}spec: {{size: 1}}"),
+            )
+            .file(
+                &format!("{top}/patch.yaml"),
+                format!("{HEAD}spec: {{size: 101}}"),
+            )
+            .file(
+                &format!("{top}/kustomization.yaml"),
+                "patches: [{path: patch.yaml}]",
+            );
+    }
+    let run = validate(&sandbox, &["new", "--old=old", "-o=json"]).exits(0);
+    assert_eq!(findings(&run), ["ratcheted .spec.size"]);
 }

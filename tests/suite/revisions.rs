@@ -78,7 +78,7 @@ fn a_revision_from_before_adoption_is_searched_for_the_other_sides_groups() {
     );
     assert_has(
         &sandbox.run(&["diff", "git:HEAD", "new.yaml"]).stderr,
-        &["the CRDs of example.com alone; taking copy/widgets.yaml, deploy/all.yaml\n"],
+        &["a removal may be missed; taking copy/widgets.yaml, deploy/all.yaml\n"],
     );
     assert_eq!(
         changes(&sandbox, "new.yaml", "git:HEAD"),
@@ -336,4 +336,14 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_pins() {
             .stderr,
         ""
     );
+}
+
+#[test]
+fn valid_yaml_in_the_other_sides_folder_is_not_taken_for_a_template() {
+    let quoted = widgets(json!({"type": "string", "default": "{{ .Name }}-x"}));
+    let sandbox = Sandbox::new().file("crds/templates/widgets.json", quoted.to_string());
+    let run = committed(sandbox)
+        .run(&["diff", "git:HEAD", "crds"])
+        .exits(0);
+    assert_eq!(run.stdout, "No changes\n");
 }

@@ -26,8 +26,12 @@ pub(super) fn read_exports(paths: &[impl AsRef<Path>]) -> anyhow::Result<Manifes
     let is_object = |document: &Document| {
         !document.kind().is_empty() && (document.api_version(), document.kind()) != ("v1", "Status")
     };
-    if !exports.documents.is_empty() && !exports.documents.iter().any(is_object) {
-        return Err(nothing_to_check("Kubernetes object", paths));
+    let mut by_file = exports.documents.chunk_by(|a, b| a.file() == b.file());
+    if let Some(documents) = by_file.find(|documents| !documents.iter().any(is_object)) {
+        return Err(nothing_to_check(
+            "Kubernetes object",
+            &[documents[0].file()],
+        ));
     }
     Ok(exports)
 }

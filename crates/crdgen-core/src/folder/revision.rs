@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Loaded, drop_patches};
 use crdgen_engine::manifest::git::{self, File, Revision};
-use crdgen_engine::manifest::{INDEX, Index, Listed, decode};
+use crdgen_engine::manifest::{INDEX, Index, Listed, decode, read_bytes};
 use crdgen_engine::model::Crd;
 
 use super::drift;
@@ -120,12 +120,14 @@ impl<'s> Search<'s> {
         !(self.found.crds.definitions.is_empty() && self.found.crds.errors.is_empty())
     }
 
+    fn names(&self) -> BTreeSet<String> {
+        let definitions = self.found.crds.definitions.iter();
+        definitions.map(|one| one.name().to_owned()).collect()
+    }
+
     fn missing(&self) -> Vec<&'s str> {
-        let definitions = &self.found.crds.definitions;
-        let names = self.sought.iter().map(String::as_str);
-        names
-            .filter(|name| definitions.iter().all(|one| one.name() != *name))
-            .collect()
+        let (known, sought) = (self.names(), self.sought.iter().map(String::as_str));
+        sought.filter(|name| !known.contains(*name)).collect()
     }
 
     /// Each copy that crdgen wrote is whole, so a name that it lacks is new.
@@ -172,45 +174,37 @@ impl<'s> Search<'s> {
         wanted: Wanted,
     ) -> Result<Vec<String>, Error> {
         let is_first = !self.has_any();
-        let known = self
-            .found
-            .crds
-            .definitions
-            .iter()
-            .map(|one| one.name().to_owned());
-        let known = BTreeSet::from_iter(known);
-        let missing = self.missing();
+        let (known, missing) = (self.names(), self.missing());
         let words = match wanted {
             Wanted::All => Vec::new(),
-            Wanted::Groups => self
-                .sought
-                .iter()
-                .filter_map(|name| group_of(name))
-                .collect(),
+            Wanted::Groups => Vec::from_iter(self.sought.iter().filter_map(|name| group_of(name))),
             Wanted::Names => missing.clone(),
+        };
+        let is_wanted = |one: &Definition| match wanted {
+            Wanted::All => true,
+            Wanted::Groups => words.contains(&one.crd.group.as_str()),
+            Wanted::Names => words.contains(&one.name()),
         };
         let mut taken = Vec::new();
         for (file, bytes) in files.iter().zip(self.revision.contents(files)?) {
             let is_own = is_first && self.listed(file).is_some();
             let text = decode(&bytes).0;
-            // Most kustomize patches of a CRD have no schema.
-            let may_have = text.contains("openAPIV3Schema")
-                && (wanted == Wanted::All || words.iter().any(|word| text.contains(word)));
+            let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
+            // A kustomize patch of a CRD has no schema.
+            let may_have =
+                has_any(&["openAPIV3Schema"]) && (wanted == Wanted::All || has_any(&words));
             if !(is_own || may_have) {
                 continue;
             }
-            let is_needed = is_first || missing.iter().any(|name| text.contains(name));
-            let mut read = self.read(file, bytes, format);
+            let mut read = match wanted {
+                Wanted::All => self.read_like_other_side(file, bytes),
+                _ => self.read(file, bytes, format),
+            };
             // Most likely it repeats a CRD that has been found, in ways that only Helm can render.
-            if is_in_templates(file) && !is_needed {
+            if is_in_templates(file) && !is_first && !has_any(&missing) {
                 read.errors.clear();
                 (read.definitions).retain(|one| group_of(one.name()) == Some(&one.crd.group));
             }
-            let is_wanted = |one: &Definition| match wanted {
-                Wanted::All => true,
-                Wanted::Groups => words.contains(&one.crd.group.as_str()),
-                Wanted::Names => words.contains(&one.name()),
-            };
             (read.definitions)
                 .retain(|one| !known.contains(one.name()) && (is_own || is_wanted(one)));
             taken.extend((!read.definitions.is_empty()).then(|| file.path.clone()));
@@ -218,6 +212,15 @@ impl<'s> Search<'s> {
             self.found.crds.errors.extend(read.errors);
         }
         Ok(taken)
+    }
+
+    /// Valid YAML stays as it is, even with a `{{ .. }}` inside a string.
+    fn read_like_other_side(&self, file: &File, bytes: Vec<u8>) -> Loaded {
+        let plain = Loaded::from(read_bytes(self.revision.file_name(file), bytes.clone()));
+        match plain.errors.is_empty() {
+            true => plain,
+            false => self.read(file, bytes, Format::Crd),
+        }
     }
 
     fn read(&self, file: &File, bytes: Vec<u8>, format: Format) -> Loaded {

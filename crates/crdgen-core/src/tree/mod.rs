@@ -14,6 +14,7 @@ use crdgen_engine::validate::{Pending, Replaced, Stored, StoredObject};
 use crdgen_engine::{Crds, Finding, ReadError, Severity};
 use serde_json::Value;
 
+use exclusions::absolute;
 pub(crate) use exclusions::{Exclusion, Exclusions};
 use excuses::Excuses;
 use kustomize::Roles;
@@ -104,13 +105,10 @@ impl Tree {
         ))
     }
 
-    /// The objects, as those that updates replace. A patch is not one.
+    /// The objects, as those that updates replace.
     pub(crate) fn into_stored(self) -> Manifests<Option<StoredObject>> {
         let Self { files, roles, .. } = self;
-        files.map(|document| match roles.is_patch(document.file()) {
-            true => None,
-            false => StoredObject::new(&document),
-        })
+        files.map(|document| StoredObject::new(&document, roles.is_patch(document.file())))
     }
 
     /// `step` is called for each document, from any thread.
@@ -159,8 +157,9 @@ impl Check<'_> {
             resource_name(&object),
             object["metadata"]["namespace"].as_str().map(str::to_owned),
         );
-        let file = Path::new(document.file());
-        let replaced = (self.old.as_ref()).and_then(|old| old.replaced_by(&object, file));
+        let file = || absolute(Path::new(document.file()));
+        let replaced =
+            (self.old.as_ref()).and_then(|old| old.replaced_by(&object, &file(), is_patch));
         let old = replaced.as_ref().map(|replaced| &replaced.object);
         let operation = match self.old {
             None => Operation::Create,

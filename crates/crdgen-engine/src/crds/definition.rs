@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::manifest::{self, Cause, Document, Manifests};
-use crate::model::{Crd, Finding, Path, Problem, nearest};
+use crate::model::{Crd, Finding, Path, Problem, ProblemKind, nearest};
 use crate::{Targets, lint, threads};
 
 pub struct Definition {
@@ -51,9 +51,13 @@ impl Definition {
     }
 
     pub fn outline(&self) -> Outline {
+        let crd = &self.crd;
+        // With `spec` misspelt, a whole CRD looks as empty as a patch.
+        let has_unknown_key = (self.problems.iter()).any(|one| one.kind == ProblemKind::Ignored);
+        let is_patch = crd.group.is_empty() && crd.names.kind.is_empty() && crd.versions.is_empty();
         Outline {
             name: self.name().to_owned(),
-            is_whole: !(self.crd.group.is_empty() && self.crd.names.kind.is_empty()),
+            is_whole: !is_patch || has_unknown_key,
         }
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::place::Place;
-use crate::cel::reads::reads;
-use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Step};
+use crate::cel::reads::{Read, reads};
+use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Step, Type};
 
 /// Their places in the object.
 #[derive(Default)]
@@ -27,18 +27,36 @@ impl Pending {
         self.0.contains(path)
     }
 
-    /// Whether the real values may make this error go away. Equal stand-ins stay equal.
+    /// Whether the real values may make this error go away.
     pub(super) fn excuses(&self, finding: &Finding, root: &Schema) -> bool {
         use ObjectRule::{AnyOf, Duplicate, Not, OneOf};
         let is_from_branches = [AnyOf, OneOf, Not].iter().any(|&rule| finding.is(rule));
         let is_cause = |path: &Path| {
             *path == finding.path || is_from_branches && picks_a_branch(root, path.steps(), false)
         };
-        finding.is_error() && !finding.is(Duplicate) && self.within(&finding.path).any(is_cause)
+        // Equal stand-ins stay equal, but one for a whole item does not show the item's key.
+        let has_key = || {
+            root.at(&finding.path)
+                .is_some_and(|item| item.is(Type::Object))
+        };
+        finding.is_error()
+            && self.within(&finding.path).any(is_cause)
+            && (!finding.is(Duplicate) || has_key())
     }
 
     /// Whether the rule at `at` looks at one of the values, and not only at whether it is there.
     pub(super) fn is_read_by(&self, rule: &Rule, at: &Place) -> bool {
+        self.any_read(rule, at, Read::depends_on)
+    }
+
+    /// Whether the rule comes across one at all. Even `has()` fails on a value of the wrong type.
+    pub(super) fn is_met_by(&self, rule: &Rule, at: &Place) -> bool {
+        self.any_read(rule, at, |read, steps| {
+            read.passes(steps) || read.encloses(steps)
+        })
+    }
+
+    fn any_read(&self, rule: &Rule, at: &Place, counts: fn(&Read, &[Step]) -> bool) -> bool {
         if self.is_empty() {
             return false;
         }
@@ -47,7 +65,7 @@ impl Pending {
         let reads = below.peek().map(|_| reads(rule)).unwrap_or_default();
         below.any(|path| {
             let steps = &path.steps()[at.steps().len()..];
-            reads.iter().any(|read| read.depends_on(steps))
+            reads.iter().any(|read| counts(read, steps))
         })
     }
 

@@ -151,6 +151,7 @@ impl Run<'_> {
         match scope.test(&program, &self.meter) {
             Ok(true) => return Continue(()),
             Ok(false) => {}
+            Err(Fault::Error(_)) if self.pending.is_met_by(rule, at) => return Continue(()),
             Err(fault) => return self.fault(&fault, rule, at),
         }
         let computed = self.computed_message(rule, scope);

@@ -1,6 +1,5 @@
 //! The objects that updates replace.
 
-use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +7,8 @@ use serde_json::Value;
 
 use crate::manifest::{Document, from_json};
 
-/// Group, kind and name.
-type Identity = [String; 3];
+/// Group, kind and name, and whether it is only a patch.
+type Identity = ([String; 3], bool);
 
 /// An object as JSON text, which takes a small part of the room of a `Value`.
 pub struct StoredObject {
@@ -21,10 +20,10 @@ pub struct StoredObject {
 
 impl StoredObject {
     /// `None` for an object that no update could name.
-    pub fn new(document: &Document) -> Option<Self> {
+    pub fn new(document: &Document, is_patch: bool) -> Option<Self> {
         let object = &document.value;
         Some(Self {
-            identity: identity(object)?,
+            identity: (full_name(object)?, is_patch),
             namespace: namespace(object),
             file: document.file().into(),
             json: object.to_string(),
@@ -48,7 +47,7 @@ pub struct Replaced<'s> {
 struct Copies {
     /// Each file and text.
     all: Vec<(PathBuf, String)>,
-    /// For each end of a path, the copy with the shortest path that ends so. Empty for one copy.
+    /// For each end of a path, the copy that stands for those that end so. Empty for one copy.
     by_end: HashMap<PathBuf, Choice>,
 }
 
@@ -74,9 +73,14 @@ impl Stored {
 
     /// The object that `new` replaces. Files often leave the namespace to kubectl, so one without
     /// a namespace pairs with the only other of its name. Of several copies, it is the one whose
-    /// path ends most like `file`.
-    pub fn replaced_by(&self, new: &Value, file: &Path) -> Option<Replaced<'_>> {
-        let (namesakes, namespace) = (self.0.get(&identity(new)?)?, namespace(new));
+    /// path ends most like `file`. Only a patch replaces a patch.
+    pub fn replaced_by(&self, new: &Value, file: &Path, is_patch: bool) -> Option<Replaced<'_>> {
+        let named = |is_patch| self.0.get(&(full_name(new)?, is_patch));
+        let namesakes = is_patch
+            .then(|| named(true))
+            .flatten()
+            .or_else(|| named(false))?;
+        let namespace = namespace(new);
         let copies = match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
             Some((own, only)) if own.is_none() || namespace.is_none() => only,
             _ => namesakes.get(&namespace)?,
@@ -99,22 +103,29 @@ impl Copies {
             return;
         }
         for (index, (file, json)) in self.all.iter().enumerate() {
-            let alone = Choice { index, rival: None };
             for end in ends(file) {
+                let alone = Choice { index, rival: None };
                 let best = self.by_end.entry(end.to_owned()).or_insert(alone);
                 let (best_file, best_json) = &self.all[best.index];
-                match file.iter().count().cmp(&best_file.iter().count()) {
-                    Ordering::Less => *best = alone,
+                if is_deeper(file, best_file, end) {
+                    continue;
+                }
+                if is_deeper(best_file, file, end) {
+                    let is_left = |&rival: &usize| !is_deeper(&self.all[rival].0, file, end);
+                    (best.index, best.rival) = (index, best.rival.filter(is_left));
+                } else if json != best_json {
                     // As with `kubectl apply`, the later one stands.
-                    Ordering::Equal if json != best_json => {
-                        let rival = Some(best.index);
-                        *best = Choice { index, rival };
-                    }
-                    _ => {}
+                    (best.index, best.rival) = (index, Some(best.index));
                 }
             }
         }
     }
+}
+
+/// True of `old/prod/a.yaml` beside `old/a.yaml`, which is then the one for `new/a.yaml`.
+fn is_deeper(file: &Path, other: &Path, end: &Path) -> bool {
+    let top = other.ancestors().nth(end.iter().count());
+    file != other && top.is_some_and(|top| file.starts_with(top))
 }
 
 /// `a/b`, `b`, and the empty path.
@@ -125,7 +136,7 @@ fn ends(path: &Path) -> impl Iterator<Item = &Path> {
     })
 }
 
-fn identity(object: &Value) -> Option<Identity> {
+fn full_name(object: &Value) -> Option<[String; 3]> {
     let (group, _) = object["apiVersion"].as_str()?.split_once('/')?;
     let (kind, name) = (&object["kind"], &object["metadata"]["name"]);
     Some([group, kind.as_str()?, name.as_str()?].map(str::to_owned))

@@ -86,7 +86,7 @@ impl Side {
                 let groups = Vec::from_iter(BTreeSet::from_iter(groups)).join(", ");
                 if !elsewhere.is_empty() {
                     eprint(&printable(&format!(
-                        "note: `{name}` was searched for the CRDs of {groups} alone; taking {}\n  help: `git:{name}:PATH` takes others\n",
+                        "note: `{name}` was searched for what the other side has, so a removal may be missed; taking {}\n  help: `git:{name}:PATH` takes others\n",
                         Vec::from_iter(elsewhere).join(", ")
                     )));
                 }
