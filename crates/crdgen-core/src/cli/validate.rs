@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::validate::Stored;
-use crdgen_engine::{Finding, Severity, threads};
+use crdgen_engine::{Finding, Severity, manifest, threads};
 
 use super::{Outcome, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
@@ -79,7 +79,7 @@ impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let paths = self.files.iter().chain(&self.crds).chain(&self.old);
         ensure!(
-            paths.filter(|path| path.as_os_str() == "-").count() < 2,
+            paths.filter(|path| manifest::is_stdin(path)).count() < 2,
             "`-` is given twice, but stdin can be read only once"
         );
         let (config, targets) = self.server.load(registry)?;

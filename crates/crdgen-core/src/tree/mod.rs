@@ -54,7 +54,7 @@ pub(crate) struct Checked {
     pub namespace: Option<String>,
     pub valid: bool,
     pub findings: Vec<Finding>,
-    /// Only for a valid object.
+    /// Only for a valid object, none of whose values is excused.
     pub stored: Option<Value>,
 }
 
@@ -174,13 +174,13 @@ impl Check<'_> {
                 pending,
             })
         };
-        let excused = (excuses.with_variables()).map(|pending| answer(object.clone(), &pending));
+        let retry = (excuses.with_variables()).map(|pending| (object.clone(), pending));
         let pending = excuses.pending();
         let mut verdict = answer(object, &pending);
         let is_stored = verdict.is_accepted() && pending.is_empty();
         excuses.excuse_patch(&mut verdict.findings);
-        if let Some(excused) = excused {
-            excuses.blame_variables(&mut verdict.findings, &excused.findings);
+        if let Some((object, pending)) = retry.filter(|_| !verdict.is_accepted()) {
+            excuses.blame_variables(&mut verdict.findings, &answer(object, &pending).findings);
         }
         let doubt = replaced.as_ref().and_then(doubtful_pairing);
         verdict.findings.extend(doubt.map(|finding| Finding {

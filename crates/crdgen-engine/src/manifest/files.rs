@@ -43,7 +43,7 @@ pub fn expand(
     files
 }
 
-pub(super) fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

@@ -17,7 +17,7 @@ mod yaml;
 
 pub use document::Document;
 pub use error::{Cause, Error};
-pub use files::{expand, file_name};
+pub use files::{expand, file_name, is_stdin};
 pub use index::{INDEX, Index, Listed, Writer, is_plain_path};
 pub use json::as_sent;
 pub(crate) use json::from_json;

@@ -86,7 +86,7 @@ impl Args {
             .iter()
             .chain(&self.new)
             .filter(|side| side.is_stdin());
-        let objects = self.objects.iter().filter(|path| path.as_os_str() == "-");
+        let objects = self.objects.iter().filter(|path| manifest::is_stdin(path));
         ensure!(
             sides.count() + objects.count() < 2,
             "only one input can be `-`: save the other to a file"

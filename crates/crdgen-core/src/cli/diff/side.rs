@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::manifest::git::Revision;
+use crdgen_engine::manifest::{git::Revision, is_stdin};
 use crdgen_engine::model::Crd;
 use crdgen_engine::threads;
 
@@ -51,7 +51,7 @@ impl TryFrom<OsString> for Side {
 
 impl Side {
     pub(super) fn is_stdin(&self) -> bool {
-        matches!(self, Self::Path(path) if path == Path::new("-"))
+        matches!(self, Self::Path(path) if is_stdin(path))
     }
 
     /// Whether it stands for the operator's own CRDs at a revision, wherever they were.
@@ -113,10 +113,8 @@ impl Side {
 /// Warns if a part of `path` cannot be read there.
 fn open(name: &str, path: Option<&Path>) -> anyhow::Result<Revision> {
     let revision = Revision::open(name)?;
-    for submodule in path
-        .into_iter()
-        .flat_map(|path| revision.unread_submodules(path))
-    {
+    let unread = path.map(|path| revision.unread_submodules(path));
+    for submodule in unread.transpose()?.unwrap_or_default() {
         eprint(&printable(&format!(
             "warning: the submodule {submodule} cannot be read as it was at `{name}`, so its CRDs are left out\n  help: run `git submodule update --init`, and fetch its history\n"
         )));

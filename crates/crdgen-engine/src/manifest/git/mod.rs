@@ -4,7 +4,7 @@ mod command;
 mod listing;
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path};
 use std::{fs, io, slice};
 
 use super::files::{is_hidden, is_manifest};
@@ -109,22 +109,15 @@ impl Revision {
     }
 
     /// The submodules in or around `path` whose files cannot be had, from the repository's top.
-    pub fn unread_submodules(&self, path: &Path) -> impl Iterator<Item = &str> {
-        let mut place = PathBuf::new();
-        let from_top = self.seen_from_top(path);
-        let is_inside =
-            (Path::new(from_top.as_deref().unwrap_or("..")).components()).all(|part| match part {
-                Component::ParentDir => place.pop(),
-                Component::Normal(name) => {
-                    place.push(name);
-                    true
-                }
-                _ => true,
-            });
+    pub fn unread_submodules(&self, path: &Path) -> Result<Vec<&str>, Error> {
+        let place = self.seen_from_top(path).map(|path| self.follow(&path));
+        let Some(place) = place.transpose()?.flatten() else {
+            return Ok(Vec::new());
+        };
+        let overlaps =
+            |one: &&str| Path::new(&place).starts_with(one) || Path::new(one).starts_with(&place);
         let all = self.unread_submodules.iter().map(String::as_str);
-        all.filter(move |one| {
-            is_inside && (place.starts_with(one) || Path::new(one).starts_with(&place))
-        })
+        Ok(all.filter(overlaps).collect())
     }
 
     /// The manifests anywhere in the repository that hold `text`.
@@ -247,6 +240,16 @@ impl Revision {
 
     /// The file or folder that `path`, from the top, leads to.
     fn resolve(&self, path: &str) -> Result<Option<String>, Error> {
+        Ok(self.follow(path)?.filter(|real| {
+            let folder = joined(real, "");
+            let is_folder = (self.blobs.range(folder.clone()..).next())
+                .is_some_and(|(path, _)| path.starts_with(&folder));
+            is_folder || self.blobs.contains_key(real)
+        }))
+    }
+
+    /// `path` without links, `.` and `..`, unless it leaves the repository. It need not exist.
+    fn follow(&self, path: &str) -> Result<Option<String>, Error> {
         let parts = |path: &str| Vec::from_iter(path.rsplit('/').map(str::to_owned));
         let (mut real, mut pending, mut links) = (Vec::new(), parts(path), 0);
         while let Some(part) = pending.pop() {
@@ -269,11 +272,7 @@ impl Revision {
                 pending.extend(parts(&target));
             }
         }
-        let real = real.join("/");
-        let folder = joined(&real, "");
-        let is_folder = (self.blobs.range(folder.clone()..).next())
-            .is_some_and(|(path, _)| path.starts_with(&folder));
-        Ok((is_folder || self.blobs.contains_key(&real)).then_some(real))
+        Ok(Some(real.join("/")))
     }
 
     fn broken_link(&self, path: &str) -> Error {
