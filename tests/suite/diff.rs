@@ -1,11 +1,10 @@
 //! `diff OLD NEW`: its sides, its output and its exit codes.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::assert_has;
 use crate::common::{Sandbox, changes, widgets};
+use crate::revisions::commit;
 
 pub(crate) fn fields(properties: Value) -> Value {
     widgets(json!({"type": "object", "properties": properties}))
@@ -294,30 +293,7 @@ fn a_side_can_be_a_git_revision_or_stdin() {
     let sandbox = sandbox
         .file("generated/crds/a b.json", &old)
         .file("generated/crds/notes.txt", "{{");
-    for args in [
-        &["init", "-q"][..],
-        &["add", "."],
-        &[
-            "-c",
-            "user.name=a",
-            "-c",
-            "user.email=a@example.com",
-            "-c",
-            "commit.gpgsign=false",
-            "commit",
-            "-qm",
-            "a",
-        ],
-    ] {
-        assert!(
-            Command::new("git")
-                .args(args)
-                .current_dir(sandbox.path())
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
+    commit(sandbox.path());
     let expected = sandbox.run(&["diff", "old.json", "new.json"]).stdout;
     for side in [
         "git:HEAD",

@@ -26,7 +26,7 @@ fn git(folder: &Path, line: &str) {
     assert!(git.status().unwrap().success(), "{line}");
 }
 
-fn commit(folder: &Path) {
+pub(crate) fn commit(folder: &Path) {
     git(folder, "init -q");
     // A user's settings must not show in what crdgen reads from git.
     git(folder, "config color.ui always");

@@ -1,5 +1,8 @@
 //! `validate` on trees as people keep them.
 
+mod stand_ins;
+mod updates;
+
 use serde_json::{Value, json};
 
 use crate::assert_has;
@@ -99,37 +102,6 @@ fn a_generators_files_are_not_read() {
 }
 
 #[test]
-fn encrypted_values_are_excused_and_the_others_are_not() {
-    assert_has(
-        &validate(&inputs(), &["validate/sops"]).exits(0).stdout,
-        &["2 objects: no problems"],
-    );
-    let text = inputs()
-        .read("validate/sops/w.sops.yaml")
-        .replace("size: 1", "size: 101");
-    assert_eq!(
-        findings(&validate(
-            &inputs().file("a.yaml", text),
-            &["a.yaml", "-o=json"]
-        )),
-        ["maximum .spec.size"]
-    );
-}
-
-#[test]
-fn a_variable_is_named_and_can_be_excused() {
-    let run = validate(&inputs(), &["validate/variables"]).exits(1);
-    assert_eq!(
-        run.stdout.matches("must be substituted first").count(),
-        3,
-        "{}",
-        run.stdout
-    );
-    let excused = validate(&inputs(), &["validate/variables", "--ignore-variables"]).exits(0);
-    assert_has(&excused.stdout, &["2 objects: no problems"]);
-}
-
-#[test]
 fn a_chart_is_no_manifest_and_its_templates_can_be_excluded() {
     let sandbox = inputs().file("validate/helm/values.yaml", "replicas: 1");
     assert_has(
@@ -185,13 +157,6 @@ fn crds_in_the_input_check_the_objects_beside_them() {
         &twice.exits(2).stderr,
         &["widgets.example.com", "<stdin>", "widget-crd-new.yaml"],
     );
-}
-
-#[test]
-fn an_error_that_ratcheting_excuses_is_a_warning() {
-    let sandbox = inputs().file("a.yaml", format!("{HEAD}spec: {{size: 101}}"));
-    let run = validate(&sandbox, &["a.yaml", "--old=a.yaml", "-o=json"]).exits(0);
-    assert_eq!(findings(&run), ["ratcheted .spec.size"]);
 }
 
 #[test]
@@ -274,158 +239,6 @@ fn diff_takes_a_path_that_is_not_utf8() {
     assert!(run.status.success(), "{run:?}");
 }
 
-/// A Widget CRD whose rules and `oneOf` each look at only some of the fields.
-fn with_rules() -> Sandbox {
-    let port = json!({"type": "object", "properties": {"host": {"type": "string"}, "number": {"type": "integer"}}});
-    let crd = widgets(json!({
-        "type": "object",
-        "properties": {
-            "host": {"type": "string"},
-            "mode": {"type": "string", "enum": ["a", "b"]},
-            "size": {"type": "integer"},
-            "ready": {"type": "boolean"},
-            "keyed": {
-                "type": "array",
-                "items": {"type": "object", "required": ["id"], "properties": {"id": {"type": "string"}}},
-                "x-kubernetes-list-type": "map",
-                "x-kubernetes-list-map-keys": ["id"],
-            },
-            "ports": {"type": "array", "maxItems": 9, "items": port},
-            "names": {"type": "array", "items": {"type": "string"}, "x-kubernetes-list-type": "set"},
-            "source": {
-                "type": "object",
-                "properties": {"git": {"type": "string"}, "oci": {"type": "string"}},
-                "oneOf": [{"required": ["git"]}, {"required": ["oci"]}],
-            },
-            "tier": {
-                "type": "object",
-                "properties": {"name": {"type": "string"}},
-                "anyOf": [{"properties": {"name": {"enum": ["a"]}}}, {"properties": {"name": {"enum": ["b"]}}}],
-            },
-        },
-        "x-kubernetes-validations": [
-            {"rule": "!has(self.ready) || !has(self.size)"},
-            {"rule": "!has(self.size) || self.size != 7"},
-            {"rule": "!has(self.host) || self.host.endsWith('.com')", "fieldPath": ".mode"},
-            {"rule": "!has(self.ports) || self.ports.all(p, has(p.host) && p.number > 0)"},
-        ],
-    }));
-    Sandbox::new().file("widget-crd.yaml", crd.to_string())
-}
-
-#[test]
-fn a_stand_in_excuses_only_the_checks_that_read_it() {
-    for (spec, expected) in [
-        ("{host: HIDDEN}", None),
-        ("{size: HIDDEN}", None),
-        ("{tier: {name: HIDDEN}}", None),
-        ("{ports: [{host: a, number: HIDDEN}]}", None),
-        ("{ports: HIDDEN}", None),
-        ("{ready: HIDDEN}", None),
-        ("{keyed: [HIDDEN, HIDDEN]}", None),
-        ("{host: HIDDEN, size: 7}", Some("rule .spec")),
-        // On its own, an error of this kind keeps the server from running any rule.
-        ("{mode: HIDDEN, size: 7}", Some("rule .spec")),
-        ("{ports: [{host: HIDDEN, number: 0}]}", Some("rule .spec")),
-        (
-            "{source: {git: HIDDEN, oci: a}}",
-            Some("one-of .spec.source"),
-        ),
-        (
-            "{names: [HIDDEN, HIDDEN]}",
-            Some("duplicate .spec.names[1]"),
-        ),
-    ] {
-        for (stand_in, rest) in [("'${A}'", ""), ("'ENC[a]'", "sops: {version: 3.9.0}")] {
-            let object = format!("{HEAD}spec: {}\n{rest}", spec.replace("HIDDEN", stand_in));
-            let sandbox = with_rules().file("a.yaml", &object);
-            let run = validate(&sandbox, &["a.yaml", "--ignore-variables", "-o=json"]);
-            assert_eq!(findings(&run), Vec::from_iter(expected), "{object}");
-        }
-    }
-}
-
-#[test]
-fn a_variable_is_blamed_only_for_the_errors_that_it_may_cause() {
-    let sandbox = with_rules().file("a.yaml", format!("{HEAD}spec: {{host: '${{A}}', size: 7}}"));
-    assert_has(
-        &validate(&sandbox, &["a.yaml"]).exits(1).stdout,
-        &[
-            "self.size != 7\n",
-            "endsWith('.com'); `${A}` must be substituted first\n",
-        ],
-    );
-}
-
-#[test]
-fn an_object_whose_version_is_a_variable_is_said_to_be_unchecked() {
-    let sandbox = inputs().file("a.yaml", HEAD.replace("v1", "${VERSION}"));
-    let run = validate(&sandbox, &["a.yaml", "--ignore-variables", "-o=json"]).exits(0);
-    assert_eq!(findings(&run), ["not-evaluated .apiVersion"]);
-}
-
-fn immutable_class() -> Sandbox {
-    let class =
-        json!({"type": "string", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]});
-    let crd = widgets(json!({"type": "object", "properties": {"class": class}}));
-    Sandbox::new().file("widget-crd.yaml", crd.to_string())
-}
-
-fn of_class(class: &str) -> String {
-    format!("{HEAD}spec: {{class: {class}}}")
-}
-
-#[test]
-fn namesakes_are_paired_with_the_old_object_in_the_same_folder() {
-    let mut sandbox = immutable_class();
-    for (file, class) in [("w", "a"), ("prod/w", "b"), ("staging/w", "c")] {
-        for top in ["old", "apps"] {
-            sandbox = sandbox.file(&format!("{top}/{file}.yaml"), of_class(class));
-        }
-    }
-    for new in ["apps", "./apps/prod"] {
-        let run = validate(&sandbox, &[new, "--old=old"]).exits(0);
-        assert_has(&run.stdout, &[": no problems"]);
-    }
-    let sandbox = sandbox.file("apps/prod/w.yaml", of_class("c"));
-    assert_has(
-        &validate(&sandbox, &["apps", "--old=old"]).exits(1).stdout,
-        &[
-            "self == oldSelf",
-            "apps/prod/w.yaml",
-            "3 objects: 1 error\n",
-        ],
-    );
-}
-
-#[test]
-fn a_pairing_that_could_be_another_is_a_warning() {
-    let sandbox = immutable_class()
-        .file("old/a.yaml", of_class("a"))
-        .file("old/deeper/b.yaml", of_class("b"))
-        .file("new.yaml", of_class("b"));
-    assert_has(
-        &validate(&sandbox, &["new.yaml", "--old=old"])
-            .exits(0)
-            .stdout,
-        &[
-            "warning[not-evaluated]",
-            "in old/deeper/b.yaml, and not of its namesake in old/a.yaml",
-        ],
-    );
-}
-
-#[test]
-fn a_patch_is_never_the_old_object() {
-    let sandbox = immutable_class()
-        .file("old/base.yaml", of_class("a"))
-        .file("old/patch.yaml", format!("{HEAD}spec: {{}}"))
-        .file("old/kustomization.yaml", "patches: [{path: patch.yaml}]")
-        .file("new.yaml", of_class("b"));
-    let run = validate(&sandbox, &["new.yaml", "--old=old", "-o=json"]).exits(1);
-    assert_eq!(findings(&run), ["rule .spec.class"]);
-}
-
 #[test]
 fn an_exclusion_that_starts_here_matches_only_here() {
     let sandbox = inputs()
@@ -444,26 +257,4 @@ fn fluxs_kustomization_under_kustomizes_group_is_not_passed_over() {
         .file("a.yaml", text)
         .run(&["validate", "a.yaml", CRDS, "-o=json"]);
     assert_eq!(findings(&run), ["unknown-kind .kind"]);
-}
-
-#[test]
-fn an_unchanged_patch_keeps_its_ratcheting() {
-    let mut sandbox = inputs();
-    for top in ["old", "new"] {
-        sandbox = sandbox
-            .file(
-                &format!("{top}/base.yaml"),
-                format!("{HEAD}spec: {{size: 1}}"),
-            )
-            .file(
-                &format!("{top}/patch.yaml"),
-                format!("{HEAD}spec: {{size: 101}}"),
-            )
-            .file(
-                &format!("{top}/kustomization.yaml"),
-                "patches: [{path: patch.yaml}]",
-            );
-    }
-    let run = validate(&sandbox, &["new", "--old=old", "-o=json"]).exits(0);
-    assert_eq!(findings(&run), ["ratcheted .spec.size"]);
 }
