@@ -61,4 +61,4 @@ dist: ## Write target/dist/crdgen-*.tar.gz: the stripped binary, its completions
 
 tables: ## Refresh the tables of rules in docs/, and those of Kubernetes' own types
 	UPDATE_TABLES=1 $(CARGO) test --locked --test suite -- tables:: docs::
-	UPDATE_TABLES=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster topology
+	UPDATE_TABLES=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster -- topology built_in

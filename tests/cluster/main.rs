@@ -10,6 +10,7 @@
 mod common;
 
 mod apis;
+mod built_in;
 mod bundles;
 mod harness;
 mod operator;

@@ -1,6 +1,7 @@
 //! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
 
 mod across_targets;
+mod built_in;
 pub mod cel_name;
 mod crd;
 mod decode;
@@ -22,6 +23,7 @@ mod text;
 mod walk;
 
 pub(crate) use across_targets::across_targets;
+pub use built_in::{BuiltInKind, BuiltInSubresource};
 pub use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
     SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,
