@@ -5,5 +5,5 @@ fn main() -> std::process::ExitCode {
     let run = crdgen_import::run;
     #[cfg(not(feature = "import"))]
     let run = crdgen::run;
-    run(crdgen::apis::registry())
+    run(crdgen::__private::mark_as_bundled(crdgen::apis::registry()))
 }

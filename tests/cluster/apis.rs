@@ -62,7 +62,9 @@ fn a_crd_from_the_cluster_does_not_differ_from_the_registry() {
         .map(|(kind, _)| kind.crd["metadata"]["name"].as_str().unwrap())
         .collect();
     let live = kubectl(&[&["get", "crd", "-o=yaml"], &names[..]].concat()).ok();
-    Sandbox::new().pipe(&["diff", "-"], live).exits(0);
+    Sandbox::new()
+        .pipe(&["diff", "-", "--bundled"], live)
+        .exits(0);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn the_oldest_and_the_newest_stack_write_the_same_files_and_read_json_alike() {
     });
     let index = newest.read("generated/.crdgen-index");
     assert!(index.contains("crds/example.com_caches.yaml\ncrds/example.com_dials.yaml\n"));
-    for name in index.lines().skip(1) {
+    for name in index.lines().filter(|line| !line.starts_with('#')) {
         let path = format!("generated/{name}");
         assert_eq!(oldest.read(&path), newest.read(&path), "{name}");
     }

@@ -295,12 +295,7 @@ fn a_side_can_be_a_git_revision_or_stdin() {
         .file("generated/crds/notes.txt", "{{");
     commit(sandbox.path());
     let expected = sandbox.run(&["diff", "old.json", "new.json"]).stdout;
-    for side in [
-        "git:HEAD",
-        "git:HEAD:old.json",
-        "git:HEAD:./generated/",
-        "-",
-    ] {
+    for side in ["git:HEAD:old.json", "git:HEAD:./generated/", "-"] {
         assert_eq!(
             sandbox
                 .pipe(&["diff", side, "new.json"], &old)
@@ -322,7 +317,7 @@ fn a_side_can_be_a_git_revision_or_stdin() {
             .run(&["diff", "git:HEAD:nowhere", "new.json"])
             .exits(2)
             .stderr,
-        &["nothing to check"],
+        &["has no CRDs in nowhere"],
     );
     assert_has(
         &sandbox
@@ -336,7 +331,9 @@ fn a_side_can_be_a_git_revision_or_stdin() {
 
 #[test]
 fn the_new_side_is_the_registry_unless_it_is_named() {
-    let run = release().run(&["diff", "old.json", "--patch"]).exits(1);
+    let run = release()
+        .run(&["diff", "old.json", "--patch", "--bundled"])
+        .exits(1);
     assert_has(
         &run.stdout,
         &[

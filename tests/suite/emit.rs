@@ -7,6 +7,10 @@ use serde_json::json;
 use crate::assert_has;
 use crate::common::{Sandbox, widgets};
 
+fn is_only_the_note(stderr: &str) -> bool {
+    stderr.starts_with("note: taking the bundled") && stderr.lines().count() == 1
+}
+
 #[test]
 fn list_shows_kinds_versions_scope_and_short_names() {
     insta::assert_snapshot!(Sandbox::new().run(&["list"]).exits(0).stdout);
@@ -44,7 +48,7 @@ fn several_crds_are_a_list_in_json_and_the_same_in_yaml() {
         (&json!("List"), 5)
     );
     let yaml = sandbox.run(&["emit"]).exits(0);
-    assert_eq!(yaml.stderr, "");
+    assert!(is_only_the_note(&yaml.stderr), "{}", yaml.stderr);
     assert!(
         sandbox
             .pipe(&["emit", "--crds=-", "-o=json"], yaml.stdout)
@@ -63,7 +67,9 @@ fn a_closed_pipe_is_no_error() {
         .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    assert!(is_only_the_note(&stderr), "{stderr}");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_rule_has_its_manual_and_an_example_before_and_after() {
 #[test]
 fn a_field_has_its_bounds_rules_and_rust_type() {
     insta::assert_snapshot!(
-        explain(&["rainbondpackage.status.conditions"])
+        explain(&["rainbondpackage.status.conditions", "--bundled"])
             .exits(0)
             .stdout
     );
@@ -48,15 +48,19 @@ fn a_field_has_its_bounds_rules_and_rust_type() {
 #[test]
 fn a_path_goes_through_lists_and_a_mistake_in_it_gets_the_nearest_name() {
     assert_has(
-        &explain(&["rainbondpackage.status.conditions.type"]).stdout,
+        &explain(&["rainbondpackage.status.conditions.type", "--bundled"]).stdout,
         &[".status.conditions[].type"],
     );
     assert_has(
-        &explain(&["memcached.spec.replica"]).exits(2).stderr,
+        &explain(&["memcached.spec.replica", "--bundled"])
+            .exits(2)
+            .stderr,
         &["did you mean `replicas`?"],
     );
     assert_has(
-        &explain(&["memcached", "--api-version=v9"]).exits(2).stderr,
+        &explain(&["memcached", "--api-version=v9", "--bundled"])
+            .exits(2)
+            .stderr,
         &["it has v1alpha2"],
     );
 }
@@ -76,7 +80,7 @@ fn a_file_without_crds_is_named() {
 #[test]
 fn a_path_without_a_kind_is_told_to_name_one() {
     assert_has(
-        &explain(&[".spec.replicas"]).exits(2).stderr,
+        &explain(&[".spec.replicas", "--bundled"]).exits(2).stderr,
         &["`.spec.replicas` names no kind", "`cache.spec.size`"],
     );
 }

@@ -87,7 +87,7 @@ fn drift_is_explained_before_it_is_shown() {
 #[test]
 fn missing_and_garbled_files_are_drift() {
     assert_has(
-        &Sandbox::new().run(&["diff"]).exits(1).stdout,
+        &Sandbox::new().run(&["diff", "--bundled"]).exits(1).stdout,
         &["stacks.yaml is missing"],
     );
     let sandbox = generated().file(STACKS, b"\xff: [");
@@ -312,7 +312,7 @@ fn anyones_crds_and_the_registry_do_not_replace_each_others_files() {
     let theirs = ["generate", "--crds=in.json", "--format=markdown"];
     assert_has(
         &sandbox.run(&theirs).exits(2).stderr,
-        &["generated without `--crds`", "`--out`"],
+        &["generated from the bundled APIs", "`--out`"],
     );
     sandbox.run(&["diff"]).exits(0);
 
@@ -325,7 +325,7 @@ fn anyones_crds_and_the_registry_do_not_replace_each_others_files() {
         &["generated with `--crds`"],
     );
     assert_has(
-        &sandbox.run(&["diff"]).exits(2).stderr,
+        &sandbox.run(&["diff", "--bundled"]).exits(2).stderr,
         &["generated with `--crds`", "run that command again"],
     );
     assert_has(&sandbox.read("generated/docs/example.com.md"), &["Widget"]);

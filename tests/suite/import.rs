@@ -231,7 +231,7 @@ fn import_and_generate_keep_out_of_each_others_folders() {
     );
     sandbox.run(&["generate"]).exits(0);
     let run = sandbox.run(&["import", "crd.json", "--out=generated"]);
-    assert_has(&run.exits(2).stderr, &["generated without `--crds`"]);
+    assert_has(&run.exits(2).stderr, &["generated from the bundled APIs"]);
 }
 
 #[test]

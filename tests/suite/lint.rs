@@ -50,7 +50,9 @@ fn warnings_fail_only_when_denied_and_not_allowed() {
             .stderr,
         &["cannot be allowed"],
     );
-    sandbox.run(&["lint", "--deny-warnings"]).exits(0);
+    sandbox
+        .run(&["lint", "--bundled", "--deny-warnings"])
+        .exits(0);
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn conventions_are_checked_only_on_request() {
     ids.dedup();
     let broken = "field-name float-field missing-age-column missing-description missing-list-type required-with-default unbounded-list unbounded-string";
     assert_eq!(ids.join(" "), broken);
-    let (_, of_registry) = warnings(&["--conventions"]);
+    let (_, of_registry) = warnings(&["--bundled", "--conventions"]);
     assert!(
         of_registry.contains("\"rust\": \"RainbondPackageSpec.pkgPath\"")
             && !of_registry.contains("tolerations[]")

@@ -23,10 +23,12 @@ macro_rules! types {
     ($($item:item)+) => { $(#[derive(Serialize, Deserialize, JsonSchema, Clone, Debug, PartialEq)] $item)+ };
 }
 
+mod accepted;
 mod admission;
 mod adoption;
 mod apis;
 mod budgets;
+mod bundled;
 mod change_kinds;
 mod change_report;
 mod channels;
@@ -50,6 +52,7 @@ mod limits;
 mod lint;
 mod markers;
 mod new_defaults;
+mod owners;
 mod probe;
 mod reading;
 mod recorded;

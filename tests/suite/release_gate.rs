@@ -230,7 +230,13 @@ fn own_groups_ignores_the_rest_of_a_cluster_but_not_a_removed_kind() {
 fn forgetting_the_new_side_of_unrelated_crds_gets_a_warning() {
     let (sandbox, old) = (tightened(), at_most(10).to_string());
     let forgotten = sandbox.pipe(
-        &["diff", "-", "--own-groups", "--fail-on=breaking"],
+        &[
+            "diff",
+            "-",
+            "--own-groups",
+            "--fail-on=breaking",
+            "--bundled",
+        ],
         old.clone(),
     );
     assert_has(
@@ -245,5 +251,11 @@ fn forgetting_the_new_side_of_unrelated_crds_gets_a_warning() {
         ""
     );
     let bundled = sandbox.run(&["emit", "Memcached"]).stdout;
-    assert_eq!(sandbox.pipe(&["diff", "-"], bundled).exits(1).stderr, "");
+    assert_eq!(
+        sandbox
+            .pipe(&["diff", "-", "--bundled"], bundled)
+            .exits(1)
+            .stderr,
+        ""
+    );
 }

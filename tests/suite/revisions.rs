@@ -1,4 +1,4 @@
-//! `diff git:REV`: where a revision's CRDs are found.
+//! `diff git:REV`: the same paths, at that revision.
 
 use std::fs;
 use std::path::Path;
@@ -60,55 +60,119 @@ fn changes(sandbox: &Sandbox, old: &str, new: &str) -> Vec<String> {
 
 const TIGHTER: &str = "widgets.example.com bound-changed";
 
-#[test]
-fn a_revision_from_before_adoption_is_searched_for_the_other_sides_groups() {
-    let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: widgets.example.com}\n";
-    let sandbox = Sandbox::new()
-        .file("deploy/all.yaml", format!("{}---\n{}", crd(9), gadgets(9)))
-        .file("copy/widgets.yaml", crd(9))
-        .file("config/patch.yaml", patch)
-        .file(
-            "vendor/theirs.yaml",
-            crd(9).replace("example.com", "other.io"),
-        );
-    let sandbox = committed(sandbox).file("new.yaml", crd(5));
-    assert_eq!(
-        changes(&sandbox, "git:HEAD", "new.yaml"),
-        ["gadgets.example.com crd-removed", TIGHTER]
-    );
-    assert_has(
-        &sandbox.run(&["diff", "git:HEAD", "new.yaml"]).stderr,
-        &["a removal may be missed; taking copy/widgets.yaml, deploy/all.yaml\n"],
-    );
-    assert_eq!(
-        changes(&sandbox, "new.yaml", "git:HEAD"),
-        ["gadgets.example.com crd-added", TIGHTER]
-    );
+/// The message of a comparison that gives no verdict.
+#[track_caller]
+fn refusal(sandbox: &Sandbox, args: &[&str]) -> String {
+    sandbox.run(&[&["diff"], args].concat()).exits(2).stderr
 }
 
 #[test]
-fn a_crd_that_the_first_place_lacks_is_sought_in_the_next() {
-    for place in ["generated/crds/gadgets.yaml", "tests/gadgets.yaml"] {
-        let template = format!("{{{{- if .Values.crds }}}}\n{}{{{{- end }}}}\n", crd(9));
-        let sandbox = Sandbox::new()
-            .file(place, gadgets(9))
-            .file("charts/op/templates/widgets.yaml", template);
-        let sandbox = committed(sandbox).file("new.yaml", format!("{}---\n{}", crd(5), gadgets(9)));
-        assert_eq!(
-            changes(&sandbox, "git:HEAD", "new.yaml"),
-            [TIGHTER],
-            "{place}"
+fn crds_that_were_elsewhere_are_named_and_not_guessed_at() {
+    let template = format!("{{{{- if .Values.crds }}}}\n{}{{{{- end }}}}\n", crd(9));
+    let sandbox = Sandbox::new()
+        .file("crds/widgets.yaml", crd(9))
+        .file("crds/gadgets.yaml", gadgets(9))
+        .file("chart/templates/crd.yaml", template)
+        .file(
+            "kustomization.yaml",
+            "patches: [{target: {kind: CustomResourceDefinition}}]",
+        );
+    let sandbox = committed(sandbox).file("config/widgets.yaml", crd(9));
+    for sides in [
+        ["git:HEAD", "config"],
+        ["config", "git:HEAD"],
+        ["git:HEAD:config", "crds"],
+    ] {
+        assert_has(
+            &refusal(&sandbox, &sides),
+            &[
+                "no CRDs in config, but has some in chart/templates/crd.yaml, crds\n",
+                "`git:HEAD:PATH`",
+            ],
         );
     }
+    assert_eq!(
+        changes(&sandbox, "git:HEAD:crds", "config"),
+        ["gadgets.example.com crd-removed"]
+    );
 }
 
 #[test]
-fn copies_that_differ_are_no_verdict() {
-    let sandbox = committed(Sandbox::new().file("a.yaml", crd(9)).file("b.yaml", crd(5)));
-    let sandbox = sandbox.file("c.yaml", crd(5));
+fn a_git_lfs_pointer_is_not_a_file_without_crds() {
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{:064}\nsize 400\n",
+        0
+    );
+    let sandbox = committed(Sandbox::new().file("crds/widgets.yaml", &pointer));
+    let sandbox = sandbox.file("crds/gadgets.yaml", gadgets(9));
     assert_has(
-        &sandbox.run(&["diff", "git:HEAD", "c.yaml"]).exits(2).stderr,
-        &["a.yaml, b.yaml", "`git:HEAD:PATH`"],
+        &sandbox.run(&["lint", "crds"]).exits(2).stderr,
+        &["Git LFS pointer", "git lfs pull"],
+    );
+    let sandbox = sandbox
+        .file("crds/widgets.yaml", crd(9))
+        .file("new.yaml", crd(9));
+    assert_has(
+        &refusal(&sandbox, &["git:HEAD", "crds"]),
+        &["Git LFS pointer", "git:HEAD:crds/widgets.yaml"],
+    );
+    assert_has(
+        &refusal(&sandbox, &["git:HEAD", "new.yaml"]),
+        &["has some in crds/widgets.yaml"],
+    );
+}
+
+/// Git LFS is such a filter.
+#[cfg(unix)]
+#[test]
+fn a_revision_is_read_as_a_checkout_gives_it_and_not_as_an_archive() {
+    let sandbox = Sandbox::new()
+        .file(".gitattributes", "*.yaml export-ignore filter=reverse\n")
+        .file("crds/widgets.yaml", crd(9));
+    git(sandbox.path(), "init -q");
+    git(sandbox.path(), "config filter.reverse.clean rev");
+    git(sandbox.path(), "config filter.reverse.smudge rev");
+    let sandbox = committed(sandbox).file("new.yaml", crd(5));
+    git(sandbox.path(), "sparse-checkout set other");
+    let index = || fs::read(sandbox.path().join(".git/index")).unwrap();
+    let before = index();
+    assert_eq!(changes(&sandbox, "git:HEAD:crds", "new.yaml"), [TIGHTER]);
+    assert_eq!(index(), before);
+}
+
+#[test]
+fn a_repository_without_a_commit_passes_and_a_folder_without_a_repository_does_not() {
+    let sandbox = Sandbox::new().file("crds/widgets.yaml", crd(9));
+    let gate = ["diff", "git:HEAD", "crds", "--fail-on=review"];
+    assert_has(
+        &sandbox.run(&gate).exits(2).stderr,
+        &["git cannot read `HEAD`"],
+    );
+    git(sandbox.path(), "init -q");
+    assert_has(&sandbox.run(&gate).exits(0).stderr, &["no CRDs yet"]);
+}
+
+#[test]
+fn against_the_registry_the_paths_are_those_that_generate_writes() {
+    let sandbox = Sandbox::of_example().file("vendor/widgets.yaml", crd(9));
+    let sandbox = committed(sandbox);
+    assert_has(
+        &refusal(&sandbox, &["git:HEAD"]),
+        &["no CRDs where `generate` writes them, but has some in vendor/widgets.yaml"],
+    );
+    sandbox.run(&["generate"]).exits(0);
+    let sandbox = committed(sandbox);
+    for args in [
+        &["diff", "git:HEAD"][..],
+        &["diff", "git:HEAD", "git:HEAD"],
+        &["diff", "git:HEAD", "--channel=experimental"],
+    ] {
+        assert_eq!(sandbox.run(args).exits(0).stdout, "No changes\n");
+    }
+    let sandbox = committed(sandbox.file("generated/crds/old.yaml", gadgets(9)));
+    assert_has(
+        &sandbox.run(&["diff", "git:HEAD"]).exits(1).stdout,
+        &["gadgets.example.com", "crd-removed"],
     );
 }
 
@@ -137,6 +201,7 @@ fn copies_and_neighbours_outside_the_other_sides_path_do_not_count() {
     let sandbox = Sandbox::new()
         .file("crds/widgets.yaml", crd(9))
         .file("experimental/gadgets.yaml", gadgets(9))
+        .file("generated/crds/widgets.yaml", crd(5))
         .file("tests/widgets.yaml", crd(1));
     let sandbox = committed(sandbox).file("crds/widgets.yaml", crd(5));
     for new in ["crds", "./crds/", "crds/widgets.yaml"] {
@@ -145,15 +210,6 @@ fn copies_and_neighbours_outside_the_other_sides_path_do_not_count() {
     }
     let run = sandbox.run(&["diff", "git:HEAD", "git:HEAD:crds"]).exits(0);
     assert_eq!(run.stdout, "No changes\n");
-}
-
-#[test]
-fn a_crd_that_has_moved_into_the_other_sides_folder_is_not_new() {
-    let sandbox = Sandbox::new()
-        .file("crds/gadgets.yaml", gadgets(9))
-        .file("experimental/widgets.yaml", crd(9));
-    let sandbox = committed(sandbox).file("crds/widgets.yaml", crd(5));
-    assert_eq!(changes(&sandbox, "git:HEAD", "crds"), [TIGHTER]);
 }
 
 #[cfg(unix)]
@@ -173,7 +229,7 @@ fn an_absolute_path_is_in_a_revision_only_if_it_leads_into_the_repository() {
             .run(&["diff", "git:HEAD:/crds", "crds"])
             .exits(2)
             .stderr,
-        &["found no CustomResourceDefinition in git:HEAD:/crds"],
+        &["no CRDs in /crds, but has some in crds/widgets.yaml"],
     );
 }
 
@@ -186,7 +242,7 @@ fn a_revision_without_crds_can_be_only_the_old_side() {
     );
     assert_has(
         &sandbox
-            .run(&["diff", "git:HEAD", "git:HEAD"])
+            .run(&["diff", "new.yaml", "git:HEAD"])
             .exits(2)
             .stderr,
         &["nothing to check"],
@@ -206,18 +262,21 @@ fn a_revision_with_only_crdgens_chart_has_the_same_crds() {
 }
 
 #[test]
-fn a_revision_is_searched_from_a_subfolder_too() {
+fn paths_are_from_the_working_directory() {
     let sandbox =
         committed(Sandbox::new().file("deploy/crds.yaml", crd(9))).file("tools/new.yaml", crd(5));
-    for old in ["git:HEAD", "git:HEAD:../deploy"] {
+    for (old, expected) in [
+        ("git:HEAD", "has some in ../deploy/crds.yaml"),
+        ("git:HEAD:../deploy", "[bound-changed]"),
+    ] {
         let output = Command::new(env!("CARGO_BIN_EXE_crdgen"))
             .args(["diff", old, "new.yaml"])
             .current_dir(sandbox.path().join("tools"))
             .output()
             .unwrap();
         assert_has(
-            &String::from_utf8(output.stdout).unwrap(),
-            &["[bound-changed]"],
+            &String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+            &[expected],
         );
     }
 }
@@ -226,21 +285,27 @@ fn a_revision_is_searched_from_a_subfolder_too() {
 #[test]
 fn symbolic_links_are_followed_inside_the_repository_only() {
     let sandbox = Sandbox::new().file("real/widgets.yaml", crd(9));
+    let today = sandbox.path().join("real");
     for (target, name) in [
         ("../real", "generated/crds"),
         ("../real/widgets.yaml", "file/widgets.yaml"),
         ("../../../real/widgets.yaml", "outside/widgets.yaml"),
         (".", "loop/again"),
+        (today.to_str().unwrap(), "absolute/crds"),
     ] {
         let path = sandbox.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, path).unwrap();
     }
     let sandbox = committed(sandbox).file("new.yaml", crd(5));
-    for old in ["git:HEAD", "git:HEAD:generated", "git:HEAD:file"] {
+    for old in [
+        "git:HEAD:generated/crds",
+        "git:HEAD:generated",
+        "git:HEAD:file",
+    ] {
         assert_eq!(changes(&sandbox, old, "new.yaml"), [TIGHTER], "{old}");
     }
-    for old in ["git:HEAD:outside", "git:HEAD:loop"] {
+    for old in ["git:HEAD:outside", "git:HEAD:loop", "git:HEAD:absolute"] {
         assert_has(
             &sandbox.run(&["diff", old, "new.yaml"]).exits(2).stderr,
             &["leads through a symbolic link"],
@@ -274,7 +339,7 @@ fn a_file_whose_content_git_lacks_is_no_verdict() {
     fs::remove_file(sandbox.path().join(format!(".git/objects/{folder}/{name}"))).unwrap();
     assert_has(
         &sandbox.run(&["diff", "git:HEAD", "crds"]).exits(2).stderr,
-        &["the content of crds/widgets.yaml is missing"],
+        &["git cannot read `HEAD`", "crds/widgets.yaml"],
     );
 }
 
@@ -287,27 +352,6 @@ fn generated_crds_do_not_hide_those_of_the_other_sides_folder() {
     let sandbox = sandbox.file("crds/widgets.yaml", crd(5));
     assert_eq!(changes(&sandbox, "git:HEAD", "crds"), [TIGHTER]);
     sandbox.run(&["diff", "git:HEAD", "generated"]).exits(0);
-}
-
-#[test]
-fn a_crd_that_was_only_a_template_can_be_removed_too() {
-    let template = |crd: String| format!("{{{{- if .Values.crds }}}}\n{crd}{{{{- end }}}}\n");
-    let sandbox = Sandbox::new()
-        .file("chart/crds/widgets.yaml", crd(9))
-        .file("chart/templates/gadgets.yaml", template(gadgets(9)))
-        .file(
-            "chart/templates/copy.yaml",
-            template(crd(9) + "a: [{{ .Values.a }}\n"),
-        );
-    let sandbox = committed(sandbox).file("rendered.yaml", crd(9));
-    fs::remove_dir_all(sandbox.path().join("chart/templates")).unwrap();
-    for new in ["chart", "rendered.yaml"] {
-        assert_eq!(
-            changes(&sandbox, "git:HEAD", new),
-            ["gadgets.example.com crd-removed"],
-            "{new}"
-        );
-    }
 }
 
 #[test]
@@ -327,8 +371,8 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_pins() {
     }
     fs::remove_dir_all(submodule.join(".git")).unwrap();
     assert_has(
-        &sandbox.run(&["diff", "git:HEAD", "./crds"]).stderr,
-        &["warning: the submodule crds/theirs cannot be read"],
+        &refusal(&sandbox, &["git:HEAD", "./crds"]),
+        &["the submodule crds/theirs cannot be read"],
     );
     assert_eq!(
         sandbox

@@ -17,7 +17,7 @@ fn every_problem_is_shown_at_its_line() {
         insta::assert_snapshot!(
             output,
             sandbox
-                .run(&["validate", "a.yaml", "-o", output])
+                .run(&["validate", "--bundled", "a.yaml", "-o", output])
                 .exits(1)
                 .stdout
         );
@@ -27,9 +27,15 @@ fn every_problem_is_shown_at_its_line() {
 #[test]
 fn an_unknown_field_can_be_a_warning() {
     let sandbox = Sandbox::new().file("a.yaml", format!("{CACHE}  extra: 1\n"));
-    sandbox.run(&["validate", "a.yaml"]).exits(1);
+    sandbox.run(&["validate", "--bundled", "a.yaml"]).exits(1);
     let report = sandbox
-        .run(&["validate", "a.yaml", "--unknown-fields=warn", "-o=json"])
+        .run(&[
+            "validate",
+            "--bundled",
+            "a.yaml",
+            "--unknown-fields=warn",
+            "-o=json",
+        ])
         .exits(0)
         .json();
     assert_eq!(
@@ -45,7 +51,10 @@ fn a_kind_without_a_crd_is_an_error_unless_ignored() {
         format!("{CACHE}---\napiVersion: v1\nkind: Secret\n"),
     );
     assert_has(
-        &sandbox.run(&["validate", "a.yaml"]).exits(1).stdout,
+        &sandbox
+            .run(&["validate", "--bundled", "a.yaml"])
+            .exits(1)
+            .stdout,
         &[
             "unknown-kind",
             "built-in kinds are not checked",
@@ -54,7 +63,7 @@ fn a_kind_without_a_crd_is_an_error_unless_ignored() {
     );
     assert_has(
         &sandbox
-            .run(&["validate", "a.yaml", "--ignore-missing"])
+            .run(&["validate", "--bundled", "a.yaml", "--ignore-missing"])
             .exits(0)
             .stdout,
         &["skipped 1"],

@@ -9,6 +9,23 @@ use tempfile::TempPath;
 /// How the name of a staged file starts.
 pub(crate) const TEMPORARY: &str = ".crdgen-tmp-";
 
+/// Creates `folder`, and waits until no other run writes there. The lock lasts as long as the file.
+pub(crate) fn lock(folder: &Path) -> io::Result<fs::File> {
+    let locked = |file: fs::File| file.lock().map(|()| file);
+    fs::create_dir_all(folder)?;
+    // Windows and some network file systems cannot lock a folder, so all runs there share one file.
+    fs::File::open(folder).and_then(locked).or_else(|_| {
+        let shared = std::env::temp_dir().join("crdgen.lock");
+        locked(
+            fs::File::options()
+                .create(true)
+                .read(true)
+                .append(true)
+                .open(shared)?,
+        )
+    })
+}
+
 /// Writes `content` beside `file`, under a name that is removed unless it is persisted.
 pub(crate) fn stage(file: &Path, content: &str) -> io::Result<TempPath> {
     let folder = file.parent().unwrap_or(Path::new("."));

@@ -69,6 +69,9 @@ mod render;
 mod atomic;
 
 #[cfg(feature = "cli")]
+mod git;
+
+#[cfg(feature = "cli")]
 mod folder;
 
 #[cfg(feature = "cli")]
@@ -105,6 +108,7 @@ pub use {
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cli::bundled::mark_as_bundled;
     pub use crate::cli::import::{Form, ImportRequest, Imported, Importer};
     pub use crate::cli::run_with_importer;
     pub use crate::lower::QUANTITY;

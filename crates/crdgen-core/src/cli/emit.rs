@@ -10,7 +10,7 @@ use crdgen_engine::model::{Crd, nearest};
 use crdgen_engine::{Targets, threads};
 use serde_json::Value;
 
-use super::{Outcome, gate, print};
+use super::{Outcome, bundled, gate, print};
 use super::{input, server};
 use crate::config::Config;
 use crate::registry::{Bundle, Registry};
@@ -71,6 +71,7 @@ impl Args {
         }
         let channel = registry.settings.channels.select(self.channel.as_deref())?;
         let bundle = if self.crds.is_empty() {
+            bundled::note_use(registry);
             self.registered(registry)?
         } else {
             let Some(definitions) = input::read_crds(&self.crds)? else {

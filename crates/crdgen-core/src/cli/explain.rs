@@ -6,15 +6,16 @@ use anyhow::{Context, anyhow, ensure};
 use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Path, nearest};
 
-use super::{Outcome, emit, input, print, server};
+use super::{Outcome, bundled, emit, input, print, server};
 use crate::{Registry, explain, report};
 
 /// Show a rule with an example, or a field with its bounds, default and rules
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   crdgen explain cel-cost
-  crdgen explain memcached.spec.replicas
+  crdgen explain memcached.spec.replicas --bundled
   crdgen explain certificate.spec.privateKey --crds cert-manager.crds.yaml")]
+#[command(mut_arg("bundled", |flag| flag.conflicts_with("crds")))]
 pub(super) struct Args {
     /// The id of a rule or of a kind of change; or a kind, with a path after it if you like
     #[arg(value_name = "RULE | KIND[.PATH]")]
@@ -26,6 +27,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "VERSION")]
     api_version: Option<String>,
     #[command(flatten)]
+    bundled: bundled::Args,
+    #[command(flatten)]
     server: server::Args,
 }
 
@@ -35,11 +38,17 @@ impl Args {
             print(&text)?;
             return Ok(Outcome::Clean);
         }
-        let paths = if self.crds.is_empty() {
+        let paths = if self.crds.is_empty() && !self.bundled.bundled {
             self.server.config()?.crds()
         } else {
             self.crds.clone()
         };
+        if paths.is_empty() && !self.bundled.may_take(registry, None)? {
+            let example = "crdgen explain cache.spec --crds config/crd";
+            return Err(self
+                .misspelt_rule()
+                .unwrap_or(bundled::no_crds_named(example)));
+        }
         let definitions = match paths.is_empty() {
             true => Some(registry.build_unchecked().default.definitions),
             false => input::read_crds(&paths)?,
@@ -71,6 +80,14 @@ impl Args {
         Ok(Outcome::Clean)
     }
 
+    fn misspelt_rule(&self) -> Option<anyhow::Error> {
+        let topic = &self.topic;
+        let id = nearest(topic, explain::ids())?;
+        Some(anyhow!(
+            "there is no rule or kind `{topic}`\n  help: did you mean `{id}`?"
+        ))
+    }
+
     /// A CRD's full name has dots too, so it is tried first.
     fn subject<'c>(&self, crds: &[&'c Crd]) -> anyhow::Result<(&'c Crd, Path)> {
         let topic = self.topic.as_str();
@@ -88,13 +105,7 @@ impl Args {
             !word.is_empty(),
             "`{topic}` names no kind\n  help: put the kind before the path, as in `cache.spec.size`"
         );
-        let name =
-            emit::find(word, crds).map_err(|error| match nearest(topic, explain::ids()) {
-                Some(id) => {
-                    anyhow!("there is no rule or kind `{topic}`\n  help: did you mean `{id}`?")
-                }
-                None => error,
-            })?;
+        let name = emit::find(word, crds).map_err(|error| self.misspelt_rule().unwrap_or(error))?;
         let path = Path::parse(&topic[word.len()..]).with_context(|| {
             format!("`{topic}` is not a kind and a path, as `cache.spec.size` is")
         })?;

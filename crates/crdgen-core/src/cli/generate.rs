@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crdgen_engine::manifest::INDEX;
+use crdgen_engine::manifest::{INDEX, Writer};
 use crdgen_engine::threads;
 
-use super::{Outcome, eprint, gate, input, server};
+use super::{Outcome, bundled, eprint, gate, input, server};
 use crate::folder::{self, Drift, Foreign, Source, State};
 use crate::registry::Format;
 use crate::render::{File, recognise};
@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// The folder to write [default: the registry's, which is `generated` unless it names another]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace the files that are in the way, and remove stale ones that .crdgen-index does not list
+    /// Replace the files that are in the way or another generator's, and remove stale ones that .crdgen-index does not list
     #[arg(long)]
     take_over: bool,
     /// Take the CRDs from a file, a folder or `-`, and not from the registry; may be repeated
@@ -66,6 +66,7 @@ impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let (mut settings, mut inputs) = (registry.settings.clone(), Vec::new());
         let bundle = if self.crds.is_empty() {
+            bundled::note_use(registry);
             gate::checked(gate::build(registry)?, &settings, &self.server.config()?)
         } else {
             let Some(definitions) = input::read_crds(&self.crds)? else {
@@ -86,14 +87,15 @@ impl Args {
             threads::map(&mut bundle.crds, recognise::kubernetes_types);
         }
         let out = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let source = match self.crds.is_empty() {
-            true => Source::Registry,
-            false => Source::Manifests(&inputs),
+        let writer = if self.crds.is_empty() {
+            bundled::writer(registry)
+        } else {
+            Writer::GenerateFromManifests
         };
         write(
             out,
             render::files(&bundle, &settings)?,
-            source,
+            &Source::new(writer, &bundle, inputs),
             self.take_over,
         )
     }
@@ -103,7 +105,7 @@ impl Args {
 pub(super) fn write(
     out: &Path,
     files: Vec<File>,
-    source: Source,
+    source: &Source,
     take_over: bool,
 ) -> anyhow::Result<Outcome> {
     let foreign = if take_over {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Context;
-use crdgen_engine::manifest::{self, INDEX};
+use crdgen_engine::manifest::{self, INDEX, Writer};
 use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, gate, generate, input, print, server};
@@ -80,7 +80,7 @@ pub(super) struct Args {
     /// Write nothing, and exit with 1 if the folder is out of date
     #[arg(long, conflicts_with = "take_over")]
     check: bool,
-    /// Replace the files that are in the way, edited ones too
+    /// Replace the files that are in the way, edited ones too, and those of another import
     #[arg(long)]
     take_over: bool,
     #[command(flatten)]
@@ -122,9 +122,10 @@ impl Args {
         let files = files
             .map(|(path, content)| File::plain(path, content))
             .collect();
+        let source = Source::new(Writer::Import, &bundle, inputs);
         match self.check {
-            true => check(&Plan::new(&self.out, files, Source::Import(&inputs))?),
-            false => generate::write(&self.out, files, Source::Import(&inputs), self.take_over),
+            true => check(&Plan::new(&self.out, files, &source)?),
+            false => generate::write(&self.out, files, &source, self.take_over),
         }
     }
 

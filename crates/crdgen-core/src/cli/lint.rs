@@ -7,7 +7,7 @@ use crdgen_engine::manifest::{self, Document};
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
 
-use super::{Outcome, eprint, input, print, print_styled, progress, server};
+use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::registry::Settings;
 use crate::render::recognise;
@@ -20,6 +20,7 @@ use crate::report::{self, Output, Supported};
   crdgen lint config/crd --deny-warnings --allow too-large-for-apply
   crdgen lint config/crd --kubernetes 1.30..1.36 --oldest
   helm template ./chart --include-crds | crdgen lint - --output github")]
+#[command(mut_arg("bundled", |flag| flag.conflicts_with("paths")))]
 pub(super) struct Args {
     /// Files, folders or `-`; without any, the kinds that are compiled into this program
     #[arg(value_name = "PATH")]
@@ -42,6 +43,8 @@ pub(super) struct Args {
     /// How to write the findings
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
+    #[command(flatten)]
+    bundled: bundled::Args,
     #[command(flatten)]
     server: server::Args,
 }
@@ -134,6 +137,9 @@ impl Args {
     }
 
     fn check_registry(&self, registry: &Registry, settings: &Settings) -> anyhow::Result<Report> {
+        if !self.bundled.may_take(registry, None)? {
+            return Err(bundled::no_crds_named("crdgen lint config/crd"));
+        }
         let built = registry.build_unchecked();
         anyhow::ensure!(
             !built.is_empty(),

@@ -2,7 +2,7 @@
 
 use crdgen_engine::model::{Crd, Version};
 
-use super::{Outcome, eprint, print};
+use super::{Outcome, bundled, eprint, print};
 use crate::Registry;
 use crate::report;
 
@@ -13,6 +13,7 @@ pub(super) struct Args {}
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
+        bundled::note_use(registry);
         let built = registry.build_unchecked().default;
         let header = ["KIND", "NAME", "VERSIONS", "SCOPE", "SHORT NAMES"].map(str::to_owned);
         let rows: Vec<_> = [header].into_iter().chain(built.crds().map(row)).collect();

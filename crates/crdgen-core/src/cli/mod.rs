@@ -1,5 +1,6 @@
 //! The commands: the only place that prints or exits.
 
+pub(crate) mod bundled;
 mod completions;
 mod diff;
 mod emit;
@@ -33,7 +34,7 @@ use import::Importer;
   crdgen lint config/crd
   crdgen diff git:v1.0.0 config/crd --fail-on breaking
 
-Given no CRDs, a command takes the registry: the kinds that are compiled into this program. Those of the installed binary are five examples.
+Given no CRDs, a command takes the registry: the kinds that are compiled into this program. Those of the installed binary are five examples, which a check takes only with `--bundled`, or where they wrote the output folder.
 
 Exit codes: 0 clean, 1 findings or differences, 2 the command could not do its job.")]
 struct Cli {
@@ -72,7 +73,11 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// As [`run`]. Without an importer, the help does not show `import`.
 pub fn run_with_importer(registry: Registry, importer: Option<Importer>) -> ExitCode {
-    let cli = Cli::command().mut_subcommand("import", |import| import.hide(importer.is_none()));
+    let mut cli = Cli::command().mut_subcommand("import", |import| import.hide(importer.is_none()));
+    for check in ["diff", "explain", "lint", "validate"] {
+        let hide = |flag: clap::Arg| flag.hide(!registry.settings.is_bundled);
+        cli = cli.mut_subcommand(check, |check| check.mut_arg("bundled", hide));
+    }
     let Cli { command } =
         Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit());
     panics::silence_caught();

@@ -14,7 +14,7 @@ pub(super) struct Args {
     /// configuration's, the registry's, or 1.34]
     #[arg(long, value_name = "1.N")]
     kubernetes: Option<Targets>,
-    /// The configuration [default: the nearest .crdgen.yaml]
+    /// The configuration [default: the nearest .crdgen.yaml in the repository]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }

@@ -7,7 +7,7 @@ use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::validate::Stored;
 use crdgen_engine::{Finding, Severity, manifest, threads};
 
-use super::{Outcome, eprint, input, print, print_styled, progress, server};
+use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::report::{self, ObjectReport, Output};
 use crate::tree::{self, Check, Exclusion, Exclusions, Tree, Visit};
@@ -25,6 +25,7 @@ Examples:
 /// Give the API server's verdict on custom resources, without a cluster
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("bundled", |flag| flag.conflicts_with("crds")))]
 pub(super) struct Args {
     /// The objects: files, folders or `-`
     #[arg(value_name = "FILE", required = true)]
@@ -57,6 +58,8 @@ pub(super) struct Args {
     #[arg(long, short, value_enum, default_value_t)]
     output: Output,
     #[command(flatten)]
+    bundled: bundled::Args,
+    #[command(flatten)]
     server: server::Args,
 }
 
@@ -83,7 +86,7 @@ impl Args {
             "`-` is given twice, but stdin can be read only once"
         );
         let (config, targets) = self.server.load(registry)?;
-        let crd_paths = if self.crds.is_empty() && self.channel.is_none() {
+        let crd_paths = if self.crds.is_empty() && self.channel.is_none() && !self.bundled.bundled {
             config.crds()
         } else {
             self.crds.clone()
@@ -120,7 +123,8 @@ impl Args {
                 (false, _) => {}
             }
         }
-        let registered = if crd_paths.is_empty() {
+        let takes_registry = crd_paths.is_empty() && self.bundled.may_take(registry, None)?;
+        let registered = if takes_registry {
             self.registered(registry)?
         } else {
             Vec::new()
@@ -139,6 +143,11 @@ impl Args {
             ignores_variables: self.ignore_variables || config.ignore_variables,
             is_detailed: self.output == Output::Json,
         };
+        if !takes_registry && check.crds.definitions().is_empty() {
+            return Err(bundled::no_crds_named(
+                "crdgen validate . --crds config/crd",
+            ));
+        }
         let mut visits = progress::show("Checking", Some(tree.count()), |step| {
             tree.check(&check, step)
         });

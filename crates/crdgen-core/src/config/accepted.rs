@@ -8,7 +8,7 @@ use crdgen_engine::diff::ChangeKind;
 use crdgen_engine::manifest::{to_json, to_yaml};
 use crdgen_engine::model::Keyword;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::scalar;
 
@@ -55,10 +55,19 @@ impl Accepted {
 
     /// What the entry leaves out matches anything.
     pub(crate) fn covers(&self, change: &Change) -> bool {
+        let has_id = |known: &String| *known == id(change) || *known == id_of_values(change);
         (self.rule, &self.crd) == (change.rule, &change.resource)
             && (self.version.is_none() || self.version == change.version)
             && self.path.as_ref().is_none_or(|path| *path == change.path())
-            && self.id.as_ref().is_none_or(|known| *known == id(change))
+            && self.id.as_ref().is_none_or(has_id)
+    }
+
+    /// The id to write in place of this entry's, if an earlier release recorded it without the schema.
+    pub(crate) fn stricter_id(&self, change: &Change) -> Option<String> {
+        let is_outdated = !change.new_schema.is_null()
+            && self.covers(change)
+            && self.id == Some(id_of_values(change));
+        is_outdated.then(|| id(change))
     }
 
     /// As an item of a YAML list whose dashes stand after `indent`.
@@ -96,7 +105,24 @@ impl fmt::Display for Accepted {
 
 /// Users store this, so it must not depend on a message's wording, or on finding a witness.
 fn id(change: &Change) -> String {
+    if change.new_schema.is_null() {
+        return id_of_values(change);
+    }
+    hash(&json!([
+        change.old,
+        change.new,
+        change.subject,
+        change.new_schema
+    ]))
+}
+
+/// Earlier releases recorded this id for a change of type too, and those entries still match.
+fn id_of_values(change: &Change) -> String {
+    hash(&json!([change.old, change.new, change.subject]))
+}
+
+fn hash(value: &Value) -> String {
     let mut hasher = fnv::FnvHasher::default();
-    hasher.write(to_json(&json!([change.old, change.new, change.subject])).as_bytes());
+    hasher.write(to_json(value).as_bytes());
     format!("{:016x}", hasher.finish())
 }

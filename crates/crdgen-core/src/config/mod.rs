@@ -72,7 +72,7 @@ pub(crate) enum ConfigError {
 }
 
 impl Config {
-    /// The file at `path`, or else the nearest one at or above the working directory.
+    /// The file at `path`, or else the nearest one in the repository, at or above the working directory.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
         let Some(path) = path.map(Path::to_owned).or_else(nearest) else {
             return Ok(Self::empty(FILE_NAME.into()));
@@ -148,9 +148,15 @@ impl ConfigError {
 
 /// As a path from the working directory, since messages show it.
 fn nearest() -> Option<PathBuf> {
-    let levels = env::current_dir().ok()?.ancestors().count();
-    let above = |levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME);
-    (0..levels)
-        .map(above)
-        .find(|path| path.symlink_metadata().is_ok())
+    for levels in 0..env::current_dir().ok()?.ancestors().count() {
+        let folder = PathBuf::from("../".repeat(levels));
+        if folder.join(FILE_NAME).symlink_metadata().is_ok() {
+            return Some(folder.join(FILE_NAME));
+        }
+        // A file above the repository is not the team's, and CI would not have it.
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    None
 }

@@ -1,6 +1,6 @@
 //! Adds to `accepted`. The file is edited as text, so that its comments and layout stay.
 
-use std::{fs, io};
+use std::fs;
 
 use crdgen_engine::manifest;
 use crdgen_engine::model::{FileName, Location, Path};
@@ -11,29 +11,35 @@ use crate::atomic;
 const KEY: &str = "accepted";
 
 impl Config {
-    /// Appends the entries, and writes the file.
-    pub(crate) fn record(&mut self, entries: Vec<Accepted>) -> Result<(), ConfigError> {
-        let text = with_entries(&self.text, &entries);
-        self.accepted.extend(entries);
-        // Reading it back catches a layout that the edit mistook.
-        let edited = Self::parse(self.path.clone(), text).ok();
-        let edited = edited.filter(|edited| edited.accepted == self.accepted);
-        self.text = edited
-            .ok_or_else(|| ConfigError::Layout(self.path.clone()))?
-            .text;
-        self.write().map_err(|cause| ConfigError::Unwritable {
+    /// Appends the entries to the file as it is now: another run may have added some since it was read.
+    pub(crate) fn record(&self, mut entries: Vec<Accepted>) -> Result<(), ConfigError> {
+        let unwritable = |cause| ConfigError::Unwritable {
             path: self.path.clone(),
             cause,
-        })
-    }
-
-    fn write(&self) -> io::Result<()> {
-        let text = self
-            .text
-            .replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
+        };
         // A symbolic link stays one.
-        let file = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path))?;
-        Ok(atomic::stage(&file, &text)?.persist(&file)?)
+        let file = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path));
+        let file = file.map_err(unwritable)?;
+        let _lock = atomic::lock(file.parent().unwrap_or(&file)).map_err(unwritable)?;
+        let mut current = if file.exists() {
+            Self::load(Some(&self.path))?
+        } else {
+            Self::empty(self.path.clone())
+        };
+        entries.retain(|entry| !current.accepted.contains(entry));
+        let text = with_entries(&current.text, &entries);
+        current.accepted.extend(entries);
+        // Reading it back catches a layout that the edit mistook.
+        let edited = Self::parse(self.path.clone(), text).ok();
+        let edited = edited.filter(|edited| edited.accepted == current.accepted);
+        let text = edited
+            .ok_or_else(|| ConfigError::Layout(self.path.clone()))?
+            .text;
+        let text = text.replace('\n', if current.has_crlf { "\r\n" } else { "\n" });
+        let staged = atomic::stage(&file, &text).map_err(unwritable)?;
+        staged
+            .persist(&file)
+            .map_err(|failure| unwritable(failure.error))
     }
 
     /// Where each entry of `accepted` stands.

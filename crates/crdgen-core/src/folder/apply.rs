@@ -7,7 +7,7 @@ use std::path::Path;
 use crdgen_engine::manifest::INDEX;
 
 use super::{Error, Plan, Source, State, failed, real_path};
-use crate::atomic::{TEMPORARY, stage};
+use crate::atomic::{TEMPORARY, lock, stage};
 use crate::render::File;
 
 /// What to do with a file that is not crdgen's own.
@@ -23,34 +23,26 @@ pub(crate) fn generate(
     folder: &Path,
     files: Vec<File>,
     foreign: Foreign,
-    source: Source,
+    source: &Source,
 ) -> Result<Plan, Error> {
     fs::create_dir_all(folder).map_err(failed("create", folder))?;
-    // A second run waits here. Where a folder cannot be locked, both write the same files.
-    let lock = fs::File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+    // A second run waits here. Where nothing can be locked, both write the same files.
+    let lock = lock(folder);
     let plan = Plan::new(folder, files, source)?;
-    let (touched, kept): (Vec<_>, Vec<_>) = (plan.drift.iter())
+    let (touched, kept): (Vec<_>, Vec<_>) = (plan.drift.iter().chain(&plan.index_upgrade))
         .partition(|drift| drift.is_ours || foreign == Foreign::TakeOver && !drift.is_outside);
+    let inputs = Vec::from_iter(source.inputs.iter().map(|input| real_path(input)));
+    if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
+        return Err(Error::Input(input.path.clone()));
+    }
+    if let (Some(owner), Foreign::Keep) = (plan.other_owner.clone(), foreign) {
+        let index = plan.folder.join(INDEX);
+        return Err(Error::OtherOwner { index, owner });
+    }
     let in_the_way = kept.iter().filter(|drift| drift.state == State::Changed);
     let in_the_way: Vec<_> = in_the_way.map(|drift| drift.path.clone()).collect();
     if !in_the_way.is_empty() {
         return Err(Error::InTheWay(in_the_way));
-    }
-    let inputs = match source {
-        Source::Registry => Vec::new(),
-        Source::Manifests(inputs) | Source::Import(inputs) => {
-            inputs.iter().map(|input| real_path(input)).collect()
-        }
-    };
-    if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
-        return Err(Error::Input(input.path.clone()));
-    }
-    if let Some(how) = plan
-        .written_otherwise()
-        .filter(|_| foreign == Foreign::Keep)
-    {
-        let index = plan.folder.join(INDEX);
-        return Err(Error::OtherSource { index, how });
     }
     if lock.is_ok() {
         plan.remove_leftovers();

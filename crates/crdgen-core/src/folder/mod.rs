@@ -3,7 +3,8 @@
 
 mod apply;
 pub(crate) mod drift;
-pub(crate) mod revision;
+mod owner;
+pub(crate) mod released;
 #[cfg(test)]
 mod tests;
 mod unlisted;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use crate::render::{File, Holds, is_marked};
 
 pub(crate) use apply::{Foreign, generate};
+pub(crate) use owner::{OtherOwner, Source, is_bundled};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -41,20 +43,10 @@ pub(crate) enum Error {
     #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
     Input(PathBuf),
     #[error(
-        "{} lists files that were {how}, and this run would replace them\n  help: choose another folder with `--out`, or replace them with `--take-over`",
+        "{} lists files that were {owner}, and this run would replace or remove them\n  help: give each generator a folder of its own, with `--out` or `Registry::out_dir`; `--take-over` replaces these files, as after a rename",
         index.display()
     )]
-    OtherSource { index: PathBuf, how: &'static str },
-}
-
-/// What the files were rendered from.
-#[derive(Clone, Copy)]
-pub(crate) enum Source<'s> {
-    Registry,
-    /// The files that `--crds` has read.
-    Manifests(&'s [PathBuf]),
-    /// The files that `import` has read.
-    Import(&'s [PathBuf]),
+    OtherOwner { index: PathBuf, owner: OtherOwner },
 }
 
 fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -96,23 +88,16 @@ pub(crate) struct Plan {
     /// Sorted by path, but for the index, which is last.
     pub drift: Vec<Drift>,
     pub unchanged: usize,
-    /// The command that wrote the folder, if this plan is another's.
-    other_writer: Option<Writer>,
+    pub other_owner: Option<OtherOwner>,
+    /// An index from an earlier release, which lacks only its owner. `generate` adds that, but it is
+    /// no drift: a check that passed before an upgrade of crdgen still passes.
+    index_upgrade: Option<Drift>,
     /// Where a run that was killed may have left a file.
     folders: BTreeSet<PathBuf>,
 }
 
 impl Plan {
-    /// How the folder's files came there, if not as this plan would write them.
-    pub(crate) fn written_otherwise(&self) -> Option<&'static str> {
-        self.other_writer.map(|writer| match writer {
-            Writer::Generate => "generated without `--crds`",
-            Writer::GenerateFromManifests => "generated with `--crds`",
-            Writer::Import => "written by `import`",
-        })
-    }
-
-    pub(crate) fn new(folder: &Path, files: Vec<File>, source: Source) -> Result<Self, Error> {
+    pub(crate) fn new(folder: &Path, files: Vec<File>, source: &Source) -> Result<Self, Error> {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let index_path = folder.join(INDEX);
         if index_path.is_symlink() {
@@ -128,8 +113,8 @@ impl Plan {
             folder: folder.to_owned(),
             drift: Vec::new(),
             unchanged: 0,
-            other_writer: Some(listed.writer)
-                .filter(|&writer| !listed.files.is_empty() && writer != wanted.writer),
+            other_owner: OtherOwner::of(folder, &listed, &wanted),
+            index_upgrade: None,
             folders: parents.chain([folder.to_owned()]).collect(),
         };
         let current = plan.compare(files, &listed)?;
@@ -137,7 +122,8 @@ impl Plan {
         plan.drift
             .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         if found_index.as_ref() != Some(&wanted_index) {
-            plan.drift.push(Drift {
+            let is_upgrade = found_index == Some(without_owner(wanted).to_string());
+            let drift = Drift {
                 real: index_path.clone(),
                 path: index_path,
                 state: if found_index.is_some() {
@@ -150,7 +136,12 @@ impl Plan {
                 holds: Holds::Other,
                 found: found_index.unwrap_or_default(),
                 wanted: wanted_index,
-            });
+            };
+            if is_upgrade {
+                plan.index_upgrade = Some(drift);
+            } else {
+                plan.drift.push(drift);
+            }
         }
         Ok(plan)
     }
@@ -237,7 +228,7 @@ impl Plan {
     }
 }
 
-fn index_of(files: &[File], source: Source) -> Index {
+fn index_of(files: &[File], source: &Source) -> Index {
     let entry = |file: &File| Listed {
         checksum: (!is_marked(&file.content))
             .then(|| checksum(&manifest::decode(file.content.as_bytes()).0)),
@@ -248,11 +239,8 @@ fn index_of(files: &[File], source: Source) -> Index {
             .iter()
             .map(|file| (file.path.clone(), entry(file)))
             .collect(),
-        writer: match source {
-            Source::Registry => Writer::Generate,
-            Source::Manifests(_) => Writer::GenerateFromManifests,
-            Source::Import(_) => Writer::Import,
-        },
+        writer: source.writer,
+        crds: source.crds.clone(),
     };
     let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
     for file in files
@@ -261,6 +249,15 @@ fn index_of(files: &[File], source: Source) -> Index {
     {
         let entry = index.files.entry(file.path.clone()).or_default();
         entry.is_template = !in_own_charts.contains(&file.path);
+    }
+    index
+}
+
+/// The index as earlier releases wrote it.
+fn without_owner(mut index: Index) -> Index {
+    index.crds.clear();
+    if index.writer == Writer::GenerateBundled {
+        index.writer = Writer::Generate;
     }
     index
 }

@@ -1,11 +1,12 @@
 use std::fs;
 use std::path::Path;
 
+use crdgen_engine::manifest::Writer;
 use crdgen_engine::model::Crd;
 use serde_json::json;
 
 use super::{Error, Foreign, Plan, Source, generate};
-use crate::registry::{Format, Registry};
+use crate::registry::{Bundle, Format, Registry};
 use crate::render::{self, File};
 
 fn headerless(description: &str, path: &str) -> Vec<File> {
@@ -20,11 +21,12 @@ fn headerless(description: &str, path: &str) -> Vec<File> {
 }
 
 fn write(folder: &Path, description: &str, path: &str) -> Result<Plan, Error> {
+    let bundle = Bundle::from(vec![Crd::default()]);
     generate(
         folder,
         headerless(description, path),
         Foreign::Keep,
-        Source::Registry,
+        &Source::new(Writer::Generate, &bundle, Vec::new()),
     )
 }
 

@@ -16,6 +16,8 @@ use crate::marker::{Addition, Descriptions};
 pub(crate) struct Settings {
     pub kubernetes: Result<Targets, TargetError>,
     pub out_dir: PathBuf,
+    /// The kinds are the installed binary's examples, and not the user's own.
+    pub is_bundled: bool,
     /// Ids of the warnings that are allowed everywhere.
     pub allowed: Vec<String>,
     pub labels: BTreeMap<String, String>,
@@ -30,6 +32,7 @@ impl Default for Settings {
         Self {
             kubernetes: Ok(Targets::default()),
             out_dir: "generated".into(),
+            is_bundled: false,
             allowed: Vec::new(),
             labels: BTreeMap::new(),
             annotations: BTreeMap::new(),

@@ -102,11 +102,7 @@ impl Release {
     }
 
     /// Accepts the breaks and reviews that are not accepted yet, and records them. Gives how many.
-    pub(crate) fn accept(
-        &mut self,
-        reason: &str,
-        config: &mut Config,
-    ) -> Result<usize, ConfigError> {
+    pub(crate) fn accept(&mut self, reason: &str, config: &Config) -> Result<usize, ConfigError> {
         let mut entries = Vec::new();
         for gated in self
             .changes

@@ -71,7 +71,7 @@ fn is_chart(path: &str) -> bool {
     path.ends_with('/') && !is_in_templates(path)
 }
 
-pub(crate) fn is_in_templates(path: &str) -> bool {
+pub(super) fn is_in_templates(path: &str) -> bool {
     path.split('/').any(|part| part == "templates")
 }
 

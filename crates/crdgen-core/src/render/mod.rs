@@ -33,7 +33,7 @@ pub(crate) use error::Error;
 pub(crate) use files::{files, patterns};
 pub(crate) use generator::{File, Holds};
 pub(crate) use header::is_marked;
-pub(crate) use helm::{RESOURCE_POLICY, is_in_templates, without_actions};
+pub(crate) use helm::{RESOURCE_POLICY, without_actions};
 
 pub(crate) fn yaml(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_yaml(&serde_json::to_value(value)?))

@@ -7,7 +7,7 @@ use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
 use super::ChangeKind;
-use crate::model::{Keyword, Path, keywords};
+use crate::model::{Keyword, Path, Schema, keywords};
 
 /// The most characters of a value that a message quotes.
 const LONGEST: usize = 100;
@@ -60,6 +60,10 @@ pub struct Change {
     #[serde(skip)]
     #[doc(hidden)]
     pub subject: String,
+    /// The new schema, if this change stands for all that differs at and below its path. Otherwise null.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub new_schema: Value,
     /// Whether the server refuses to replace the old CRD with the new one.
     #[serde(skip)]
     #[doc(hidden)]
@@ -144,6 +148,7 @@ impl Change {
             new: Value::Null,
             witness: None,
             subject: String::new(),
+            new_schema: Value::Null,
             blocks_upgrade: false,
         }
     }
@@ -192,6 +197,24 @@ impl Change {
     pub(super) fn about(self, subject: impl ToString) -> Self {
         Self {
             subject: subject.to_string(),
+            ..self
+        }
+    }
+
+    /// Makes the change stand for the whole of `new`, whose keywords and fields are not compared.
+    pub(super) fn replaced_by(self, new: &Schema) -> Self {
+        let mut new = new.clone();
+        new.walk_mut(&mut |node| {
+            (
+                node.description,
+                node.title,
+                node.example,
+                node.external_docs,
+            ) = Default::default();
+            node.required.sort();
+        });
+        Self {
+            new_schema: json!(new),
             ..self
         }
     }

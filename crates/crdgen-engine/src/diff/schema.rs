@@ -170,7 +170,8 @@ impl<'s> Comparison<'s> {
             Impact::Review
         });
         let values = values.into_iter().filter(|_| old.ty.is_none()).collect();
-        self.add(change.probe(Probe::Failing(Box::new(test), values)));
+        let probe = Probe::Failing(Box::new(test), values);
+        self.add(change.replaced_by(new).probe(probe));
         false
     }
 

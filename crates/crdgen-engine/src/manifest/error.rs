@@ -35,6 +35,8 @@ pub enum Cause {
     TooManyAliases,
     #[error("the file is not text in UTF-8, or in UTF-16 with a byte-order mark")]
     Encoding,
+    #[error("this is a Git LFS pointer, and not the file itself")]
+    LfsPointer,
     #[error("invalid YAML: {0}")]
     Yaml(String),
     #[error("invalid JSON: {0}")]
@@ -75,6 +77,7 @@ impl Cause {
             }
             Self::EmptyExport => "export again with `-o yaml`; no objects give `items: []`",
             Self::Encoding => "save it as UTF-8",
+            Self::LfsPointer => "run `git lfs install` and `git lfs pull`",
             Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
             Self::Fence => "remove the line",
             Self::NoBreakSpace => "type a plain space",

@@ -68,12 +68,12 @@ fn leads_back(entry: &DirEntry) -> bool {
     above.any(|folder| fs::canonicalize(folder).ok() == target)
 }
 
-pub(super) fn is_hidden(path: &Path) -> bool {
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-pub(super) fn is_manifest(path: &Path) -> bool {
+pub fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ["yaml", "yml", "json"]
             .iter()

@@ -1,9 +1,10 @@
 //! The list that `generate` keeps of its own files, in its folder.
 //!
 //! It has one path a line. A line that starts with `#` is a comment, and two kinds of comment say
-//! more of a path: `#checksum HEX PATH` and `#template PATH`. `#source` is about them all.
+//! more of a path: `#checksum HEX PATH` and `#template PATH`. Two more say who wrote the
+//! folder: `#source` names the command, and each `#crd NAME` names a CRD that the files came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The name of the file.
@@ -16,6 +17,8 @@ const HEADER: &str = "# The files that crdgen wrote here. It removes no others. 
 pub enum Writer {
     #[default]
     Generate,
+    /// The installed binary's `generate`, which writes the bundled APIs.
+    GenerateBundled,
     GenerateFromManifests,
     Import,
 }
@@ -24,6 +27,7 @@ impl Writer {
     fn line(self) -> Option<&'static str> {
         match self {
             Self::Generate => None,
+            Self::GenerateBundled => Some("#source bundled"),
             Self::GenerateFromManifests => Some("#source --crds"),
             Self::Import => Some("#source import"),
         }
@@ -35,6 +39,8 @@ pub struct Index {
     /// By path below the folder, with `/`.
     pub files: BTreeMap<String, Listed>,
     pub writer: Writer,
+    /// Full names. An index from an earlier release has none.
+    pub crds: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,11 +73,17 @@ impl Index {
                 file.checksum = u64::from_str_radix(hex, 16).ok();
             }
         }
-        let writer = [Writer::GenerateFromManifests, Writer::Import]
-            .into_iter()
-            .find(|writer| text.lines().any(|line| Some(line) == writer.line()));
+        let writer = [
+            Writer::GenerateBundled,
+            Writer::GenerateFromManifests,
+            Writer::Import,
+        ]
+        .into_iter()
+        .find(|writer| text.lines().any(|line| Some(line) == writer.line()));
+        let crds = text.lines().filter_map(|line| line.strip_prefix("#crd "));
         Self {
             files,
+            crds: crds.map(str::to_owned).collect(),
             writer: writer.unwrap_or_default(),
         }
     }
@@ -96,6 +108,9 @@ impl fmt::Display for Index {
         writeln!(f, "{HEADER}")?;
         if let Some(line) = self.writer.line() {
             writeln!(f, "{line}")?;
+        }
+        for name in &self.crds {
+            writeln!(f, "#crd {name}")?;
         }
         for (path, file) in &self.files {
             writeln!(f, "{path}")?;

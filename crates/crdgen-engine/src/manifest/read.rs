@@ -63,6 +63,16 @@ impl Unparsed {
         Self::load_with(files, EmptyFile::Refused)
     }
 
+    /// As [`load`](Self::load), for copies of files. Messages give each the name beside its path.
+    pub fn load_named(files: Vec<(FileName, PathBuf)>) -> Self {
+        Self(threads::map(files, |(name, path)| {
+            match files::load(&path) {
+                Ok(bytes) => File::new(name, bytes, EmptyFile::Allowed),
+                Err(cause) => cause.in_file(name).into(),
+            }
+        }))
+    }
+
     fn load_with(files: Vec<Result<PathBuf, Error>>, empty: EmptyFile) -> Self {
         let load = |path: &FilePath| {
             let name = files::file_name(path);

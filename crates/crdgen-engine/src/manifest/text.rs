@@ -17,6 +17,11 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     (text.into_owned(), is_malformed)
 }
 
+/// Whether `text` is what Git LFS keeps in a repository in place of a file.
+pub fn is_lfs_pointer(text: &str) -> bool {
+    text.starts_with("version https://git-lfs.github.com/spec/")
+}
+
 /// The whole of a file. YAML and JSON allow no NUL.
 pub(super) fn file(name: FileName, bytes: Vec<u8>) -> Result<Location, Error> {
     let (text, is_malformed) = decode(&bytes);
@@ -30,6 +35,7 @@ pub(super) fn file(name: FileName, bytes: Vec<u8>) -> Result<Location, Error> {
     let whole = Location::whole(name, text);
     match fault {
         Some(offset) => Err(Cause::Encoding.at(whole.skip(offset).take(0))),
+        None if is_lfs_pointer(whole.text()) => Err(Cause::LfsPointer.in_file(whole.file())),
         None => Ok(whole),
     }
 }

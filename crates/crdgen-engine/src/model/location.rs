@@ -22,13 +22,10 @@ impl FileName {
         }
     }
 
-    /// Shown as `git:REV:PATH`.
-    pub(crate) fn at_revision(revision: &str, path: impl Into<String>) -> Self {
-        let path = path.into();
-        Self {
-            shown: format!("git:{revision}:{path}"),
-            path,
-        }
+    /// The same path, which messages call `shown`.
+    #[must_use]
+    pub fn shown_as(self, shown: String) -> Self {
+        Self { shown, ..self }
     }
 }
 

@@ -10,7 +10,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use crdgen_engine::crds::Definition;
 use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
-use super::{Outcome, eprint, gate, input, print, print_styled, progress, server};
+use super::{Outcome, bundled, eprint, gate, input, print, print_styled, progress, server};
 use crate::config::{Accepted, Config};
 use crate::folder::drift::DriftedCrds;
 use crate::folder::{Plan, Source};
@@ -24,9 +24,9 @@ use side::Side;
 #[command(after_help = "Examples:
   crdgen diff
   crdgen diff git:v1.2.0 config/crd --fail-on breaking
-  crdgen diff git:v1.2.0 --accept \"nobody sets it, and the changelog says so\"
-  kubectl get crd -o yaml | crdgen diff - --own-groups
-  kubectl get caches -A -o yaml | crdgen diff git:v1.2.0 --objects - --fail-on hit
+  crdgen diff git:v1.2.0 config/crd --accept \"nobody sets it, and the changelog says so\"
+  kubectl get crd -o yaml | crdgen diff - config/crd --own-groups
+  kubectl get caches -A -o yaml | crdgen diff git:v1.2.0 config/crd --objects - --fail-on hit
   crdgen diff old/crds new/crds --output markdown")]
 pub(super) struct Args {
     /// A file, a folder, `-` or `git:REV[:PATH]`; without it, the output folder is checked for drift
@@ -63,6 +63,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with = "old")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    bundled: bundled::Args,
+    #[command(flatten)]
     server: server::Args,
 }
 
@@ -91,7 +93,8 @@ impl Args {
             sides.count() + objects.count() < 2,
             "only one input can be `-`: save the other to a file"
         );
-        let (mut config, targets) = match self.accept {
+        self.check_use_of_registry(registry)?;
+        let (config, targets) = match self.accept {
             Some(_) => self.server.load_to_write(registry)?,
             None => self.server.load(registry)?,
         };
@@ -102,9 +105,10 @@ impl Args {
         let Some(mut report) = report else {
             return Ok(Outcome::Failed);
         };
+        warn_of_outdated_ids(&report.release, &config);
         let mut level = self.fail_on;
         if let Some(reason) = &self.accept {
-            let recorded = report.release.accept(reason, &mut config)?;
+            let recorded = report.release.accept(reason, &config)?;
             eprint(&report::printable(&match recorded {
                 0 => "Nothing to accept\n".to_owned(),
                 _ => format!(
@@ -128,6 +132,25 @@ impl Args {
                 false => Outcome::Clean,
             },
         )
+    }
+
+    /// The registry stands in for a side that is left out, and gives the paths that no side names.
+    fn check_use_of_registry(&self, registry: &Registry) -> anyhow::Result<()> {
+        let example = match (&self.old, &self.new) {
+            (Some(old), Some(new)) if !side::needs_registry_paths(old, new) => {
+                ensure!(
+                    !self.bundled.bundled,
+                    "`--bundled` stands for NEW, and NEW is named too: leave one of them out"
+                );
+                return Ok(());
+            }
+            (Some(_), Some(_)) => "crdgen diff git:v1.2.0:config/crd NEW",
+            _ => "crdgen diff git:v1.2.0 config/crd",
+        };
+        if !self.bundled.may_take(registry, self.out.as_deref())? {
+            return Err(bundled::no_crds_named(example));
+        }
+        Ok(())
     }
 
     /// `None` once it has been said why an input cannot be had.
@@ -158,7 +181,8 @@ impl Args {
         let groups: BTreeSet<_> =
             (new.definitions.iter().map(|one| one.crd.group.as_str())).collect();
         let is_own = |one: &Definition| groups.contains(one.crd.group.as_str());
-        if self.new.is_none() && !old.definitions.iter().any(is_own) {
+        let is_unrelated = !old.definitions.is_empty() && !old.definitions.iter().any(is_own);
+        if self.new.is_none() && is_unrelated {
             warn_of_unrelated_registry(&groups);
         }
         if self.own_groups {
@@ -197,10 +221,15 @@ impl Args {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let plan = Plan::new(folder, render::files(&bundle, settings)?, Source::Registry)?;
-        if let Some(how) = plan.written_otherwise() {
+        let source = Source::new(bundled::writer(registry), &bundle, Vec::new());
+        let plan = Plan::new(folder, render::files(&bundle, settings)?, &source)?;
+        if let Some(owner) = plan
+            .other_owner
+            .as_ref()
+            .filter(|owner| owner.is_other_command)
+        {
             anyhow::bail!(
-                "{} was {how}, and the drift check is for what plain `generate` writes\n  help: run that command again, and see whether `git diff` shows anything",
+                "{} was {owner}, and the drift check is for what this program's plain `generate` writes\n  help: run that command again, and see whether `git diff` shows anything",
                 folder.display()
             );
         }
@@ -254,10 +283,29 @@ impl Args {
     }
 }
 
-/// Someone who forgets NEW compares their CRDs with the installed binary's examples.
+/// Someone who forgets NEW compares their CRDs with the kinds of this program.
 fn warn_of_unrelated_registry(groups: &BTreeSet<&str>) {
     eprint(&report::printable(&format!(
         "warning: NEW is the kinds that are compiled into this program, and OLD has none of their groups: {}\n  help: to compare manifests, name NEW too, as in `crdgen diff git:v1.2.0 config/crd`\n",
         Vec::from_iter(groups.iter().copied()).join(", ")
     )));
+}
+
+/// Earlier releases tied an accepted change of type to the two types alone.
+fn warn_of_outdated_ids(release: &Release, config: &Config) {
+    for gated in release
+        .changes
+        .iter()
+        .filter(|gated| gated.accepted.is_some())
+    {
+        for entry in &config.accepted {
+            if let Some(id) = entry.stricter_id(&gated.change) {
+                eprint(&format!(
+                    "warning: {} is accepted with an id that also passes any later change to that field\n  help: in {}, replace its id with \"{id}\"\n",
+                    report::one_line(&entry.to_string()),
+                    report::one_line(&config.path.display().to_string()),
+                ));
+            }
+        }
+    }
 }

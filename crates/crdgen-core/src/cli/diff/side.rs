@@ -4,17 +4,22 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use anyhow::{bail, ensure};
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::manifest::{git::Revision, is_stdin};
+use crdgen_engine::manifest::is_stdin;
 use crdgen_engine::model::Crd;
 use crdgen_engine::threads;
 
 use crate::Registry;
 use crate::cli::{eprint, gate, input};
 use crate::config::Config;
-use crate::folder::revision::{self, Found, OtherSide, group_of};
+use crate::folder::released;
+use crate::git::Revision;
 use crate::registry::Settings;
-use crate::report::printable;
+use crate::report::one_line;
+
+/// How many places of a revision's CRDs an error names.
+const SHOWN: usize = 10;
 
 #[derive(Clone)]
 pub(super) enum Side {
@@ -54,11 +59,6 @@ impl Side {
         matches!(self, Self::Path(path) if is_stdin(path))
     }
 
-    /// Whether it stands for the operator's own CRDs at a revision, wherever they were.
-    fn is_whole_revision(&self) -> bool {
-        matches!(self, Self::Git(_, None))
-    }
-
     fn path(&self) -> Option<&Path> {
         match self {
             Self::Path(path) => (!self.is_stdin()).then_some(path),
@@ -66,63 +66,85 @@ impl Side {
         }
     }
 
+    /// A revision without a path of its own takes that of the `other` side, or else the registry's.
     fn load(
         &self,
         role: Role,
+        other: Option<&Self>,
         settings: &Settings,
         channel: Option<&str>,
-        other: &OtherSide,
     ) -> anyhow::Result<Loaded> {
-        let (manifests, name) = match self {
-            Self::Path(path) => (input::read(&[path]), path.clone()),
-            Self::Git(revision, Some(path)) => (
-                open(revision, Some(path))?.read(path)?,
-                format!("git:{revision}:{}", path.display()).into(),
-            ),
-            Self::Git(name, None) => {
-                let Found { crds, elsewhere } =
-                    revision::crds(&open(name, other.path)?, settings, channel, other)?;
-                let groups = other.names.iter().filter_map(|name| group_of(name));
-                let groups = Vec::from_iter(BTreeSet::from_iter(groups)).join(", ");
-                if !elsewhere.is_empty() {
-                    eprint(&printable(&format!(
-                        "note: `{name}` was searched for what the other side has, so a removal may be missed; taking {}\n  help: `git:{name}:PATH` takes others\n",
-                        Vec::from_iter(elsewhere).join(", ")
-                    )));
-                }
-                if crds.definitions.is_empty() && crds.errors.is_empty() {
-                    anyhow::ensure!(
-                        role == Role::Old,
-                        "nothing to check: found no CRDs of {groups} at `{name}`\n  help: name their place, as `git:{name}:PATH`"
-                    );
-                    eprint(&printable(&format!(
-                        "note: `{name}` has no CRDs of {groups} anywhere, so every CRD is new\n"
-                    )));
+        let name = match self {
+            Self::Git(name, _) => name,
+            Self::Path(path) => {
+                let crds = Loaded::from(input::read(&[path]));
+                if is_empty(&crds) {
+                    return Err(input::nothing_to_check(Crd::KIND, &[path]));
                 }
                 return Ok(crds);
             }
         };
-        let crds = Loaded::from(manifests);
-        if crds.definitions.is_empty() && crds.errors.is_empty() {
-            return Err(input::nothing_to_check(Crd::KIND, &[name]));
+        let revision = Revision::open(name)?;
+        let (crds, place) = match self.path().or(other.and_then(Self::path)) {
+            Some(path) => {
+                let mut manifests = revision.read(path)?;
+                input::report_ignored(&mut manifests);
+                (manifests.into(), format!("in {}", path.display()))
+            }
+            None => (
+                released::crds(&revision, settings, channel)?,
+                "where `generate` writes them".to_owned(),
+            ),
+        };
+        if !is_empty(&crds) {
+            return Ok(crds);
         }
+        let elsewhere = revision.files_with_crds()?;
+        if !elsewhere.is_empty() {
+            bail!(
+                "`{name}` has no CRDs {place}, but has some in {}\n  help: name the place to compare, as `git:{name}:PATH`",
+                places(&elsewhere)
+            );
+        }
+        ensure!(role == Role::Old, "nothing to check: `{name}` has no CRDs");
+        eprint(&format!(
+            "note: `{}` has no CRDs yet, so every CRD is new\n",
+            one_line(name)
+        ));
         Ok(crds)
     }
 }
 
-/// Warns if a part of `path` cannot be read there.
-fn open(name: &str, path: Option<&Path>) -> anyhow::Result<Revision> {
-    let revision = Revision::open(name)?;
-    let unread = path.map(|path| revision.unread_submodules(path));
-    for submodule in unread.transpose()?.unwrap_or_default() {
-        eprint(&printable(&format!(
-            "warning: the submodule {submodule} cannot be read as it was at `{name}`, so its CRDs are left out\n  help: run `git submodule update --init`, and fetch its history\n"
-        )));
-    }
-    Ok(revision)
+fn is_empty(crds: &Loaded) -> bool {
+    crds.definitions.is_empty() && crds.errors.is_empty()
 }
 
-/// A whole revision is searched for the CRDs that the other side has, so it is read second.
+/// Names a folder in place of its files, if it has several of them.
+fn places(files: &[PathBuf]) -> String {
+    let place = |file: &PathBuf| {
+        let has_neighbour =
+            (files.iter()).any(|other| other != file && other.parent() == file.parent());
+        match file.parent() {
+            Some(folder) if has_neighbour && folder != Path::new("") => {
+                folder.display().to_string()
+            }
+            _ => file.display().to_string(),
+        }
+    };
+    let places = Vec::from_iter(BTreeSet::from_iter(files.iter().map(place)));
+    match places.split_at_checked(SHOWN) {
+        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => places.join(", "),
+    }
+}
+
+/// Whether a side is a revision, and neither side says which of its paths to read.
+pub(super) fn needs_registry_paths(old: &Side, new: &Side) -> bool {
+    let sides = [old, new];
+    sides.iter().any(|side| matches!(side, Side::Git(..)))
+        && sides.iter().all(|side| side.path().is_none())
+}
+
 /// Without `new`, the new side is the registry, or `None` once its errors have been told.
 pub(super) fn load_both(
     old: &Side,
@@ -132,40 +154,13 @@ pub(super) fn load_both(
     config: &Config,
 ) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
     let settings = &registry.settings;
-    let load_old = |other: &OtherSide| old.load(Role::Old, settings, channel, other);
-    let load_new = |other: &OtherSide| match new {
-        Some(new) => new.load(Role::New, settings, channel, other).map(Some),
-        None => registered(registry, channel, config),
-    };
-    let names = |side: Option<&Loaded>| {
-        let definitions = side.into_iter().flat_map(|side| &side.definitions);
-        BTreeSet::from_iter(definitions.map(|one| one.name().to_owned()))
-    };
-    let mut other = OtherSide::default();
-    match (
-        old.is_whole_revision(),
-        new.is_some_and(Side::is_whole_revision),
-    ) {
-        (false, false) => threads::join(|| load_old(&other), || load_new(&other)),
-        (false, true) => {
-            other.path = old.path();
-            let old = load_old(&other);
-            other.names = names(old.as_ref().ok());
-            (old, load_new(&other))
-        }
-        (true, are_both) => {
-            if are_both {
-                let built = registry.build_unchecked().into_channel(channel);
-                for crd in built.crds() {
-                    other.names.insert(crd.name().to_owned());
-                }
-            }
-            other.path = new.and_then(Side::path);
-            let new = load_new(&other);
-            (other.names).extend(names(new.as_ref().ok().and_then(Option::as_ref)));
-            (load_old(&other), new)
-        }
-    }
+    threads::join(
+        || old.load(Role::Old, new, settings, channel),
+        || match new {
+            Some(new) => new.load(Role::New, Some(old), settings, channel).map(Some),
+            None => registered(registry, channel, config),
+        },
+    )
 }
 
 fn registered(

@@ -1,0 +1,116 @@
+//! An entry of `accepted` passes the change that was accepted, and nothing else.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::common::{Sandbox, in_group};
+use crate::diff::{between, fields};
+use crate::release_gate::{at_most, gate, tightened};
+
+const CONFIG: &str = ".crdgen.yaml";
+
+fn size(schema: Value) -> Value {
+    fields(json!({"size": schema}))
+}
+
+#[test]
+fn an_accepted_type_change_hides_no_later_change_at_or_below_the_field() {
+    let object = |a: Value| size(json!({"type": "object", "properties": {"a": a}}));
+    let sandbox = between(
+        &size(json!({"type": "string"})),
+        &object(json!({"type": "integer"})),
+    );
+    sandbox.run(&gate(&["--accept=meant"])).exits(0);
+    let reworded = object(json!({"type": "integer", "description": "A size."}));
+    let sandbox = sandbox.file("new.json", reworded.to_string());
+    assert_eq!(sandbox.run(&gate(&[])).exits(0).stderr, "");
+    let bounded = object(json!({"type": "integer", "maximum": 3}));
+    let sandbox = sandbox.file("new.json", bounded.to_string());
+    assert_has(
+        &sandbox.run(&gate(&[])).exits(1).stdout,
+        &["[type-changed]", "not among the changes"],
+    );
+}
+
+/// Users keep these ids, so neither may ever change. The first is as an earlier release recorded it.
+#[test]
+fn a_type_change_that_an_earlier_release_recorded_still_matches_and_gets_a_stricter_id() {
+    let (recorded, stricter) = ("3e7018d63adeed38", "df9b9d0a130681c2");
+    let entry = |id| {
+        format!(
+            "accepted:\n  - crd: widgets.example.com\n    version: v1\n    path: .spec.size\n    rule: type-changed\n    change: the type changed from `number` to `integer`\n    id: {id}\n    reason: no fractions\n"
+        )
+    };
+    let new = size(json!({"type": "integer", "minimum": 0}));
+    let sandbox = between(&size(json!({"type": "number"})), &new).file(CONFIG, entry(recorded));
+    let run = sandbox.run(&gate(&[])).exits(0);
+    assert_has(&run.stdout, &["1 accepted"]);
+    assert_has(&run.stderr, &["passes any later change", stricter]);
+    let sandbox = sandbox.file(CONFIG, entry(stricter));
+    assert_eq!(sandbox.run(&gate(&[])).exits(0).stderr, "");
+}
+
+#[test]
+fn an_entry_is_for_one_field_of_one_version_of_one_crd() {
+    let sandbox = tightened();
+    sandbox.run(&gate(&["--accept=meant"])).exits(0);
+    let config = sandbox.read(CONFIG);
+    for (from, to) in [
+        ("size", "count"),
+        ("\"v1\"", "\"v2\""),
+        ("example.com", "example.org"),
+    ] {
+        let [old, new] = [10, 5].map(|most| at_most(most).to_string().replace(from, to));
+        let other = Sandbox::new().file("old.json", old).file("new.json", new);
+        let run = other.file(CONFIG, &config).run(&gate(&[])).exits(1);
+        assert_has(&run.stdout, &["[bound-changed]", "not among the changes"]);
+    }
+}
+
+#[test]
+fn runs_at_once_lose_no_entry_and_repeat_none() {
+    let mut sandbox = Sandbox::new();
+    for (number, most) in (0..4).flat_map(|number| [(number, 10), (number, 5)]) {
+        let crd = in_group(at_most(most), &format!("group{number}.example.com"));
+        sandbox = sandbox.file(&format!("{number}-{most}.json"), crd.to_string());
+    }
+    std::thread::scope(|scope| {
+        for number in (0..4).chain(0..4) {
+            let (sandbox, [old, new]) = (
+                &sandbox,
+                [10, 5].map(|most| format!("{number}-{most}.json")),
+            );
+            scope.spawn(move || {
+                sandbox
+                    .run(&["diff", &old, &new, "--accept=meant"])
+                    .exits(0)
+            });
+        }
+    });
+    assert_eq!(sandbox.read(CONFIG).matches("reason: meant").count(), 4);
+}
+
+#[test]
+fn the_search_for_the_file_stops_at_the_top_of_the_repository() {
+    let config = "accepted: [{crd: widgets.example.com, rule: bound-changed, reason: any}]";
+    let code = |sandbox: &Sandbox| {
+        let mut diff = Command::new(env!("CARGO_BIN_EXE_crdgen"));
+        diff.args(["diff", "../../old.json", "../../new.json"]);
+        let output = diff
+            .current_dir(sandbox.path().join("repository/crds"))
+            .output();
+        output.unwrap().status.code()
+    };
+    // A linked working tree and a submodule have a file of this name, and not a folder.
+    let sandbox = tightened()
+        .file("repository/.git", "gitdir: elsewhere")
+        .file("repository/crds/README", "")
+        .file(CONFIG, config);
+    assert_eq!(code(&sandbox), Some(1));
+    assert_eq!(
+        code(&sandbox.file("repository/.crdgen.yaml", config)),
+        Some(0)
+    );
+}
