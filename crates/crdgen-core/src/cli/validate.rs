@@ -143,16 +143,16 @@ impl Args {
             ignores_variables: self.ignore_variables || config.ignore_variables,
             is_detailed: self.output == Output::Json,
         };
-        if !takes_registry && check.crds.definitions().is_empty() {
-            return Err(bundled::no_crds_named(
-                "crdgen validate . --crds config/crd",
-            ));
-        }
         let mut visits = progress::show("Checking", Some(tree.count()), |step| {
             tree.check(&check, step)
         });
         input::report_ignored(&mut visits);
         outcome = outcome.max(input::report_errors(&visits.errors, self.output)?);
+        if !takes_registry && check.crds.definitions().is_empty() {
+            return Err(bundled::no_crds_named(
+                "crdgen validate . --crds config/crd",
+            ));
+        }
         match (visits.documents.is_empty(), visits.errors.is_empty()) {
             (true, true) if self.exclude.is_empty() && config.exclude.is_empty() => {
                 Err(input::nothing_to_check("objects", &self.files))

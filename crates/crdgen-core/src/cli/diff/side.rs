@@ -1,6 +1,6 @@
 //! The two sides of a comparison, as the command line names them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -121,17 +121,17 @@ fn is_empty(crds: &Loaded) -> bool {
 
 /// Names a folder in place of its files, if it has several of them.
 fn places(files: &[PathBuf]) -> String {
-    let place = |file: &PathBuf| {
-        let has_neighbour =
-            (files.iter()).any(|other| other != file && other.parent() == file.parent());
-        match file.parent() {
-            Some(folder) if has_neighbour && folder != Path::new("") => {
-                folder.display().to_string()
-            }
-            _ => file.display().to_string(),
-        }
-    };
-    let places = Vec::from_iter(BTreeSet::from_iter(files.iter().map(place)));
+    let mut by_folder = BTreeMap::<_, Vec<&Path>>::new();
+    for file in files {
+        let folder = file.parent().unwrap_or(Path::new(""));
+        by_folder.entry(folder).or_default().push(file);
+    }
+    let mut places = Vec::new();
+    for (folder, files) in by_folder {
+        let is_named = files.len() > 1 && folder != Path::new("");
+        let paths = if is_named { vec![folder] } else { files };
+        places.extend(paths.iter().map(|path| path.display().to_string()));
+    }
     match places.split_at_checked(SHOWN) {
         Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => places.join(", "),
