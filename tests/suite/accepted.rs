@@ -53,6 +53,40 @@ fn a_type_change_that_an_earlier_release_recorded_still_matches_and_gets_a_stric
 }
 
 #[test]
+fn an_accepted_default_of_a_new_storage_version_hides_no_other_default() {
+    let old = size(json!({"type": "integer"}));
+    let stored_with = |default: u8| {
+        let mut crd = old.clone();
+        let mut storage =
+            size(json!({"type": "integer", "default": default}))["spec"]["versions"][0].take();
+        storage["name"] = json!("v2");
+        crd["spec"]["versions"][0]["storage"] = json!(false);
+        crd["spec"]["versions"]
+            .as_array_mut()
+            .unwrap()
+            .push(storage);
+        crd
+    };
+    let sandbox = between(&old, &stored_with(1));
+    sandbox.run(&gate(&["--accept=meant"])).exits(0);
+    sandbox.run(&gate(&[])).exits(0);
+    let sandbox = sandbox.file("new.json", stored_with(2).to_string());
+    assert_has(
+        &sandbox.run(&gate(&[])).exits(1).stdout,
+        &["[storage-loses-data]", "not among the changes"],
+    );
+}
+
+#[test]
+fn the_alpha_policy_does_not_accept_the_removal_of_a_stable_crd_that_is_not_served() {
+    let mut old = at_most(10);
+    old["spec"]["versions"][0]["served"] = json!(false);
+    let sandbox =
+        between(&old, &in_group(at_most(10), "other.com")).file(CONFIG, "alphaMayBreak: true");
+    assert_has(&sandbox.run(&gate(&[])).exits(1).stdout, &["[crd-removed]"]);
+}
+
+#[test]
 fn an_entry_is_for_one_field_of_one_version_of_one_crd() {
     let sandbox = tightened();
     sandbox.run(&gate(&["--accept=meant"])).exits(0);

@@ -145,7 +145,8 @@ fn breaks_only_alpha(change: &Change, old: &[Crds]) -> bool {
             .flat_map(Crds::definitions)
             .find(|one| one.name() == change.resource);
         let is_alpha = |version: &Version| is_alpha(&version.name);
-        crd.is_some_and(|one| one.crd.served_versions().all(is_alpha))
+        let is_in_use = |version: &&Version| version.served || version.storage;
+        crd.is_some_and(|one| one.crd.versions.iter().filter(is_in_use).all(is_alpha))
     };
     change.severity > Impact::Compatible
         && !change.blocks_upgrade

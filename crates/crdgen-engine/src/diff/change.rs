@@ -60,7 +60,8 @@ pub struct Change {
     #[serde(skip)]
     #[doc(hidden)]
     pub subject: String,
-    /// The new schema, if this change stands for all that differs at and below its path. Otherwise null.
+    /// The new schema at its path, if `old` and `new` do not say all that this change stands for.
+    /// Otherwise null.
     #[serde(skip)]
     #[doc(hidden)]
     pub new_schema: Value,
@@ -201,7 +202,7 @@ impl Change {
         }
     }
 
-    /// Makes the change stand for the whole of `new`, whose keywords and fields are not compared.
+    /// Ties the change to the whole of `new`, where no other change would tell of a later edit to it.
     pub(super) fn replaced_by(self, new: &Schema) -> Self {
         let mut new = new.clone();
         new.walk_mut(&mut |node| {

@@ -33,6 +33,10 @@ pub(super) fn losses<'s>([served, before, after]: [&'s Version; 3]) -> Vec<Unpro
 
 impl<'s> Walk<'s> {
     fn add(&mut self, path: &Path, what: &str, probe: Probe<'s>) {
+        self.found.push(self.change(path, what).probe(probe));
+    }
+
+    fn change(&self, path: &Path, what: &str) -> Change {
         let message = format!(
             "objects are now stored by the schema of {}, where {what}",
             self.storage
@@ -43,7 +47,7 @@ impl<'s> Walk<'s> {
             path.clone(),
             message,
         );
-        self.found.push(change.about(what).probe(probe));
+        change.about(what)
     }
 
     fn node(&mut self, nodes: Nodes<'s>, path: &Path) {
@@ -104,7 +108,8 @@ impl<'s> Walk<'s> {
                     let is_given = served.index().requires(name) || default(served).is_some();
                     if !is_given && !same_default(default(before), default(after)) {
                         let probe = Probe::Holding(path.clone(), vec![None]);
-                        self.add(&path, "the default is another", probe);
+                        let change = self.change(&path, "the default is another");
+                        self.found.push(change.replaced_by(new).probe(probe));
                     }
                     self.part([value, old, new], &path);
                 }

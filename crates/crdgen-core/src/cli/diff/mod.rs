@@ -291,7 +291,7 @@ fn warn_of_unrelated_registry(groups: &BTreeSet<&str>) {
     )));
 }
 
-/// Earlier releases tied an accepted change of type to the two types alone.
+/// Earlier releases tied an accepted change of type, for one, to the two types alone.
 fn warn_of_outdated_ids(release: &Release, config: &Config) {
     for gated in release
         .changes
