@@ -111,3 +111,46 @@ fn a_failed_export_does_not_pass_for_a_cluster_without_objects() {
         &["found no YAML or JSON file in notes"],
     );
 }
+
+#[test]
+fn objects_are_read_as_validate_reads_a_tree() {
+    let sized = |size: Value| widget(json!({ "size": size }));
+    let mut encrypted = sized(json!("ENC[a]"));
+    encrypted["sops"] = json!({"mac": "x"});
+    let tree = || {
+        tightened()
+            .file(".crdgen.yaml", "exclude: [templates]")
+            .file("t/templates/a.yaml", "{{ include }}: [")
+            .file("t/values.yaml", "replicas: 2")
+            .file("t/namespace.yaml", "{apiVersion: v1, kind: Namespace}")
+            .file(
+                "t/sibling.yaml",
+                "{apiVersion: example.com/v1, kind: Other}",
+            )
+            .file("t/encrypted.json", encrypted.to_string())
+            .file("t/base.json", sized(json!(1)).to_string())
+    };
+    let args = [
+        "diff",
+        "old.json",
+        "new.json",
+        "--objects=t",
+        "--fail-on=hit",
+    ];
+    assert_has(
+        &tree().run(&args).exits(0).stdout,
+        &["Objects: 2 unaffected, 2 skipped"],
+    );
+    let patches = json!({"patches": [{"patch": sized(json!(6)).to_string()}]});
+    let patched = tree().file("t/kustomization.yaml", patches.to_string());
+    let run = patched.run(&args).exits(1);
+    assert_has(&run.stdout, &[".spec.size", "[maximum]"]);
+    assert_has(&run.stderr, &["kustomize build"]);
+    let misspelt = tree().file("t/a.yaml", "{apiVersion: example.com/v1, kind: Widgit}");
+    assert_has(&misspelt.run(&args).exits(2).stderr, &["`Widget`?"]);
+    let no_objects = tightened().file("t/values.yaml", "replicas: 2");
+    assert_has(
+        &no_objects.run(&args).exits(2).stderr,
+        &["found no Kubernetes object"],
+    );
+}

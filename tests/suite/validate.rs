@@ -45,32 +45,6 @@ fn an_unknown_field_can_be_a_warning() {
 }
 
 #[test]
-fn a_kind_without_a_crd_is_an_error_unless_ignored() {
-    let sandbox = Sandbox::new().file(
-        "a.yaml",
-        format!("{CACHE}---\napiVersion: v1\nkind: Secret\n"),
-    );
-    assert_has(
-        &sandbox
-            .run(&["validate", "--bundled", "a.yaml"])
-            .exits(1)
-            .stdout,
-        &[
-            "unknown-kind",
-            "built-in kinds are not checked",
-            "--ignore-missing",
-        ],
-    );
-    assert_has(
-        &sandbox
-            .run(&["validate", "--bundled", "a.yaml", "--ignore-missing"])
-            .exits(0)
-            .stdout,
-        &["skipped 1"],
-    );
-}
-
-#[test]
 fn a_rule_that_cannot_be_evaluated_is_a_warning() {
     let rules = json!([{"rule": "self.unheardOf()"}]);
     let crd = widgets(json!({"type": "string", "x-kubernetes-validations": rules}));

@@ -1,12 +1,16 @@
 //! `validate` on trees as people keep them.
 
+mod kinds;
+mod leaks;
+mod patches;
 mod stand_ins;
 mod updates;
+mod waivers;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::assert_has;
-use crate::common::{Sandbox, sandbox::Run, widget, widgets};
+use crate::common::{Sandbox, sandbox::Run};
 
 const CRDS: &str = "--crds=widget-crd.yaml";
 const HEAD: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n";
@@ -47,46 +51,6 @@ fn findings_tell_namesakes_apart_and_say_that_a_status_was_not_checked() {
 }
 
 #[test]
-fn a_near_miss_is_an_error_and_what_is_skipped_is_named() {
-    let run = validate(&inputs(), &["validate/misspelt-kinds.yaml"]).exits(1);
-    assert_has(
-        &run.stdout,
-        &[
-            "`Widgit`",
-            "`widget`",
-            "Skipped 1 Deployment (apps/v1), 1 Ingress (extensions/v1beta1)",
-            "2 errors",
-        ],
-    );
-    let sibling = inputs().file("a.yaml", HEAD.replace("Widget", "Gadget"));
-    let run = validate(&sibling, &["a.yaml", "-o=json"]).exits(0);
-    assert_eq!(
-        run.json()["skippedKinds"],
-        json!({"Gadget (example.com/v1)": 1})
-    );
-    assert_has(&run.stderr, &["warning: no object was checked"]);
-    let group = inputs().file("a.yaml", HEAD.replace("example", "exmaple"));
-    assert_has(
-        &validate(&group, &["a.yaml"]).exits(1).stdout,
-        &["the group `example.com`"],
-    );
-}
-
-#[test]
-fn a_patch_need_not_be_whole_but_its_fields_are_checked() {
-    assert_has(
-        &validate(&inputs(), &["validate/patch"]).exits(0).stdout,
-        &["2 objects: no problems"],
-    );
-    let sandbox = inputs().file(
-        "validate/patch/patch.yaml",
-        format!("{HEAD}spec: {{$patch: merge, mode: C, host: null}}"),
-    );
-    let alone = validate(&sandbox, &["validate/patch/patch.yaml", "-o=json"]).exits(1);
-    assert_eq!(findings(&alone), ["enum .spec.mode"]);
-}
-
-#[test]
 fn a_generators_files_are_not_read() {
     let sandbox = inputs()
         .file(
@@ -118,7 +82,7 @@ fn a_chart_is_no_manifest_and_its_templates_can_be_excluded() {
 
 #[test]
 fn the_configuration_names_the_crds_and_what_to_skip() {
-    let settings = "crds: [../widget-crd.yaml]\nexclude: [helm, variables/, example.com/Widgit, widget]\nignoreMissing: true\n";
+    let settings = "crds: [../widget-crd.yaml]\nexclude: [helm, variables/, example.com/Widgit, widget, Ingress]\nignoreMissing: true\n";
     let sandbox = inputs().file("validate/.crdgen.yaml", settings);
     let run = sandbox
         .run(&["validate", "validate", "--config=validate/.crdgen.yaml"])
@@ -182,47 +146,6 @@ fn yaml_is_read_and_refused_as_by_kubectl() {
         &validate(&after_end, &["a.yaml"]).exits(0).stderr,
         &["warning: kubectl ignores", "a.yaml:6"],
     );
-}
-
-#[test]
-fn a_newline_in_anyones_text_starts_no_line_of_output() {
-    let key = "a\n::error::x";
-    let mut object = widget(json!({key: 1}));
-    object["metadata"] = json!({"name": key, "namespace": key});
-    let mut crd = widgets(
-        json!({"type": "object", key: 1, "required": [key], "properties": {"b": {"type": "string", "pattern": key, "default": "b"}}}),
-    );
-    let sandbox = inputs()
-        .file("object.json", object.to_string())
-        .file("crd.json", crd.to_string());
-    crd["metadata"]["name"] = json!(key);
-    crd["spec"]["names"]["kind"] = json!(key);
-    let sandbox = sandbox.file("named.json", crd.to_string()).file(
-        "kind.json",
-        json!({"apiVersion": key, "kind": key}).to_string(),
-    );
-    for args in [
-        &[
-            "validate",
-            "object.json",
-            "kind.json",
-            CRDS,
-            "--ignore-missing",
-        ][..],
-        &["lint", "crd.json", "named.json"],
-        &["diff", "widget-crd.yaml", "crd.json"],
-        &["emit", "--crds=named.json", "nothing"],
-    ] {
-        let run = sandbox.run(args);
-        let printed = run.stdout + &run.stderr;
-        assert_has(&printed, &["::error::"]);
-        assert!(
-            !printed
-                .lines()
-                .any(|line| line.trim_start().starts_with("::")),
-            "{printed}"
-        );
-    }
 }
 
 #[cfg(target_os = "linux")]

@@ -109,6 +109,44 @@ fn a_stand_in_excuses_only_the_checks_that_read_it() {
 }
 
 #[test]
+fn a_rule_fails_if_it_is_false_whatever_the_encrypted_value_is() {
+    let text = json!({"type": "string"});
+    let fields = json!({"key": text, "mode": text, "keys": {"type": "array", "items": text}});
+    for (rule, holds) in [
+        ("self.mode == 'b' && size(self.key) > 3", false),
+        ("size(self.key) > 99 && self.mode == 'b'", false),
+        ("size(self.key) > 99 && self.mode == 'a'", true),
+        ("size(self.key) > 99 || self.mode == 'b'", true),
+        (
+            "self.mode == 'a' ? size(self.keys) == 1 : self.key == 'x'",
+            false,
+        ),
+        ("!has(self.key)", false),
+        ("self.keys.all(k, k.startsWith('x'))", false),
+        ("self.keys.all(k, k.startsWith('p'))", true),
+        ("self.keys.exists(k, k == 'x')", true),
+        ("'x' in self.keys", true),
+        ("!('plain' in self.keys)", false),
+        ("self.keys.indexOf('x') == 0", true),
+        ("self.keys == ['x', 'plain']", true),
+        ("self.keys == ['x', 'other']", false),
+        ("self.?key.orValue('') == 'x'", true),
+    ] {
+        let rules = json!([{"rule": rule}]);
+        let crd = widgets(
+            json!({"type": "object", "properties": fields, "x-kubernetes-validations": rules}),
+        );
+        let spec = "{mode: a, key: 'ENC[a]', keys: ['ENC[b]', plain]}";
+        let sandbox = Sandbox::new()
+            .file("widget-crd.yaml", crd.to_string())
+            .file("a.yaml", format!("{HEAD}spec: {spec}\nsops: {{mac: x}}"));
+        let expected: &[&str] = if holds { &[] } else { &["rule .spec"] };
+        let run = validate(&sandbox, &["a.yaml", "-o=json"]);
+        assert_eq!(findings(&run), expected, "{rule}");
+    }
+}
+
+#[test]
 fn a_variable_is_blamed_only_for_the_errors_that_it_may_cause() {
     let sandbox = with_rules().file("a.yaml", format!("{HEAD}spec: {{host: '${{A}}', size: 7}}"));
     assert_has(

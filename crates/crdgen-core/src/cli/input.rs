@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::manifest::{self, Document, Manifests, Unparsed};
+use crdgen_engine::manifest::{self, Manifests, Unparsed};
 use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, print, progress};
@@ -12,32 +12,7 @@ use crate::report::{self, Output};
 
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    with_progress(|| manifest::read(paths))
-}
-
-/// As [`read`], for objects from a cluster. A failed export must not pass for a cluster without any.
-pub(super) fn read_exports(paths: &[impl AsRef<Path>]) -> anyhow::Result<Manifests> {
-    let files = manifest::expand(paths, |_| false);
-    if files.is_empty() && !paths.is_empty() {
-        return Err(nothing_to_check("YAML or JSON file", paths));
-    }
-    let exports = with_progress(|| Unparsed::load_exports(files).parse());
-    // The server tells of an error in a `Status`.
-    let is_object = |document: &Document| {
-        !document.kind().is_empty() && (document.api_version(), document.kind()) != ("v1", "Status")
-    };
-    let mut by_file = exports.documents.chunk_by(|a, b| a.file() == b.file());
-    if let Some(documents) = by_file.find(|documents| !documents.iter().any(is_object)) {
-        return Err(nothing_to_check(
-            "Kubernetes object",
-            &[documents[0].file()],
-        ));
-    }
-    Ok(exports)
-}
-
-fn with_progress(read: impl FnOnce() -> Manifests) -> Manifests {
-    let mut manifests = progress::show("Reading", None, |_| read());
+    let mut manifests = progress::show("Reading", None, |_| manifest::read(paths));
     report_ignored(&mut manifests);
     manifests
 }

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crdgen_engine::threads::on_all_cores;
 
+use crate::report::Printed;
 use crate::{Registry, panics, report};
 use import::Importer;
 
@@ -106,9 +107,9 @@ impl Command {
     }
 }
 
-/// Writes a result to stdout, byte for byte. A reader that has closed the pipe has all it wants,
+/// Writes a result to stdout. A reader that has closed the pipe has all it wants,
 /// so that is no error, and the exit code stays the command's own.
-fn print(text: &str) -> io::Result<()> {
+fn print(text: &(impl Printed + ?Sized)) -> io::Result<()> {
     write_out(io::stdout().lock(), text)
 }
 
@@ -122,9 +123,9 @@ fn eprint(text: &str) {
     let _ = write_out(anstream::stderr().lock(), text);
 }
 
-fn write_out(mut stream: impl Write, text: &str) -> io::Result<()> {
+fn write_out(mut stream: impl Write, text: &(impl Printed + ?Sized)) -> io::Result<()> {
     match stream
-        .write_all(text.as_bytes())
+        .write_all(text.printed().as_bytes())
         .and_then(|()| stream.flush())
     {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -10,7 +10,7 @@ use crdgen_engine::{Finding, Severity, manifest, threads};
 use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::report::{self, ObjectReport, Output};
-use crate::tree::{self, Check, Exclusion, Exclusions, Tree, Visit};
+use crate::tree::{Check, Exclusion, Exclusions, Tree};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +18,7 @@ Examples:
   crdgen validate deploy/ --crds crds/          Check a folder against anyone's CRDs
   crdgen validate cache.yaml --old live.yaml    Check an update
   crdgen validate cache.yaml --old live.yaml --subresource status --kubernetes 1.31
-  kustomize build . | crdgen validate - --crds crds/ --ignore-missing
+  kustomize build . | crdgen validate - --crds crds/
   helm template ./chart --include-crds | crdgen validate - --ignore-missing
   crdgen validate cache.yaml -o json            Also show the object as it would be stored";
 
@@ -45,7 +45,7 @@ pub(super) struct Args {
     /// What a field that the schema lacks counts as
     #[arg(long, value_enum, default_value_t, value_name = "LEVEL")]
     unknown_fields: UnknownFields,
-    /// Skip objects whose kind has no CRD, such as Deployments
+    /// Skip the objects of API groups for which there is no CRD
     #[arg(long)]
     ignore_missing: bool,
     /// Skip the files and folders, or the kinds, that match; may be repeated
@@ -141,25 +141,31 @@ impl Args {
             },
             ignores_missing: self.ignore_missing || config.ignore_missing,
             ignores_variables: self.ignore_variables || config.ignore_variables,
+            is_waived: &|finding, crd| config.waives(finding, crd),
             is_detailed: self.output == Output::Json,
         };
-        let mut visits = progress::show("Checking", Some(tree.count()), |step| {
-            tree.check(&check, step)
+        let visited = progress::show("Checking", Some(tree.count()), |step| {
+            tree.visit(check.crds, step, &|object| check.object(object))
         });
-        input::report_ignored(&mut visits);
-        outcome = outcome.max(input::report_errors(&visits.errors, self.output)?);
+        eprint(&report::text(&visited.ignored));
+        outcome = outcome.max(input::report_errors(&visited.errors, self.output)?);
         if !takes_registry && check.crds.definitions().is_empty() {
             return Err(bundled::no_crds_named(
                 "crdgen validate . --crds config/crd",
             ));
         }
-        match (visits.documents.is_empty(), visits.errors.is_empty()) {
-            (true, true) if self.exclude.is_empty() && config.exclude.is_empty() => {
-                Err(input::nothing_to_check("objects", &self.files))
+        if !visited.has_manifest() && visited.judged.is_empty() {
+            if !visited.errors.is_empty() {
+                return Ok(outcome);
             }
-            (true, false) => Ok(outcome),
-            _ => Ok(outcome.max(self.report(visits.documents)?)),
+            let excludes = !self.exclude.is_empty() || !config.exclude.is_empty();
+            let skips_all = check.ignores_missing && !visited.files.is_empty();
+            if !excludes && !skips_all {
+                return Err(input::nothing_to_check("objects", &self.files));
+            }
         }
+        eprint(&report::passed_over(&visited));
+        Ok(outcome.max(self.report(&visited.into())?))
     }
 
     fn registered(&self, registry: &Registry) -> anyhow::Result<Vec<Definition>> {
@@ -174,15 +180,7 @@ impl Args {
         Ok(built.definitions)
     }
 
-    fn report(&self, visits: Vec<Visit>) -> anyhow::Result<Outcome> {
-        let checked = |visit| match visit {
-            Visit::Checked(object) => Some(*object),
-            Visit::Skipped(_) | Visit::NoObject => None,
-        };
-        let report = ObjectReport {
-            skipped: tree::skipped(&visits),
-            objects: visits.into_iter().filter_map(checked).collect(),
-        };
+    fn report(&self, report: &ObjectReport) -> anyhow::Result<Outcome> {
         if report.objects.is_empty() {
             eprint(
                 "warning: no object was checked; give their CRDs with --crds, or exclude less\n",
@@ -190,9 +188,12 @@ impl Args {
         }
         match self.output {
             Output::Text => print_styled(&report.text())?,
-            Output::Json => print(&report.json()?)?,
+            Output::Json => {
+                eprint(report.patch_notice());
+                print(&report.json()?)?;
+            }
             Output::Github => {
-                eprint(&report.skipped_kinds());
+                eprint(&report.left_out());
                 print(&report::github(report.findings()))?;
             }
         }

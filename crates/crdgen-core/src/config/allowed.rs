@@ -1,7 +1,7 @@
-//! An entry of `allow`: a warning that a team tolerates.
+//! An entry of `allow`: a warning of `lint`, or a finding of `validate`, that a team tolerates.
 
 use crdgen_engine::Finding;
-use crdgen_engine::model::LintRule;
+use crdgen_engine::model::{Path, Step};
 use serde::Deserialize;
 
 use super::scalar;
@@ -12,8 +12,9 @@ use super::scalar;
     expecting = "an entry such as `rule: pruned-object`"
 )]
 pub(super) struct Allowed {
-    #[serde(deserialize_with = "scalar::warning")]
-    rule: LintRule,
+    /// An id, since `lint` and `validate` may each have a rule with this id.
+    #[serde(deserialize_with = "scalar::allowable_rule")]
+    rule: String,
     crd: Option<String>,
     version: Option<String>,
     /// Covers the fields below it too.
@@ -25,15 +26,26 @@ pub(super) struct Allowed {
 }
 
 impl Allowed {
-    pub(super) fn covers(&self, finding: &Finding) -> bool {
-        let is_below = |path: &str| {
-            let found = finding.path();
-            let rest = found.strip_prefix(path.trim_end_matches('.'));
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[', '{']))
-        };
-        finding.is(self.rule)
-            && (self.crd.is_none() || self.crd == finding.resource)
+    /// `crd` is the name of the CRD that the finding, or its object, belongs to.
+    pub(super) fn covers(&self, finding: &Finding, crd: Option<&str>) -> bool {
+        finding.rule() == self.rule
+            && (self.crd.is_none() || self.crd.as_deref() == crd)
             && (self.version.is_none() || self.version == finding.version)
-            && self.path.as_deref().is_none_or(is_below)
+            && (self.path.as_deref()).is_none_or(|path| is_below(&finding.path, path))
     }
+}
+
+/// In an object, `[]` stands for any index and `{}` for any key.
+fn is_below(found: &Path, allowed: &str) -> bool {
+    let shown = found.to_string();
+    let rest = shown.strip_prefix(allowed.trim_end_matches('.'));
+    let is_same_step = |(allowed, found): (&Step, &Step)| match (allowed, found) {
+        (Step::Items, Step::Index(_)) | (Step::Values, Step::Field(_)) => true,
+        _ => allowed == found,
+    };
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[', '{']))
+        || Path::parse(allowed).is_some_and(|allowed| {
+            allowed.steps().len() <= found.steps().len()
+                && allowed.steps().iter().zip(found.steps()).all(is_same_step)
+        })
 }

@@ -124,7 +124,12 @@ impl Config {
 
     /// Whether `finding` is a warning that the file allows.
     pub(crate) fn allows(&self, finding: &Finding) -> bool {
-        !finding.is_error() && self.allow.iter().any(|allowed| allowed.covers(finding))
+        !finding.is_error() && self.waives(finding, finding.resource())
+    }
+
+    /// Whether the file allows `finding`, even as an error, for the CRD of this name.
+    pub(crate) fn waives(&self, finding: &Finding, crd: Option<&str>) -> bool {
+        (self.allow.iter()).any(|allowed| allowed.covers(finding, crd))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crdgen_engine::diff::ChangeKind;
-use crdgen_engine::model::{Keyword, LintRule, nearest};
+use crdgen_engine::model::{Keyword, LintRule, ObjectRule, nearest};
 use crdgen_engine::{Targets, lint};
 use serde::{Deserializer, de};
 
@@ -20,10 +20,19 @@ pub(super) fn targets<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Targe
     })
 }
 
-pub(super) fn warning<'de, D: Deserializer<'de>>(from: D) -> Result<LintRule, D::Error> {
+/// The id of a warning of `lint`, or of any rule of `validate`.
+pub(super) fn allowable_rule<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let of_validate = |id: &str| nearest(id, ObjectRule::ALL.iter().map(|rule| rule.as_str()));
     from.deserialize_str(Text {
-        expected: "the id of a warning",
-        parse: |id| lint::allowable(id).map_err(|refusal| format!("{refusal}; {}", refusal.help())),
+        expected: "the id of a rule",
+        parse: |id| match (lint::allowable(id), of_validate(id)) {
+            (Ok(_), _) => Ok(id.to_owned()),
+            (_, Some(near)) if near == id => Ok(id.to_owned()),
+            (Err(refusal), Some(near)) if LintRule::parse(id).is_none() => {
+                Err(format!("{refusal}; did you mean `{near}`?"))
+            }
+            (Err(refusal), _) => Err(format!("{refusal}; {}", refusal.help())),
+        },
     })
 }
 

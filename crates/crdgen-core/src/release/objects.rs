@@ -1,9 +1,11 @@
 //! The objects of `--objects`, each with what the upgrade does to it.
 
-use crdgen_engine::crds::resource_name;
+use crdgen_engine::crds::{Identity, resource_name};
 use crdgen_engine::diff::Fate;
-use crdgen_engine::manifest::Document;
-use crdgen_engine::{Change, Crds, Finding, threads};
+use crdgen_engine::model::{Location, ObjectRule, RuleId};
+use crdgen_engine::{Change, Crds, Finding};
+
+use crate::tree::Object;
 
 pub(crate) struct StoredObjects {
     pub judged: Vec<UpgradedObject>,
@@ -20,60 +22,46 @@ pub(crate) struct UpgradedObject {
     pub fate: Fate,
     /// Whether an update that leaves the faulty values alone is accepted.
     pub is_updatable: bool,
+    /// They hold none of the object's values.
     pub findings: Vec<Finding>,
     /// Indexes of the changes that hit it.
     pub hit_by: Vec<usize>,
 }
 
-impl StoredObjects {
-    /// Fails with the findings about objects that the old CRDs cannot have served.
-    pub(crate) fn judge(
-        documents: Vec<Document>,
-        [old, new]: [&Crds; 2],
-        changes: &[Change],
-    ) -> Result<Self, Vec<Finding>> {
-        let judge = |document| UpgradedObject::judge(&document, [old, new], changes);
-        let (mut judged, mut skipped, mut errors) = (Vec::new(), 0, Vec::new());
-        for result in threads::map(documents, judge) {
-            match result {
-                Ok(Some(object)) => judged.push(object),
-                Ok(None) => skipped += 1,
-                Err(finding) => errors.push(*finding),
-            }
-        }
-        match errors.is_empty() {
-            true => Ok(Self { judged, skipped }),
-            false => Err(errors),
-        }
-    }
-}
-
 impl UpgradedObject {
-    fn judge(
-        document: &Document,
+    /// `None` for an object of a kind that the old CRDs lack. The error is about an object that
+    /// is misspelt, or that the old CRDs cannot have served.
+    pub(crate) fn judge(
+        object: &Object,
         [old, new]: [&Crds; 2],
         changes: &[Change],
-    ) -> Result<Option<Self>, Box<Finding>> {
-        let object = &document.value;
-        let place = |findings: &mut [Finding]| {
-            for finding in &mut *findings {
-                finding.resource = resource_name(object);
+        ignores_variables: bool,
+    ) -> Option<Result<Self, Box<Finding>>> {
+        let value = &object.value;
+        let is_new_kind = || matches!(new.identify(value), Identity::Defined(_));
+        if !object.is_defined() && (object.identity != Identity::Misspelt || is_new_kind()) {
+            return None;
+        }
+        let prepare = |findings: &mut [Finding]| {
+            object.place(findings);
+            for finding in findings {
+                finding.resource = resource_name(value);
+                finding.location = finding.location.take().map(Location::unquoted);
             }
-            document.place(findings);
         };
-        let mut stored = match old.upgrade_object(new, object) {
-            Ok(Some(stored)) => stored,
-            Ok(None) => return Ok(None),
+        let mut stored = match old.upgrade_object(new, value, &object.pending(ignores_variables)) {
+            Ok(stored) => stored?,
             Err(mut finding) => {
-                place(std::slice::from_mut(&mut finding));
-                return Err(finding);
+                prepare(std::slice::from_mut(&mut finding));
+                return Some(Err(finding));
             }
         };
         let hit_by = stored.hit_by(changes);
-        place(&mut stored.findings);
-        let metadata = |key| object["metadata"][key].as_str().map(str::to_owned);
-        Ok(Some(Self {
-            kind: document.kind().to_owned(),
+        prepare(&mut stored.findings);
+        stored.findings.iter_mut().for_each(forget_values);
+        let metadata = |key| value["metadata"][key].as_str().map(str::to_owned);
+        Some(Ok(Self {
+            kind: value["kind"].as_str().unwrap_or_default().to_owned(),
             namespace: metadata("namespace"),
             name: metadata("name"),
             crd: stored.crd,
@@ -90,4 +78,20 @@ impl UpgradedObject {
         let name = Vec::from_iter(name.into_iter().flatten()).join("/");
         format!("{} {name}", self.kind)
     }
+}
+
+/// A message may quote a value, or be computed from one, and reports end up in pull requests.
+/// So the rule's own description takes the place of the message.
+fn forget_values(finding: &mut Finding) {
+    let description = match finding.rule {
+        // These messages name only the object's type.
+        RuleId::Object(ObjectRule::UnknownKind | ObjectRule::UnknownVersion) => return,
+        RuleId::Object(rule) => rule.manual().problem,
+        RuleId::Lint(rule) => rule.manual().problem,
+    };
+    let description = description.trim_start_matches("With `diff --objects`: ");
+    let mut letters = description.chars();
+    let first = letters.next().into_iter().flat_map(char::to_lowercase);
+    finding.message = first.chain(letters).collect();
+    finding.help = None;
 }

@@ -216,6 +216,10 @@ fn literal(text: &str) -> String {
             '&' => out += "&amp;",
             '<' => out += "&lt;",
             '>' => out += "&gt;",
+            // A zero-width space keeps GitHub from notifying the user or team of this name.
+            '@' if !before.is_ascii_alphanumeric() && after.starts_with(char::is_alphanumeric) => {
+                out += "@&#8203;";
+            }
             '|' => out += "&#124;",
             '{' if is_liquid(after) => out += "&#123;",
             '_' if before.is_alphanumeric() && after.starts_with(char::is_alphanumeric) => {

@@ -4,6 +4,7 @@
 mod changes;
 mod github;
 mod objects;
+mod printed;
 mod supported;
 mod text;
 
@@ -12,7 +13,8 @@ use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
 pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND};
-pub(crate) use objects::ObjectReport;
+pub(crate) use objects::{ObjectReport, passed_over};
+pub(crate) use printed::{Annotations, Printed};
 pub(crate) use supported::Supported;
 pub(crate) use text::{one_line, printable};
 
@@ -156,11 +158,9 @@ pub(crate) fn text(entries: impl IntoIterator<Item = impl Into<Entry>>) -> Strin
 }
 
 /// Entries as workflow commands, one a line.
-pub(crate) fn github(entries: impl IntoIterator<Item = impl Into<Entry>>) -> String {
-    entries
-        .into_iter()
-        .map(|entry| github::render(&entry.into()))
-        .collect()
+pub(crate) fn github(entries: impl IntoIterator<Item = impl Into<Entry>>) -> Annotations {
+    let entries = entries.into_iter();
+    Annotations(entries.map(|entry| github::render(&entry.into())).collect())
 }
 
 /// One indented JSON document.

@@ -45,9 +45,19 @@ fn group(entry: &Entry) -> Group<'_> {
     }
     let mut group = Group::with_title(title);
     let subject = Some(one_line(&entry.subject)).filter(|subject| !subject.is_empty());
-    match (&entry.location, subject) {
-        (Some(location), subject) => {
-            let (line, span, is_whole) = excerpt(location);
+    let shown = (entry.location.as_ref()).map(|location| (location, excerpt(location)));
+    match (shown, subject) {
+        (Some((location, None)), subject) => {
+            let origin = Origin::path(one_line(location.file()));
+            group = group.element(origin.line(location.line).char_column(location.column));
+            let about = |subject| {
+                annotate_snippets::Level::NOTE
+                    .with_name("in")
+                    .message(subject)
+            };
+            group = group.elements(subject.map(about));
+        }
+        (Some((location, Some((line, span, is_whole)))), subject) => {
             let snippet = Snippet::source(line)
                 .line_start(location.line)
                 .annotation(AnnotationKind::Primary.span(span).label(subject));
@@ -73,32 +83,33 @@ fn group(entry: &Entry) -> Group<'_> {
 }
 
 /// The part of a line around `location`, what to underline in it, and whether it starts where
-/// the line does.
-fn excerpt(location: &Location) -> (String, Range<usize>, bool) {
-    let (before, after) = location.split_file();
+/// the line does. `None` if the text there may not be shown.
+fn excerpt(location: &Location) -> Option<(String, Range<usize>, bool)> {
+    let (before, after) = location.split_quotable()?;
+    let (all_before, all_after) = location.split_file();
     let window = &before[ceil_boundary(before, before.len().saturating_sub(BEFORE))..];
     let (lead, is_whole) = match window.rsplit_once('\n') {
         Some((_, lead)) => (lead, true),
-        None => (window, window.len() == before.len()),
+        None => (window, window.len() == all_before.len()),
     };
     let window = &after[..floor_boundary(after, AFTER)];
     let (rest, ends) = match window.split_once('\n') {
         Some((rest, _)) => (rest, true),
-        None => (window, window.len() == after.len()),
+        None => (window, window.len() == all_after.len()),
     };
     let (marked, tail) = rest.split_at(floor_boundary(rest, location.text().len()));
     let dots = |is_complete| if is_complete { "" } else { "..." };
     let lead = format!("{}{}", dots(is_whole), printable(lead));
     let marked = printable(marked);
     let line = format!("{lead}{marked}{}{}", printable(tail), dots(ends));
-    (line, lead.len()..lead.len() + marked.len(), is_whole)
+    Some((line, lead.len()..lead.len() + marked.len(), is_whole))
 }
 
 /// `text` without the characters that a terminal would obey, or that reorder what it shows.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
         c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     if text.contains(is_unsafe) {
         text.replace(is_unsafe, "\u{fffd}").into()
@@ -107,7 +118,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// As [`printable`], for text that must not start a line: in CI, `::error::` there is a command.
+/// As [`printable`], for text that must stay on its line.
 pub(crate) fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }

@@ -18,7 +18,7 @@ mod view;
 pub(crate) use ast::Program;
 pub(crate) use check::{Checked, Fault as CompileFault, Variables, compile};
 pub(crate) use cost::{Bound, Bounds};
-pub(crate) use eval::{CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope};
+pub(crate) use eval::{CALL_LIMIT, Fault, Meter, OBJECT_LIMIT, Scope, UNKNOWN_MARK};
 pub(crate) use field_path::{dotted_path, field_path};
 pub(crate) use parse::{SyntaxError, parse};
 pub(crate) use types::Ty;

@@ -43,13 +43,6 @@ impl Read {
             && self.is_in_line(steps)
     }
 
-    /// Whether another value at `steps` could give another result.
-    pub(crate) fn depends_on(&self, steps: &[Step]) -> bool {
-        let is_only_presence =
-            self.extent == Extent::Presence && steps.len() == self.path.steps().len();
-        self.includes(steps) || self.passes(steps) && !is_only_presence
-    }
-
     fn is_in_line(&self, steps: &[Step]) -> bool {
         (self.path.steps().iter().zip(steps)).all(|pair| match pair {
             (Step::Field(a), Step::Field(b)) => a == b,

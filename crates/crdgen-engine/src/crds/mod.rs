@@ -2,6 +2,7 @@
 
 mod definition;
 mod error;
+mod identify;
 mod request;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use crate::{Targets, threads};
 
 pub use definition::{Definition, Loaded, Outline, drop_patches, is_crd, is_meant_as_crd};
 pub use error::ReadError;
+pub use identify::Identity;
 pub use request::{Operation, Request, resource_name};
 
 /// Some CustomResourceDefinitions, as one Kubernetes version or a range of them sees them.

@@ -7,7 +7,7 @@ use super::difference::{differences, is_in_line};
 use super::{Change, ChangeKind, Impact};
 use crate::Target;
 use crate::model::{Crd, Finding, ObjectRule, Path, Step, Version, keywords};
-use crate::validate::{Validator, is_from_rule};
+use crate::validate::{Pending, Validator, is_from_rule};
 
 keywords! {
     /// What becomes of a stored object. The worst is the greatest.
@@ -45,8 +45,13 @@ pub struct StoredObject {
 
 impl Upgrade<'_> {
     /// `object` is in `version` of the old CRD, as a client got it.
-    pub(crate) fn judge(self, object: &Value, version: &Version) -> StoredObject {
-        let old = Validator::new(self.old, version, self.target);
+    pub(crate) fn judge(
+        self,
+        object: &Value,
+        version: &Version,
+        pending: &Pending,
+    ) -> StoredObject {
+        let old = Validator::new(self.old, version, self.target).with_pending(pending);
         let value = old.read(object);
         let served = self.new.filter(|new| new.names.kind == self.old.names.kind);
         let served = served.and_then(|new| Some((new, new.version(&version.name)?)));
@@ -54,7 +59,7 @@ impl Upgrade<'_> {
         match served.filter(|(_, version)| version.served) {
             None => findings.push(self.unserved(version)),
             Some((crd, version)) => {
-                let new = Validator::new(crd, version, self.target);
+                let new = Validator::new(crd, version, self.target).with_pending(pending);
                 let stored_in = self
                     .old
                     .storage_version()
@@ -69,6 +74,8 @@ impl Upgrade<'_> {
                 findings.extend(altered(&value, &new.update(&read, &read).stored));
             }
         }
+        // The object that a patch amends may set the field that would gain a default.
+        findings.retain(|one| !(one.is(ObjectRule::ValueChanged) && pending.is_merged(&one.path)));
         for finding in &mut findings {
             finding.version = Some(version.name.clone());
         }

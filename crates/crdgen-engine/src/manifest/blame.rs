@@ -61,7 +61,7 @@ pub(super) fn templated_identity(document: &Document) -> Option<Location> {
             .as_str();
         text.is_some_and(|text| text.contains("{{"))
     })?;
-    Some(document.locate(&Path::of(field.iter().copied())))
+    Some(document.locate(&Path::of(field.iter().copied())).unquoted())
 }
 
 /// A syntax error at a template's `{{`, or just after a line of one, is the template's doing.

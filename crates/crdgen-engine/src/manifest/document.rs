@@ -81,7 +81,9 @@ impl Document {
         };
         match outline.get_or_init(|| Outline::parse(part.text(), last)) {
             Some(outline) => {
-                part.within(outline.find(self.prefix.steps().iter().chain(path.steps())))
+                let place = outline.find(self.prefix.steps().iter().chain(path.steps()));
+                let object = outline.item_extent(self.prefix.steps(), part.text().len());
+                part.within(place).quoting(&part.within(object))
             }
             None => start.clone(),
         }

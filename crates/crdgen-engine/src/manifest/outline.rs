@@ -81,6 +81,31 @@ impl Outline {
         Some(members)
     }
 
+    /// From the start of the item of a `List` at `steps` to the start of the next item, in a text
+    /// of `length` bytes. Without steps, it is all of the text.
+    pub(super) fn item_extent(&self, steps: &[Step], length: usize) -> Mark {
+        let (mut start, mut end) = (0, length);
+        for (depth, step) in steps.iter().enumerate() {
+            if let Step::Index(index) = step {
+                let start_of = |index| {
+                    self.find(steps[..depth].iter().chain([&Step::Index(index)]))
+                        .start
+                };
+                start = start_of(*index);
+                // For the last item, `find` gives the place of the list, which is before it.
+                let next = start_of(index + 1);
+                if next > start {
+                    end = next;
+                }
+            }
+        }
+        Mark {
+            start,
+            end,
+            ..self.mark
+        }
+    }
+
     /// The place at the end of `steps`, or the last that exists on the way.
     pub(super) fn find<'p>(&self, steps: impl Iterator<Item = &'p Step>) -> Mark {
         let mut node = self;

@@ -50,6 +50,8 @@ fn needs_quotes(text: &str) -> bool {
         || text.ends_with("\n\n")
         || text.starts_with(['\0', '\n', '\t'])
         || text.contains(GUARD)
+        // In a CI log, a line that starts with `::` is a command to the runner.
+        || text.contains("::") && text.lines().any(|line| line.trim_start().starts_with("::"))
 }
 
 /// `2024-01-02` and `1:30`, which other YAML 1.1 readers take for a date and for 90.

@@ -46,6 +46,8 @@ struct Source {
 pub struct Location {
     source: Arc<Source>,
     bytes: Range<usize>,
+    /// What a report may show of the file. Its other documents may be Secrets.
+    quotable: Range<usize>,
     pub line: usize,
     pub column: usize,
 }
@@ -64,6 +66,7 @@ impl Location {
     pub fn whole(name: FileName, text: String) -> Self {
         Self {
             bytes: 0..text.len(),
+            quotable: 0..0,
             source: Arc::new(Source { name, text }),
             line: 1,
             column: 1,
@@ -88,6 +91,30 @@ impl Location {
     pub fn split_file(&self) -> (&str, &str) {
         let text = &self.source.text;
         text.split_at_checked(self.bytes.start).unwrap_or_default()
+    }
+
+    /// As [`Self::split_file`], but only the text that a report may show, if there is any.
+    pub fn split_quotable(&self) -> Option<(&str, &str)> {
+        let Range { start, end } = self.quotable;
+        let text = self.source.text.get(start..end)?;
+        let parts = text.split_at_checked(self.bytes.start.checked_sub(start)?);
+        parts.filter(|_| !text.is_empty())
+    }
+
+    /// Lets reports show the text of `object`, with the indentation and line breaks around it.
+    pub(crate) fn quoting(self, object: &Self) -> Self {
+        let (text, Range { start, end }) = (&self.source.text, &object.bytes);
+        let start = text[..*start].trim_end_matches([' ', '-']).len();
+        let start = start - usize::from(text[..start].ends_with('\n'));
+        let end = end + usize::from(text[*end..].starts_with('\n'));
+        let quotable = start..end;
+        Self { quotable, ..self }
+    }
+
+    /// The same place, of which reports show no text.
+    pub fn unquoted(self) -> Self {
+        let quotable = 0..0;
+        Self { quotable, ..self }
     }
 
     /// The first `length` bytes.
@@ -116,6 +143,7 @@ impl Location {
         Self {
             source: Arc::clone(&self.source),
             bytes: offset(mark.start)..offset(mark.end),
+            quotable: 0..0,
             line: self.line + mark.line.saturating_sub(1),
             column: mark.column + if mark.line > 1 { 0 } else { self.column - 1 },
         }

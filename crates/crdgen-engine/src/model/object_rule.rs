@@ -93,10 +93,10 @@ rules! {
         "Has a field that the server drops. A warning with `--unknown-fields warn`",
         "Respell or remove it";
     UnknownKind = "unknown-kind", Refusal,
-        "Has no CRD",
-        "Give it with `--crds`, or skip it with `--ignore-missing`";
+        "Is of a kind that is not built in and has no CRD",
+        "Correct it, give its CRD with `--crds`, or skip it with `--exclude`";
     UnknownVersion = "unknown-version", Refusal,
-        "Has a version that its CRD does not serve",
+        "Has a version that is not served",
         "Use a served one";
     DeprecatedVersion = "deprecated-version", Warning,
         "The server warns of this version too",

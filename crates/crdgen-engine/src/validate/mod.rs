@@ -30,7 +30,7 @@ use stages::{Subject, check_all};
 
 pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
-pub use pending::Pending;
+pub use pending::{Merge, Pending};
 pub use stored::{Replaced, Stored, StoredObject};
 pub use verdict::{Verdict, is_from_rule};
 

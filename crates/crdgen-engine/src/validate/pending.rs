@@ -1,34 +1,62 @@
-//! Values that a tool fills in before the server sees the object, so that nothing is known of them.
+//! What a tool fills in before the server sees the object, so that nothing is known of it yet.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::place::Place;
-use crate::cel::reads::{Read, reads};
-use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Step, Type};
+use crate::cel;
+use crate::model::{Finding, ObjectRule, Path, Schema, Step, Type};
 
-/// Their places in the object.
 #[derive(Default)]
-pub struct Pending(BTreeSet<Path>);
+pub struct Pending {
+    /// The places of stand-ins, such as encrypted values.
+    values: BTreeSet<Path>,
+    patch: Option<Merge>,
+}
 
-impl FromIterator<Path> for Pending {
-    fn from_iter<I: IntoIterator<Item = Path>>(paths: I) -> Self {
-        Self(paths.into_iter().collect())
-    }
+/// How a patch goes into the object that it amends. A mapping is always merged, field by field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Merge {
+    /// So a list in the patch, and each of its items, is whole.
+    ReplacesLists,
+    MergesLists,
 }
 
 impl Pending {
-    pub const NONE: &Self = &Self(BTreeSet::new());
+    pub const NONE: &Self = &Self {
+        values: BTreeSet::new(),
+        patch: None,
+    };
+
+    pub fn new(values: impl IntoIterator<Item = Path>, patch: Option<Merge>) -> Self {
+        let values = values.into_iter().collect();
+        Self { values, patch }
+    }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty() && self.patch.is_none()
     }
 
     pub(crate) fn has(&self, path: &Path) -> bool {
-        self.0.contains(path)
+        self.values.contains(path)
     }
 
-    /// Whether the real values may make this error go away.
+    /// Whether the value at `path` is part of a patch, and is merged with the patched object's.
+    pub fn is_merged(&self, path: &Path) -> bool {
+        let is_in_list = path.steps().iter().any(|s| matches!(s, Step::Index(_)));
+        self.patch
+            .is_some_and(|merge| merge == Merge::MergesLists || !is_in_list)
+    }
+
+    /// Whether the real object may not have this error.
     pub(super) fn excuses(&self, finding: &Finding, root: &Schema) -> bool {
+        finding.is_error()
+            && (self.is_from_stand_in(finding, root) || self.is_from_patching(finding, root))
+    }
+
+    fn is_from_stand_in(&self, finding: &Finding, root: &Schema) -> bool {
         use ObjectRule::{AnyOf, Duplicate, Not, OneOf};
         let is_from_branches = [AnyOf, OneOf, Not].iter().any(|&rule| finding.is(rule));
         let is_cause = |path: &Path| {
@@ -39,39 +67,58 @@ impl Pending {
             root.at(&finding.path)
                 .is_some_and(|item| item.is(Type::Object))
         };
-        finding.is_error()
-            && self.within(&finding.path).any(is_cause)
-            && (!finding.is(Duplicate) || has_key())
+        self.within(&finding.path).any(is_cause) && (!finding.is(Duplicate) || has_key())
     }
 
-    /// Whether the rule at `at` looks at one of the values, and not only at whether it is there.
-    pub(super) fn is_read_by(&self, rule: &Rule, at: &Place) -> bool {
-        self.any_read(rule, at, Read::depends_on)
-    }
-
-    /// Whether the rule comes across one at all. Even `has()` fails on a value of the wrong type.
-    pub(super) fn is_met_by(&self, rule: &Rule, at: &Place) -> bool {
-        self.any_read(rule, at, |read, steps| {
-            read.passes(steps) || read.encloses(steps)
-        })
-    }
-
-    fn any_read(&self, rule: &Rule, at: &Place, counts: fn(&Read, &[Step]) -> bool) -> bool {
-        if self.is_empty() {
+    fn is_from_patching(&self, finding: &Finding, root: &Schema) -> bool {
+        use ObjectRule::{AnyOf, MinItems, MinProperties, OneOf, Required};
+        if !self.is_merged(&finding.path) {
             return false;
         }
-        let at = at.path();
-        let mut below = self.within(&at).peekable();
-        let reads = below.peek().map(|_| reads(rule)).unwrap_or_default();
-        below.any(|path| {
-            let steps = &path.steps()[at.steps().len()..];
-            reads.iter().any(|read| counts(read, steps))
-        })
+        let lacks_parts = [AnyOf, MinItems, MinProperties, OneOf].map(|rule| finding.is(rule));
+        let is_partial = root.at(&finding.path).is_none_or(|schema| match schema.ty {
+            Some(Type::Array) => self.patch == Some(Merge::MergesLists),
+            Some(ty) => ty == Type::Object,
+            None => !schema.int_or_string,
+        });
+        finding.is(Required) || lacks_parts.contains(&true) && is_partial
+    }
+
+    /// Whether rules can say nothing of `value`: it is a stand-in, or only part of the real value.
+    pub(super) fn hides(&self, value: &Value, at: &Place) -> bool {
+        match value {
+            _ if self.is_empty() => false,
+            Value::Object(_) => self.is_merged(&at.path()),
+            Value::Array(_) => self.patch == Some(Merge::MergesLists),
+            _ => self.has(&at.path()),
+        }
+    }
+
+    /// A patch does not show which stored object its result replaces, if any.
+    pub(super) fn hides_transitions(&self) -> bool {
+        self.patch.is_some()
+    }
+
+    /// `object` with each stand-in marked, so that a rule cannot read it.
+    pub(super) fn marked<'v>(&self, object: &'v Value) -> Cow<'v, Value> {
+        let mut object = Cow::Borrowed(object);
+        for path in &self.values {
+            let mut steps = path.steps().iter();
+            let found = steps.try_fold(object.to_mut(), |value, step| match step {
+                Step::Field(name) => value.get_mut(name),
+                Step::Index(index) => value.get_mut(index),
+                _ => None,
+            });
+            if let Some(Value::String(text)) = found {
+                text.insert_str(0, cel::UNKNOWN_MARK);
+            }
+        }
+        object
     }
 
     fn within<'p>(&'p self, place: &'p Path) -> impl Iterator<Item = &'p Path> {
         // The paths below a path sort straight after it.
-        (self.0.range(place..)).take_while(move |path| path.starts_with(place))
+        (self.values.range(place..)).take_while(move |path| path.starts_with(place))
     }
 }
 

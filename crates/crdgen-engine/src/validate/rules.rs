@@ -83,8 +83,8 @@ impl Run<'_> {
         at: &Place,
     ) -> ControlFlow<()> {
         for rule in schema.rules.iter().filter(|_| !value.is_null()) {
-            if self.pending.is_read_by(rule, at) {
-                continue;
+            if self.pending.hides(value, at) {
+                break;
             }
             let scope = Scope {
                 schema,
@@ -145,13 +145,14 @@ impl Run<'_> {
             Ok(program) => program,
             Err(error) => return self.fault(&Fault::Unsupported(error.to_string()), rule, at),
         };
-        if program.uses_old_self && scope.old.is_none() && !scope.optional_old {
+        let lacks_old = scope.old.is_none() && !scope.optional_old;
+        if program.uses_old_self && (lacks_old || self.pending.hides_transitions()) {
             return Continue(());
         }
         match scope.test(&program, &self.meter) {
             Ok(true) => return Continue(()),
             Ok(false) => {}
-            Err(Fault::Error(_)) if self.pending.is_met_by(rule, at) => return Continue(()),
+            Err(Fault::Unknown) if !self.pending.is_empty() => return Continue(()),
             Err(fault) => return self.fault(&fault, rule, at),
         }
         let computed = self.computed_message(rule, scope);
@@ -213,7 +214,7 @@ impl Run<'_> {
             }
             Fault::CallLimit => too_costly(path, CALL_LIMIT),
             Fault::ObjectLimit => too_costly(path, OBJECT_LIMIT),
-            Fault::Unsupported(_) => {
+            Fault::Unsupported(_) | Fault::Unknown => {
                 let message = format!("the rule `{text}` was not evaluated: {fault}");
                 Finding::new(ObjectRule::NotEvaluated, path, message)
                     .with_help("`crdgen lint` tells whether the server accepts this rule")

@@ -60,7 +60,9 @@ pub(super) fn check_all(
         let finding = Finding::new(ObjectRule::RulesSkipped, Path::root(), message);
         return findings.push(finding.with_help("fix the errors and check again"));
     }
-    let mut run = |value, old: Option<&Value>| {
+    let mut run = |value: &Value, old: Option<&Value>| {
+        let (value, old) = (pending.marked(value), old.map(|old| pending.marked(old)));
+        let (value, old) = (&*value, old.as_deref());
         let previous = old.map(|old| Previous::top(schema, value, old));
         rules::check(
             schema,

@@ -1,5 +1,6 @@
 //! `crdgen diff`
 
+mod objects;
 mod side;
 
 use std::collections::BTreeSet;
@@ -168,12 +169,7 @@ impl Args {
         let (mut old, Some(new)) = (old?, new?) else {
             return Ok(None);
         };
-        let stored = input::read_exports(&self.objects)?;
-        let errors = Vec::from_iter(
-            [old.errors, new.errors, stored.errors]
-                .into_iter()
-                .flatten(),
-        );
+        let errors = Vec::from_iter(old.errors.into_iter().chain(new.errors));
         if !errors.is_empty() {
             self.report_errors(&errors)?;
             return Ok(None);
@@ -191,12 +187,16 @@ impl Args {
         let old = Crds::distinct(old.definitions)?.with_target(targets);
         let new = Crds::distinct(new.definitions)?;
         let changes = progress::show("Comparing", None, |_| old.diff(&new));
-        let judge = || StoredObjects::judge(stored.documents, [&old, &new], &changes);
-        let objects = match (!self.objects.is_empty()).then(judge).transpose() {
+        let judge = || objects::judge(&self.objects, [&old, &new], &changes, config);
+        let objects = match (!self.objects.is_empty())
+            .then(judge)
+            .transpose()?
+            .transpose()
+        {
             Ok(objects) => objects,
-            Err(findings) => {
-                eprint(&report::text(&findings));
-                anyhow::bail!("`--objects` takes objects as the old CRDs serve them");
+            Err(errors) => {
+                self.report_errors(&errors)?;
+                return Ok(None);
             }
         };
         Ok(Some(ChangeReport {

@@ -6,10 +6,10 @@ use crdgen_engine::model::{FileName, Keyword, Location};
 use super::fold::{Folded, Section};
 use super::{ChangeReport, FileDrift, outlook};
 use crate::release::{GatedChange, UpgradedObject};
-use crate::report::{self, Entry, Level};
+use crate::report::{self, Annotations, Entry, Level};
 
 impl ChangeReport {
-    pub(crate) fn github(&self) -> String {
+    pub(crate) fn github(&self) -> Annotations {
         let changes = self
             .release
             .changes

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde_json::Value;
 
 use super::value::Val;
-use super::{Fault, Meter};
+use super::{Fault, Meter, data};
 
 /// Numbers of different types can be equal; other values of different types are not.
 pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
@@ -33,6 +33,19 @@ pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool,
         (Val::Semver(a), Val::Semver(b)) => a.cmp_precedence(b).is_eq(),
         _ => partial_order(a, b) == Some(Ordering::Equal),
     })
+}
+
+/// Whether the parts of two values are all equal. One that differs outweighs one that is unknown.
+pub(super) fn all_equal(parts: impl Iterator<Item = Result<bool, Fault>>) -> Result<bool, Fault> {
+    let mut result = Ok(true);
+    for part in parts {
+        match part {
+            Ok(true) => {}
+            Err(Fault::Unknown) => result = part,
+            _ => return part,
+        }
+    }
+    result
 }
 
 pub(super) fn order(a: &Val, b: &Val) -> Result<Ordering, Fault> {
@@ -71,6 +84,16 @@ pub(super) fn same_json(a: &Value, b: &Value, meter: &Meter) -> Result<bool, Fau
                 _ => 0,
             }
     }
+    fn has_unknown(value: &Value) -> bool {
+        match value {
+            Value::Array(items) => items.iter().any(has_unknown),
+            Value::Object(members) => members.values().any(has_unknown),
+            _ => data::is_unknown(value),
+        }
+    }
     meter.scan(weight(a))?;
+    if has_unknown(a) {
+        return Err(Fault::Unknown);
+    }
     Ok(a == b)
 }

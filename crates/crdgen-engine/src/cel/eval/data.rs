@@ -20,6 +20,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
+/// Starts a string that stands for a value that is not known yet. Reading it is [`Fault::Unknown`].
+pub(crate) const UNKNOWN_MARK: &str = "\0unknown\0";
+
 static STRING: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::String));
 static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
     properties: (["name", "generateName"].into_iter())
@@ -31,6 +34,7 @@ static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
 /// `value` with the type that `schema` gives it.
 pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> Eval<'a> {
     let typed = match (value, schema.ty) {
+        _ if is_unknown(value) => return Err(Fault::Unknown),
         (Value::Null, _) => schema.nullable.then_some(Val::Null),
         (Value::String(text), _) if schema.int_or_string => Some(text.as_str().into()),
         _ if schema.int_or_string => value.as_i64().map(Val::Int),
@@ -59,6 +63,7 @@ pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> 
 pub(super) fn view<'a>(value: &'a Value, schema: Option<&'a Schema>) -> Eval<'a> {
     Ok(match (value, schema) {
         (_, Some(schema)) => return typed(value, schema, false),
+        _ if is_unknown(value) => return Err(Fault::Unknown),
         (Value::Null, _) => Val::Null,
         (Value::Bool(value), _) => Val::Bool(*value),
         (Value::Number(number), _) => (number.as_i64().map(Val::Int))
@@ -67,6 +72,10 @@ pub(super) fn view<'a>(value: &'a Value, schema: Option<&'a Schema>) -> Eval<'a>
         (Value::Array(items), _) => Val::List(List::data(items, None)),
         (Value::Object(members), _) => Val::Map(Map::Data(Object::untyped(members))),
     })
+}
+
+pub(super) fn is_unknown(value: &Value) -> bool {
+    (value.as_str()).is_some_and(|text| text.starts_with(UNKNOWN_MARK))
 }
 
 fn string<'a>(text: &'a str, schema: &Schema) -> Eval<'a> {

@@ -10,6 +10,9 @@ pub(crate) enum Fault {
     /// The value cannot be worked out here, so the server's verdict is unknown.
     #[error("{0}")]
     Unsupported(String),
+    /// It depends on a value that a tool fills in later, such as an encrypted one.
+    #[error("it reads a value that is not known yet")]
+    Unknown,
     #[error("it costs more than the server allows one call")]
     CallLimit,
     #[error("the object's rules together cost more than the server allows")]
@@ -41,6 +44,6 @@ impl Fault {
 
     /// Whether evaluation ends here, whatever the expression around it.
     pub(crate) fn is_final(&self) -> bool {
-        !matches!(self, Self::Error(_) | Self::Unsupported(_))
+        !matches!(self, Self::Error(_) | Self::Unsupported(_) | Self::Unknown)
     }
 }

@@ -172,6 +172,9 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         self.meter.scan(key.size().unwrap_or(0))?;
         self.meter
             .charge((found.is_some() || !optional || access == Access::Test).into())?;
+        if access == Access::Test && matches!(found, Some(Err(Fault::Unknown))) {
+            return Ok(Val::optional(Some(Val::Unreadable)));
+        }
         match found.transpose()? {
             found if optional => Ok(Val::optional(found)),
             Some(value) => Ok(value),
@@ -236,7 +239,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 Ok(Val::Bool(_)) => {}
                 Ok(other) => result = result.and(Err(Fault::not_a("bool", &other))),
                 Err(fault) if fault.is_final() => return Err(fault),
-                Err(fault @ Fault::Unsupported(_)) => result = Err(fault),
+                Err(fault @ (Fault::Unsupported(_) | Fault::Unknown)) => result = Err(fault),
                 Err(fault) => result = result.and(Err(fault)),
             }
         }

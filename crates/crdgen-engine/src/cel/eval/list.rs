@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::compare::equal;
+use super::compare::{all_equal, equal};
 use super::map::Map;
 use super::value::Val;
 use super::{Eval, Fault, Meter, data};
@@ -87,6 +87,7 @@ impl<'a> List<'a> {
             match same {
                 Ok(true) => return Ok(true),
                 Err(fault) if fault.is_final() => return Err(fault),
+                Err(Fault::Unknown) => first_fault = Some(Fault::Unknown),
                 Err(fault) if self.is_typed() => _ = first_fault.get_or_insert(fault),
                 _ => {}
             }
@@ -100,19 +101,18 @@ impl<'a> List<'a> {
             return Ok(false);
         }
         let positions = self.positions(meter)?;
-        for (index, theirs) in other.iter().enumerate() {
+        all_equal(other.iter().enumerate().map(|(index, theirs)| {
             let theirs = theirs?;
             let index = match &positions {
                 Some(positions) => positions.get(&self.identity(&theirs, meter)?).copied(),
                 None => Some(index),
             };
             match index.and_then(|index| self.get(index)) {
-                Some(_) if self.kind() == ListType::Set => {}
-                Some(ours) if equal(&ours.clone()?, &theirs, meter)? => {}
-                _ => return Ok(false),
+                Some(_) if self.kind() == ListType::Set => Ok(true),
+                Some(ours) => equal(&ours?, &theirs, meter),
+                None => Ok(false),
             }
-        }
-        Ok(true)
+        }))
     }
 
     /// `+`: a union for a set, and a merge in which the right side wins for a map list.
@@ -185,6 +185,7 @@ impl<'a> List<'a> {
                 .map(|part| match part.unwrap_or(&Value::Null) {
                     // It joins more than three keys with spaces, so that two items can collide.
                     Value::String(text) if keys.len() > 3 => format!("{text} "),
+                    part if data::is_unknown(part) => data::UNKNOWN_MARK.to_owned(),
                     part => format!("{part} "),
                 })
                 .collect(),
@@ -202,6 +203,9 @@ impl<'a> List<'a> {
                 )));
             }
         };
+        if identity.contains(data::UNKNOWN_MARK) {
+            return Err(Fault::Unknown);
+        }
         meter.allocate(identity.len() + size_of::<String>())?;
         Ok(identity)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::compare::{equal, same_json};
+use super::compare::{all_equal, equal, same_json};
 use super::data::Object;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
@@ -104,27 +104,17 @@ impl<'a> Map<'a> {
         };
         match (self, other) {
             (Self::Data(ours), Self::Data(theirs)) if self.is_typed() => {
-                for (name, value) in ours.members {
+                all_equal(ours.members.iter().map(|(name, value)| {
                     meter.scan(name.len())?;
                     // The server compares an unknown field only if both sides have it.
-                    let is_same = match (ours.member_schema(name), theirs.members.get(name)) {
-                        (Some(_), _) => same(ours.find(name), &name.as_str().into())?,
-                        (None, Some(theirs)) => same_json(value, theirs, meter)?,
-                        (None, None) => true,
-                    };
-                    if !is_same {
-                        return Ok(false);
+                    match (ours.member_schema(name), theirs.members.get(name)) {
+                        (Some(_), _) => same(ours.find(name), &name.as_str().into()),
+                        (None, Some(theirs)) => same_json(value, theirs, meter),
+                        (None, None) => Ok(true),
                     }
-                }
+                }))
             }
-            _ => {
-                for (key, value) in self.entries() {
-                    if !same(Some(value), &key)? {
-                        return Ok(false);
-                    }
-                }
-            }
+            _ => all_equal(self.entries().map(|(key, value)| same(Some(value), &key))),
         }
-        Ok(true)
     }
 }

@@ -23,6 +23,7 @@ use value::Val;
 
 pub(super) use call_cost::CallCost;
 pub(super) use constant::Constant;
+pub(crate) use data::UNKNOWN_MARK;
 pub(crate) use fault::Fault;
 pub(crate) use meter::{CALL_LIMIT, Meter, OBJECT_LIMIT};
 pub(super) use special_forms::is_constant;

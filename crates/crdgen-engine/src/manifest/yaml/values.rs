@@ -100,9 +100,11 @@ impl<'t> Builder<'t, '_, '_> {
             Some(None) => Err(Cause::Yaml(
                 "an alias stands inside its own anchor".to_owned(),
             )),
-            None => Err(Cause::Yaml(format!(
-                "no anchor `&{name}` stands before this in the document; put a value in quotes"
-            ))),
+            // The name is left out, since it may be a password that starts with `*`.
+            None => Err(Cause::Yaml(
+                "no anchor for this alias stands before it in the document; put a value in quotes"
+                    .to_owned(),
+            )),
         }
     }
 

@@ -73,7 +73,7 @@ pub(crate) fn distinct<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         for other in &kept {
             match equal(&item, other, call.meter) {
                 Ok(true) => continue 'items,
-                Err(fault) if fault.is_final() => return Err(fault),
+                Err(fault) if fault.is_final() || fault == Fault::Unknown => return Err(fault),
                 _ => {}
             }
         }

@@ -76,7 +76,7 @@ pub(super) fn position<'a>(call: &Call<'a, '_>) -> Eval<'a> {
         match item.and_then(|item| equal(&item, wanted, call.meter)) {
             Ok(true) if call.name == "indexOf" => return Ok(index.into()),
             Ok(true) => found = Some(index),
-            Err(fault) if fault.is_final() => return Err(fault),
+            Err(fault) if fault.is_final() || fault == Fault::Unknown => return Err(fault),
             _ => {}
         }
     }

@@ -1,33 +1,15 @@
-//! Errors that the cluster will never see, since a tool changes the object on its way there.
+//! Values that a tool replaces on the object's way to the cluster: secrets and variables.
 
 use std::collections::{BTreeMap, HashSet};
 use std::iter;
 
 use crdgen_engine::Finding;
-use crdgen_engine::model::{ObjectRule, Path, Step};
-use crdgen_engine::validate::Pending;
+use crdgen_engine::model::{Path, Step};
 use serde_json::Value;
 
-/// What fails for a patch only because it is not the whole object.
-const OF_WHOLE_OBJECTS: [ObjectRule; 9] = [
-    ObjectRule::AnyOf,
-    ObjectRule::MinItems,
-    ObjectRule::MinProperties,
-    ObjectRule::NullField,
-    ObjectRule::OneOf,
-    ObjectRule::Required,
-    ObjectRule::Rule,
-    ObjectRule::RuleError,
-    ObjectRule::StatusNotChecked,
-];
-
+/// The values of one object that are yet to be filled in, by their places.
 #[derive(Default)]
-pub(super) struct Excuses {
-    is_patch: bool,
-    ignores_variables: bool,
-    /// The places of the values that are yet to be filled in.
-    stand_ins: BTreeMap<Path, StandIn>,
-}
+pub(super) struct StandIns(BTreeMap<Path, StandIn>);
 
 enum StandIn {
     Encrypted,
@@ -39,19 +21,10 @@ pub(super) fn is_encrypted(text: &str) -> bool {
     text.starts_with("ENC[") && text.ends_with(']')
 }
 
-impl Excuses {
+impl StandIns {
     /// Takes SOPS's own block out of the object, whose source is `text`.
-    pub(super) fn take(
-        object: &mut Value,
-        text: &str,
-        is_patch: bool,
-        ignores_variables: bool,
-    ) -> Self {
-        let mut excuses = Self {
-            is_patch,
-            ignores_variables,
-            ..Self::default()
-        };
+    pub(super) fn take(object: &mut Value, text: &str) -> Self {
+        let mut stand_ins = Self::default();
         let has_sops = ["version", "mac"]
             .iter()
             .any(|key| !object["sops"][key].is_null());
@@ -60,9 +33,9 @@ impl Excuses {
         }
         // Few objects have either, and searching the text is quicker than walking the value.
         if has_sops || text.len() > 1 << 16 || text.contains("${") {
-            excuses.find(object, has_sops, &mut Path::root());
+            stand_ins.find(object, has_sops, &mut Path::root());
         }
-        excuses
+        stand_ins
     }
 
     fn find(&mut self, value: &Value, has_sops: bool, at: &mut Path) {
@@ -71,7 +44,7 @@ impl Excuses {
             _ if has_sops && is_encrypted(text) => Some(StandIn::Encrypted),
             found => found.map(|name| StandIn::Variable(name.to_owned())),
         };
-        self.stand_ins
+        self.0
             .extend(stand_in.map(|stand_in| (at.clone(), stand_in)));
         let members = value
             .as_object()
@@ -91,19 +64,17 @@ impl Excuses {
         }
     }
 
-    /// The values that are not to be judged.
-    pub(super) fn pending(&self) -> Pending {
-        let is_excused = |(_, stand_in): &(&Path, &StandIn)| {
-            self.ignores_variables || matches!(stand_in, StandIn::Encrypted)
+    /// The places of the encrypted values, and if asked those of the variables too.
+    pub(super) fn places(&self, with_variables: bool) -> impl Iterator<Item = Path> {
+        let is_wanted = move |(_, stand_in): &(&Path, &StandIn)| {
+            with_variables || matches!(stand_in, StandIn::Encrypted)
         };
-        let excused = self.stand_ins.iter().filter(is_excused);
-        excused.map(|(path, _)| path.clone()).collect()
+        let wanted = self.0.iter().filter(is_wanted);
+        wanted.map(|(path, _)| path.clone())
     }
 
-    /// Every stand-in, if some are variables that are not excused.
-    pub(super) fn with_variables(&self) -> Option<Pending> {
-        let has_variables = self.first_variable(&Path::root()).is_some();
-        (has_variables && !self.ignores_variables).then(|| self.stand_ins.keys().cloned().collect())
+    pub(super) fn has_variables(&self) -> bool {
+        self.first_variable(&Path::root()).is_some()
     }
 
     /// Names a variable in each error that is not among those that `remain` without the variables.
@@ -125,36 +96,16 @@ impl Excuses {
         }
     }
 
-    /// Drops what fails only because a patch is not a whole object.
-    pub(super) fn excuse_patch(&self, findings: &mut Vec<Finding>) {
-        if !self.is_patch {
-            return;
-        }
-        findings.retain(|finding| !is_about_whole_object(finding));
-        if !findings.iter().any(Finding::is_error) {
-            findings.retain(|finding| !finding.is(ObjectRule::RulesSkipped));
-        }
-    }
-
     /// At or below `place`.
     fn first_variable(&self, place: &Path) -> Option<&str> {
         // The paths below a path sort straight after it.
-        let after = self.stand_ins.range(place..);
+        let after = self.0.range(place..);
         let mut below = after.take_while(|(path, _)| path.starts_with(place));
         below.find_map(|(_, stand_in)| match stand_in {
             StandIn::Variable(name) => Some(name.as_str()),
             StandIn::Encrypted => None,
         })
     }
-}
-
-fn is_about_whole_object(finding: &Finding) -> bool {
-    let is_directive =
-        matches!(finding.path.steps().last(), Some(Step::Field(name)) if name.starts_with('$'));
-    // A patch with a target may have any name, or none.
-    let is_name =
-        finding.path == Path::of(["metadata", "name"]) || finding.path == Path::of(["metadata"]);
-    is_directive || is_name || OF_WHOLE_OBJECTS.iter().any(|&rule| finding.is(rule))
 }
 
 /// The first `${..}` in the text.

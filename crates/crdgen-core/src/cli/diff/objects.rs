@@ -1,0 +1,62 @@
+//! Reads the objects of `--objects`, as `validate` reads a tree.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use crdgen_engine::{Change, Crds, manifest};
+
+use crate::cli::{eprint, input, progress};
+use crate::config::Config;
+use crate::release::{StoredObjects, UpgradedObject};
+use crate::report;
+use crate::tree::{Content, Exclusions, Tree};
+
+/// The objects with their verdicts, or why some files cannot be read. A failed export must not
+/// pass for a cluster without objects, so input that holds no object is an error.
+pub(super) fn judge(
+    paths: &[PathBuf],
+    [old, new]: [&Crds; 2],
+    changes: &[Change],
+    config: &Config,
+) -> anyhow::Result<Result<StoredObjects, Vec<manifest::Error>>> {
+    let exclusions = Exclusions::new([(config.folder(), &config.exclude[..])]);
+    let tree = Tree::load_exports(paths, exclusions);
+    let is_empty = tree.count() == 0;
+    let visited = progress::show("Checking", Some(tree.count()), |step| {
+        tree.visit(old, step, &|object| {
+            UpgradedObject::judge(&object, [old, new], changes, config.ignore_variables)
+        })
+    });
+    eprint(&report::text(&visited.ignored));
+    if !visited.errors.is_empty() {
+        return Ok(Err(visited.errors));
+    }
+    if is_empty {
+        return Err(input::nothing_to_check("YAML or JSON file", paths));
+    }
+    let is_named = |file: &str| paths.iter().any(|path| manifest::file_name(path) == file);
+    for (file, content) in &visited.files {
+        let is_expected = is_named(file) || !visited.has_manifest();
+        if *content == Content::ServerError || *content == Content::Other && is_expected {
+            return Err(input::nothing_to_check("Kubernetes object", &[file]));
+        }
+    }
+    if visited.has_patches {
+        eprint(
+            "note: each Kustomize patch was judged alone. For the exact verdict, pipe `kustomize build DIR` into `--objects -`\n",
+        );
+    }
+    let (mut judged, mut refusals) = (Vec::new(), Vec::new());
+    for result in visited.judged {
+        match result {
+            Ok(object) => judged.push(object),
+            Err(finding) => refusals.push(*finding),
+        }
+    }
+    if !refusals.is_empty() {
+        eprint(&report::text(&refusals));
+        bail!("`--objects` takes objects as the old CRDs serve them");
+    }
+    let skipped = visited.skipped.values().sum();
+    Ok(Ok(StoredObjects { judged, skipped }))
+}
