@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crdgen_engine::crds::{Definition, Outline, drop_patches, is_meant_as_crd};
+use crdgen_engine::crds::{Definition, Outline, drop_patches, is_meant_as_crd, name_clashes};
 use crdgen_engine::manifest::{self, Document};
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
@@ -64,6 +64,8 @@ struct Report {
 
 struct CheckedCrd {
     outline: Outline,
+    /// Without its versions, which are most of its size.
+    definition: Definition,
     findings: Vec<Finding>,
     supported: Option<Supported>,
 }
@@ -128,11 +130,15 @@ impl Args {
             }
         }
         drop_patches(&mut crds, |crd| crd.outline.clone());
+        let mut definitions = Vec::new();
         for crd in crds {
+            definitions.push(crd.definition);
             report.kubernetes.extend(crd.supported);
             report.checked += 1;
             report.findings.extend(crd.findings);
         }
+        let clashes = name_clashes(&definitions).into_iter();
+        (report.findings).extend(clashes.filter(|finding| !settings.allows(finding)));
         Ok(report)
     }
 
@@ -167,7 +173,7 @@ impl Args {
         })
     }
 
-    /// The CRD is dropped as soon as it is checked, so a bundle is never in memory twice.
+    /// The schemas are dropped as soon as they are checked, so a bundle is never in memory twice.
     fn check_document(
         &self,
         document: Document,
@@ -180,10 +186,14 @@ impl Args {
             findings.extend(definition.conventions());
         }
         findings.retain(|finding| !settings.allows(finding));
+        let outline = definition.outline();
+        let supported = self.oldest.then(|| Supported::of(&definition));
+        definition.crd.versions = Vec::new();
         Ok(CheckedCrd {
-            outline: definition.outline(),
+            outline,
+            definition,
             findings,
-            supported: self.oldest.then(|| Supported::of(&definition)),
+            supported,
         })
     }
 }

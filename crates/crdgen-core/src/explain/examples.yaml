@@ -248,6 +248,10 @@ lint:
     spec:
     - {type: integer, format: int32, maximum: 4294967295}
     - {type: integer, format: int64, maximum: 4294967295}
+  built-in-short-name:
+    crd:
+    - {spec: {names: {shortNames: [svc]}}}
+    - {spec: {names: {shortNames: [wg]}}}
   cel-near-limit:
     spec:
     - {type: array, items: {type: integer}, maxItems: 1300, x-kubernetes-validations: [{rule: "self.all(a, self.exists_one(b, a == b))"}]}
@@ -273,6 +277,10 @@ lint:
     root:
     - {properties: {status: {type: object, properties: {conditions: {type: array, items: {type: object, required: [type], properties: {type: {type: string}}}}}}}}
     - {properties: {status: {type: object, properties: {conditions: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type], items: {type: object, required: [type], properties: {type: {type: string}}}}}}}}
+  deprecated-preferred-version:
+    crd:
+    - {spec: {versions: [{name: v1beta1, served: true, storage: true, deprecated: true}, {name: v2alpha1, served: true, storage: false}]}}
+    - {spec: {versions: [{name: v1beta1, served: true, storage: true, deprecated: true}, {name: v2beta1, served: true, storage: false}]}}
   dropped-key:
     crd:
     - {spec: {preserveUnknownFields: false}}
@@ -309,6 +317,10 @@ lint:
     rust:
     - '.match_condition("big", "object.spec.max_size > 9")'
     - '.match_condition("big", "object.spec.maxSize > 9")'
+  name-clash:
+    text:
+    - 'The CRDs of Pen and Pond, in one group, both have `shortNames: [pn]`.'
+    - 'Pond has `shortNames: [pd]`.'
   needs-newer-server:
     kubernetes: "1.29"
     version:
@@ -585,6 +597,10 @@ validate:
     object:
     - {metadata: {finalizers: [cleanup]}}
     - {metadata: {finalizers: [example.com/cleanup]}}
+  next-write:
+    text:
+    - 'An object has `policy: WhenIdle`, which the new version v1 does not list.'
+    - 'v1 lists the value too, or a webhook converts it.'
   no-old-object:
     text:
     - 'crdgen validate new.yaml --old other.yaml'
@@ -609,6 +625,10 @@ validate:
     object:
     - {spec: one}
     - {spec: 1}
+  server-side-apply:
+    text:
+    - 'The stored object has `size: "3"`, and `size` is now an integer.'
+    - 'A merge patch has set `size: 3` in the stored object.'
   status-not-checked:
     root: {properties: {status: {type: object, properties: {size: {type: integer}}}}}
     version: {subresources: {status: {}}}
@@ -653,10 +673,18 @@ diff:
     text:
     - 'caches.example.com and backups.example.com'
     - 'caches.example.com'
+  crd-too-large:
+    text:
+    - 'The CRD takes 200 KiB as JSON.'
+    - 'It embeds a pod template, and takes 550 KiB.'
   default-changed:
     spec:
     - {type: integer, default: 1}
     - {type: integer, default: 3}
+  default-trips-rule:
+    spec:
+    - {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: self == oldSelf}]}
+    - {type: object, properties: {size: {type: integer}, weights: {type: array, items: {type: number}, x-kubernetes-list-type: set, default: [1]}}, x-kubernetes-validations: [{rule: self == oldSelf}]}
   deprecation-changed:
     version:
     - {}
@@ -705,6 +733,10 @@ diff:
     crd:
     - {spec: {names: {singular: widget}}}
     - {spec: {names: {singular: gizmo}}}
+  name-clash:
+    crd:
+    - {spec: {names: {shortNames: []}}}
+    - {spec: {names: {shortNames: [widget]}}}
   nullable-changed:
     spec:
     - {type: integer, nullable: true}
@@ -766,6 +798,10 @@ diff:
     crd:
     - {spec: {versions: [{name: v1, served: true, storage: true}, {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}]}}
     - {spec: {versions: [{name: v1, served: true, storage: false}, {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+  stricter-version:
+    crd:
+    - {spec: {versions: [{name: v1, served: true, storage: true}]}}
+    - {spec: {versions: [{name: v1, served: true, storage: true}, {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}]}}
   type-changed:
     spec:
     - {type: integer}

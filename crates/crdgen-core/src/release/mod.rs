@@ -4,7 +4,7 @@ mod objects;
 
 use std::collections::{HashMap, HashSet};
 
-use crdgen_engine::diff::Fate;
+use crdgen_engine::diff::{ChangeKind, Fate};
 use crdgen_engine::model::{Location, Version};
 use crdgen_engine::{Change, Crds, Impact};
 
@@ -79,9 +79,13 @@ impl Release {
         for (index, entry) in config.accepted.iter().enumerate() {
             of_crd.entry(&entry.crd).or_default().push((index, entry));
         }
+        let objects = self.objects.as_ref().map_or(&[][..], |all| &all.judged);
         let mut used = HashSet::new();
         for GatedChange {
-            change, accepted, ..
+            change,
+            accepted,
+            hits,
+            ..
         } in &mut self.changes
         {
             let entries = of_crd.get(&change.resource).into_iter().flatten();
@@ -89,7 +93,10 @@ impl Release {
                 used.insert(*index);
                 accepted.get_or_insert_with(|| entry.reason.clone());
             }
-            if config.alpha_may_break && breaks_only_alpha(change, old) {
+            // The removal of an alpha version also hits the objects whose `managedFields` name it.
+            let hits_other_versions = change.rule == ChangeKind::VersionRemoved
+                && hits.iter().any(|&index| !is_alpha(&objects[index].version));
+            if config.alpha_may_break && breaks_only_alpha(change, old) && !hits_other_versions {
                 accepted.get_or_insert_with(|| ALPHA_REASON.to_owned());
             }
         }
@@ -119,6 +126,13 @@ impl Release {
         Ok(count)
     }
 
+    /// How many CRDs the server refuses, which fails [`FailOn::Hit`] whatever the objects are.
+    pub(crate) fn refused_crds(&self) -> usize {
+        let blocking = (self.changes.iter())
+            .filter(|gated| gated.needs_decision() && gated.change.blocks_upgrade);
+        HashSet::<_>::from_iter(blocking.map(|gated| &gated.change.resource)).len()
+    }
+
     pub(crate) fn fails(&self, level: FailOn) -> bool {
         let is_failure = |gated: &GatedChange| match level {
             FailOn::Any => gated.accepted.is_none(),
@@ -136,9 +150,12 @@ impl Release {
     }
 }
 
+fn is_alpha(version: &str) -> bool {
+    version.contains("alpha")
+}
+
 /// A CRD that cannot be installed is no use to anyone, whatever its versions.
 fn breaks_only_alpha(change: &Change, old: &[Crds]) -> bool {
-    let is_alpha = |name: &str| name.contains("alpha");
     let has_only_alpha = || {
         let crd = old
             .iter()

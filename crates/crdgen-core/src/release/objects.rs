@@ -17,10 +17,11 @@ pub(crate) struct UpgradedObject {
     /// The CRD's full name.
     pub crd: String,
     pub kind: String,
+    pub version: String,
     pub namespace: Option<String>,
     pub name: Option<String>,
     pub fate: Fate,
-    /// Whether an update that leaves the faulty values alone is accepted.
+    /// Whether a merge patch or a replace that leaves the faulty values alone is accepted.
     pub is_updatable: bool,
     /// They hold none of the object's values.
     pub findings: Vec<Finding>,
@@ -56,7 +57,7 @@ impl UpgradedObject {
                 return Some(Err(finding));
             }
         };
-        let hit_by = stored.hit_by(changes);
+        let hit_by = stored.blame(changes);
         prepare(&mut stored.findings);
         stored.findings.iter_mut().for_each(forget_values);
         let metadata = |key| value["metadata"][key].as_str().map(str::to_owned);
@@ -65,11 +66,16 @@ impl UpgradedObject {
             namespace: metadata("namespace"),
             name: metadata("name"),
             crd: stored.crd,
+            version: stored.version,
             fate: stored.fate,
             is_updatable: stored.is_updatable,
             findings: stored.findings,
             hit_by,
         }))
+    }
+
+    pub(crate) fn fails_server_side_apply(&self) -> bool {
+        (self.findings.iter()).any(|finding| finding.is(ObjectRule::ServerSideApply))
     }
 
     /// `Cache team-a/sessions`

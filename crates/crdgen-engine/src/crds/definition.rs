@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::lint::name_clashes::{Claim, Clash, clashes};
 use crate::manifest::{self, Cause, Document, Manifests};
 use crate::model::{Crd, Finding, Path, Problem, ProblemKind, nearest};
 use crate::{Targets, lint, threads};
@@ -113,6 +114,16 @@ impl From<Manifests> for Loaded {
         drop_patches(&mut loaded.definitions, Definition::outline);
         loaded
     }
+}
+
+/// A warning for each name that an earlier one of these CRDs has too. It reads only their names.
+pub fn name_clashes(definitions: &[Definition]) -> Vec<Finding> {
+    let claims = (definitions.iter()).flat_map(|definition| Claim::all_of(&definition.crd));
+    let placed = |clash: Clash| {
+        let loser = (definitions.iter()).find(|one| std::ptr::eq(&one.crd, clash.claim.crd));
+        loser.map(|definition| definition.placed(vec![clash.finding()]))
+    };
+    (clashes(claims).into_iter().filter_map(placed).flatten()).collect()
 }
 
 /// Enough of a CRD to tell a patch of it.

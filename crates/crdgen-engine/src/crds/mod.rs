@@ -17,7 +17,9 @@ use crate::model::{FileName, Finding, Location};
 use crate::validate::Verdict;
 use crate::{Targets, threads};
 
-pub use definition::{Definition, Loaded, Outline, drop_patches, is_crd, is_meant_as_crd};
+pub use definition::{
+    Definition, Loaded, Outline, drop_patches, is_crd, is_meant_as_crd, name_clashes,
+};
 pub use error::ReadError;
 pub use identify::Identity;
 pub use request::{Operation, Request, resource_name};
@@ -70,7 +72,11 @@ impl Crds {
     /// What the server would refuse in these CRDs, and what it would accept to your regret.
     pub fn lint(&self) -> Vec<Finding> {
         let lint = |definition: &Definition| definition.lint(self.targets);
-        threads::on_deep_stack(|| threads::flat_map(&self.definitions, lint))
+        threads::on_deep_stack(|| {
+            let mut findings = threads::flat_map(&self.definitions, lint);
+            findings.extend(name_clashes(&self.definitions));
+            findings
+        })
     }
 
     /// The verdict on creating `object`. An unknown field refuses it, as in kubectl.

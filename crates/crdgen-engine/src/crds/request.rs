@@ -1,5 +1,7 @@
 //! A write of one object: which CRD serves it, and the whole verdict on it.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -96,6 +98,12 @@ impl Crds {
     ) -> Verdict {
         let (crd, object) = (&definition.crd, request.object);
         let validator = Validator::new(crd, version, target).with_pending(request.pending);
+        let mut unappliable = match request.operation {
+            Operation::Update(Some(old)) | Operation::UpdateStatus(Some(old)) => {
+                validator.server_side_apply(&object, &validator.read(old))
+            }
+            _ => Vec::new(),
+        };
         let (warnings, mut verdict) = match request.operation {
             Operation::Create => (
                 [advice::dropped_status(version, &object, None), None],
@@ -117,6 +125,9 @@ impl Crds {
                 Verdict::refusal(advice::no_status(crd, version)),
             ),
         };
+        // A value that every kind of update refuses needs no second finding.
+        let refused: HashSet<_> = verdict.errors().map(|error| &error.path).collect();
+        unappliable.retain(|finding| !refused.contains(&finding.path));
         let unknown = verdict.pruned.iter().map(|path| Finding {
             severity: request.unknown_fields,
             ..validator.unknown_field(path.clone())
@@ -130,6 +141,7 @@ impl Crds {
                         .iter()
                         .filter_map(|path| advice::null_field(version, path)),
                 )
+                .chain(unappliable)
                 .chain(advice::too_large(&verdict.stored))
                 .chain(advice::deprecation(crd, version))
                 .chain(warnings.into_iter().flatten()),

@@ -95,7 +95,9 @@ fn steps_to_keep(witness: &Witness) -> usize {
     STEPS_PER_WEIGHT_KEPT
         * match &witness.proof {
             Proof::Create(object) | Proof::Status(object) => weight(object),
-            Proof::Update { from, to } => weight(from) + weight(to),
+            Proof::Update { from, to } | Proof::StatusUpdate { from, to } => {
+                weight(from) + weight(to)
+            }
         }
 }
 

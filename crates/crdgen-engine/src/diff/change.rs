@@ -90,6 +90,11 @@ pub enum Proof {
         from: Value,
         to: Value,
     },
+    /// Two writes to `/status`, one after the other.
+    StatusUpdate {
+        from: Value,
+        to: Value,
+    },
 }
 
 impl Change {
@@ -127,7 +132,7 @@ impl Change {
     pub fn witness(&self) -> Option<&Value> {
         match &self.witness.as_ref()?.proof {
             Proof::Create(object) => Some(object),
-            Proof::Status(_) | Proof::Update { .. } => None,
+            _ => None,
         }
     }
 
@@ -310,6 +315,9 @@ fn evidence<S: serde::Serializer>(
         Some(Proof::Status(object)) => map.serialize_entry("statusWitness", object)?,
         Some(Proof::Update { from, to }) => {
             map.serialize_entry("updateWitness", &json!({"from": from, "to": to}))?
+        }
+        Some(Proof::StatusUpdate { from, to }) => {
+            map.serialize_entry("statusUpdateWitness", &json!({"from": from, "to": to}))?
         }
         _ => {}
     }

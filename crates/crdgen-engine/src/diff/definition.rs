@@ -1,14 +1,9 @@
 //! Changes outside the versions: names, scope, conversion, labels and annotations.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::ChangeKind;
 use super::change::{missing, some_of};
-use super::{Change, Impact, Probe, UnprovenChange};
+use super::{Change, Impact, Probe, UnprovenChange, metadata};
 use crate::model::{Crd, Path, Strategy, Webhook};
-
-/// kubectl's copy of the manifest, which a CRD from a cluster has.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(super) fn compare<'s>(old: &Crd, new: &Crd) -> Vec<UnprovenChange<'s>> {
     let mut found: Vec<UnprovenChange> = Vec::new();
@@ -24,11 +19,8 @@ pub(super) fn compare<'s>(old: &Crd, new: &Crd) -> Vec<UnprovenChange<'s>> {
     }
     names(old, new, &mut found);
     found.extend(conversion(old, new).map(UnprovenChange::from));
-    let (before, after) = (&old.metadata, &new.metadata);
-    found.extend(entries("labels", &before.labels, &after.labels).map(UnprovenChange::from));
-    found.extend(
-        entries("annotations", &before.annotations, &after.annotations).map(UnprovenChange::from),
-    );
+    let metadata = metadata::compare(&old.metadata, &new.metadata);
+    found.extend(metadata.into_iter().map(UnprovenChange::from));
     let rest = [
         ("group", old.group.clone(), new.group.clone()),
         (
@@ -172,26 +164,4 @@ fn webhook(crd: &Crd) -> Option<Webhook> {
         }
     }
     Some(webhook)
-}
-
-fn entries(
-    field: &str,
-    old: &BTreeMap<String, String>,
-    new: &BTreeMap<String, String>,
-) -> Option<Change> {
-    let differs = |key: &&String| *key != LAST_APPLIED && old.get(*key) != new.get(*key);
-    let keys: BTreeSet<_> = old.keys().chain(new.keys()).filter(differs).collect();
-    let among = |all: &BTreeMap<String, String>| -> BTreeMap<_, _> {
-        keys.iter()
-            .filter_map(|&key| Some((key, all.get(key)?.clone())))
-            .collect()
-    };
-    let message = format!("the CRD's {field} changed: {}", some_of(&keys));
-    let change = Change::new(
-        ChangeKind::MetadataChanged,
-        Impact::Compatible,
-        Path::of(["metadata", field]),
-        message,
-    );
-    (!keys.is_empty()).then(|| change.between(among(old), among(new)))
 }

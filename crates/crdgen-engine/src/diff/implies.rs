@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::Target;
 use crate::go::Format;
-use crate::model::{Additional, Schema, Type, sorted};
+use crate::model::{Additional, Junctor, Schema, Type, sorted};
 use crate::sample::{Allowance, StringSearch, shortest};
-use crate::validate::{cut, meets};
+use crate::validate::{cut, meets, takes_only_text};
 
 /// A range of at most this many integers is tried one by one.
 const FEW: f64 = 256.0;
@@ -202,11 +202,16 @@ impl<'s> Known<'s> {
             .iter()
             .all(|&ty| has_type(ty))
             && test.enum_values.is_empty()
+            && (!takes_only_text(test, self.target) || self.is_only_text())
             && (!self.may_be(Type::Integer) || self.numbers(test))
             && (!self.may_be(Type::String) || self.strings(test))
             && (!self.may_be(Type::Array) || self.lists(test))
             && (!self.may_be(Type::Object) || self.objects(test))
             && self.junctors(test)
+    }
+
+    fn is_only_text(&self) -> bool {
+        self.any(|schema| schema.is(Type::String) || takes_only_text(schema, self.target))
     }
 
     fn numbers(&self, test: &Schema) -> bool {
@@ -412,24 +417,76 @@ impl<'s> Known<'s> {
             branches
                 .iter()
                 .filter(|branch| !self.excludes(branch))
-                .cloned()
+                .map(|branch| self.simplified(branch.clone()))
                 .collect::<Vec<_>>()
         };
-        let has_one_of = || {
+        let has_same = |junctor| {
             self.any(|schema| {
-                !schema.one_of.is_empty()
-                    && same_set(&possible(&schema.one_of), &possible(&test.one_of))
+                let (known, wanted) = (schema.branches(junctor), test.branches(junctor));
+                !known.is_empty() && same_set(&possible(known), &possible(wanted))
+            })
+        };
+        let has_not = |not: &Schema| {
+            self.any(|schema| {
+                (schema.not.as_deref()).is_some_and(|known| {
+                    known == not || self.simplified(known.clone()) == self.simplified(not.clone())
+                })
             })
         };
         test.all_of
             .iter()
             .all(|branch| self.schemas.contains(&branch) || self.implies(branch))
-            && (test.any_of.is_empty() || branch_by_branch() || in_every_case(&in_some))
-            && (test.one_of.is_empty() || has_one_of() || in_every_case(&in_one))
+            && (test.any_of.is_empty()
+                || branch_by_branch()
+                || in_every_case(&in_some)
+                || has_same(Junctor::AnyOf))
+            && (test.one_of.is_empty() || has_same(Junctor::OneOf) || in_every_case(&in_one))
             && test
                 .not
                 .as_deref()
-                .is_none_or(|not| self.any(|schema| schema.not == test.not) || self.excludes(not))
+                .is_none_or(|not| has_not(not) || self.excludes(not))
+    }
+
+    /// A branch that gives every known value the same verdict as `branch`, without the parts that
+    /// concern no such value. A branch that only learns of a new field is then seen to be unchanged.
+    fn simplified(&self, mut branch: Schema) -> Schema {
+        for cases in [&mut branch.any_of, &mut branch.one_of] {
+            let possible = Vec::from_iter(cases.iter().filter(|case| !self.excludes(case)));
+            // An empty list would allow every value, where these cases allow none.
+            if !possible.is_empty() {
+                *cases = (possible.into_iter().cloned())
+                    .map(|case| self.simplified(case))
+                    .collect();
+            }
+        }
+        branch.all_of = (branch.all_of.into_iter())
+            .map(|part| self.simplified(part))
+            .filter(|part| *part != Schema::default())
+            .collect();
+        branch.not = (branch.not.filter(|not| !self.excludes(not)))
+            .map(|not| Box::new(self.simplified(*not)));
+        branch.properties.retain(|name, _| !self.never_has(name));
+        let only_part = branch
+            .all_branches()
+            .next()
+            .filter(|_| branch.not.is_none());
+        let spells = |part: &Schema| {
+            let (parts, empty) = (vec![part.clone()], Schema::default);
+            branch
+                == Schema {
+                    any_of: parts.clone(),
+                    ..empty()
+                }
+                || branch
+                    == Schema {
+                        all_of: parts,
+                        ..empty()
+                    }
+        };
+        only_part
+            .filter(|part| spells(part))
+            .cloned()
+            .unwrap_or(branch)
     }
 
     /// Proves that no value meets `branch`.

@@ -11,7 +11,7 @@ use super::schema::Comparison;
 use super::{Change, Impact, Probe};
 use crate::model::{Schema, Type, number};
 use crate::target::Feature;
-use crate::validate::{bound_outside_format, whole_numbers};
+use crate::validate::{bound_outside_format, takes_only_text, whole_numbers};
 
 /// Copies one keyword from the second schema to the first.
 type Copy = fn(&mut Schema, &Schema);
@@ -79,6 +79,8 @@ impl<'s> Comparison<'s> {
         }
         if old.format != new.format {
             self.format(old, new);
+        } else if takes_only_text(new, self.target) && !takes_only_text(old, self.target) {
+            self.format_without_type(old, new);
         }
         if self.target.has(Feature::NumberFormats)
             && let (None, Some((keyword, format))) =
@@ -150,10 +152,7 @@ impl<'s> Comparison<'s> {
             maximum: Some(i32::MAX.into()),
             ..Schema::default()
         };
-        let test = Schema {
-            format: new.format.clone(),
-            ..Schema::default()
-        };
+        let test = format_and_type(new);
         // These give a string another type in CEL.
         let is_typed = |schema: &Schema| {
             matches!(
@@ -185,6 +184,16 @@ impl<'s> Comparison<'s> {
         }
     }
 
+    /// A string's format does nothing beside `type: integer`, but refuses numbers once that is gone.
+    fn format_without_type(&mut self, old: &Schema, new: &Schema) {
+        let test = format_and_type(new);
+        if !self.implies(old, &test) {
+            let message = "without a type, the format refuses every value that is not a string";
+            let change = self.change(ChangeKind::FormatChanged, Impact::Review, message);
+            self.demand(change.between(&old.format, &new.format), old, test);
+        }
+    }
+
     pub(super) fn junctors(&mut self, old: &Schema, new: &Schema) {
         let (before, after) = (branches(old), branches(new));
         let same = [
@@ -206,6 +215,16 @@ impl<'s> Comparison<'s> {
             );
             self.demand(change.between(&before, &after), old, after);
         }
+    }
+}
+
+/// What a format refuses depends on the type beside it.
+fn format_and_type(schema: &Schema) -> Schema {
+    Schema {
+        format: schema.format.clone(),
+        ty: schema.ty,
+        int_or_string: schema.int_or_string,
+        ..Schema::default()
     }
 }
 

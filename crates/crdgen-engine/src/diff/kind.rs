@@ -43,9 +43,15 @@ change_kinds! {
     CrdRemoved = "crd-removed",
         "",
         "breaking";
+    CrdTooLarge = "crd-too-large",
+        "",
+        "review: the CRD has grown past the limit of client-side apply, or of etcd";
     DefaultChanged = "default-changed",
         "The field was required, or the stored value is the same",
         "review";
+    DefaultTripsRule = "default-trips-rule",
+        "",
+        "review: a rule compares a default that the storage version lacks, or that is unequal to itself";
     DeprecationChanged = "deprecation-changed",
         "Always",
         "";
@@ -65,7 +71,7 @@ change_kinds! {
         "",
         "breaking";
     FormatChanged = "format-changed",
-        "Removed, wider, or not enforced",
+        "Removed, wider, or not enforced on this type",
         "breaking from `int64` to `int32`; else review";
     JunctorChanged = "junctor-changed",
         "The new `allOf`, `anyOf`, `oneOf` or `not` follows from the old schema, as when an enum gains a variant",
@@ -77,11 +83,14 @@ change_kinds! {
         "No change below an atomic parent",
         "breaking to `atomic`; else review";
     MetadataChanged = "metadata-changed",
-        "Always: the CRD's own labels and annotations",
-        "";
+        "Any label or annotation of the CRD, but for the loss of a [safeguard](#installing-the-new-crds)",
+        "review";
     NameChanged = "name-changed",
         "",
         "breaking";
+    NameClash = "name-clash",
+        "",
+        "review: a new name is already in use in the group";
     NullableChanged = "nullable-changed",
         "Added, on a field without a default",
         "review if a parent's rule or branch would see the null; else breaking";
@@ -95,7 +104,7 @@ change_kinds! {
         "Always",
         "";
     RuleAdded = "rule-added",
-        "It follows from the old schema, or from an old rule",
+        "It follows from the old schema or an old rule, and stays within the run-time cost limits",
         "review";
     RuleChanged = "rule-changed",
         "As `rule-added`. Spacing and quotes are no change",
@@ -127,6 +136,9 @@ change_kinds! {
     StorageLosesData = "storage-loses-data",
         "",
         "review";
+    StricterVersion = "stricter-version",
+        "",
+        "review: a newly served version may allow less than an old one, and no webhook converts them";
     TypeChanged = "type-changed",
         "Wider, unless a rule reads the field",
         "breaking if the types share no value; else review";
@@ -137,11 +149,11 @@ change_kinds! {
         "Now kept",
         "breaking";
     VersionAdded = "version-added",
-        "Always",
+        "Always; `stricter-version` tells the harm",
         "";
     VersionRemoved = "version-removed",
-        "Not served, and not in `status.storedVersions`",
-        "review if it was not served and the old side has no status; else breaking";
+        "",
+        "breaking if it was served or stored; else review, since `managedFields` may name it";
     VersionServedChanged = "version-served-changed",
         "Now served",
         "breaking";

@@ -78,6 +78,9 @@ impl<'s> Comparison<'s> {
         self.fields(old, new);
         self.required(old, new);
         match (others(old), others(new)) {
+            (None, Some(_)) if self.is_metadata() && new.values().is_some() => {
+                self.metadata_becomes_map(new);
+            }
             (Some(before), Some(after)) => self.implicit(
                 Step::Values,
                 (before, after),
@@ -159,6 +162,24 @@ impl<'s> Comparison<'s> {
         });
     }
 
+    /// Metadata keeps its labels, finalizers and so on without declaring them, and the schema of a
+    /// map's values applies to all of those.
+    fn metadata_becomes_map(&mut self, new: &Schema) {
+        let message = "the metadata is now a map, and each of its fields must fit the map's values";
+        let change = self
+            .change(ChangeKind::TypeChanged, Impact::Review, message)
+            .replaced_by(new);
+        let values = [
+            json!({"labels": {"app": "example"}}),
+            json!({"name": "example"}),
+            json!({"name": "example", "labels": {"app": "example"}}),
+        ];
+        self.add(change.probe(Probe::RefusedValue(
+            self.path.clone(),
+            values.map(Some).into(),
+        )));
+    }
+
     /// Rules spell a map's keys differently from fields, and see its nulls.
     fn fields_or_map(&mut self, new: &Schema) {
         if self.is_read(|read, steps| read.passes(steps) || read.encloses(steps)) {
@@ -176,7 +197,7 @@ impl<'s> Comparison<'s> {
         match name {
             "metadata" if is_resource => Some(&METADATA),
             "apiVersion" | "kind" if is_resource => Some(&TEXT),
-            _ if !self.is_metadata() => None,
+            _ if !self.is_metadata() || owner.values().is_some() => None,
             "name" | "generateName" | "namespace" => Some(&TEXT),
             "labels" | "annotations" => Some(&TEXT_MAP),
             "finalizers" => Some(&TEXT_LIST),
@@ -260,7 +281,9 @@ impl<'s> Comparison<'s> {
             );
             let change = change(Impact::Review, &message);
             self.add(change.probe(Probe::RefusedValue(path.clone(), vec![None])));
-        } else if let Some((place, watcher)) = self.watcher(&path, Gain::Default) {
+        } else if let Some((place, watcher)) =
+            self.watchers(&path, Gain::Default).into_iter().next()
+        {
             let change = change(
                 Impact::Review,
                 "the field is new, and a check around it sees its default",

@@ -5,16 +5,20 @@
 
 mod budget;
 mod change;
+mod compared_defaults;
 mod definition;
 mod difference;
 mod implies;
+mod install;
 mod keywords;
 mod kind;
 mod members;
+mod metadata;
 mod objects;
 mod presence;
 mod probe;
 mod read_index;
+mod rule_cost;
 mod rule_proof;
 mod rules;
 mod scale;
@@ -45,7 +49,7 @@ pub type Side<'c> = (&'c Crd, &'c [Problem]);
 type Pairs<'c> = BTreeMap<&'c str, (Option<Side<'c>>, Option<Side<'c>>)>;
 
 /// The changes, the worst first. Each side has one CRD of a name.
-pub fn compare(old: &[Side], new: &[Side], targets: Targets) -> Vec<Change> {
+pub fn compare<'c>(old: &[Side<'c>], new: &[Side<'c>], targets: Targets) -> Vec<Change> {
     let mut pairs = Pairs::new();
     for &side in old {
         pairs.entry(side.0.name()).or_default().0 = Some(side);
@@ -66,6 +70,8 @@ pub fn compare(old: &[Side], new: &[Side], targets: Targets) -> Vec<Change> {
         },
     );
     changes.extend(refusals);
+    let [old, new] = [old, new].map(|sides| Vec::from_iter(sides.iter().map(|side| side.0)));
+    changes.extend(install::compare(&old, &new));
     changes.sort_by(|a, b| (b.severity, &a.resource).cmp(&(a.severity, &b.resource)));
 
     changes

@@ -1,13 +1,14 @@
 //! What an upgrade of the CRDs does to the objects that are stored.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::change::brief;
 use super::difference::{differences, is_in_line};
 use super::{Change, ChangeKind, Impact};
 use crate::Target;
-use crate::model::{Crd, Finding, ObjectRule, Path, Step, Version, keywords};
-use crate::validate::{Pending, Validator, is_from_rule};
+use crate::model::{Crd, Finding, ObjectRule, Path, Step, Strategy, Version, keywords};
+use crate::validate::{Pending, Validator, is_from_rule, managed_versions};
 
 keywords! {
     /// What becomes of a stored object. The worst is the greatest.
@@ -15,6 +16,8 @@ keywords! {
         Unaffected = "unaffected",
         /// It gains a default, or a value is replaced.
         Changed = "changed",
+        /// It stays valid, but a later write to it may fail or lose data.
+        AtRisk = "at-risk",
         LosesData = "loses-data",
         Invalid = "invalid",
         /// Its kind or its version is no longer served.
@@ -34,11 +37,11 @@ pub struct StoredObject {
     pub fate: Fate,
     /// Only what the upgrade causes, and not what is wrong with the object already.
     pub findings: Vec<Finding>,
-    /// Whether an update that leaves the faulty values alone is accepted.
+    /// Whether a merge patch or a replace that leaves the faulty values alone is accepted.
     pub is_updatable: bool,
     /// The CRD's full name.
     pub crd: String,
-    version: String,
+    pub version: String,
     /// As the old CRD serves it.
     value: Value,
 }
@@ -52,7 +55,8 @@ impl Upgrade<'_> {
         pending: &Pending,
     ) -> StoredObject {
         let old = Validator::new(self.old, version, self.target).with_pending(pending);
-        let value = old.read(object);
+        // A manifest lacks the defaults that its object got when it was written.
+        let value = old.read(&old.with_defaults(object));
         let served = self.new.filter(|new| new.names.kind == self.old.names.kind);
         let served = served.and_then(|new| Some((new, new.version(&version.name)?)));
         let (mut findings, mut is_updatable) = (Vec::new(), false);
@@ -60,24 +64,26 @@ impl Upgrade<'_> {
             None => findings.push(self.unserved(version)),
             Some((crd, version)) => {
                 let new = Validator::new(crd, version, self.target).with_pending(pending);
-                let stored_in = self
-                    .old
-                    .storage_version()
-                    .and_then(|old| crd.version(&old.name));
-                let read = new.read_from(&value, stored_in.unwrap_or(version));
+                let read = self.read(crd, version, &value);
                 findings = new.faults(&read);
+                findings.extend(altered(
+                    &value,
+                    &new.write(read.clone(), Some(&read)).stored,
+                ));
+                findings.extend(new.server_side_apply(&value, &read));
+                findings.extend(self.in_added_versions(crd, old, &value, pending));
                 if !findings.is_empty() {
-                    let known = old.faults(&value);
+                    let known =
+                        [old.faults(&value), old.server_side_apply(&value, &value)].concat();
                     findings.retain(|new| !known.iter().any(|old| is_same_fault(old, new)));
                 }
-                is_updatable = new.update(&touched(&read), &read).is_accepted();
-                findings.extend(altered(&value, &new.update(&read, &read).stored));
+                is_updatable = new.write(touched(&read), Some(&read)).is_accepted();
             }
         }
         // The object that a patch amends may set the field that would gain a default.
         findings.retain(|one| !(one.is(ObjectRule::ValueChanged) && pending.is_merged(&one.path)));
         for finding in &mut findings {
-            finding.version = Some(version.name.clone());
+            finding.version.get_or_insert_with(|| version.name.clone());
         }
         StoredObject {
             fate: findings.iter().map(fate).max().unwrap_or(Fate::Unaffected),
@@ -87,6 +93,53 @@ impl Upgrade<'_> {
             version: version.name.clone(),
             value,
         }
+    }
+
+    /// The object as a version of the new CRD serves it, before anything has rewritten it.
+    fn read(self, new: &Crd, version: &Version, value: &Value) -> Value {
+        let stored_in = (self.old.storage_version()).and_then(|old| new.version(&old.name));
+        Validator::new(new, version, self.target).read_from(value, stored_in.unwrap_or(version))
+    }
+
+    /// What the versions that are newly served refuse or drop, if no webhook converts the object.
+    fn in_added_versions(
+        self,
+        new: &Crd,
+        old: Validator,
+        value: &Value,
+        pending: &Pending,
+    ) -> Vec<Finding> {
+        let was_served = |name| self.old.version(name).is_some_and(|old| old.served);
+        let mut findings = Vec::new();
+        for version in new.served_versions() {
+            let name = &version.name;
+            if was_served(name) || new.strategy() != Strategy::None {
+                continue;
+            }
+            let read = self.read(new, version, value);
+            let mut faults = Validator::new(new, version, self.target)
+                .with_pending(pending)
+                .faults(&read);
+            let known = old.faults(value);
+            faults.retain(|new| !known.iter().any(|old| is_same_fault(old, new)));
+            let refused = faults.into_iter().map(|fault| {
+                let message = format!("the object breaks `{}` when read as {name}", fault.rule);
+                (fault.path, message)
+            });
+            let dropped = (altered(value, &read).into_iter())
+                .filter(|finding| finding.is(ObjectRule::ValueDropped))
+                .map(|finding| {
+                    (
+                        finding.path,
+                        format!("an update through {name} drops the value"),
+                    )
+                });
+            findings.extend(refused.chain(dropped).map(|(path, message)| Finding {
+                version: Some(name.clone()),
+                ..Finding::new(ObjectRule::NextWrite, path, message)
+            }));
+        }
+        findings
     }
 
     fn unserved(self, version: &Version) -> Finding {
@@ -125,15 +178,10 @@ fn altered(before: &Value, after: &Value) -> Vec<Finding> {
     // The server rewrites the object's own metadata, whatever its schema.
     found.retain(|(path, ..)| !path.starts_with(&Path::of(["metadata"])));
     let finding = |(path, before, after): (Path, Option<&Value>, Option<&Value>)| {
-        let (rule, message) = match (before.map(brief), after.map(brief)) {
-            (Some(before), None) => (ObjectRule::ValueDropped, format!("{before} is dropped")),
-            (before, after) => {
-                let [before, after] = [before, after].map(|side| side.unwrap_or("nothing".into()));
-                (
-                    ObjectRule::ValueChanged,
-                    format!("{before} becomes {after}"),
-                )
-            }
+        let (rule, message) = match (before, after) {
+            (_, None) => (ObjectRule::ValueDropped, "the value is dropped"),
+            (None, _) => (ObjectRule::ValueChanged, "the field gets a default"),
+            _ => (ObjectRule::ValueChanged, "the value is replaced"),
         };
         Finding::new(rule, path, message)
     };
@@ -147,39 +195,100 @@ fn fate(finding: &Finding) -> Fate {
         Fate::Invalid
     } else if finding.is(ObjectRule::ValueDropped) {
         Fate::LosesData
+    } else if finding.is(ObjectRule::NextWrite) || finding.is(ObjectRule::ServerSideApply) {
+        Fate::AtRisk
     } else {
         Fate::Changed
     }
 }
 
 impl StoredObject {
-    /// The indexes of the changes that hit this object.
-    pub fn hit_by(&self, changes: &[Change]) -> Vec<usize> {
+    /// Gives the indexes of the changes that hit this object. A change that no finding shows gets
+    /// a finding here, so that an object that is hit is never called unaffected.
+    pub fn blame(&mut self, changes: &[Change]) -> Vec<usize> {
         let own: Vec<_> = (changes.iter().enumerate())
             .filter(|(_, change)| change.resource == self.crd && !change.is_description())
             .collect();
-        let select = |test: &dyn Fn(&Change) -> bool| {
-            let selected = own.iter().filter(|(_, change)| test(change));
-            selected.map(|(index, _)| *index).collect::<Vec<_>>()
-        };
-        let mut hits = select(&|change| self.is_exposed_to(change));
+        let mut hits = BTreeSet::new();
         for finding in &self.findings {
-            let is_suspect = |change: &Change| match fate(finding) {
-                Fate::Changed => self.is_in_version(change),
-                _ => self.is_in_version(change) && change.severity > Impact::Compatible,
-            };
-            // A check around a field can fail for a change inside it, or beside it.
-            let guesses: [&dyn Fn(&Change) -> bool; 3] = [
-                &|change| is_suspect(change) && explains(change, finding),
-                &|change| is_suspect(change) && is_in_line(&finding.path, &change.path),
-                &|change| change.severity > Impact::Compatible && fate(finding) > Fate::Changed,
-            ];
-            let mut causes = guesses.into_iter().map(select);
-            hits.extend(causes.find(|causes| !causes.is_empty()).unwrap_or_default());
+            hits.extend(self.causes(finding, &own));
         }
-        hits.sort_unstable();
-        hits.dedup();
-        hits
+        for (index, change) in own {
+            if let Some(risk) = self.risk_from(change)
+                && hits.insert(index)
+            {
+                self.fate = self.fate.max(Fate::AtRisk);
+                self.findings.push(Finding {
+                    version: Some(self.version.clone()),
+                    ..risk
+                });
+            }
+        }
+        hits.into_iter().collect()
+    }
+
+    /// The indexes of the changes that are most likely to cause the finding.
+    fn causes(&self, finding: &Finding, changes: &[(usize, &Change)]) -> Vec<usize> {
+        let first_match = |guesses: &[&dyn Fn(&Change) -> bool]| {
+            let mut causes = guesses.iter().map(|test| {
+                let selected = changes.iter().filter(|(_, change)| test(change));
+                Vec::from_iter(selected.map(|(index, _)| *index))
+            });
+            causes.find(|causes| !causes.is_empty()).unwrap_or_default()
+        };
+        let is_near = |change: &Change| is_in_line(&finding.path, &change.path);
+        if finding.is(ObjectRule::ServerSideApply) {
+            // Every other reason for a failed apply comes with a finding of its own.
+            return first_match(&[&|change| self.is_managed_in_removed(change)]);
+        }
+        if finding.is(ObjectRule::NextWrite) {
+            let is_suspect = |change: &Change| {
+                change.version == finding.version && change.severity > Impact::Compatible
+            };
+            return first_match(&[
+                &|change| is_suspect(change) && is_near(change),
+                &is_suspect,
+                &|change| change.severity > Impact::Compatible,
+            ]);
+        }
+        let is_suspect = |change: &Change| match fate(finding) {
+            Fate::Changed => self.is_in_version(change),
+            _ => self.is_in_version(change) && change.severity > Impact::Compatible,
+        };
+        // A check around a field can fail for a change inside it, or beside it.
+        first_match(&[
+            &|change| is_suspect(change) && explains(change, finding),
+            &|change| is_suspect(change) && is_near(change),
+            &|change| change.severity > Impact::Compatible && fate(finding) > Fate::Changed,
+        ])
+    }
+
+    fn is_managed_in_removed(&self, change: &Change) -> bool {
+        change.rule == ChangeKind::VersionRemoved
+            && managed_versions(&self.value).any(|(_, name)| change.version() == Some(name))
+    }
+
+    /// How a change that no check of the stored object shows may yet harm the object.
+    fn risk_from(&self, change: &Change) -> Option<Finding> {
+        let metadata = &self.value["metadata"];
+        // A server gives every object a uid, and kubectl leaves `managedFields` out unless asked.
+        let hides_managers = metadata["uid"].is_string() && metadata["managedFields"].is_null();
+        let (path, message) = if change.blocks_upgrade {
+            let message = "the server refuses the new CRD, so the object cannot be upgraded";
+            (Path::root(), message.to_owned())
+        } else if change.rule == ChangeKind::VersionRemoved && hides_managers {
+            let message = "the export does not show whether a manager uses the removed version: add `--show-managed-fields` to `kubectl get`";
+            (Path::of(["metadata", "managedFields"]), message.to_owned())
+        } else if self.is_exposed_to(change) {
+            let path = match change.version {
+                Some(_) => change.path.clone(),
+                None => Path::root(),
+            };
+            (path, format!("`{}` may harm the next write", change.rule))
+        } else {
+            return None;
+        };
+        Some(Finding::new(ObjectRule::NextWrite, path, message))
     }
 
     fn is_in_version(&self, change: &Change) -> bool {
@@ -189,7 +298,7 @@ impl StoredObject {
             .is_none_or(|version| *version == self.version)
     }
 
-    /// Whether a change that no check of a stored object shows may yet harm this one's next write.
+    /// Whether the change concerns how a part of this object is written, and not what it holds.
     fn is_exposed_to(&self, change: &Change) -> bool {
         use ChangeKind::{
             ConversionChanged, ListTypeChanged, MapTypeChanged, RuleAdded, RuleChanged,
@@ -205,11 +314,10 @@ impl StoredObject {
             ConversionChanged | Unclassified => return true,
             _ => false,
         };
-        change.blocks_upgrade
-            || is_unseen
-                && change.severity > Impact::Compatible
-                && self.is_in_version(change)
-                && has_value_at(&self.value, change.path.steps())
+        is_unseen
+            && change.severity > Impact::Compatible
+            && self.is_in_version(change)
+            && has_value_at(&self.value, change.path.steps())
     }
 }
 

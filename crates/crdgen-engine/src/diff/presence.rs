@@ -64,7 +64,12 @@ impl Comparison<'_> {
         let breaking = |message| {
             change(Impact::Breaking, message).probe(Probe::Holding(here.clone(), null.clone()))
         };
-        self.add(match (before, self.null(new)) {
+        let after = self.null(new);
+        let watchers = match (before, after) {
+            (Null::Dropped, Null::Kept) => self.watchers(&here, Gain::Null),
+            _ => Vec::new(),
+        };
+        self.add(match (before, after) {
             (Null::Kept | Null::Dropped | Null::Defaulted, Null::Refused) if new.nullable => {
                 breaking("a plain `enum` refuses null, even where it is nullable")
             }
@@ -74,10 +79,10 @@ impl Comparison<'_> {
             (Null::Defaulted, Null::Kept) => {
                 breaking("null is now kept, and no longer replaced by the default")
             }
-            (Null::Dropped, Null::Kept) if self.watcher(&here, Gain::Null).is_some() => {
+            (Null::Dropped, Null::Kept) if !watchers.is_empty() => {
                 let message =
                     "now nullable, and a null that was dropped now counts for a check around it";
-                change(Impact::Review, message).probe(Probe::RefusedValue(here, null))
+                change(Impact::Review, message).probe(Probe::NullSeenBy(watchers))
             }
             _ if old.nullable == new.nullable => return,
             _ if new.nullable => change(Impact::Compatible, "now nullable").into(),

@@ -20,6 +20,10 @@ pub(super) enum Probe<'s> {
     Present,
     /// A value at this path that this node refuses.
     RefusedBy(Path, &'s Schema),
+    /// A null at the change's path, for which one of these nodes refuses the value at its own path.
+    NullSeenBy(Vec<(Path, &'s Schema)>),
+    /// An object without the field at the change's path, which is created and then sent again.
+    LeftOutOfUpdate,
     /// A value, or an update, that this rule of this node refuses.
     Rule(&'s Schema, &'s Rule),
     /// A list whose items this node takes for duplicates.

@@ -65,10 +65,15 @@ impl<'s> Comparison<'s> {
             let rule = brief(&change.new);
             change.message = format!("`optionalOldSelf` changed on the rule {rule}");
         }
+        let subject = rule.optional_old_self.unwrap_or_default();
         let Some(proven) = prove(rule, before, old, new, self.root()) else {
-            let change = change.about(rule.optional_old_self.unwrap_or_default());
-            return self.add(change.probe(Probe::Rule(new, rule)));
+            return self.add(change.about(subject).probe(Probe::Rule(new, rule)));
         };
+        if self.costs.may_pass_limit(rule, before, &self.above) {
+            return self.add(change.about(subject).with_consequence(
+                "it is true of every old object, but may pass the run-time cost limit on a large one",
+            ));
+        }
         change.severity = Impact::Compatible;
         self.add(change.with_consequence(match proven {
             Proven::BySchema => "it only concerns what old objects cannot have",

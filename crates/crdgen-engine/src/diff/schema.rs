@@ -7,6 +7,7 @@ use serde_json::json;
 use super::implies::Prover;
 use super::presence::Slot;
 use super::read_index::ReadIndex;
+use super::rule_cost::RuleCosts;
 use super::rule_proof::Root;
 use super::topology::is_atomic;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
@@ -26,6 +27,7 @@ pub(super) struct Comparison<'s> {
     /// How many ancestors server-side apply replaces as a whole, on either side.
     pub atomic_parents: usize,
     pub reads: ReadIndex,
+    pub costs: RuleCosts<'s>,
     pub found: Vec<UnprovenChange<'s>>,
 }
 
@@ -43,6 +45,7 @@ pub(super) fn compare<'s>(
         untyped: 0,
         atomic_parents: 0,
         reads: ReadIndex::default(),
+        costs: RuleCosts::new((old, new), target),
         found: Vec::new(),
     };
     walk.node(old, new, Slot::ELEMENT);

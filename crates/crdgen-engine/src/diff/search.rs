@@ -70,6 +70,19 @@ pub(super) fn objects<'a>(
                 !check_value(node, value, target).is_accepted()
             })
         })),
+        Probe::NullSeenBy(watchers) => {
+            let searched = watchers.iter().filter_map(move |(place, node)| {
+                let depth = place.steps().len();
+                let is_refused = |value: &Value| {
+                    let with_null = old.with_null(path, depth, value.clone());
+                    !check_value(node, &with_null, target).is_accepted()
+                };
+                let object = old.satisfying(place, &Hints::of(node), &is_refused)?;
+                Some(old.with_null(path, 0, object))
+            });
+            Box::new(holding(path, vec![Some(Value::Null)]).chain(searched))
+        }
+        Probe::LeftOutOfUpdate => Box::new(holding(path, vec![None])),
         Probe::Rule(_, rule) if is_transition(rule) && rule.optional_old_self != Some(true) => {
             Box::new(std::iter::empty())
         }
@@ -136,6 +149,7 @@ pub(super) fn update_ends(probe: &Probe, path: &Path, old: &Sampler) -> Vec<Valu
                 .take(UPDATES)
                 .collect()
         }
+        Probe::LeftOutOfUpdate => old.holding(path, None).into_iter().collect(),
         _ => Vec::new(),
     }
 }

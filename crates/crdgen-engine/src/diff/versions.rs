@@ -1,10 +1,14 @@
 //! Changes to the list of versions, and to each version around its schema.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::ChangeKind;
 use super::change::{missing, some_of};
-use super::{Change, Impact, Probe, UnprovenChange, definition, scale, schema, storage};
+use super::{
+    Change, Impact, Probe, UnprovenChange, compared_defaults, definition, scale, schema, storage,
+};
 use crate::Target;
 use crate::model::{Crd, Path, Strategy, Version};
 
@@ -64,6 +68,12 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
             ],
         );
     }
+    for after in new.served_versions() {
+        if !old.version(&after.name).is_some_and(|before| before.served) {
+            add(after, stricter_than_old_versions((old, new), after, target));
+        }
+        add(after, compared_defaults::compare((old, new), after, target));
+    }
     if let (Some(before), Some(after)) = (old.storage_version(), new.storage_version())
         && before.name != after.name
     {
@@ -75,6 +85,47 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
             (&before.name, &after.name),
         );
         add(after, vec![change.into()]);
+    }
+    found
+}
+
+/// Without a webhook, a version that is newly served shows the old objects as they are, and holds
+/// each write to its own schema. No witness can show that, since the old CRD lacks the version.
+fn stricter_than_old_versions<'s>(
+    (old, new): (&Crd, &Crd),
+    added: &Version,
+    target: Target,
+) -> Vec<UnprovenChange<'s>> {
+    if new.strategy() != Strategy::None {
+        return Vec::new();
+    }
+    let (mut found, mut told) = (Vec::new(), HashSet::new());
+    for before in old.served_versions() {
+        let Some(roots) = before.schema.as_ref().zip(added.schema.as_ref()) else {
+            continue;
+        };
+        let has_status = before.subresources.status || added.subresources.status;
+        for UnprovenChange { change, .. } in schema::compare(roots, has_status, target) {
+            let subject = format!("{} {}", change.rule, change.subject);
+            let identity = json!([change.path, change.old, change.new, subject]);
+            if change.severity > Impact::Compatible && told.insert(identity) {
+                let message = format!(
+                    "it may allow less than {}, and nothing converts them: {}",
+                    before.name, change.message
+                );
+                let kind = ChangeKind::StricterVersion;
+                let stricter = Change {
+                    new_schema: change.new_schema,
+                    ..Change::new(kind, Impact::Review, change.path, message)
+                };
+                found.push(
+                    stricter
+                        .between(change.old, change.new)
+                        .about(subject)
+                        .into(),
+                );
+            }
+        }
     }
     found
 }
@@ -124,10 +175,12 @@ fn removed<'s>(old: &Crd, version: &Version) -> UnprovenChange<'s> {
             .with_consequence(&format!("if it was ever the stored version, {MIGRATE}"))
     } else {
         change(
-            Impact::Compatible,
+            Impact::Review,
             "a version that was neither served nor stored was removed",
         )
     };
+    let change = change
+        .with_consequence("server-side apply fails on every object whose `managedFields` name it");
     let change = Change {
         blocks_upgrade: version.storage || old.stored_versions.contains(&version.name),
         ..change

@@ -39,8 +39,8 @@ impl<'s> Comparison<'s> {
         })
     }
 
-    /// The innermost node whose checks notice a gain at `path`, and its path.
-    pub(super) fn watcher(&self, path: &Path, gain: Gain) -> Option<(Path, &'s Schema)> {
+    /// The nodes whose checks notice a gain at `path`, each with its path. The innermost is first.
+    pub(super) fn watchers(&self, path: &Path, gain: Gain) -> Vec<(Path, &'s Schema)> {
         let steps = path.steps();
         let notices = |&(depth, owner): &(usize, &&'s Schema)| {
             let below = &steps[depth..];
@@ -51,9 +51,10 @@ impl<'s> Comparison<'s> {
                     read_notices(reader, read, below, gain)
                 })
         };
-        let mut owners = self.above.iter().enumerate().take(steps.len());
-        let (depth, owner) = owners.rfind(notices)?;
-        Some((steps[..depth].iter().cloned().collect(), owner))
+        let owners = self.above.iter().enumerate().take(steps.len()).rev();
+        (owners.filter(notices))
+            .map(|(depth, &owner)| (steps[..depth].iter().cloned().collect(), owner))
+            .collect()
     }
 }
 

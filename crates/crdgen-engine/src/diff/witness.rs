@@ -8,7 +8,7 @@ use super::change::{Effect, Proof, Witness, brief};
 use super::difference::{differences, is_in_line};
 use super::{Change, ChangeKind, Probe, UnprovenChange, search};
 use crate::Target;
-use crate::model::{Crd, Finding, Path, Version};
+use crate::model::{Crd, Finding, Path, Schema, Version};
 use crate::sample::Sampler;
 use crate::validate::{Validator, Verdict, is_from_rule};
 
@@ -16,8 +16,8 @@ pub(super) struct Sides<'c> {
     old: &'c Crd,
     new: Option<&'c Crd>,
     target: Target,
-    /// Both without the status subresource, so that a create is judged as a write to `/status` is.
-    for_status: OnceLock<(Crd, Option<Crd>)>,
+    /// The old CRD without the status subresource, so that the sampler keeps and checks a status.
+    with_plain_status: OnceLock<Crd>,
 }
 
 /// What came of looking for a witness.
@@ -36,6 +36,8 @@ struct Trial<'c> {
     /// Where an effect counts. Anywhere else it is another change's.
     near: &'c Path,
     probe: &'c Probe<'c>,
+    /// Whether each object is created and then written to `/status`.
+    is_status: bool,
 }
 
 impl<'c> Sides<'c> {
@@ -44,7 +46,7 @@ impl<'c> Sides<'c> {
             old,
             new,
             target,
-            for_status: OnceLock::new(),
+            with_plain_status: OnceLock::new(),
         }
     }
 
@@ -69,31 +71,36 @@ impl<'c> Sides<'c> {
         probe: &Probe,
         steps: usize,
     ) -> Option<Search> {
+        let (path, target) = (&change.path, self.target);
         let status = Path::of(["status"]);
-        let is_status = version.subresources.status && change.path.starts_with(&status);
         // A create shows only that the status is missing.
-        if !is_status || change.path == status && change.rule == ChangeKind::RequiredAdded {
-            let sides = (self.old, self.new);
-            return Some(find(
-                sides,
-                version,
-                &change.path,
-                probe,
-                self.target,
-                steps,
-            ));
+        let is_status = version.subresources.status
+            && path.starts_with(&status)
+            && !(*path == status && change.rule == ChangeKind::RequiredAdded);
+        let new = self.new.filter(|new| new.names.kind == self.old.names.kind);
+        let new_version = new
+            .and_then(|new| new.version(&version.name))
+            .filter(|version| version.served);
+        if is_status && !new_version?.subresources.status {
+            // Every write to `/status` now fails, whatever this change does.
+            return None;
         }
-        let (old, new) = self
-            .for_status
-            .get_or_init(|| (without_status(self.old), self.new.map(without_status)));
-        let (sides, version) = ((old, new.as_ref()), old.version(&version.name)?);
-        let mut search = find(sides, version, &change.path, probe, self.target, steps);
-        if let Some(witness) = &mut search.witness
-            && let Proof::Create(object) = &mut witness.proof
-        {
-            witness.proof = Proof::Status(object.take());
-        }
-        Some(search)
+        let trial = Trial {
+            old: Validator::new(self.old, version, target),
+            new: (new.zip(new_version)).map(|(new, version)| Validator::new(new, version, target)),
+            near: path,
+            probe,
+            is_status,
+        };
+        let sampled = if is_status {
+            (self.with_plain_status).get_or_init(|| without_status(self.old))
+        } else {
+            self.old
+        };
+        let sampler =
+            Sampler::new(sampled, sampled.version(&version.name)?, target).allowing(steps);
+        let roots = [Some(version), new_version].map(|version| version?.schema.as_ref());
+        Some(trial.find(&sampler, roots))
     }
 }
 
@@ -105,47 +112,6 @@ fn without_status(crd: &Crd) -> Crd {
     crd
 }
 
-fn find(
-    (old, new): (&Crd, Option<&Crd>),
-    version: &Version,
-    path: &Path,
-    probe: &Probe,
-    target: Target,
-    steps: usize,
-) -> Search {
-    let new = new.filter(|new| new.names.kind == old.names.kind);
-    let new_version = new
-        .and_then(|new| new.version(&version.name))
-        .filter(|version| version.served);
-    let trial = Trial {
-        old: Validator::new(old, version, target),
-        new: (new.zip(new_version)).map(|(new, version)| Validator::new(new, version, target)),
-        near: path,
-        probe,
-    };
-    let sampler = Sampler::new(old, version, target).allowing(steps);
-    let (root, allowance) = (version.schema.as_ref(), sampler.allowance());
-    let new_root = new_version.and_then(|version| version.schema.as_ref());
-    let roots: Vec<_> = root.into_iter().chain(new_root).collect();
-    let affords = |object: &Value| allowance.affords_checks(&roots, object);
-    let node = root.and_then(|root| root.at(path));
-    let created = search::objects(probe, path, &sampler, node)
-        .take_while(affords)
-        .find_map(|object| trial.create(object));
-    let witness = created.or_else(|| {
-        let ends = search::update_ends(probe, path, &sampler);
-        ends.iter()
-            .flat_map(|from| ends.iter().map(move |to| (from, to)))
-            .take_while(|(from, to)| affords(from) && affords(to))
-            .find_map(|(from, to)| trial.update(from, to))
-    });
-    Search {
-        is_cut_short: witness.is_none() && allowance.has_run_out(),
-        steps: allowance.spent(),
-        witness,
-    }
-}
-
 fn is_clean(verdict: &Verdict) -> bool {
     verdict.is_accepted() && verdict.is_certain() && verdict.pruned.is_empty()
 }
@@ -155,14 +121,60 @@ fn refusal(error: &Finding) -> String {
 }
 
 impl Trial<'_> {
-    fn create(&self, object: Value) -> Option<Witness> {
-        let before = Some(self.old.create(&object)).filter(is_clean)?;
+    /// `roots` are the old schema and the new one.
+    fn find(&self, sampler: &Sampler, roots: [Option<&Schema>; 2]) -> Search {
+        let (path, allowance) = (self.near, sampler.allowance());
+        let node = roots[0].and_then(|root| root.at(path));
+        let roots = Vec::from_iter(roots.into_iter().flatten());
+        let affords = |object: &Value| allowance.affords_checks(&roots, object);
+        let created = search::objects(self.probe, path, sampler, node)
+            .take_while(affords)
+            .find_map(|object| self.first_write(object));
+        let witness = created.or_else(|| {
+            let ends = search::update_ends(self.probe, path, sampler);
+            ends.iter()
+                .flat_map(|from| ends.iter().map(move |to| (from, to)))
+                .take_while(|(from, to)| affords(from) && affords(to))
+                .find_map(|(from, to)| self.update(from, to))
+        });
+        Search {
+            is_cut_short: witness.is_none() && allowance.has_run_out(),
+            steps: allowance.spent(),
+            witness,
+        }
+    }
+
+    /// The verdict of one side on the first write of `object`. A status is written to the object as
+    /// the old CRD created it, and there is no verdict if that create fails.
+    fn write(&self, side: Validator, object: &Value) -> Option<Verdict> {
+        if !self.is_status {
+            return Some(side.create(object));
+        }
+        let created = Some(self.old.create(object)).filter(is_clean)?;
+        Some(side.update_status(object.clone(), &created.stored))
+    }
+
+    fn rewrite(&self, side: Validator, object: &Value, stored: &Value) -> Verdict {
+        if self.is_status {
+            side.update_status(object.clone(), stored)
+        } else {
+            side.update(object, stored)
+        }
+    }
+
+    fn first_write(&self, object: Value) -> Option<Witness> {
+        let before = self.write(self.old, &object).filter(is_clean)?;
         let (effect, detail) = match self.new {
-            Some(new) => self.effect(&before.stored, &new.create(&object))?,
+            Some(new) => self.effect(&before.stored, &self.write(new, &object)?)?,
             None => (Effect::Refused, "does not serve it".to_owned()),
         };
+        let proof = if self.is_status {
+            Proof::Status(object)
+        } else {
+            Proof::Create(object)
+        };
         Some(Witness {
-            proof: Proof::Create(object),
+            proof,
             effect,
             detail,
         })
@@ -170,26 +182,23 @@ impl Trial<'_> {
 
     fn update(&self, from: &Value, to: &Value) -> Option<Witness> {
         let new = self.new?;
-        let stored = Some(self.old.create(from)).filter(is_clean)?.stored;
-        // What a create refuses too is no fault of a transition rule.
-        if !is_clean(&self.old.update(to, &stored))
-            || new
-                .create(to)
-                .errors()
-                .any(|error| self.is_near(&error.path))
+        let stored = self.write(self.old, from).filter(is_clean)?.stored;
+        // What a first write refuses too is no fault of a transition rule.
+        if !is_clean(&self.rewrite(self.old, to, &stored))
+            || (self.write(new, to)?.errors()).any(|error| self.is_near(&error.path))
         {
             return None;
         }
-        let detail = refusal(
-            new.update(to, &stored)
-                .errors()
-                .find(|error| self.is_near(&error.path))?,
-        );
+        let after = self.rewrite(new, to, &stored);
+        let detail = refusal(after.errors().find(|error| self.is_near(&error.path))?);
+        let (from, to) = (from.clone(), to.clone());
+        let proof = if self.is_status {
+            Proof::StatusUpdate { from, to }
+        } else {
+            Proof::Update { from, to }
+        };
         Some(Witness {
-            proof: Proof::Update {
-                from: from.clone(),
-                to: to.clone(),
-            },
+            proof,
             effect: Effect::Refused,
             detail,
         })
@@ -200,14 +209,18 @@ impl Trial<'_> {
             |error: &&Finding| !matches!(self.probe, Probe::Rule(..)) || is_from_rule(error);
         let near = after
             .errors()
-            .filter(|error| self.is_near(&error.path))
+            .filter(|error| self.is_near(&error.path) || self.is_from_watcher(error))
             .filter(can_be_ours);
         if let Some(error) = near.min_by_key(|error| !self.is_about_probe(error)) {
             return Some((Effect::Refused, refusal(error)));
         }
         if matches!(
             self.probe,
-            Probe::RefusedValue(..) | Probe::RefusedBy(..) | Probe::Rule(..)
+            Probe::RefusedValue(..)
+                | Probe::RefusedBy(..)
+                | Probe::NullSeenBy(..)
+                | Probe::LeftOutOfUpdate
+                | Probe::Rule(..)
         ) || !after.is_certain()
         {
             return None;
@@ -249,6 +262,14 @@ impl Trial<'_> {
             ),
             None => (effect, detail),
         })
+    }
+
+    /// A check around a null may report its error at another field, as a rule with `fieldPath` does.
+    fn is_from_watcher(&self, error: &Finding) -> bool {
+        let Probe::NullSeenBy(watchers) = self.probe else {
+            return false;
+        };
+        is_from_rule(error) && (watchers.iter()).any(|(place, _)| is_in_line(&error.path, place))
     }
 
     /// Of several errors near the path, the one to quote.

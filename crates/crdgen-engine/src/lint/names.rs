@@ -2,7 +2,7 @@
 
 use crate::go::Url;
 use crate::go::names::{self, Checked};
-use crate::model::{Crd, Finding, LintRule, Path, lower_case};
+use crate::model::{BuiltInKind, Crd, Finding, LintRule, Path, lower_case};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
@@ -40,7 +40,23 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
             |(index, text): (_, &String)| name(what, text, at.field(field).index(index), label);
         findings.extend(list.iter().enumerate().filter_map(check));
     }
+    findings.extend(built_in_short_names(crd));
     findings.extend(approval(crd));
+}
+
+/// kubectl looks a short name up in the built-in groups first.
+fn built_in_short_names(crd: &Crd) -> impl Iterator<Item = Finding> {
+    let names = crd.names.short_names.iter().enumerate();
+    names.filter_map(|(index, name)| {
+        let has_name = |kind: &&BuiltInKind| kind.short_names.contains(&name.as_str());
+        let kind = BuiltInKind::all().iter().find(has_name)?.kind;
+        let at = Path::of(["spec", "names", "shortNames"]).index(index);
+        let message = format!(
+            "`{name}` is the short name of the built-in kind {kind}, so `kubectl get {name}` does not list this kind"
+        );
+        let finding = Finding::new(LintRule::BuiltInShortName, at, message);
+        Some(finding.with_help("choose another short name"))
+    })
 }
 
 /// Checks a name that must be given.

@@ -14,7 +14,7 @@ const ETCD_BYTES: usize = 1536 << 10;
 const REQUEST_BYTES: usize = 3 << 20;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-pub(super) fn check(crd: &Crd) -> Option<Finding> {
+pub(crate) fn check(crd: &Crd) -> Option<Finding> {
     let size = json_size(crd);
     let annotations = &crd.metadata.annotations;
     let old_copy = annotations.get(LAST_APPLIED).map_or(0, json_size);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::names::name;
 use super::sink::quoted;
 use crate::go::names::{dns_1035_label, is_printable};
+use crate::go::version_priority;
 use crate::model::{Crd, Finding, LintRule, Path, Version};
 
 const MAX_WARNING_BYTES: usize = 256;
@@ -37,12 +38,31 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
         Finding::new(LintRule::StorageVersion, list, message)
             .with_help("set `storage: true` on exactly one version")
     }));
+    findings.extend(deprecated_preferred(crd));
     if crd.preserve_unknown_fields {
         let at = Path::of(["spec", "preserveUnknownFields"]);
         let message = "`spec.preserveUnknownFields` cannot be true in a new CRD";
         let help = "remove it, and set `x-kubernetes-preserve-unknown-fields: true` in the schema";
         findings.push(Finding::new(LintRule::PreserveUnknownFields, at, message).with_help(help));
     }
+}
+
+/// Clients prefer a version for its name alone, so `v1beta1` comes before `v2alpha1`.
+fn deprecated_preferred(crd: &Crd) -> Option<Finding> {
+    let served = || (crd.versions.iter().enumerate()).filter(|(_, version)| version.served);
+    let rank = |(_, version): &(usize, &Version)| version_priority(&version.name);
+    let (index, preferred) = served()
+        .min_by_key(rank)
+        .filter(|(_, one)| one.deprecated)?;
+    let (_, current) = (served().filter(|(_, one)| !one.deprecated)).min_by_key(rank)?;
+    let (preferred, current) = (&preferred.name, &current.name);
+    let at = Path::of(["spec", "versions"])
+        .index(index)
+        .field("deprecated");
+    let message =
+        format!("version `{preferred}` is deprecated, but kubectl prefers it to `{current}`");
+    let help = format!("serve a version whose name ranks above `{preferred}`, or stop serving it");
+    Some(Finding::new(LintRule::DeprecatedPreferredVersion, at, message).with_help(help))
 }
 
 fn storage_fault(crd: &Crd) -> Option<String> {

@@ -185,6 +185,9 @@ rules! {
     BoundOutsideFormat = "bound-outside-format", Warning,
         "From 1.36, a bound that the type or format cannot hold refuses every value. An error in a registered kind",
         "Use a whole bound, or a wider format";
+    BuiltInShortName = "built-in-short-name", Warning,
+        "kubectl takes the short name for a built-in kind, such as `svc` for Service",
+        "Choose another";
     CelNearLimit = "cel-near-limit", Warning,
         "A cost is over half its limit, so a small edit will break it",
         "Add the bound that the help computes";
@@ -203,6 +206,9 @@ rules! {
     ConditionsListType = "conditions-list-type", Warning,
         "Controllers overwrite each other's conditions under server-side apply",
         "Make it a list-map by `type`";
+    DeprecatedPreferredVersion = "deprecated-preferred-version", Warning,
+        "kubectl uses a deprecated version by default, because its name ranks highest",
+        "Serve a version that ranks higher, or stop serving this one";
     DroppedKey = "dropped-key", Warning,
         "The server drops a key that is false, zero or empty, which GitOps tools see as drift",
         "Remove it";
@@ -230,6 +236,9 @@ rules! {
     MatchConditionField = "match-condition-field", Warning,
         "A webhook's match condition reads a field that its kinds lack, so it never holds, or fails",
         "Spell the field as it is on the wire";
+    NameClash = "name-clash", Warning,
+        "Two CRDs of a group share a name. The server stores both, and does not serve the later one",
+        "Rename one";
     NeedsNewerServer = "needs-newer-server", Warning,
         "The server accepts it, but drops it or gets it wrong; a newer one does not",
         "Do without it, or support only newer servers";

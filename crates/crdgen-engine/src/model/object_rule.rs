@@ -104,6 +104,9 @@ rules! {
     FinalizerName = "finalizer-name", Warning,
         "A finalizer without a domain may clash with another's",
         "Put your domain before it";
+    NextWrite = "next-write", Warning,
+        "With `diff --objects`: the object stays valid, but the upgrade may harm a later write to it",
+        "Review the change that hits it";
     NoOldObject = "no-old-object", Warning,
         "`--old` has no object of this name, so it was checked as new",
         "Add the old one, if there is one";
@@ -119,6 +122,9 @@ rules! {
     RulesSkipped = "rules-skipped", Warning,
         "The server runs no CEL after errors like the ones reported",
         "Fix those, and check again";
+    ServerSideApply = "server-side-apply", Warning,
+        "Server-side apply refuses the update for a repeated key, a wrong type, an unknown field, or a removed version in `managedFields`",
+        "Correct the manifest; correct the stored object with a patch";
     StatusNotChecked = "status-not-checked", Warning,
         "The server drops the status of a create or an update, so it was not checked",
         "`--subresource status --old FILE`";

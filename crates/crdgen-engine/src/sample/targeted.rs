@@ -62,6 +62,42 @@ impl<'s> Sampler<'s> {
         (self.builder).neighbours(schema, name, self.start(path.steps()), &hints)
     }
 
+    /// `value`, which stands `depth` steps down `path`, with a null at the end of the path wherever
+    /// that replaces nothing. The objects and items on the way are added if they are missing.
+    pub(crate) fn with_null(&self, path: &Path, depth: usize, mut value: Value) -> Value {
+        let steps = path.steps();
+        let is_last = depth + 1 == steps.len();
+        let missing = || {
+            if is_last {
+                Value::Null
+            } else {
+                self.start(&steps[..=depth])
+            }
+        };
+        let parts: Vec<&mut Value> = match (steps.get(depth), &mut value) {
+            (Some(Step::Field(name)), Value::Object(members)) => {
+                vec![members.entry(name).or_insert_with(missing)]
+            }
+            (Some(Step::Values), Value::Object(members)) => {
+                if is_last || members.is_empty() {
+                    members.entry("extra").or_insert_with(missing);
+                }
+                members.values_mut().collect()
+            }
+            (Some(Step::Items), Value::Array(items)) => {
+                if items.is_empty() {
+                    items.push(missing());
+                }
+                items.iter_mut().collect()
+            }
+            _ => Vec::new(),
+        };
+        for part in parts {
+            *part = self.with_null(path, depth + 1, part.take());
+        }
+        value
+    }
+
     /// The schema at `steps`, and the name of the innermost field on the way.
     fn node<'p>(&self, steps: &'p [Step]) -> (&'s Schema, &'p str) {
         let name = steps.iter().rev().find_map(|step| match step {

@@ -13,6 +13,7 @@ mod prune_and_default;
 mod resource;
 mod rules;
 mod scale;
+mod server_side_apply;
 mod stages;
 mod stored;
 mod types;
@@ -31,7 +32,9 @@ use stages::{Subject, check_all};
 pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
 pub use pending::{Merge, Pending};
+pub(crate) use server_side_apply::managed_versions;
 pub use stored::{Replaced, Stored, StoredObject};
+pub(crate) use types::takes_only_text;
 pub use verdict::{Verdict, is_from_rule};
 
 /// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
@@ -100,14 +103,16 @@ impl<'a> Validator<'a> {
         self.verdict(written, normalizer)
     }
 
-    /// All that is wrong with an object as it is read, status included, with nothing excused.
-    pub(crate) fn faults(&self, object: &Value) -> Vec<Finding> {
+    /// All that is wrong with an object as it is read, if a client sends it back with its status.
+    /// Nothing is excused.
+    pub(crate) fn faults(&self, read: &Value) -> Vec<Finding> {
+        let object = &self.with_defaults(read);
         let mut findings = Vec::new();
         if let Some(scale) = &self.version.subresources.scale {
             scale::check_spec(scale, object, &mut findings);
             scale::check_status(scale, object, &mut findings);
         }
-        let (schema, old) = (self.schema(), Some(object));
+        let (schema, old) = (self.schema(), Some(read));
         check_all(
             schema,
             object,
@@ -121,13 +126,19 @@ impl<'a> Validator<'a> {
         findings
     }
 
-    /// As [`Self::read`], for an object that was stored in another version.
-    pub(crate) fn read_from(&self, stored: &Value, version: &Version) -> Value {
-        let mut object = stored.clone();
-        if self.crd.strategy() == Strategy::None {
-            Normalizer::new(Steps::READ).resource(&mut object, schema_of(version));
-        }
-        self.read(&object)
+    /// The warnings about what server-side apply refuses, if `manifest` is applied to an object
+    /// that reads as `stored`.
+    pub(crate) fn server_side_apply(&self, manifest: &Value, stored: &Value) -> Vec<Finding> {
+        let mut findings = server_side_apply::check(self.crd, self.schema(), manifest, stored);
+        findings.retain(|finding| !self.pending.has(&finding.path));
+        findings
+    }
+
+    /// The object, pruned and defaulted by this version's schema.
+    pub(crate) fn with_defaults(&self, object: &Value) -> Value {
+        let mut object = object.clone();
+        Normalizer::new(Steps::READ).resource(&mut object, self.schema());
+        object
     }
 
     /// The finding for one of [`Verdict::pruned`], as an error.
@@ -139,7 +150,8 @@ impl<'a> Validator<'a> {
         schema_of(self.version)
     }
 
-    fn write(&self, mut object: Value, old: Option<&Value>) -> Verdict {
+    /// A create, or an update of `old`, which is an object as this version serves it.
+    pub(crate) fn write(&self, mut object: Value, old: Option<&Value>) -> Verdict {
         let schema = self.schema();
         let mut normalizer = Normalizer::new(Steps::WRITE);
         normalizer.resource(&mut object, schema);
@@ -172,12 +184,32 @@ impl<'a> Validator<'a> {
 
     /// A stored object as this version serves it.
     pub(crate) fn read(&self, stored: &Value) -> Value {
+        self.read_from(stored, self.crd.storage_version().unwrap_or(self.version))
+    }
+
+    /// As [`Self::read`], for an object that was stored in `storage`. It gets the defaults of that
+    /// version, and none of this one's.
+    pub(crate) fn read_from(&self, stored: &Value, storage: &Version) -> Value {
         let mut object = stored.clone();
         if let Some(api_version) = object.get_mut("apiVersion") {
             *api_version = self.crd.api_version(self.version).into();
         }
-        Normalizer::new(Steps::READ).resource(&mut object, self.schema());
+        self.pass_through(storage, &mut object);
         object
+    }
+
+    /// What a webhook makes of an object is unknown, so it is taken to lose nothing.
+    fn is_reshaped_by(&self, storage: &Version) -> bool {
+        storage.name != self.version.name && self.crd.strategy() == Strategy::None
+    }
+
+    fn pass_through(&self, storage: &Version, object: &mut Value) {
+        if self.is_reshaped_by(storage) {
+            Normalizer::new(Steps::READ).resource(object, schema_of(storage));
+            Normalizer::new(Steps::CONVERT).resource(object, self.schema());
+        } else {
+            Normalizer::new(Steps::READ).resource(object, self.schema());
+        }
     }
 
     fn verdict(&self, mut object: Value, normalizer: Normalizer) -> Verdict {
@@ -203,15 +235,9 @@ impl<'a> Validator<'a> {
 
     /// Makes an accepted object what a client gets back, after its trip through storage.
     fn read_back(&self, object: &mut Value, may_change_in_storage: bool) {
-        // What a webhook makes of an object is unknown, so it is taken to lose nothing.
-        let storage = (self.crd.storage_version())
-            .filter(|storage| storage.name != self.version.name)
-            .filter(|_| self.crd.strategy() == Strategy::None);
-        if let Some(storage) = storage {
-            Normalizer::new(Steps::READ).resource(object, schema_of(storage));
-            Normalizer::new(Steps::CONVERT).resource(object, self.schema());
-        } else if may_change_in_storage {
-            Normalizer::new(Steps::READ).resource(object, self.schema());
+        let storage = self.crd.storage_version().unwrap_or(self.version);
+        if may_change_in_storage || self.is_reshaped_by(storage) {
+            self.pass_through(storage, object);
         }
     }
 }

@@ -25,6 +25,14 @@ pub(super) fn format_of(schema: &Schema, subject: Subject, target: Target) -> Op
     })
 }
 
+/// Whether the node has a string's format and no type. It then refuses numbers, booleans and
+/// objects, although the format says nothing about them.
+pub(crate) fn takes_only_text(schema: &Schema, target: Target) -> bool {
+    schema.ty.is_none()
+        && !schema.int_or_string
+        && format_of(schema, Subject::Field, target).is_some()
+}
+
 pub(super) fn check_type(
     schema: &Schema,
     value: &Value,

@@ -151,6 +151,10 @@ impl<'r> Folded<'r> {
                 "an update from the first object to the second",
                 format!("{}---\n{}", to_yaml(from), to_yaml(to)),
             ),
+            Proof::StatusUpdate { from, to } => (
+                "these two writes to /status, one after the other",
+                format!("{}---\n{}", to_yaml(from), to_yaml(to)),
+            ),
         };
         let claim = format!(
             "The old CRD accepts {request}. The new one {}",

@@ -63,7 +63,7 @@ fn object_annotations(object: &UpgradedObject) -> impl Iterator<Item = Entry> {
     object.findings.iter().map(|finding| Entry {
         level: match object.fate {
             Fate::Unaffected | Fate::Changed => Level::Note,
-            Fate::LosesData | Fate::Invalid | Fate::Unserved => Level::Warning,
+            Fate::AtRisk | Fate::LosesData | Fate::Invalid | Fate::Unserved => Level::Warning,
         },
         subject: format!("{} {}", object.title(), finding.path),
         message: format!("{}: {}", object.fate, finding.message),

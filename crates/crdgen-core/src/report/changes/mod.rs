@@ -107,10 +107,16 @@ impl ChangeReport {
         parts.extend(
             (skipped > 0).then(|| format!("{skipped} skipped, of kinds that the old side lacks")),
         );
-        Some(match parts.is_empty() {
+        let mut summary = match parts.is_empty() {
             true => "Objects: none".to_owned(),
             false => format!("Objects: {}", parts.join(", ")),
-        })
+        };
+        let refused = self.release.refused_crds();
+        if refused > 0 {
+            let crds = count(refused, "CRD");
+            summary += &format!(". The upgrade cannot be installed: the server refuses {crds}");
+        }
+        Some(summary)
     }
 
     /// `Hits 2 objects: Cache a, Cache b`, if objects were given and that is worth saying.
@@ -156,6 +162,9 @@ impl ChangeReport {
 fn outlook(object: &UpgradedObject) -> Option<&'static str> {
     match (object.fate, object.is_updatable) {
         (Fate::Unserved, _) => None,
+        (_, true) if object.fails_server_side_apply() => {
+            Some("a merge patch can update it, but server-side apply refuses it as it stands")
+        }
         (Fate::Invalid, true) => Some("it can be updated while the faulty values stay as they are"),
         (_, true) => None,
         (_, false) => Some("every update is refused until it is mended"),

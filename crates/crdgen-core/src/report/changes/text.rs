@@ -71,7 +71,7 @@ impl ChangeReport {
 fn object_text(object: &UpgradedObject) -> String {
     let colour = match object.fate {
         Fate::Unaffected | Fate::Changed => AnsiColor::Yellow,
-        Fate::LosesData | Fate::Invalid | Fate::Unserved => AnsiColor::Red,
+        Fate::AtRisk | Fate::LosesData | Fate::Invalid | Fate::Unserved => AnsiColor::Red,
     };
     let findings = (object.findings.iter())
         .map(|finding| format!("{}: {} [{}]", finding.path, finding.message, finding.rule));
