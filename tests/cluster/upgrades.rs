@@ -99,10 +99,7 @@ fn upgrade(seed: u64) -> Vec<Outcome> {
                 .iter()
                 .zip(foretold)
                 .map(|(object, foretold)| Outcome {
-                    foretold: describe(
-                        foretold["verdict"].as_str().unwrap(),
-                        foretold["updatable"] == true,
-                    ),
+                    foretold: describe(visible_verdict(foretold), foretold["updatable"] == true),
                     observed: fate(object, &new, &strict),
                     object: object.clone(),
                 }),
@@ -124,6 +121,16 @@ fn upgrade(seed: u64) -> Vec<Outcome> {
         server::request("DELETE", &server::crd_path(crd), None).ok();
     }
     outcomes
+}
+
+/// A risk to a later write is not to be seen in the object, which only reads as before or not.
+fn visible_verdict(object: &Value) -> &str {
+    let mut findings = object["findings"].as_array().unwrap().iter();
+    match object["verdict"].as_str().unwrap() {
+        "at-risk" if findings.any(|finding| finding["rule"] == "value-changed") => "changed",
+        "at-risk" => "unaffected",
+        verdict => verdict,
+    }
 }
 
 /// Random edits seldom come to this.

@@ -11,6 +11,9 @@ use super::widgets;
 const NAMES: [&str; 4] = ["a", "b", "c", "d"];
 const TEXTS: [&str; 5] = ["", "a", "b", "ab", "xyz"];
 const RULES: &str = "x-kubernetes-validations";
+const EMBEDDED: &str = "x-kubernetes-embedded-resource";
+/// A rule that looks for each item of so long a list in the list passes the run-time cost limit.
+const LONG: usize = 1100;
 const KEEPS_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 
 pub(crate) struct Random(Rng);
@@ -46,6 +49,76 @@ impl Random {
         let old = self.crd();
         let new = (0..=self.below(2)).fold(old.clone(), |crd, _| self.edited(&crd));
         [old, new]
+    }
+
+    /// An upgrade whose edits all meet at one field, since some faults need several rare keywords
+    /// in one place. The versions may change too.
+    pub(crate) fn focused_upgrade(&mut self) -> [Value; 2] {
+        let mut old = widgets(self.object_schema(1));
+        for _ in 0..self.below(2) {
+            old = self.focused_edit(&old, 0);
+        }
+        let mut focus = 0;
+        if self.below(3) == 0 {
+            focus = 1;
+            old = with_copy_of_first_version(old);
+            old["spec"]["versions"][1]["served"] = json!(self.below(4) > 0);
+            old["status"] = json!({"storedVersions": ["v1"]});
+        }
+        for _ in 0..self.below(3) {
+            old = self.focused_edit(&old, focus);
+        }
+        let mut new = old.clone();
+        match (self.below(8), focus) {
+            (0, 0) => new = self.focused_edit(&with_copy_of_first_version(new), 1),
+            (0, _) => drop(new["spec"]["versions"].as_array_mut().unwrap().pop()),
+            _ => new = self.focused_edit(&new, focus),
+        }
+        [old, new]
+    }
+
+    /// Edits `.spec.a` in the `nth` version.
+    fn focused_edit(&mut self, crd: &Value, nth: usize) -> Value {
+        loop {
+            let mut edited = crd.clone();
+            let root = &mut edited["spec"]["versions"][nth]["schema"]["openAPIV3Schema"];
+            self.edit_rarely(&mut root["properties"]["spec"]["properties"]["a"]);
+            if edited != *crd && installs(&edited) {
+                return edited;
+            }
+        }
+    }
+
+    fn edit_rarely(&mut self, schema: &mut Value) {
+        let ruled = |rule| json!([{"rule": rule}]);
+        let set = json!({"type": "array", "maxItems": 4, "items": {"type": self.pick(&["number", "integer"])}, "x-kubernetes-list-type": "set", "default": [1]});
+        match (schema["type"].as_str(), self.below(8)) {
+            (_, 0) => self.edit(schema),
+            (Some("object"), 1..=4) if schema[EMBEDDED] == true => {
+                let metadata = json!({"type": "object", "additionalProperties": self.schema(0)});
+                schema["properties"]["metadata"] = metadata;
+            }
+            (Some("object"), _) if schema.get(RULES).is_none() => {
+                schema[RULES] = ruled("self == oldSelf");
+            }
+            (Some("object"), _) => {
+                let field = self.pick(&[set, json!({"type": "integer", "default": 1})]);
+                schema["properties"][self.pick(&NAMES)] = field;
+            }
+            (Some("array"), _) => toggle(schema, RULES, ruled("self.all(x, x in self || true)")),
+            (_, 1) => {
+                *schema = json!({"type": "array", "maxItems": LONG, "items": {"type": "integer"}})
+            }
+            (_, 2) => {
+                *schema = json!({"type": "object", EMBEDDED: true, "properties": {"metadata": {"type": "object"}}})
+            }
+            (_, 3) => *schema = self.object_schema(0),
+            (Some(_), 4 | 5) => {
+                toggle(schema, "type", Value::Null);
+                schema[KEEPS_UNKNOWN] = json!(true);
+            }
+            _ => toggle(schema, "format", json!(self.pick(&["password", "date"]))),
+        }
     }
 
     /// Follows the types of a served version, but may break any other keyword.
@@ -274,6 +347,7 @@ impl Random {
         let any = self.pick(&["string", "integer", "object"]);
         match schema["type"].as_str().unwrap_or(any) {
             "object" => self.members(schema),
+            "array" if schema["maxItems"] == LONG && self.below(8) == 0 => json!(vec![1; LONG]),
             "array" => (0..self.below(4))
                 .map(|_| self.value(&schema["items"]))
                 .collect(),
@@ -286,6 +360,15 @@ impl Random {
 
     fn members(&mut self, schema: &Value) -> Value {
         let mut members = Map::new();
+        if schema[EMBEDDED] == true {
+            let metadata = self.pick(&[json!({"name": "a"}), json!({"labels": {"a": "b"}})]);
+            let fields = [
+                ("apiVersion", json!("v1")),
+                ("kind", json!("Pod")),
+                ("metadata", metadata),
+            ];
+            members.extend(fields.map(|(name, value)| (name.to_owned(), value)));
+        }
         for name in NAMES.into_iter().chain(["spec", "status"]) {
             let (field, odds) = match (
                 schema["properties"].get(name),
@@ -311,6 +394,14 @@ impl Random {
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
     }
+}
+
+fn with_copy_of_first_version(mut crd: Value) -> Value {
+    let versions = crd["spec"]["versions"].as_array_mut().unwrap();
+    let mut copy = versions[0].clone();
+    (copy["name"], copy["storage"]) = (json!("v2"), json!(false));
+    versions.push(copy);
+    crd
 }
 
 /// Removes the member if it is there, and otherwise sets it.

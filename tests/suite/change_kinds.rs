@@ -75,6 +75,26 @@ fn example(kind: ChangeKind) -> (Value, Value, &'static str) {
         Kind::CrdAdded => (base, other, "compatible"),
         Kind::CrdRefused => adding(&size, json!({"default": "text"}), "breaking"),
         Kind::CrdRemoved => (base, other, "breaking"),
+        Kind::CrdTooLarge => adding(
+            &size,
+            json!({"description": "a".repeat(300 << 10)}),
+            "review",
+        ),
+        Kind::DefaultTripsRule => {
+            let immutable = with(&base, SPEC, rules(&["self == oldSelf"]));
+            let set = json!({"type": "array", "items": {"type": "number"}, "x-kubernetes-list-type": "set", "default": [1]});
+            let new = with(
+                &immutable,
+                &format!("{SPEC}/properties"),
+                json!({"set": set}),
+            );
+            (immutable, new, "breaking")
+        }
+        Kind::NameClash => adding("/spec/names", json!({"shortNames": ["widget"]}), "review"),
+        Kind::StricterVersion => {
+            let new = with(&two, &size.replace('0', "1"), json!({"maximum": 5}));
+            (base, new, "review")
+        }
         Kind::DefaultChanged => changing(json!({"default": 1}), json!({"default": 2}), "breaking"),
         Kind::DeprecationChanged => adding(VERSION, json!({"deprecated": true}), "compatible"),
         Kind::DescriptionChanged => adding(&size, json!({"description": "New."}), "compatible"),

@@ -205,7 +205,7 @@ fn a_change_that_looks_harmless_is_breaking_where_the_server_makes_it_so() {
     };
     assert_eq!(
         verdicts(&counted(false), &counted(true)),
-        ["review nullable-changed .spec{}"]
+        ["breaking nullable-changed .spec{}"]
     );
 }
 
@@ -269,7 +269,7 @@ fn a_break_that_no_create_shows_has_a_witness_of_its_own_kind() {
 }
 
 #[test]
-fn stored_versions_decide_whether_an_unserved_version_can_go() {
+fn removing_an_unserved_version_is_breaking_if_it_is_stored_and_else_for_review() {
     let new = fields(json!({"a": {"type": "string"}}));
     let old = |stored: Value| {
         let mut crd = new.clone();
@@ -283,7 +283,7 @@ fn stored_versions_decide_whether_an_unserved_version_can_go() {
     };
     let severities = [json!([]), json!(["v1"]), json!(["v0", "v1"])]
         .map(|stored| changes(&old(stored), &new)[0]["severity"].clone());
-    assert_eq!(severities, ["review", "compatible", "breaking"]);
+    assert_eq!(severities, ["review", "review", "breaking"]);
 }
 
 #[test]

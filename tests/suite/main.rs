@@ -65,6 +65,7 @@ mod rules;
 mod shapes;
 mod stored_objects;
 mod tables;
+mod unsafe_upgrades;
 mod validate;
 
 use crdgen::Registry;

@@ -57,6 +57,21 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
     let described = |bytes| widgets(json!({"type": "string", "description": "a".repeat(bytes)}));
     let scale = json!({"specReplicasPath": ".spec.size", "statusReplicasPath": ".status.size"});
     Some(match rule {
+        LintRule::BuiltInShortName => with("/spec/names", json!({"shortNames": ["svc"]})),
+        LintRule::DeprecatedPreferredVersion => {
+            let mut crd = with(VERSION, json!({"deprecated": true}));
+            let next = with(VERSION, json!({"name": "v2beta1", "storage": false}));
+            (crd["spec"]["versions"].as_array_mut()?).push(next.pointer(VERSION)?.clone());
+            crd
+        }
+        LintRule::NameClash => {
+            let mut other = with(
+                "/spec/names",
+                json!({"kind": "Gadget", "plural": "gadgets", "shortNames": ["widget"]}),
+            );
+            other["metadata"]["name"] = json!("gadgets.example.com");
+            json!({"apiVersion": "v1", "kind": "List", "items": [sized(), other]})
+        }
         LintRule::CelNearLimit => with_rule(
             json!({"type": "array", "maxItems": 1300, "items": {"type": "integer"}}),
             json!({"rule": "self.all(a, self.exists_one(b, a == b))"}),
@@ -280,8 +295,13 @@ fn every_object_rule_has_a_case_that_raises_it() {
     let in_recorded: HashSet<_> = recorded("objects").iter().flat_map(validate).collect();
     let mut other = widget(json!({}));
     other["metadata"]["name"] = json!("other");
-    // Only `diff --objects` raises these, and its own tests name them.
-    let of_upgrades = [ObjectRule::ValueChanged, ObjectRule::ValueDropped];
+    // These are about stored objects, and the tests of upgrades name them.
+    let of_upgrades = [
+        ObjectRule::NextWrite,
+        ObjectRule::ServerSideApply,
+        ObjectRule::ValueChanged,
+        ObjectRule::ValueDropped,
+    ];
     for &rule in ObjectRule::ALL
         .iter()
         .filter(|rule| !of_upgrades.contains(rule))
