@@ -92,6 +92,8 @@ fn forget_values(finding: &mut Finding) {
     let description = match finding.rule {
         // These messages name only the object's type.
         RuleId::Object(ObjectRule::UnknownKind | ObjectRule::UnknownVersion) => return,
+        // These messages are fixed sentences, with at most a version or a rule's id in them.
+        RuleId::Object(ObjectRule::NextWrite | ObjectRule::ServerSideApply) => return,
         RuleId::Object(rule) => rule.manual().problem,
         RuleId::Lint(rule) => rule.manual().problem,
     };
