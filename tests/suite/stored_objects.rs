@@ -29,7 +29,10 @@ fn each_stored_object_gets_a_verdict_and_each_change_its_objects() {
     );
     assert_eq!(
         column(&objects[1]["findings"], &["rule", "path", "line"]),
-        ["value-dropped .spec.legacy 26"]
+        [
+            "value-dropped .spec.legacy 26",
+            "server-side-apply .spec.legacy 26"
+        ]
     );
     let hits = report["changes"].as_array().unwrap().iter();
     let hits =
