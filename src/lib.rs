@@ -13,7 +13,5 @@
 
 pub use crdgen_core::*;
 
-pub mod conditions;
-
 #[cfg(feature = "apis")]
 pub mod apis;

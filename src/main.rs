@@ -1,9 +1,32 @@
-//! The `crdgen` binary: the commands, on the bundled APIs.
+//! The installed `crdgen`. It has the commands of every generator, with the bundled APIs as its
+//! registry, and commands of its own that an operator should not have to compile.
 
-fn main() -> std::process::ExitCode {
-    #[cfg(feature = "import")]
-    let run = crdgen_import::run;
-    #[cfg(not(feature = "import"))]
-    let run = crdgen::run;
-    run(crdgen::__private::mark_as_bundled(crdgen::apis::registry()))
+mod import;
+
+use std::process::ExitCode;
+
+use clap::{FromArgMatches, Subcommand};
+use crdgen_core::toolkit;
+
+// The commands that only this program has. A doc comment here would replace the program's help.
+#[derive(Subcommand)]
+enum OwnCommand {
+    Import(import::Args),
+}
+
+fn main() -> ExitCode {
+    let registry = toolkit::mark_as_bundled(crdgen::apis::registry());
+    let cli = OwnCommand::augment_subcommands(toolkit::command_line(&registry));
+    let matches = cli.clone().get_matches();
+    toolkit::exit_code(|| {
+        if !matches
+            .subcommand_name()
+            .is_some_and(OwnCommand::has_subcommand)
+        {
+            return toolkit::run_command(cli, &matches, &registry);
+        }
+        match OwnCommand::from_arg_matches(&matches)? {
+            OwnCommand::Import(args) => args.run(&registry),
+        }
+    })
 }

@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::nil_as_empty;
-use crate::conditions;
 use crate::marker;
 
 /// The fields of a `RainbondPackage` beside its metadata and status.
@@ -86,24 +85,6 @@ pub struct PackageCondition {
     /// How much of the step is done, in percent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<i64>,
-}
-
-impl conditions::Condition for PackageCondition {
-    type Type = PackageConditionType;
-    type Status = PackageConditionStatus;
-    type Time = Option<Time>;
-
-    fn type_(&self) -> &Self::Type {
-        &self.type_
-    }
-
-    fn status(&self) -> &Self::Status {
-        &self.status
-    }
-
-    fn last_transition_time_mut(&mut self) -> &mut Self::Time {
-        &mut self.last_transition_time
-    }
 }
 
 /// A step in the handling of a package.

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 pub(crate) struct Sandbox {
     folder: TempDir,
     program: PathBuf,
+    variables: Vec<(&'static str, String)>,
 }
 
 /// How a run ended.
@@ -42,7 +43,17 @@ impl Sandbox {
     /// For an operator's own generator.
     pub(crate) fn of(program: PathBuf) -> Self {
         let folder = TempDir::new().unwrap();
-        Self { folder, program }
+        Self {
+            folder,
+            program,
+            variables: Vec::new(),
+        }
+    }
+
+    /// Sets an environment variable for every later run.
+    pub(crate) fn env(mut self, name: &'static str, value: &str) -> Self {
+        self.variables.push((name, value.to_owned()));
+        self
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -90,6 +101,7 @@ impl Sandbox {
             .args(args)
             .current_dir(self.path())
             .env_remove("CLICOLOR_FORCE")
+            .envs(self.variables.clone())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -29,9 +29,95 @@ fn code(fields: Value, flags: &[&str]) -> String {
     sandbox.read(WIDGET)
 }
 
+fn without_rustfmt(sandbox: Sandbox) -> Sandbox {
+    let folder = sandbox.path().display().to_string();
+    sandbox.env("PATH", &folder)
+}
+
+/// A minimal installation of Rust has no rustfmt, and the tests must pass there too.
+fn has_rustfmt() -> bool {
+    let version = std::process::Command::new("rustfmt")
+        .arg("--version")
+        .output();
+    let is_installed = version.is_ok_and(|version| version.status.success());
+    if !is_installed {
+        eprintln!("skipped: rustfmt is not installed");
+    }
+    is_installed
+}
+
+fn assert_check_finds(sandbox: &Sandbox, difference: &str) {
+    let run = import(sandbox, &["--check"]);
+    if has_rustfmt() {
+        assert_has(&run.exits(1).stdout, &[difference]);
+    } else {
+        run.exits(2);
+    }
+}
+
+#[test]
+fn the_code_follows_the_projects_rustfmt_toml_and_edition() {
+    if !has_rustfmt() {
+        return;
+    }
+    let shared = json!({"type": "string", "enum": ["a"]});
+    let sandbox = with_spec(json!({"mode": shared}))
+        .file("Cargo.toml", "[package]\nedition = \"2021\"\n")
+        .file("rustfmt.toml", "hard_tabs = true\n");
+    import(&sandbox, &["--registry"]).exits(0);
+    assert_has(&sandbox.read(WIDGET), &["\n\tpub mode: "]);
+    let mut rustfmt = std::process::Command::new("rustfmt");
+    let rustfmt = rustfmt.args(["--check", "--edition=2021", "out/mod.rs"]);
+    assert!(
+        rustfmt
+            .current_dir(sandbox.path())
+            .status()
+            .unwrap()
+            .success()
+    );
+    import(&sandbox, &["--registry", "--check"]).exits(0);
+
+    let sandbox = sandbox.file("rustfmt.toml", "hard_tabs = 7\n");
+    assert_has(
+        &import(&sandbox, &[]).exits(2).stderr,
+        &["rustfmt cannot format", "hard_tabs"],
+    );
+    assert_has(&sandbox.read("out/mod.rs"), &["pub fn registry()"]);
+}
+
+#[test]
+fn without_rustfmt_the_code_is_indented_and_a_check_does_not_guess() {
+    let sandbox = without_rustfmt(with_spec(json!({"a": {"type": "string"}})));
+    assert_has(
+        &import(&sandbox, &[]).exits(0).stderr,
+        &["note: rustfmt is not installed"],
+    );
+    let code = sandbox.read(WIDGET);
+    assert_has(&code, &["\n    pub a: Option<String>,\n"]);
+    import(&sandbox, &["--check"]).exits(0);
+    let sandbox = sandbox.file(WIDGET, code.replace("    ", "\t"));
+    assert_has(
+        &import(&sandbox, &["--check"]).exits(2).stderr,
+        &["cannot tell whether the folder is out of date"],
+    );
+}
+
+#[test]
+fn the_installed_binary_lists_import_beside_the_other_commands() {
+    let sandbox = Sandbox::new();
+    assert_has(
+        &sandbox.run(&["--help"]).exits(0).stdout,
+        &["Turns annotated Rust types", "\n  import ", "\n  lint "],
+    );
+    assert_has(
+        &sandbox.run(&["completions", "fish"]).exits(0).stdout,
+        &["-a \"import\"", "-l exact", "-a \"lint\""],
+    );
+}
+
 #[test]
 fn awkward_names_and_text_give_this_code() {
-    let sandbox = Sandbox::new().with_inputs();
+    let sandbox = without_rustfmt(Sandbox::new().with_inputs());
     let run = sandbox.run(&[
         "import",
         "import/awkward.yaml",
@@ -96,10 +182,7 @@ fn a_type_keeps_its_name_when_a_new_field_would_take_it() {
     let mut new = old;
     new["tls"] = object(json!({"on": {"type": "boolean"}}));
     let sandbox = sandbox.file("crd.json", widgets(object(new)).to_string());
-    assert_has(
-        &import(&sandbox, &["--check"]).exits(1).stdout,
-        &["widget.rs is out of date"],
-    );
+    assert_check_finds(&sandbox, "widget.rs is out of date");
     import(&sandbox, &[]).exits(0);
     assert_has(
         &sandbox.read(WIDGET),
@@ -213,10 +296,7 @@ fn an_edited_or_foreign_file_is_never_overwritten() {
     import(&sandbox, &["--take-over"]).exits(0);
     let edited = sandbox.read(WIDGET) + "// mine\n";
     let sandbox = sandbox.file(WIDGET, &edited);
-    assert_has(
-        &import(&sandbox, &["--check"]).exits(1).stdout,
-        &["is not as `import` wrote it"],
-    );
+    assert_check_finds(&sandbox, "is not as `import` wrote it");
     import(&sandbox, &[]).exits(2);
     assert_eq!(sandbox.read(WIDGET), edited);
 }

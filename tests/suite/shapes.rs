@@ -240,7 +240,7 @@ fn a_default_that_would_differ_between_runs_is_left_to_serde() {
         fastrand::u32(..)
     }
     fn now() -> Time {
-        crdgen::conditions::Clock::now(&crdgen::conditions::SystemClock)
+        serde_json::from_value(json!(crdgen::conditions::SystemClock)).unwrap()
     }
     fn letters() -> HashSet<char> {
         ('a'..='e').collect()

@@ -35,12 +35,13 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | none | [`marker`], light enough for an operator's API crate |
+//! | none | [`marker`] and [`conditions`], light enough for an operator's API crate |
 //! | `cli` | `registry!`, `Registry` and `run` |
 //! | `kube5` | `Registry::register` and `Registry::crds`, which name kube 5's types |
 
 // A module imports only from those above it.
 
+pub mod conditions;
 pub mod marker;
 
 #[cfg(feature = "cli")]
@@ -59,7 +60,6 @@ mod lower;
 mod registry;
 
 #[cfg(feature = "cli")]
-#[allow(missing_docs, reason = "public only for crdgen-import")]
 mod naming;
 
 #[cfg(feature = "cli")]
@@ -104,17 +104,26 @@ pub use {
     },
 };
 
-/// For the macros, and for crdgen-import.
+/// What crdgen's own crates, `crdgen` and `crdgen-import`, build on: the command line, reading CRDs,
+/// the output folder, and names for the types in a CRD.
+///
+/// Those crates pin this one with `=`, so any release may change this module. An operator does not need it.
+#[cfg(feature = "cli")]
+pub mod toolkit {
+    pub use crate::cli::bundled::mark_as_bundled;
+    pub use crate::cli::input_crds::InputCrds;
+    pub use crate::cli::server::Args as ServerFlags;
+    pub use crate::cli::{Outcome, command_line, eprint_line, exit_code, print_line, run_command};
+    pub use crate::lower::QUANTITY;
+    pub use crate::naming::{
+        ChosenName, Kind, KindPath, Names, PER_FIELD_KEYWORDS, Shape, Shapes, by_version,
+        is_struct_or_enum, lower_first, pascal_case, snake_case, string_values,
+    };
+}
+
+/// What the macros expand to.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cli::bundled::mark_as_bundled;
-    pub use crate::cli::import::{Form, ImportRequest, Imported, Importer};
-    pub use crate::cli::run_with_importer;
-    pub use crate::lower::QUANTITY;
-    pub use crate::naming::{
-        ChosenName, Kind, Names, OF_THE_USE, Place, Shape, Shapes, by_version, has_name,
-        lower_first, pascal_case, snake_case, string_values,
-    };
     pub use crate::registry::{WithSchema, WithoutSchema};
 }

@@ -1,8 +1,10 @@
-//! `crdgen import`: any CRD to annotated Rust types that generate it again.
+//! Turns Kubernetes CRDs into annotated Rust types that generate those CRDs again.
 //!
-//! Only the installed binary links this crate. The command is its interface: see `docs/import.md`.
+//! This is the library behind `crdgen import`. It reads no file and prints nothing.
 
 // A module imports only from those above it.
+
+mod request;
 
 mod syntax;
 
@@ -14,21 +16,32 @@ mod modules;
 
 mod write;
 
-use std::process::ExitCode;
+use std::collections::BTreeMap;
 
-use crdgen_core::__private::{ImportRequest, Imported, run_with_importer};
-use crdgen_core::Registry;
+use modules::{Tree, chosen_names};
 
-/// [`crdgen_core::run`], with the `import` command.
-pub fn run(registry: Registry) -> ExitCode {
-    run_with_importer(registry, Some(import))
+pub use modules::chosen_names::NameError;
+pub use request::{Form, Request};
+
+/// The result of an import.
+pub struct Imported {
+    /// Rust source, by its path below the module's folder. It is indented, and ready for rustfmt.
+    pub files: BTreeMap<String, String>,
+    /// The name of each type. Given as [`Request::earlier_names`], it keeps the names in a later import.
+    pub names: String,
+    /// What the CRDs say and the code does not express.
+    pub warnings: Vec<String>,
 }
 
-fn import(request: &ImportRequest) -> anyhow::Result<Imported> {
-    let tree = modules::Tree::new(request)?;
+/// Writes a module of Rust types for the CRDs. It fails only if a chosen name cannot be used.
+pub fn import(request: &Request) -> Result<Imported, NameError> {
+    let mut names = request.chosen_names.to_vec();
+    names.extend(chosen_names::read(request.earlier_names));
+    let tree = Tree::new(request, &names);
+    chosen_names::check(&tree, request.chosen_names)?;
     Ok(Imported {
         files: write::files(&tree, request),
-        names: tree.names(),
-        warnings: tree.warnings(request),
+        names: chosen_names::write(&tree),
+        warnings: modules::warnings(&tree, request),
     })
 }

@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{conditions, marker};
+use crate::marker;
 
 /// What the operator has observed of a cluster.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -71,24 +71,6 @@ pub struct ClusterCondition {
     /// What was observed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub type_: Option<String>,
-}
-
-impl conditions::Condition for ClusterCondition {
-    type Type = Option<String>;
-    type Status = Option<String>;
-    type Time = Option<Time>;
-
-    fn type_(&self) -> &Self::Type {
-        &self.type_
-    }
-
-    fn status(&self) -> &Self::Status {
-        &self.status
-    }
-
-    fn last_transition_time_mut(&mut self) -> &mut Self::Time {
-        &mut self.last_transition_time
-    }
 }
 
 /// The network that a cluster was given.

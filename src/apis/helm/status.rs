@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Release;
-use crate::conditions::{self, Clock, SystemClock};
+use crate::conditions::{self, SystemClock};
 use crate::marker;
 
 /// The state of an application's Helm release.
@@ -52,7 +52,7 @@ impl AppStatus {
     pub fn set_condition_with_clock(
         &mut self,
         condition: AppCondition,
-        clock: &impl Clock,
+        clock: &impl Serialize,
     ) -> &mut Self {
         conditions::set_with_clock(self.conditions.get_or_insert_default(), condition, clock);
         self
@@ -100,24 +100,6 @@ impl AppCondition {
             release: None,
             last_transition_time: None,
         }
-    }
-}
-
-impl conditions::Condition for AppCondition {
-    type Type = AppConditionType;
-    type Status = AppConditionStatus;
-    type Time = Option<Time>;
-
-    fn type_(&self) -> &Self::Type {
-        &self.type_
-    }
-
-    fn status(&self) -> &Self::Status {
-        &self.status
-    }
-
-    fn last_transition_time_mut(&mut self) -> &mut Self::Time {
-        &mut self.last_transition_time
     }
 }
 

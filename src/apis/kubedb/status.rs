@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::apis::nil_as_empty;
-use crate::{conditions, marker};
+use crate::marker;
 
 /// What the operator has observed of a database.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,22 +63,4 @@ pub struct DatabaseCondition {
     pub reason: String,
     /// Why the status last changed, for people.
     pub message: String,
-}
-
-impl conditions::Condition for DatabaseCondition {
-    type Type = str;
-    type Status = str;
-    type Time = Option<Time>;
-
-    fn type_(&self) -> &Self::Type {
-        &self.type_
-    }
-
-    fn status(&self) -> &Self::Status {
-        &self.status
-    }
-
-    fn last_transition_time_mut(&mut self) -> &mut Self::Time {
-        &mut self.last_transition_time
-    }
 }

@@ -146,7 +146,7 @@ fn the_bundled_kinds_keep_their_helpers() {
     use std::time::Duration;
 
     use apis::helm::{AppCondition, AppConditionStatus, AppConditionType, AppStatus};
-    use crdgen::conditions::{Condition, SystemClock};
+    use crdgen::conditions::SystemClock;
     use kube::core::{DynamicObject, ObjectList};
 
     let _: fn(&DynamicObject) -> AppStatus = AppStatus::status_for;
@@ -173,10 +173,6 @@ fn the_bundled_kinds_keep_their_helpers() {
         "KVMConfig"
     );
 
-    crate::assert_traits!(
-        AppCondition, apis::giantswarm::ClusterCondition, apis::kubedb::DatabaseCondition,
-        apis::rainbond::PackageCondition: Condition
-    );
     let _: fn(apis::compose::StackList) -> ObjectList<apis::compose::Stack> = |list| list;
     let _: fn(apis::giantswarm::KVMConfigList) -> ObjectList<apis::giantswarm::KVMConfig> =
         |list| list;

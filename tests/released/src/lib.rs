@@ -4,7 +4,6 @@
 #![cfg(test)]
 
 mod apis;
-mod conditions;
 mod markers;
 mod registry;
 

@@ -1,9 +1,8 @@
 //! `crdgen completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Outcome, print};
+use super::{Outcome, print};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -17,9 +16,9 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Outcome> {
+    pub(super) fn run(self, mut cli: clap::Command) -> anyhow::Result<Outcome> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "crdgen", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "crdgen", &mut script);
         print(&String::from_utf8_lossy(&script))?;
         Ok(Outcome::Clean)
     }

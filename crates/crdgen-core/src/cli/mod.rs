@@ -7,23 +7,22 @@ mod emit;
 mod explain;
 mod gate;
 mod generate;
-pub(crate) mod import;
 mod input;
+pub(crate) mod input_crds;
 mod lint;
 mod list;
 mod progress;
-mod server;
+pub(crate) mod server;
 mod validate;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crdgen_engine::threads::on_all_cores;
 
 use crate::report::Printed;
 use crate::{Registry, panics, report};
-use import::Importer;
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.
@@ -52,13 +51,14 @@ enum Command {
     Lint(lint::Args),
     Validate(validate::Args),
     Explain(explain::Args),
-    Import(import::Args),
+    #[command(display_order = 100)]
     Completions(completions::Args),
 }
 
 /// How a command that did its job ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+pub enum Outcome {
+    /// Nothing was found.
     Clean = 0,
     /// Findings or differences.
     Findings = 1,
@@ -69,20 +69,39 @@ enum Outcome {
 /// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
 /// differences, 2 when the command could not do its job.
 pub fn run(registry: Registry) -> ExitCode {
-    run_with_importer(registry, None)
+    let cli = command_line(&registry);
+    // Only the installed binary can import. The hidden command lets a generator say so.
+    let arguments = Arg::new("arguments")
+        .num_args(0..)
+        .allow_hyphen_values(true);
+    let import = clap::Command::new("import")
+        .hide(true)
+        .disable_help_flag(true)
+        .arg(arguments);
+    let matches = cli.clone().subcommand(import).get_matches();
+    exit_code(|| {
+        anyhow::ensure!(
+            matches.subcommand_name() != Some("import"),
+            "an operator's generator has no `import`: run the installed `crdgen`"
+        );
+        run_command(cli, &matches, &registry)
+    })
 }
 
-/// As [`run`]. Without an importer, the help does not show `import`.
-pub fn run_with_importer(registry: Registry, importer: Option<Importer>) -> ExitCode {
-    let mut cli = Cli::command().mut_subcommand("import", |import| import.hide(importer.is_none()));
+/// The commands that every generator has. A program may add subcommands of its own.
+pub fn command_line(registry: &Registry) -> clap::Command {
+    let mut cli = Cli::command();
     for check in ["diff", "explain", "lint", "validate"] {
-        let hide = |flag: clap::Arg| flag.hide(!registry.settings.is_bundled);
+        let hide = |flag: Arg| flag.hide(!registry.settings.is_bundled);
         cli = cli.mut_subcommand(check, |check| check.mut_arg("bundled", hide));
     }
-    let Cli { command } =
-        Cli::from_arg_matches(&cli.get_matches()).unwrap_or_else(|error| error.exit());
+    cli
+}
+
+/// Runs a command on crdgen's threads, prints its error if it fails, and gives the exit code.
+pub fn exit_code(command: impl FnOnce() -> anyhow::Result<Outcome> + Send) -> ExitCode {
     panics::silence_caught();
-    let outcome = on_all_cores(|| command.run(&registry, importer)).unwrap_or_else(|error| {
+    let outcome = on_all_cores(command).unwrap_or_else(|error| {
         // Only its help starts a line of its own.
         let message = report::one_line(&format!("{error:#}")).replace("\\n  help: ", "\n  help: ");
         eprint(&format!("error: {message}\n"));
@@ -91,20 +110,33 @@ pub fn run_with_importer(registry: Registry, importer: Option<Importer>) -> Exit
     ExitCode::from(outcome as u8)
 }
 
-impl Command {
-    fn run(self, registry: &Registry, importer: Option<Importer>) -> anyhow::Result<Outcome> {
-        match self {
-            Self::Completions(args) => args.run(),
-            Self::Diff(args) => args.run(registry),
-            Self::Explain(args) => args.run(registry),
-            Self::Generate(args) => args.run(registry),
-            Self::Import(args) => args.run(registry, importer),
-            Self::List(args) => args.run(registry),
-            Self::Emit(args) => args.run(registry),
-            Self::Lint(args) => args.run(registry),
-            Self::Validate(args) => args.run(registry),
-        }
+/// Runs the command of [`command_line`] that `matches` names. `cli` is the program's whole command
+/// line, from which `completions` makes its script.
+pub fn run_command(
+    cli: clap::Command,
+    matches: &ArgMatches,
+    registry: &Registry,
+) -> anyhow::Result<Outcome> {
+    match Cli::from_arg_matches(matches)?.command {
+        Command::Completions(args) => args.run(cli),
+        Command::Diff(args) => args.run(registry),
+        Command::Explain(args) => args.run(registry),
+        Command::Generate(args) => args.run(registry),
+        Command::List(args) => args.run(registry),
+        Command::Emit(args) => args.run(registry),
+        Command::Lint(args) => args.run(registry),
+        Command::Validate(args) => args.run(registry),
     }
+}
+
+/// Writes one line to stdout. Line breaks and control characters in `text` are made harmless.
+pub fn print_line(text: &str) -> io::Result<()> {
+    print(&format!("{}\n", report::one_line(text)))
+}
+
+/// As [`print_line`], to stderr.
+pub fn eprint_line(text: &str) {
+    eprint(&format!("{}\n", report::one_line(text)));
 }
 
 /// Writes a result to stdout. A reader that has closed the pipe has all it wants,

@@ -9,7 +9,11 @@ use crate::config::{Config, ConfigError};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub(super) struct Args {
+#[allow(
+    missing_docs,
+    reason = "clap would show a doc comment as the help of each command"
+)]
+pub struct Args {
     /// Check against this version, or each in a range such as `1.30..1.34` [default: the
     /// configuration's, the registry's, or 1.34]
     #[arg(long, value_name = "1.N")]

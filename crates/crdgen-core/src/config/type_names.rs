@@ -6,10 +6,10 @@ use serde::de::{self, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 use super::scalar::Text;
-use crate::naming::{ChosenName, Names, Place};
+use crate::naming::{ChosenName, KindPath, Names};
 
 #[derive(Deserialize)]
-struct Key(#[serde(deserialize_with = "place")] Place);
+struct Key(#[serde(deserialize_with = "kind_path")] KindPath);
 
 #[derive(Deserialize)]
 struct Name(#[serde(deserialize_with = "name")] String);
@@ -29,18 +29,18 @@ impl<'de> de::Visitor<'de> for InOrder {
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
         let mut names = Vec::new();
-        while let Some((Key(place), Name(name))) = map.next_entry()? {
-            names.push(ChosenName { place, name });
+        while let Some((Key(kind_path), Name(name))) = map.next_entry()? {
+            names.push(ChosenName { kind_path, name });
         }
         Ok(names)
     }
 }
 
-fn place<'de, D: Deserializer<'de>>(from: D) -> Result<Place, D::Error> {
+fn kind_path<'de, D: Deserializer<'de>>(from: D) -> Result<KindPath, D::Error> {
     from.deserialize_str(Text {
         expected: "a kind and a path",
         parse: |text| {
-            Place::parse(text).ok_or_else(|| {
+            KindPath::parse(text).ok_or_else(|| {
                 format!("`{text}` is not a kind and a path, as `Cache.spec.storage` is")
             })
         },
@@ -50,14 +50,18 @@ fn place<'de, D: Deserializer<'de>>(from: D) -> Result<Place, D::Error> {
 fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     from.deserialize_str(Text {
         expected: "the name of a type",
-        parse: |name| match () {
-            () if Names::is_reserved(name) => Err(format!(
-                "the imported code needs the name `{name}`: choose another"
-            )),
-            () if Names::is_legal(name) => Ok(name.to_owned()),
-            () => Err(format!(
-                "`{name}` cannot name a type: write a capital, and then letters and digits"
-            )),
+        parse: |name| {
+            if Names::is_reserved(name) {
+                Err(format!(
+                    "the imported code needs the name `{name}`: choose another"
+                ))
+            } else if Names::is_legal(name) {
+                Ok(name.to_owned())
+            } else {
+                Err(format!(
+                    "`{name}` cannot name a type: write a capital, and then letters and digits"
+                ))
+            }
         },
     })
 }

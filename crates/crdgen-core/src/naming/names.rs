@@ -1,13 +1,16 @@
-//! A short name for each type of one version of a group, from the fields that hold it.
+//! Chooses a short name for each type in one API version, from the names of the fields that have
+//! the type.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt;
 
 use crdgen_engine::model::{Edge, Path, Schema, Step};
 
-use super::{Kind, Shape, Shapes, has_name, pascal_case, snake_case};
+use super::kind::Kind;
+use super::shapes::{Shape, Shapes, is_struct_or_enum};
+use super::words::{pascal_case, snake_case};
 
-/// Names that the code around an imported type needs.
+/// Imported code already uses these names, so no imported type may have them.
 const RESERVED: [&str; 31] = [
     "BTreeMap",
     "Box",
@@ -41,9 +44,9 @@ const RESERVED: [&str; 31] = [
     "Value",
     "Vec",
 ];
-/// A name that would be longer with its owner's before it takes only the owner's field's.
-const LONGEST: usize = 30;
-/// Words that say too little without their owner's name.
+/// The parent type's name is used as a prefix only if the result has at most this many letters.
+const LONGEST_NAME: usize = 30;
+/// These words say too little to name a type by themselves, so they get a prefix.
 const VAGUE: [&str; 28] = [
     "Condition",
     "Config",
@@ -75,44 +78,51 @@ const VAGUE: [&str; 28] = [
     "Type",
 ];
 
-/// A field of a kind, in one version or in all: `Certificate.spec.privateKey`.
+/// The path of a field in a kind, such as `Certificate.spec.privateKey`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
-    /// Of the kind. `None` stands for any.
+pub struct KindPath {
+    /// The kind's API version. `None` matches every version.
     pub api_version: Option<String>,
+    /// The kind's name.
     pub kind: String,
+    /// The path from the root of the object.
     pub path: Path,
 }
 
-/// The name that the type at a place is to have.
+/// A name for a type, from the configuration or from an earlier import.
 #[derive(Clone, Debug)]
 pub struct ChosenName {
-    pub place: Place,
+    /// A field that has the type.
+    pub kind_path: KindPath,
+    /// The name that the type is to have.
     pub name: String,
 }
 
+/// The names of the types in one API version. No two types have the same name.
 pub struct Names {
-    by_shape: BTreeMap<Shape, (String, Place)>,
-    /// In lower case, since anchors and some file systems take no notice of case.
+    by_shape: BTreeMap<Shape, (String, KindPath)>,
+    /// The names in use. They are in lower case, because Markdown anchors and some file systems
+    /// ignore case.
     taken: HashSet<String>,
 }
 
-/// A type, and how the kinds use it.
-struct Found<'c> {
+/// A type that needs a name, and the fields that have this type.
+struct FoundType<'c> {
     shape: Shape,
     schema: &'c Schema,
-    /// The first of its shallowest uses.
-    place: Place,
-    /// The kind, and the name of each field on the way there.
+    /// The field of this type that is nearest to a root.
+    kind_path: KindPath,
+    /// The kind's name, followed by the name of each field on the way to `kind_path`.
     trail: Vec<String>,
-    /// The type that has that field, unless a root does.
+    /// The type that declares the field at `kind_path`. `None` if the root of a kind declares it.
     owner: Option<Shape>,
-    /// The name of each field that holds it. A root's `status` has its kind's name before it.
+    /// The names of all fields of this type, in Pascal case. The `status` of a `Cache` counts as
+    /// `CacheStatus`.
     fields: Vec<String>,
 }
 
-impl Place {
-    /// Reads a place as it is displayed.
+impl KindPath {
+    /// Parses `Cache.spec.storage` or `example.com/v1 Cache.spec.storage`.
     pub fn parse(text: &str) -> Option<Self> {
         let (api_version, rest) = match text.split_once(' ') {
             Some((first, rest)) if first.contains('/') && !first.contains('[') => {
@@ -129,20 +139,24 @@ impl Place {
         })
     }
 
-    /// The struct or enum here. The place of a list or a map stands for what it holds.
+    /// The struct or enum at this path in `kind`. For a list or a map, that is the type of its
+    /// elements.
     pub fn type_in<'c>(&self, kind: Kind<'c>) -> Option<&'c Schema> {
         let is_here = self.kind == kind.name()
             && self
                 .api_version
                 .as_ref()
                 .is_none_or(|own| *own == kind.api_version());
+        if !is_here {
+            return None;
+        }
         let inside = |schema: &&'c Schema| schema.items.as_deref().or(schema.values());
-        let first = kind.schema.at(&self.path).filter(|_| is_here);
-        std::iter::successors(first, inside).find(|schema| has_name(schema))
+        let first = kind.schema.at(&self.path);
+        std::iter::successors(first, inside).find(|schema| is_struct_or_enum(schema))
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for KindPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(api_version) = &self.api_version {
             write!(f, "{api_version} ")?;
@@ -152,7 +166,8 @@ impl fmt::Display for Place {
 }
 
 impl Names {
-    /// Of two chosen names for one type, or one for two, the earlier wins.
+    /// Names every type of the kinds. If two entries of `chosen` are about the same type, or give
+    /// the same name, the earlier entry wins.
     pub fn of(kinds: &[Kind], shapes: &Shapes, chosen: &[ChosenName]) -> Self {
         let of_kinds = kinds
             .iter()
@@ -161,17 +176,19 @@ impl Names {
             by_shape: BTreeMap::new(),
             taken: of_kinds.chain(RESERVED).map(str::to_lowercase).collect(),
         };
-        for ChosenName { place, name } in chosen {
+        for ChosenName { kind_path, name } in chosen {
             for &kind in kinds {
-                if let Some(shape) = place.type_in(kind).and_then(|schema| shapes.get(schema))
+                if let Some(shape) = kind_path
+                    .type_in(kind)
+                    .and_then(|schema| shapes.get(schema))
                     && !names.by_shape.contains_key(&shape)
                     && names.taken.insert(name.to_lowercase())
                 {
-                    let place = Place {
+                    let kind_path = KindPath {
                         api_version: Some(kind.api_version()),
-                        ..place.clone()
+                        ..kind_path.clone()
                     };
-                    names.by_shape.insert(shape, (name.clone(), place));
+                    names.by_shape.insert(shape, (name.clone(), kind_path));
                 }
             }
         }
@@ -179,22 +196,25 @@ impl Names {
             if !names.by_shape.contains_key(&found.shape) {
                 let owner = found.owner.and_then(|owner| names.get(owner));
                 let name = names.claim(&found.candidates(owner));
-                names.by_shape.insert(found.shape, (name, found.place));
+                names.by_shape.insert(found.shape, (name, found.kind_path));
             }
         }
         names
     }
 
+    /// The name of the type with this shape.
     pub fn get(&self, shape: Shape) -> Option<&str> {
         self.by_shape.get(&shape).map(|(name, _)| name.as_str())
     }
 
-    /// A place that has the type, by which a later run can give it the same name.
-    pub fn place(&self, shape: Shape) -> Option<&Place> {
-        self.by_shape.get(&shape).map(|(_, place)| place)
+    /// The path of one field of this type. A later import finds the type by this path, and keeps
+    /// its name.
+    pub fn kind_path(&self, shape: Shape) -> Option<&KindPath> {
+        self.by_shape.get(&shape).map(|(_, kind_path)| kind_path)
     }
 
-    /// Takes the first of these names that is free, or else the last with a number.
+    /// Reserves the first candidate that is free. If all are taken, it adds a number to the last
+    /// candidate.
     pub fn claim(&mut self, candidates: &[String]) -> String {
         let last = candidates
             .iter()
@@ -207,6 +227,7 @@ impl Names {
             .unwrap_or_default()
     }
 
+    /// Whether the name is an ASCII capital followed by letters and digits.
     pub fn is_legal(name: &str) -> bool {
         name.starts_with(|first: char| first.is_ascii_uppercase())
             && name.chars().all(|letter| letter.is_ascii_alphanumeric())
@@ -218,20 +239,21 @@ impl Names {
     }
 }
 
-/// The shallowest types first, so that a new field seldom takes the name of an old one.
-fn find<'c>(kinds: &[Kind<'c>], shapes: &Shapes) -> Vec<Found<'c>> {
-    let (mut found, mut positions) = (Vec::<Found>::new(), HashMap::new());
+/// Lists the types, starting with those nearest to a root. They are named in this order, so a new
+/// field deep in the schema seldom takes the name of an existing type.
+fn find<'c>(kinds: &[Kind<'c>], shapes: &Shapes) -> Vec<FoundType<'c>> {
+    let (mut found, mut positions) = (Vec::<FoundType>::new(), HashMap::new());
     let mut queue = VecDeque::from_iter(kinds.iter().map(|kind| {
-        let place = Place {
+        let kind_path = KindPath {
             api_version: Some(kind.api_version()),
             kind: kind.name().to_owned(),
             path: Path::root(),
         };
-        (kind.schema, place, vec![type_name_of_kind(kind.name())])
+        (kind.schema, kind_path, vec![type_name_of_kind(kind.name())])
     }));
-    while let Some((owner, place, trail)) = queue.pop_front() {
+    while let Some((owner, kind_path, trail)) = queue.pop_front() {
         for (edge, mut schema) in owner.children() {
-            let mut path = place.path.with(edge.step());
+            let mut path = kind_path.path.with(edge.step());
             let mut field = match edge {
                 Edge::Field("apiVersion" | "kind" | "metadata") if trail.len() == 1 => continue,
                 Edge::Field(name) => pascal_case(name),
@@ -246,7 +268,7 @@ fn find<'c>(kinds: &[Kind<'c>], shapes: &Shapes) -> Vec<Found<'c>> {
                 path.push(step);
                 (schema, is_many) = (inner, true);
             }
-            let Some(shape) = shapes.get(schema).filter(|_| has_name(schema)) else {
+            let Some(shape) = shapes.of_struct_or_enum(schema) else {
                 continue;
             };
             if is_many {
@@ -254,16 +276,16 @@ fn find<'c>(kinds: &[Kind<'c>], shapes: &Shapes) -> Vec<Found<'c>> {
             }
             let position = *positions.entry(shape).or_insert(found.len());
             if position == found.len() {
-                let place = Place {
+                let kind_path = KindPath {
                     path,
-                    ..place.clone()
+                    ..kind_path.clone()
                 };
                 let trail = [&trail[..], &[field.clone()]].concat();
-                queue.push_back((schema, place.clone(), trail.clone()));
-                found.push(Found {
+                queue.push_back((schema, kind_path.clone(), trail.clone()));
+                found.push(FoundType {
                     shape,
                     schema,
-                    place,
+                    kind_path,
                     trail,
                     owner: shapes.get(owner),
                     fields: Vec::new(),
@@ -280,16 +302,19 @@ fn find<'c>(kinds: &[Kind<'c>], shapes: &Shapes) -> Vec<Found<'c>> {
     found
 }
 
-/// A kind may have a hyphen, or start in lower case.
+/// A kind's name may have a hyphen or start in lower case, which a type's name may not.
 fn type_name_of_kind(kind: &str) -> String {
-    match kind.starts_with(char::is_uppercase) && !kind.contains('-') {
-        true => kind.to_owned(),
-        false => pascal_case(kind),
+    if kind.starts_with(char::is_uppercase) && !kind.contains('-') {
+        kind.to_owned()
+    } else {
+        pascal_case(kind)
     }
 }
 
-impl Found<'_> {
-    /// The field's name, and then that with more and more of the names before it.
+impl FoundType<'_> {
+    /// Names for the type, the best first: the field's name, and then that name with ever longer
+    /// prefixes, such as `Tls`, `ServerTls` and `CacheServerTls`. `owner` is the name of the parent
+    /// type.
     fn candidates(&self, owner: Option<&str>) -> Vec<String> {
         let is_enum = !self.schema.allowed_values().is_empty();
         let [kind, between @ .., field] = &self.trail[..] else {
@@ -314,8 +339,8 @@ impl Found<'_> {
         let owned = owner
             .filter(|owner| !name.starts_with(owner))
             .map(|owner| format!("{owner}{name}"));
-        candidates.extend(owned.filter(|name| name.len() <= LONGEST));
-        // `.spec` adds nothing to the kind's name.
+        candidates.extend(owned.filter(|name| name.len() <= LONGEST_NAME));
+        // Nearly every field is below `.spec`, so that word would not tell two names apart.
         let owners = between
             .iter()
             .enumerate()
@@ -333,7 +358,8 @@ impl Found<'_> {
     }
 }
 
-/// The longest ending of most of the names: `SecretRef`, for `TokenSecretRef` and `KeySecretRef`.
+/// The longest ending that more than half of the names share: `SecretRef`, for `TokenSecretRef` and
+/// `KeySecretRef`.
 fn common_ending(names: &[String]) -> Option<String> {
     let mut counts = BTreeMap::<String, usize>::new();
     for name in names {

@@ -1,24 +1,26 @@
-//! Anyone's names as identifiers.
+//! Changes the case of a name from a CRD, which may have any characters.
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-/// `PodIPs` as `podIPs`.
+/// Turns `PodIPs` into `podIPs`.
 pub fn lower_first(name: &str) -> String {
     let (first, rest) = name.split_at_checked(1).unwrap_or_default();
     first.to_ascii_lowercase() + rest
 }
 
-/// `podIPs` as `pod_ips`. It may start with a digit, or be a keyword.
+/// Turns `podIPs` into `pod_ips`. The result may start with a digit, or be a Rust keyword.
 pub fn snake_case(name: &str) -> String {
     readable(name).to_snake_case()
 }
 
-/// `podIPs` as `PodIps`. It may start with a digit.
+/// Turns `podIPs` into `PodIps`. The result may start with a digit.
 pub fn pascal_case(name: &str) -> String {
     readable(name).to_upper_camel_case()
 }
 
-/// ASCII that has a letter or a digit, and whose capitals tell where words start.
+/// Prepares a name for a change of case. It spells out a name of only symbols (`!=` gives `not
+/// equal`), writes other characters than ASCII as code points, and keeps `IPs` and `IPv4` from
+/// being split into two words.
 fn readable(name: &str) -> String {
     let letters = Vec::from_iter(name.replace("IPv", "Ipv").chars());
     let is_symbols = !name.contains(char::is_alphanumeric);

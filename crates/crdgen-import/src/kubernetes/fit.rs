@@ -1,18 +1,20 @@
-//! Whether a node of a CRD is one of Kubernetes' types.
+//! Compares a schema node of a CRD with a known type, which is one of Kubernetes' own types.
 
 use std::collections::BTreeSet;
 
-use crdgen_core::__private::{OF_THE_USE, pascal_case};
+use crdgen_core::toolkit::{PER_FIELD_KEYWORDS, pascal_case};
 use crdgen_engine::model::Schema;
 use serde_json::{Map, Value, json};
 
 use super::newer_fields::{self, NEWEST_FOR_EVERY_KUBE, NewerField};
 
-/// A node with fewer fields than this, at any depth, is a known type only if it is described as one.
+/// A node with fewer fields than this, counting nested fields, may look like a known type by
+/// chance. Such a node matches only if most of its descriptions match too.
 const FEWEST_FIELDS: usize = 5;
 
-/// The keywords in which a known type may differ, since every value stays as valid as it was.
-const HARMLESS: [&str; 6] = [
+/// A node may differ from a known type in these keywords, because the type still reads every valid
+/// value.
+const HARMLESS_KEYWORDS: [&str; 6] = [
     "default",
     "description",
     "required",
@@ -20,21 +22,24 @@ const HARMLESS: [&str; 6] = [
     "x-kubernetes-list-type",
     "x-kubernetes-map-type",
 ];
-/// `Condition` has these from its Go source in every CRD, and not in the server's own OpenAPI.
-const OF_CONDITIONS: [&str; 5] = ["enum", "maxLength", "minLength", "minimum", "pattern"];
+/// controller-gen puts these keywords on the fields of `Condition`, but k8s-openapi lacks them. So
+/// they do not show that the author has added a restriction.
+const CONDITION_KEYWORDS: [&str; 5] = ["enum", "maxLength", "minLength", "minimum", "pattern"];
 
-/// How well a known type holds a node.
+/// How closely a known type matches a schema node.
 #[derive(Default)]
 pub(super) struct Fit {
-    /// At any depth.
+    /// The number of the node's fields, including nested fields.
     fields: usize,
-    /// Those whose description starts as the known type's does.
+    /// How many of those fields have a description that starts like the description in the known
+    /// type.
     described_alike: usize,
     pub newer_fields: BTreeSet<NewerField>,
 }
 
 impl Fit {
-    /// `None` if a field or a restriction of the author's would be lost, or the likeness may be chance.
+    /// `None` if the known type lacks a field or a restriction of the node, or if the match may be
+    /// chance.
     pub(super) fn of(schema: &Schema, known: &Schema) -> Option<Self> {
         let name = known.origin.rust_name();
         let expected = known.properties.len()
@@ -48,11 +53,13 @@ impl Fit {
             return None;
         }
         let mut fit = Self::default();
-        fit.add(schema, known, &OF_THE_USE)?;
+        fit.add(schema, known, &PER_FIELD_KEYWORDS)?;
         (fit.fields >= FEWEST_FIELDS || fit.described_alike * 2 > fit.fields).then_some(fit)
     }
 
-    /// The lowest is the likeliest.
+    /// Orders the known types that match a node, the best match lowest. It compares the
+    /// descriptions first, then the number of missing fields, and then the name of the `field` that
+    /// holds the node.
     pub(super) fn rank(
         &self,
         schema: &Schema,
@@ -72,6 +79,8 @@ impl Fit {
         )
     }
 
+    /// Counts the node's fields, at every depth. `None` if the known type does not match. The node
+    /// itself may differ in the `ignored` keywords.
     fn add(&mut self, schema: &Schema, known: &Schema, ignored: &[&str]) -> Option<()> {
         let is_absent_or_empty = |name| {
             !schema.requires(name)
@@ -116,7 +125,7 @@ impl Fit {
                 field,
                 known,
                 if owner == Some("Condition") {
-                    &OF_CONDITIONS
+                    &CONDITION_KEYWORDS
                 } else {
                     &[]
                 },
@@ -132,7 +141,7 @@ impl Fit {
         }
         let theirs = known.own_keywords();
         let is_kept = |(keyword, value): (&String, &Value)| {
-            HARMLESS.contains(&keyword.as_str())
+            HARMLESS_KEYWORDS.contains(&keyword.as_str())
                 || ignored.contains(&keyword.as_str())
                 || theirs.get(keyword) == Some(value)
         };
@@ -141,7 +150,7 @@ impl Fit {
     }
 }
 
-/// Whether the known type gives this very schema, on every version of k8s-openapi.
+/// Whether the known type generates exactly this schema, with every version of k8s-openapi.
 pub(super) fn is_same(schema: &Schema, known: &Schema) -> bool {
     fn is_same_below(schema: &Schema, known: &Schema, ignored: &[&str]) -> bool {
         let keywords = |schema: &Schema| -> Map<_, _> {
@@ -161,5 +170,5 @@ pub(super) fn is_same(schema: &Schema, known: &Schema) -> bool {
                 *edge == other && is_same_below(ours, theirs, &["description"])
             })
     }
-    is_same_below(schema, known, &OF_THE_USE)
+    is_same_below(schema, known, &PER_FIELD_KEYWORDS)
 }

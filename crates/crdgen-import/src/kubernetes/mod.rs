@@ -21,7 +21,7 @@ use serde_json::json;
 use fit::{Fit, is_same};
 pub(crate) use newer_fields::NewerField;
 
-/// The types that operators embed. Those inside them are known too.
+/// The Kubernetes types that operators embed. The types of their fields are recognised too.
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Embedded {
     claim_spec: core::PersistentVolumeClaimSpec,
@@ -39,7 +39,7 @@ struct Embedded {
     taint: core::Taint,
 }
 
-/// What crdgen generates for each known type, by the name that schemars gives it.
+/// The schema that crdgen generates for each known type, by the name that schemars gives the type.
 type Known = BTreeMap<String, Schema>;
 
 static KNOWN: LazyLock<Known> = LazyLock::new(|| generate(&[Addition::IntegerBounds]));
@@ -69,15 +69,16 @@ fn generate(left_out: &[Addition]) -> Known {
     {
         root.walk_while(|node| {
             let schema = node.schema;
-            let name = schema
-                .origin
-                .type_name
-                .clone()
-                .filter(|_| schema.origin.is_kubernetes());
-            // Few CRDs that have `labels` and `annotations` mean all of an object's metadata.
+
+            // A struct with `labels` and `annotations` is seldom meant as a whole `ObjectMeta`, so
+            // that type is left out.
             let is_metadata = schema.origin.rust_name() == Some("ObjectMeta");
-            if let Some(name) = name.filter(|_| !schema.properties.is_empty() && !is_metadata) {
-                known.entry(name).or_insert_with(|| schema.clone());
+            if let Some(name) = &schema.origin.type_name
+                && schema.origin.is_kubernetes()
+                && !schema.properties.is_empty()
+                && !is_metadata
+            {
+                known.entry(name.clone()).or_insert_with(|| schema.clone());
             }
             !is_metadata
         });
@@ -85,22 +86,24 @@ fn generate(left_out: &[Addition]) -> Known {
     known
 }
 
-/// One of k8s-openapi's types, where it stands for part of a CRD.
+/// A type from k8s-openapi that is used for a part of a CRD.
 #[derive(Clone)]
 pub(crate) struct Embedding {
-    /// `io.k8s.api.core.v1.Affinity`
+    /// The type's name in OpenAPI, such as `io.k8s.api.core.v1.Affinity`.
     name: &'static str,
     pub schema: &'static Schema,
-    /// The CRD was made without Kubernetes' list types.
+    /// Whether the CRD lacks the `x-kubernetes-list-type` keywords that crdgen would add to this
+    /// type.
     pub lacks_list_types: bool,
-    /// The CRD comes out the same.
+    /// Whether the type generates exactly the schema that the CRD has.
     pub is_same: bool,
-    /// Those of the CRD's fields that k8s-openapi has only for a recent Kubernetes.
+    /// The fields in the CRD that k8s-openapi has only for a recent version of Kubernetes.
     pub newer_fields: BTreeSet<NewerField>,
 }
 
 impl Embedding {
-    /// The type that loses none of the node's fields. `field` is the name of what holds the node.
+    /// Finds the k8s-openapi type that has all the node's fields. `None` if there is no such type,
+    /// or if two match equally well. `field` is the name of the field that holds the node.
     pub(crate) fn find(schema: &Schema, field: &str, must_be_same: bool) -> Option<Self> {
         let fits = KNOWN
             .iter()
@@ -117,7 +120,8 @@ impl Embedding {
                 let known = table.get(*name).filter(|known| is_same(schema, known))?;
                 Some((known, lacks_list_types))
             });
-        let same = same.filter(|_| must_be_same || is_same(schema, known));
+        // Only an exact import leaves the list types out to make the schema the same.
+        let same = same.filter(|&(_, lacks_list_types)| must_be_same || !lacks_list_types);
         (!is_ambiguous && (same.is_some() || !must_be_same)).then(|| Self {
             name,
             schema: same.map_or(*known, |(known, _)| known),
@@ -131,7 +135,8 @@ impl Embedding {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
-    /// Its module in k8s-openapi, and the name by which Go programs know that: `corev1`.
+    /// The type's module in k8s-openapi, and the alias that Go programs use for that package, such
+    /// as `corev1`.
     pub(crate) fn module(&self) -> (String, String) {
         let parts = Vec::from_iter(self.name.split('.').skip(2));
         let module = &parts[..parts.len() - 1];
@@ -141,7 +146,7 @@ impl Embedding {
         )
     }
 
-    /// Whether it implements `Default`, which a time does not.
+    /// Whether the type implements `Default`. `Condition` does not, because it has a required time.
     pub(crate) fn has_default(&self) -> bool {
         !self.is_condition()
     }

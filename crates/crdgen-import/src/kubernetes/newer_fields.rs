@@ -1,14 +1,15 @@
-//! The fields of the known types that k8s-openapi lacks for some Kubernetes from 1.30 on.
+//! The fields that Kubernetes added to its own types after 1.30. k8s-openapi has such a field only
+//! if it is built for that version of Kubernetes or a later one.
 
-/// The last version for which every kube from 2 on has a k8s-openapi.
+/// Kubernetes 1.34 is the newest version that k8s-openapi offers with every kube from 2 on.
 pub(super) const NEWEST_FOR_EVERY_KUBE: u8 = 34;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NewerField {
-    /// A type in `core/v1`.
+    /// The type in `core/v1` that has the field.
     pub owner: &'static str,
     pub field: &'static str,
-    /// The minor version of Kubernetes that added it.
+    /// The minor version of Kubernetes that added the field.
     pub since: u8,
 }
 
@@ -51,7 +52,7 @@ pub(super) const ALL: &[NewerField] = &[
     added("VolumeProjection", "podCertificate", 34),
 ];
 
-/// The types that only those fields hold, and that an older k8s-openapi lacks altogether.
+/// The types that are used only by the fields in [`ALL`]. An older k8s-openapi lacks these types.
 pub(super) const TYPES: &[&str] = &[
     "ContainerRestartRule",
     "ContainerRestartRuleOnExitCodes",

@@ -2,61 +2,73 @@
 
 use std::fmt::Write;
 
-use crdgen_core::__private::{ChosenName, Names, Place};
+use crdgen_core::toolkit::{ChosenName, KindPath, Names};
 
-use super::Tree;
+use super::tree::Tree;
+use crate::types::TypeId;
 
 const HEADER: &str = "# The types' names, which the next import keeps. Change one with `typeNames` in .crdgen.yaml.\n";
 
+/// Why a name that the user has chosen cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum NameError {
+pub enum NameError {
+    /// The path leads to no struct or enum.
     #[error(
         "`typeNames` has `{0}`, and no struct or enum stands there: correct the path, or remove the entry"
     )]
-    NoType(Place),
+    NoType(KindPath),
+    /// A kind or another type has this name.
     #[error(
         "`typeNames` calls `{0}` `{1}`, which is the name of a kind or of another type: choose another"
     )]
-    Taken(Place, String),
+    Taken(KindPath, String),
+    /// Another path leads to the same type, and has given it the second name.
     #[error(
         "`typeNames` calls `{0}` `{1}`, and another place with the same type `{2}`: remove one entry"
     )]
-    NamedTwice(Place, String, String),
+    NamedTwice(KindPath, String, String),
 }
 
-/// A line for each type: its name, and a place that has it.
-pub(super) fn write<'n>(named: impl Iterator<Item = (&'n Place, &'n str)>) -> String {
+/// The text of `.crdgen-names`. Each line has a type's name, and the path of a field of that type.
+pub(crate) fn write(tree: &Tree) -> String {
     let mut text = HEADER.to_owned();
-    for (place, name) in named {
-        let _ = writeln!(text, "{name} {place}");
+    for module in &tree.modules {
+        for item in &module.items {
+            if let TypeId::Shape(shape) = item.id
+                && let Some(kind_path) = module.names.kind_path(shape)
+            {
+                let _ = writeln!(text, "{} {kind_path}", item.name);
+            }
+        }
     }
     text
 }
 
-pub(super) fn read(text: &str) -> impl Iterator<Item = ChosenName> {
+pub(crate) fn read(text: &str) -> impl Iterator<Item = ChosenName> {
     text.lines().filter_map(|line| {
-        let (name, place) = line
+        let (name, kind_path) = line
             .split_once(' ')
             .filter(|(name, _)| Names::is_legal(name))?;
         Some(ChosenName {
-            place: Place::parse(place)?,
+            kind_path: KindPath::parse(kind_path)?,
             name: name.to_owned(),
         })
     })
 }
 
-/// Each entry about an imported kind must have taken effect. One configuration may serve several imports.
-pub(super) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), NameError> {
-    for ChosenName { place, name } in chosen {
+/// Checks that each chosen name was given to its type. An entry about a kind that is not in this
+/// import is skipped, because one configuration may serve several imports.
+pub(crate) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), NameError> {
+    for ChosenName { kind_path, name } in chosen {
         let (mut has_kind, mut has_type) = (false, false);
         for module in &tree.modules {
             for kind in module.kinds.iter().map(|item| item.root.kind) {
-                has_kind |= kind.name() == place.kind
-                    && place
+                has_kind |= kind.name() == kind_path.kind
+                    && kind_path
                         .api_version
                         .as_ref()
                         .is_none_or(|own| *own == module.api_version);
-                let Some(shape) = place
+                let Some(shape) = kind_path
                     .type_in(kind)
                     .and_then(|schema| tree.types(module).shapes.get(schema))
                 else {
@@ -67,17 +79,17 @@ pub(super) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), NameError>
                     given if given == name => {}
                     given if chosen.iter().any(|other| other.name == given) => {
                         return Err(NameError::NamedTwice(
-                            place.clone(),
+                            kind_path.clone(),
                             name.clone(),
                             given.to_owned(),
                         ));
                     }
-                    _ => return Err(NameError::Taken(place.clone(), name.clone())),
+                    _ => return Err(NameError::Taken(kind_path.clone(), name.clone())),
                 }
             }
         }
         if has_kind && !has_type {
-            return Err(NameError::NoType(place.clone()));
+            return Err(NameError::NoType(kind_path.clone()));
         }
     }
     Ok(())

@@ -1,88 +1,68 @@
-//! What the imported types do not express.
+//! Warns of what the CRDs say and the imported types do not express.
 
 use std::collections::BTreeSet;
 
-use crdgen_core::__private::{Form, ImportRequest};
 use crdgen_engine::model::Strategy;
 
-use super::{Home, Module, Tree};
-use crate::types::{Body, Definition, Presence, RootForm, Ty, is_opaque};
+use super::tree::Tree;
+use crate::request::{Form, Request};
+use crate::types::{Body, Definition, Presence, Ty, is_opaque};
 
-impl Tree<'_> {
-    pub(crate) fn warnings(&self, request: &ImportRequest) -> Vec<String> {
-        let (mut warnings, mut embedded) = (Vec::new(), BTreeSet::new());
-        for module in &self.modules {
-            for (name, definition) in self.definitions(module) {
-                let name = format!("{}::{name}", module.path.join("::"));
-                if request.form != Form::Client && has_unexpressed_choice(definition) {
-                    warnings.push(format!("{name}: no Rust enum fits its `oneOf`, so it has all the fields, and only the server checks them"));
+pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
+    let (mut warnings, mut embedded) = (Vec::new(), BTreeSet::new());
+    for module in &tree.modules {
+        for (name, definition) in tree.definitions(module) {
+            let name = format!("{}::{name}", module.path.join("::"));
+            if request.form != Form::Client && has_unexpressed_choice(definition) {
+                warnings.push(format!("{name}: no Rust enum fits its `oneOf`, so it has all the fields, and only the server checks them"));
+            }
+            for field in definition.body.fields() {
+                if let Ty::Kubernetes(embedding) = field.ty.innermost()
+                    && !embedding.is_same
+                {
+                    embedded.insert(embedding.type_name());
                 }
-                for field in definition.body.fields() {
-                    if let Ty::Kubernetes(embedding) = field.ty.innermost()
-                        && !embedding.is_same
-                    {
-                        embedded.insert(embedding.type_name());
-                    }
-                    let mut inside = std::iter::successors(
-                        definition.schema.properties.get(field.name),
-                        |schema| schema.items.as_deref().or(schema.values()),
-                    );
-                    if inside.any(is_opaque) {
-                        warnings.push(format!(
-                            "{name}.{}: no Rust type has this structure, so it holds a `Value`",
-                            field.identifier
-                        ));
-                    }
+                let mut inside =
+                    std::iter::successors(definition.schema.properties.get(field.name), |schema| {
+                        schema.items.as_deref().or(schema.values())
+                    });
+                if inside.any(is_opaque) {
+                    warnings.push(format!(
+                        "{name}.{}: no Rust type has this structure, so it holds a `Value`",
+                        field.identifier
+                    ));
                 }
             }
-            let needs_options = module.kinds.iter().filter(|kind| {
-                !kind.root.markers.is_empty() || kind.root.kind.crd.strategy() == Strategy::Webhook
-            });
-            for kind in
-                needs_options.filter(|_| !request.has_registry && request.form != Form::Client)
-            {
-                warnings.push(format!(
+        }
+        let needs_options = module.kinds.iter().filter(|kind| {
+            let has_webhook = kind.root.kind.crd.strategy() == Strategy::Webhook;
+            !request.has_registry
+                && request.form != Form::Client
+                && (has_webhook || !kind.root.markers.is_empty())
+        });
+        for kind in needs_options {
+            warnings.push(format!(
                     "{}::{}: kube's derive cannot say its conversion webhook or the rules on its root; `--registry` keeps them",
                     module.path.join("::"), kind.name
                 ));
-            }
         }
-        for crd in request.crds.iter().filter(|_| request.has_registry) {
-            let client = crd
-                .conversion
-                .as_ref()
-                .and_then(|conversion| conversion.webhook.as_ref()?.client_config.as_ref());
-            if client.is_some_and(|client| client.ca_bundle.is_some()) {
-                warnings.push(format!("{}: its `caBundle` belongs to one cluster, and is left out; add `Webhook::ca_bundle` or `cert_manager`", crd.name()));
-            }
+    }
+    for crd in request.crds {
+        let client = crd
+            .conversion
+            .as_ref()
+            .and_then(|conversion| conversion.webhook.as_ref()?.client_config.as_ref());
+        if request.has_registry && client.is_some_and(|client| client.ca_bundle.is_some()) {
+            warnings.push(format!("{}: its `caBundle` belongs to one cluster, and is left out; add `Webhook::ca_bundle` or `cert_manager`", crd.name()));
         }
-        if request.form == Form::Operator && !embedded.is_empty() {
-            warnings.push(format!(
+    }
+    if request.form == Form::Operator && !embedded.is_empty() {
+        warnings.push(format!(
                 "{}: k8s-openapi's types lose no field, but generate other schemas than the CRDs have; `--exact` keeps those",
                 Vec::from_iter(embedded).join(", ")
             ));
-        }
-        warnings
     }
-
-    /// Those that the module defines itself, with their names.
-    pub(crate) fn definitions<'t>(
-        &'t self,
-        module: &'t Module,
-    ) -> impl Iterator<Item = (&'t str, &'t Definition<'t>)> {
-        let items = module
-            .items
-            .iter()
-            .filter(|item| matches!(item.home, Home::File(_)));
-        let roots = module
-            .kinds
-            .iter()
-            .filter_map(|kind| match &kind.root.form {
-                RootForm::Written(definition) => Some((kind.name.as_str(), definition)),
-                RootForm::Derived { .. } => None,
-            });
-        roots.chain(items.map(|item| (item.name.as_str(), self.types(module).get(item.id))))
-    }
+    warnings
 }
 
 fn has_unexpressed_choice(definition: &Definition) -> bool {

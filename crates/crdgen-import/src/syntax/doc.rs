@@ -1,17 +1,20 @@
-//! A description as Markdown that rustdoc shows as it was meant: with no doctest, no HTML, no link
-//! to an item, and lists that clippy takes.
+//! Turns a CRD's description into a doc comment that rustdoc shows as the author meant it. No part
+//! of the text may become a doctest, HTML or a link to a Rust item, and lists are indented as
+//! clippy demands.
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 const WIDTH: usize = 92;
 const FENCE: &str = "```";
 
-/// `///` lines, or none for an empty text.
+/// Puts `///` before each line. An empty text gives no lines.
 pub(crate) fn comment(markdown: &str) -> String {
     let line = |line: &str| format!("/// {line}").trim_end().to_owned() + "\n";
     markdown.lines().map(line).collect()
 }
 
+/// The description as Markdown. If the result would still have HTML or a doctest, all of it goes
+/// into a `text` block.
 pub(crate) fn markdown(description: &str) -> String {
     let text = printable(description);
     let markdown = blocks(text.trim());
@@ -32,7 +35,8 @@ pub(crate) fn markdown(description: &str) -> String {
     format!("{fence}text\n{}\n{fence}", text.trim())
 }
 
-/// The first sentence, which stands for a type beside the whole text on its field.
+/// The first sentence of a description. A type gets only this, because the field has the whole
+/// description.
 pub(crate) fn summary(description: &str) -> String {
     let paragraph = description.trim().split("\n\n").next().unwrap_or_default();
     let is_end = |&(at, _): &(usize, &str)| {
@@ -48,7 +52,8 @@ pub(crate) fn summary(description: &str) -> String {
     markdown(&paragraph[..end])
 }
 
-/// rustc refuses a comment with a lone carriage return, or a mark that turns the text's direction.
+/// Escapes control characters and invisible characters. rustc refuses a comment that has a lone
+/// carriage return, or a character that changes the direction of text.
 fn printable(text: &str) -> String {
     let shown = |letter: char| match letter {
         '\n' | '\r' => "\n".to_owned(),
@@ -101,7 +106,7 @@ fn code(lines: &[&str]) -> String {
     format!("{FENCE}text\n{}\n{FENCE}", lines.join("\n"))
 }
 
-/// `- ` or `12. `, at the start of the line.
+/// The list marker that starts the line, such as `- ` or `12. `.
 fn list_marker(line: &str) -> Option<&str> {
     let (marker, _) = line.split_once(' ')?;
     let is_number = |digits: &str| {
@@ -112,9 +117,10 @@ fn list_marker(line: &str) -> Option<&str> {
     is_marker.then(|| &line[..=marker.len()])
 }
 
-/// A paragraph, the items of a list, or the one and then the other.
+/// Rewrites lines that have no blank line between them: a paragraph, a list, or a paragraph
+/// followed by a list.
 fn prose(lines: &[&str]) -> String {
-    // What stands before each item's text, and that text.
+    // Each entry is an indented list marker and the item's text. A paragraph has an empty marker.
     let mut items = Vec::<(String, String)>::new();
     let mut outer = None;
     for line in lines {
@@ -162,7 +168,8 @@ fn prose(lines: &[&str]) -> String {
     Vec::from_iter(items.into_iter().map(item)).join("\n")
 }
 
-/// Breaks only before a letter, which cannot start a block.
+/// Wraps a line at `width`. It breaks only before a letter, because a line that starts with `-` or
+/// `#` would become a list or a heading.
 fn wrapped(line: &str, width: usize) -> Vec<&str> {
     let (mut lines, mut start, mut last) = (Vec::new(), 0, None);
     let breaks = line
@@ -170,7 +177,9 @@ fn wrapped(line: &str, width: usize) -> Vec<&str> {
         .map(|(at, _)| at)
         .filter(|at| line[at + 1..].starts_with(char::is_alphabetic));
     for at in breaks.chain([line.len()]) {
-        if let Some(end) = last.filter(|_| at - start > width) {
+        if let Some(end) = last
+            && at - start > width
+        {
             lines.push(line[start..end].trim_end());
             start = end + 1;
         }
@@ -193,7 +202,8 @@ fn without_block_mark(line: &str) -> String {
     }
 }
 
-/// Makes code of what would be HTML or a link to an item, and links of web addresses.
+/// Puts backticks around `<name>` and `[name]`, which rustdoc would take for HTML and for a link to
+/// a Rust item. Turns web addresses into links.
 fn inline(text: &str) -> String {
     let (mut done, mut rest) = (String::new(), text);
     while let Some(first) = rest.chars().next() {
@@ -252,7 +262,7 @@ fn is_address(text: &str) -> bool {
     text.starts_with("https://") || text.starts_with("http://")
 }
 
-/// The length of `[text](https://..)` at the start.
+/// The length of the link, if the text starts with a link such as `[text](https://..)`.
 fn web_link(text: &str) -> Option<usize> {
     let (label, rest) = text.split_once(']')?;
     let (address, _) = rest.strip_prefix('(')?.split_once(')')?;

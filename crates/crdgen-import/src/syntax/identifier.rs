@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crdgen_core::__private::{lower_first, pascal_case, snake_case};
+use crdgen_core::toolkit::{lower_first, pascal_case, snake_case};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
     enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
@@ -34,7 +34,8 @@ impl Case {
         })
     }
 
-    /// The case that leaves the fewest of these `(identifier, name on the wire)` to rename.
+    /// The `rename_all` under which the fewest variants need a `rename` of their own. Each pair is
+    /// a variant's identifier and its name in JSON.
     pub(crate) fn of_variants(variants: &[(&str, &str)]) -> Self {
         let all = [
             Self::Unchanged,
@@ -56,7 +57,7 @@ impl Case {
             .unwrap_or(Self::Unchanged)
     }
 
-    /// What serde calls a variant.
+    /// The variant's name in JSON under this `rename_all`.
     pub(crate) fn variant(self, variant: &str) -> String {
         let parted = |mark: &str| {
             let letters = variant.char_indices().map(|(at, letter)| {
@@ -81,7 +82,7 @@ impl Case {
     }
 }
 
-/// What serde calls a field under `camelCase`.
+/// The field's name in JSON under `rename_all = "camelCase"`.
 pub(crate) fn camel_field(field: &str) -> String {
     let capitalised = |word: &str| {
         let (first, rest) = word.split_at_checked(1).unwrap_or_default();
@@ -90,7 +91,7 @@ pub(crate) fn camel_field(field: &str) -> String {
     lower_first(&String::from_iter(field.split('_').map(capitalised)))
 }
 
-/// Names for fields or modules, none of which is among `taken`.
+/// A distinct identifier in snake case for each name. The identifiers in `taken` are avoided.
 pub(crate) fn snake_names(names: &[&str], taken: &[&str]) -> Vec<String> {
     let legal = |name: &&str| match snake_case(name) {
         name if is_keyword(&name) => format!("{name}_"),
@@ -126,7 +127,8 @@ fn is_keyword(name: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 
-/// Of several that want one identifier, the one that it spells keeps it, and the others get numbers.
+/// Makes the identifiers distinct by adding `mark` and a number. If several names share an
+/// identifier, the name that needs no `rename` keeps it, which `is_natural` decides.
 fn distinct(
     names: &[&str],
     mut identifiers: Vec<String>,

@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-/// A raw string where that is easier to read.
+/// A string literal. It is a raw string if that saves escaping quotes or backslashes.
 pub(crate) fn string(text: &str) -> String {
     let is_printable = text
         .chars()
@@ -18,7 +18,7 @@ pub(crate) fn string(text: &str) -> String {
     }
 }
 
-/// `&["a", "b"]`
+/// A slice of string literals, such as `&["a", "b"]`.
 pub(crate) fn strings(texts: &[String]) -> String {
     format!(
         "&[{}]",
@@ -31,7 +31,8 @@ pub(crate) fn json(value: &Value) -> String {
     string(&value.to_string())
 }
 
-/// For a place where nothing tells the number's type, so that a large integer needs its own.
+/// A number for a generic argument. Rust would take an integer there for an `i32`, so a larger one
+/// gets the suffix `_i64`.
 pub(crate) fn number(number: &Number) -> String {
     match number.as_i64() {
         Some(small) if i32::try_from(small).is_ok() => small.to_string(),

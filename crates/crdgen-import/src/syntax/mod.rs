@@ -1,7 +1,7 @@
-//! Rust's syntax. A CRD's text gets into code only through here, as an identifier, a literal or a
-//! doc comment.
+//! Writes pieces of Rust. Text from a CRD enters the code only through these modules, as an
+//! identifier, a literal or a doc comment, so it can never become code itself.
 
+pub(crate) mod code;
 pub(crate) mod doc;
 pub(crate) mod identifier;
-pub(crate) mod layout;
 pub(crate) mod literal;

@@ -1,34 +1,39 @@
-//! Chooses the Rust type of each node, and finds what is left for markers to say.
+//! Chooses the Rust type of each schema node, and finds the keywords that this type does not
+//! generate by itself. Those keywords become markers.
 
 use std::collections::BTreeMap;
 
-use crdgen_core::__private::{
-    Form, Kind, OF_THE_USE, QUANTITY, Shape, Shapes, has_name, string_values,
+use crdgen_core::toolkit::{
+    Kind, PER_FIELD_KEYWORDS, QUANTITY, Shape, Shapes, is_struct_or_enum, string_values,
 };
 use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
 use super::integers::integer_type;
-use super::markers::{KEEPS_UNKNOWN, Keywords, MAP_TYPE, Position, RULES, markers};
-use super::{Definition, Marker, Ty, TypeId};
+use super::markers::{KEEPS_UNKNOWN, Keywords, MAP_TYPE, Marker, Position, RULES, markers};
+use super::model::{Definition, Ty, TypeId};
 use crate::kubernetes::Embedding;
+use crate::request::Form;
 use crate::syntax::literal;
 
-/// The types of kinds that may share them.
+/// The Rust types of some kinds. The kinds share a type wherever their schemas have the same shape.
 pub(crate) struct Types<'c> {
     pub shapes: Shapes,
     pub(super) form: Form,
-    /// The keywords of the use that every use of a shape has, so that they stand on its type.
+    /// For each type, the per-field keywords that all fields of this type share. They go on the
+    /// type, and not on each field.
     pub(super) common: BTreeMap<Shape, Keywords>,
     pub(super) definitions: BTreeMap<TypeId, Definition<'c>>,
 }
 
-/// A node's type, and what the type leaves unsaid.
-pub(super) struct Typed {
+/// The Rust type of a schema node, and what markers must add so that the type generates the node's
+/// schema.
+pub(super) struct TypeChoice {
     pub ty: Ty,
-    /// Keywords to add to the node, or with null, to remove from it.
-    pub wanted: Keywords,
-    /// For the nodes inside it.
+    /// The keywords that markers must still add. A null value means that the type generates a
+    /// keyword that must be removed.
+    pub remaining: Keywords,
+    /// Markers that are already written, such as those for a list's items.
     pub inner: Vec<Marker>,
 }
 
@@ -38,7 +43,7 @@ impl<'c> Types<'c> {
         let mut common = BTreeMap::<_, Keywords>::new();
         for kind in kinds {
             kind.schema.walk(|node| {
-                let Some(shape) = shapes.get(node.schema).filter(|_| has_name(node.schema)) else {
+                let Some(shape) = shapes.of_struct_or_enum(node.schema) else {
                     return;
                 };
                 let is_spec_or_status = ["spec", "status"].iter().any(|name| {
@@ -48,9 +53,12 @@ impl<'c> Types<'c> {
                         .is_some_and(|part| std::ptr::eq(part, node.schema))
                 });
                 let mut own = node.schema.own_keywords();
-                own.retain(|keyword, _| match is_spec_or_status {
-                    true => keyword != "description" && OF_THE_USE.contains(&keyword.as_str()),
-                    false => keyword == RULES || keyword == MAP_TYPE,
+                own.retain(|keyword, _| {
+                    if is_spec_or_status {
+                        keyword != "description" && PER_FIELD_KEYWORDS.contains(&keyword.as_str())
+                    } else {
+                        keyword == RULES || keyword == MAP_TYPE
+                    }
                 });
                 let common = common.entry(shape).or_insert_with(|| own.clone());
                 common.retain(|keyword, value| own.get(keyword) == Some(value));
@@ -77,41 +85,52 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// `field` holds the node, and `keys` are those of the list whose item it is.
-    pub(super) fn typed(&mut self, schema: &'c Schema, field: &str, keys: &[String]) -> Typed {
-        let mut wanted = schema.own_keywords();
-        wanted.remove("description");
+    /// `field` is the name of the field that holds the node. If the node is an item of a list,
+    /// `keys` is the list's `x-kubernetes-list-map-keys`.
+    pub(super) fn choose_type(
+        &mut self,
+        schema: &'c Schema,
+        field: &str,
+        keys: &[String],
+    ) -> TypeChoice {
+        let mut remaining = schema.own_keywords();
+        remaining.remove("description");
         let mut inner = Vec::new();
         let ty = match schema.ty {
             _ if is_opaque(schema) => return self.opaque(schema),
-            _ if has_name(schema) => {
-                wanted.retain(|keyword, _| OF_THE_USE.contains(&keyword.as_str()));
-                self.named(schema, field, keys, &mut wanted, &mut inner)
+            _ if is_struct_or_enum(schema) => {
+                remaining.retain(|keyword, _| PER_FIELD_KEYWORDS.contains(&keyword.as_str()));
+                self.struct_or_enum(schema, field, keys, &mut remaining, &mut inner)
             }
-            Some(Type::Array) => self.list(schema, field, &mut wanted, &mut inner),
+            Some(Type::Array) => self.list(schema, field, &mut remaining, &mut inner),
             Some(Type::Object) => match schema.values() {
                 Some(values) => {
-                    let values = self.held(values, field, &[], "Values(", &mut inner);
-                    // A bare map of `Value`s becomes an object that keeps unknown fields.
+                    let values = self.element_type(values, field, &[], "Values(", &mut inner);
+                    // Without this marker, crdgen would generate a map of `Value`s as an object
+                    // that keeps unknown fields.
                     if matches!(values, Ty::Value) && self.form == Form::Exact {
                         inner.insert(0, Marker::named("PreserveUnknownFields").inside("Values("));
                     }
                     Ty::Map(values.into())
                 }
                 None => {
-                    self.implied(&mut wanted, KEEPS_UNKNOWN, json!(true));
+                    self.implied(&mut remaining, KEEPS_UNKNOWN, json!(true));
                     Ty::Map(Ty::Value.into())
                 }
             },
-            _ => self.scalar(schema, &mut wanted),
+            _ => self.scalar(schema, &mut remaining),
         };
-        wanted.remove("type");
-        Typed { ty, wanted, inner }
+        remaining.remove("type");
+        TypeChoice {
+            ty,
+            remaining,
+            inner,
+        }
     }
 
-    fn scalar(&self, schema: &Schema, wanted: &mut Keywords) -> Ty {
+    fn scalar(&self, schema: &Schema, remaining: &mut Keywords) -> Ty {
         let format = schema.format.as_deref();
-        let mut implied = |keyword, value: Value| self.implied(wanted, keyword, value);
+        let mut implied = |keyword, value: Value| self.implied(remaining, keyword, value);
         match schema.ty {
             Some(Type::Boolean) => Ty::Bool,
             Some(Type::String) if format == Some("date-time") => {
@@ -145,30 +164,32 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// Notes that the type gives this keyword by itself.
-    pub(super) fn implied(&self, wanted: &mut Keywords, keyword: &str, value: Value) {
-        if wanted.get(keyword) == Some(&value) {
-            wanted.remove(keyword);
+    /// Records that the Rust type generates this keyword by itself, so that it needs no marker. If
+    /// the CRD lacks the keyword, an exact import removes it. Every import removes an unwanted
+    /// `x-kubernetes-preserve-unknown-fields`.
+    pub(super) fn implied(&self, remaining: &mut Keywords, keyword: &str, value: Value) {
+        if remaining.get(keyword) == Some(&value) {
+            remaining.remove(keyword);
         } else if self.form == Form::Exact || keyword == KEEPS_UNKNOWN {
-            wanted.entry(keyword).or_insert(Value::Null);
+            remaining.entry(keyword).or_insert(Value::Null);
         }
     }
 
-    /// A `Value`, under the node's whole schema.
-    pub(super) fn opaque(&self, schema: &Schema) -> Typed {
-        let mut wanted = match serde_json::to_value(schema) {
+    /// Chooses `serde_json::Value`, with one `Keywords` marker that holds the node's whole schema.
+    pub(super) fn opaque(&self, schema: &Schema) -> TypeChoice {
+        let mut remaining = match serde_json::to_value(schema) {
             Ok(Value::Object(keywords)) => keywords,
             _ => Keywords::new(),
         };
-        wanted.remove("description");
+        remaining.remove("description");
         for keyword in [KEEPS_UNKNOWN, "nullable"] {
-            wanted.entry(keyword).or_insert(Value::Null);
+            remaining.entry(keyword).or_insert(Value::Null);
         }
-        let default = wanted.remove_entry("default");
-        let whole = Marker::named(&format!("Keywords({})", literal::json(&wanted.into())));
-        Typed {
+        let default = remaining.remove_entry("default");
+        let whole = Marker::named(&format!("Keywords({})", literal::json(&remaining.into())));
+        TypeChoice {
             ty: Ty::Value,
-            wanted: default.into_iter().collect(),
+            remaining: default.into_iter().collect(),
             inner: vec![whole],
         }
     }
@@ -177,25 +198,26 @@ impl<'c> Types<'c> {
         &mut self,
         schema: &'c Schema,
         field: &str,
-        wanted: &mut Keywords,
+        remaining: &mut Keywords,
         inner: &mut Vec<Marker>,
     ) -> Ty {
         let items = match schema.items.as_deref() {
-            Some(items) => self.held(items, field, &schema.list_map_keys, "Items(", inner),
+            Some(items) => self.element_type(items, field, &schema.list_map_keys, "Items(", inner),
             None => Ty::Value,
         };
         if matches!(&items, Ty::Kubernetes(embedding) if embedding.is_condition())
             && schema.list_type.is_none()
         {
-            // crdgen would key the list by `type`.
-            wanted.insert("x-kubernetes-list-type".to_owned(), Value::Null);
-            wanted.insert("x-kubernetes-list-map-keys".to_owned(), Value::Null);
+            // crdgen makes a list of conditions a map keyed by `type`, which this CRD does not do.
+            remaining.insert("x-kubernetes-list-type".to_owned(), Value::Null);
+            remaining.insert("x-kubernetes-list-map-keys".to_owned(), Value::Null);
         }
         Ty::List(items.into())
     }
 
-    /// The type of a list's items or a map's values, whose markers go inside `open`.
-    fn held(
+    /// The type of a list's items or a map's values. Their markers are wrapped in `open`, which is
+    /// `Items(` or `Values(`, and added to `outer`.
+    fn element_type(
         &mut self,
         schema: &'c Schema,
         field: &str,
@@ -203,49 +225,53 @@ impl<'c> Types<'c> {
         open: &str,
         outer: &mut Vec<Marker>,
     ) -> Ty {
-        let Typed {
+        let TypeChoice {
             mut ty,
-            mut wanted,
+            mut remaining,
             inner,
-        } = self.typed(schema, field, keys);
+        } = self.choose_type(schema, field, keys);
         if schema.nullable && !matches!(ty, Ty::Value) {
-            wanted.remove("nullable");
+            remaining.remove("nullable");
             ty = Ty::Option(ty.into());
         }
-        self.keep_enum_beside_null(schema, &mut wanted);
-        let all = markers(schema, wanted, Position::Elsewhere)
+        self.keep_enum_beside_null(schema, &mut remaining);
+        let all = markers(schema, remaining, Position::Elsewhere)
             .into_iter()
             .chain(inner);
         outer.extend(all.map(|marker| marker.inside(open)));
         ty
     }
 
-    /// crdgen moves a nullable node's values into `anyOf`, where they let null pass.
-    pub(super) fn keep_enum_beside_null(&self, schema: &Schema, wanted: &mut Keywords) {
+    /// For a nullable enum, crdgen moves `enum` into an `anyOf`, so that null is valid. An exact
+    /// import undoes that.
+    pub(super) fn keep_enum_beside_null(&self, schema: &Schema, remaining: &mut Keywords) {
         if schema.nullable
             && self.form == Form::Exact
             && !schema.enum_values.is_empty()
             && !string_values(schema).is_empty()
         {
-            wanted.insert("enum".to_owned(), json!(schema.enum_values));
-            wanted.insert(
+            remaining.insert("enum".to_owned(), json!(schema.enum_values));
+            remaining.insert(
                 "anyOf".to_owned(),
-                Some(json!(schema.any_of))
-                    .filter(|_| !schema.any_of.is_empty())
+                (!schema.any_of.is_empty())
+                    .then(|| json!(schema.any_of))
                     .into(),
             );
         }
     }
 
-    fn named(
+    /// The type of a struct or an enum: a type from k8s-openapi if one matches, and otherwise a new
+    /// definition.
+    fn struct_or_enum(
         &mut self,
         schema: &'c Schema,
         field: &str,
         keys: &[String],
-        wanted: &mut Keywords,
+        remaining: &mut Keywords,
         inner: &mut Vec<Marker>,
     ) -> Ty {
-        // crdgen knows the default of `protocol`. Any other key must be required.
+        // A list's key must be required or have a default. In Kubernetes' own types, crdgen adds a
+        // default only to `protocol`.
         let has_keys = |embedding: &Embedding| {
             keys.iter()
                 .all(|key| key == "protocol" || embedding.schema.index().requires(key))
@@ -253,7 +279,7 @@ impl<'c> Types<'c> {
         match Embedding::find(schema, field, self.form == Form::Exact).filter(has_keys) {
             Some(embedding) => {
                 if let Some(map_type) = embedding.schema.map_type {
-                    self.implied(wanted, MAP_TYPE, json!(map_type));
+                    self.implied(remaining, MAP_TYPE, json!(map_type));
                 }
                 if embedding.lacks_list_types {
                     inner.push(Marker::named(
@@ -264,7 +290,7 @@ impl<'c> Types<'c> {
             }
             None => match self.define(schema) {
                 Some(shape) => {
-                    wanted.retain(|keyword, _| !self.common[&shape].contains_key(keyword));
+                    remaining.retain(|keyword, _| !self.common[&shape].contains_key(keyword));
                     Ty::Defined(TypeId::Shape(shape))
                 }
                 None => Ty::Value,
@@ -273,7 +299,8 @@ impl<'c> Types<'c> {
     }
 }
 
-/// Whether no Rust type has the node's structure and keeps all that the server does.
+/// Whether the node must become a `Value`, because any more exact Rust type would lose data that
+/// the server stores.
 pub(crate) fn is_opaque(schema: &Schema) -> bool {
     let has_members = !schema.properties.is_empty() || schema.additional_properties.is_some();
     match schema.ty {

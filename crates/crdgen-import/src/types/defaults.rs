@@ -1,29 +1,14 @@
-//! A default as a value of its Rust type.
+//! Turns a schema's `default` from JSON into a value of the field's Rust type.
 
 use serde_json::Value;
 
-use super::{Body, Presence, Ty, TypeId, Types};
-
-pub(crate) enum Literal {
-    /// What the type's `Default` gives: false, zero, or empty.
-    Empty(Ty),
-    /// A boolean or a number, as Rust source.
-    Scalar(String),
-    String(String),
-    Quantity(String),
-    /// A variant of `IntOrString`, and what it holds.
-    IntOrString(&'static str, Box<Literal>),
-    Some(Box<Literal>),
-    List(Vec<Literal>),
-    Map(Vec<(String, Literal)>),
-    Variant(TypeId, String),
-    /// With the fields that the default has. The others have their own defaults, or are `None`.
-    Struct(TypeId, Vec<(String, Literal)>),
-}
+use super::build::Types;
+use super::model::{Body, Literal, Presence, Ty, TypeId};
 
 impl Types<'_> {
-    /// `None` where Rust has no literal for the value. The default then stays with the server.
-    /// `is_filled` is set if serde would write more than `value`, for fields with defaults of their own.
+    /// `None` if Rust has no literal for the value, as for a time. Only the server then applies the
+    /// default. Sets `is_filled` if `value` omits a field that has its own default, because serde
+    /// will write that field too.
     pub(super) fn literal(&self, ty: &Ty, value: &Value, is_filled: &mut bool) -> Option<Literal> {
         let empty = || Some(Literal::Empty(ty.clone()));
         Some(match (ty, value) {
@@ -94,9 +79,10 @@ impl Types<'_> {
                 (None, Presence::Optional) => {}
             }
         }
-        Some(match given.is_empty() && definition.has_default {
-            true => Literal::Empty(Ty::Defined(id)),
-            false => Literal::Struct(id, given),
+        Some(if given.is_empty() && definition.has_default {
+            Literal::Empty(Ty::Defined(id))
+        } else {
+            Literal::Struct(id, given)
         })
     }
 }

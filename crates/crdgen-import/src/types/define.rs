@@ -1,26 +1,31 @@
 //! Defines a struct or an enum for a node: its fields, variants and markers.
 
-use crdgen_core::__private::{Form, OF_THE_USE, Shape, string_values};
+use crdgen_core::toolkit::{PER_FIELD_KEYWORDS, Shape, string_values};
 use crdgen_engine::model::{Additional, Schema};
 use serde_json::{Value, json};
 
-use super::build::{Typed, Types};
-use super::markers::{KEEPS_UNKNOWN, Keywords, Position, markers};
-use super::{Body, Definition, Field, Marker, Presence, Ty, TypeId};
+use super::build::{TypeChoice, Types};
+use super::markers::{KEEPS_UNKNOWN, Keywords, Marker, Position, markers};
+use super::model::{Body, Definition, Field, Presence, Ty, TypeId};
+use crate::request::Form;
 use crate::syntax::identifier;
 
+/// The fields that the root of every object has.
+pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
 impl<'c> Types<'c> {
-    /// Defines the struct or enum of a node below a root, unless one of its shape has been.
+    /// Defines the node's struct or enum, unless a node of the same shape has already defined it.
     pub(super) fn define(&mut self, schema: &'c Schema) -> Option<Shape> {
         let shape = self.shapes.get(schema)?;
         if !self.definitions.contains_key(&TypeId::Shape(shape)) {
-            let mut wanted = schema.own_keywords();
-            wanted
-                .retain(|keyword, _| keyword != "type" && !OF_THE_USE.contains(&keyword.as_str()));
-            wanted.extend(self.common[&shape].clone());
+            let mut remaining = schema.own_keywords();
+            remaining.retain(|keyword, _| {
+                keyword != "type" && !PER_FIELD_KEYWORDS.contains(&keyword.as_str())
+            });
+            remaining.extend(self.common[&shape].clone());
             let definition = match string_values(schema).as_slice() {
-                [] => self.object(schema, Some(shape), wanted),
-                values => self.values(schema, values, wanted),
+                [] => self.object(schema, Some(shape), remaining),
+                values => self.values(schema, values, remaining),
             };
             self.definitions.insert(TypeId::Shape(shape), definition);
         }
@@ -31,23 +36,23 @@ impl<'c> Types<'c> {
         &self,
         schema: &'c Schema,
         values: &[&'c str],
-        mut wanted: Keywords,
+        mut remaining: Keywords,
     ) -> Definition<'c> {
         let is_plain = |branch: &Schema| {
             branch.own_keywords().len() == 1
                 && branch.enum_values == json!(values).as_array().cloned().unwrap_or_default()
         };
         if schema.enum_values.is_empty() && schema.any_of.iter().all(is_plain) {
-            wanted.remove("anyOf");
+            remaining.remove("anyOf");
         } else if self.form != Form::Exact
             || schema.nullable
-            || wanted.get("enum") == Some(&json!(values))
+            || remaining.get("enum") == Some(&json!(values))
         {
-            wanted.remove("enum");
+            remaining.remove("enum");
         }
         Definition {
             schema,
-            markers: markers(schema, wanted, Position::Elsewhere),
+            markers: markers(schema, remaining, Position::Elsewhere),
             body: Body::Values(
                 identifier::variant_names(values)
                     .into_iter()
@@ -58,15 +63,15 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// A root has no `shape`.
+    /// Defines the type of an object. `shape` is `None` for the root of a kind. `remaining` has the
+    /// keywords that may need markers.
     pub(super) fn object(
         &mut self,
         schema: &'c Schema,
         shape: Option<Shape>,
-        mut wanted: Keywords,
+        mut remaining: Keywords,
     ) -> Definition<'c> {
-        let is_root_meta =
-            |name: &str| shape.is_none() && super::root::COMMON_FIELDS.contains(&name);
+        let is_root_meta = |name: &str| shape.is_none() && COMMON_FIELDS.contains(&name);
         let mut names = Vec::from_iter(
             schema
                 .properties
@@ -79,12 +84,12 @@ impl<'c> Types<'c> {
             .iter()
             .all(|name| names.contains(&name.as_str()))
         {
-            wanted.remove("required");
+            remaining.remove("required");
         }
         let union = shape.and_then(|shape| Some((shape, self.union(schema)?)));
         let mut flattened = None;
         if let Some((shape, mut union)) = union {
-            wanted.remove("oneOf");
+            remaining.remove("oneOf");
             names.retain(|name| {
                 !union
                     .body
@@ -95,7 +100,7 @@ impl<'c> Types<'c> {
             if names.is_empty() {
                 union
                     .markers
-                    .extend(markers(schema, wanted, Position::Elsewhere));
+                    .extend(markers(schema, remaining, Position::Elsewhere));
                 return union;
             }
             let on_variants = std::mem::take(&mut union.markers);
@@ -128,8 +133,8 @@ impl<'c> Types<'c> {
             markers: Vec::new(),
         };
         if is_open {
-            if wanted.remove(KEEPS_UNKNOWN).is_none() {
-                wanted.insert(KEEPS_UNKNOWN.to_owned(), Value::Null);
+            if remaining.remove(KEEPS_UNKNOWN).is_none() {
+                remaining.insert(KEEPS_UNKNOWN.to_owned(), Value::Null);
             }
             fields.push(extra(
                 1,
@@ -138,7 +143,7 @@ impl<'c> Types<'c> {
                 Presence::Others,
             ));
         }
-        let mut markers = markers(schema, wanted, Position::Elsewhere);
+        let mut markers = markers(schema, remaining, Position::Elsewhere);
         if let Some((id, on_variants)) = flattened {
             fields.push(extra(
                 0,
@@ -159,8 +164,9 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// The enum for a `oneOf` that asks for one of some fields, and says nothing else. A client
-    /// keeps the fields, since a newer server may have another.
+    /// The enum for a `oneOf` in which each branch only requires one field. `None` for any other
+    /// `oneOf`. Client types get no such enum, because a newer server may send a field that is no
+    /// variant.
     fn union(&mut self, schema: &'c Schema) -> Option<Definition<'c>> {
         let is_open = schema.preserve_unknown_fields
             || schema.embedded_resource
@@ -192,15 +198,19 @@ impl<'c> Types<'c> {
         let (mut variants, mut on_variants) = (Vec::new(), Vec::new());
         for (name, identifier) in names.iter().copied().zip(identifier::variant_names(&names)) {
             let field = &schema.properties[name];
-            let Typed { ty, wanted, inner } = self.typed(field, name, &[]);
-            // `At` comes too late to leave an addition out.
+            let TypeChoice {
+                ty,
+                remaining,
+                inner,
+            } = self.choose_type(field, name, &[]);
+            // The variant would need the marker `Without`, which has no effect inside `At`.
             if matches!(ty.innermost(), Ty::Kubernetes(embedding) if embedding.lacks_list_types) {
                 return None;
             }
-            let all = markers(field, wanted, Position::Elsewhere)
+            let all = markers(field, remaining, Position::Elsewhere)
                 .into_iter()
                 .chain(inner);
-            on_variants.extend(all.map(|marker| super::root::at(name, marker)));
+            on_variants.extend(all.map(|marker| marker.at(name)));
             variants.push(Field {
                 identifier,
                 name,
@@ -221,19 +231,20 @@ impl<'c> Types<'c> {
     fn field(&mut self, owner: &'c Schema, name: &'c str, identifier: String) -> Field<'c> {
         let schema = &owner.properties[name];
         // The server keeps all of an embedded object's metadata, whatever the schema names.
-        let Typed {
+        let TypeChoice {
             mut ty,
-            mut wanted,
+            mut remaining,
             inner,
-        } = match owner.embedded_resource && name == "metadata" {
-            true => self.opaque(schema),
-            false => self.typed(schema, name, &[]),
+        } = if owner.embedded_resource && name == "metadata" {
+            self.opaque(schema)
+        } else {
+            self.choose_type(schema, name, &[])
         };
         let is_plain = matches!(ty, Ty::String | Ty::Integer(_) | Ty::Float | Ty::List(_));
         let optional = Ty::Option(ty.clone().into());
         let is_null_apart = schema.nullable && !matches!(ty, Ty::Value);
         let mut is_filled = false;
-        let default = wanted.get("default").and_then(|value| {
+        let default = remaining.get("default").and_then(|value| {
             self.literal(
                 if is_null_apart { &optional } else { &ty },
                 value,
@@ -245,23 +256,25 @@ impl<'c> Types<'c> {
             None if owner.index().requires(name) => Presence::Required,
             None => Presence::Optional,
         };
-        // Filled, it means the same to the server.
+        // serde's default generates the keyword. That default may spell out nested defaults which
+        // the CRD leaves implicit. The server treats both alike, so only an exact import keeps the
+        // CRD's own wording.
         if matches!(presence, Presence::Default(_)) && !(is_filled && self.form == Form::Exact) {
-            wanted.remove("default");
+            remaining.remove("default");
         }
         if is_null_apart && !matches!(presence, Presence::Optional) {
-            wanted.remove("nullable");
+            remaining.remove("nullable");
         }
         let needs_marker = owner.index().requires(name)
             && (is_null_apart || matches!(presence, Presence::Default(_)));
         if is_null_apart || matches!(presence, Presence::Optional) {
             ty = optional;
         }
-        self.keep_enum_beside_null(schema, &mut wanted);
+        self.keep_enum_beside_null(schema, &mut remaining);
         let mut all = Vec::from_iter(needs_marker.then(|| Marker::named("Required")));
         all.extend(markers(
             schema,
-            wanted,
+            remaining,
             if is_plain {
                 Position::PlainField
             } else {

@@ -2,7 +2,7 @@
 
 use crdgen_engine::model::Schema;
 
-use super::Integer;
+use super::model::Integer;
 
 const fn integer(name: &'static str, least: i64, most: i64, format: &'static str) -> Integer {
     Integer {
@@ -16,7 +16,8 @@ const fn integer(name: &'static str, least: i64, most: i64, format: &'static str
 const I64: Integer = integer("i64", i64::MIN, i64::MAX, "int64");
 const I32: Integer = integer("i32", i32::MIN as i64, i32::MAX as i64, "int32");
 
-/// schemars states the range of the narrow types, so one is chosen only if the CRD has it too.
+/// For `u8` and `u16`, schemars generates a maximum, and for every unsigned type a minimum. So an
+/// unsigned type is chosen only if the CRD has such bounds too.
 pub(super) fn integer_type(schema: &Schema) -> Integer {
     let unsigned = [
         ("uint8", integer("u8", 0, u8::MAX.into(), "int32")),

@@ -1,6 +1,6 @@
-//! What a node's keywords say beyond its Rust type, as attributes and markers.
+//! Writes the keywords of a schema node as schemars attributes and crdgen markers.
 
-use crdgen_engine::model::{Schema, Type};
+use crdgen_engine::model::{Path, Schema, Type};
 use serde_json::{Map, Value};
 
 use crate::syntax::literal;
@@ -13,16 +13,16 @@ pub(super) const KEEPS_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
 
 #[derive(Clone)]
 pub(crate) enum Marker {
-    /// One of schemars' own, such as `length(min = 1)`.
+    /// An attribute of schemars itself, such as `length(min = 1)`.
     Schemars(String),
-    /// An expression that starts with `marker::`, with each call of a chain on its own line.
+    /// An expression that starts with `marker::`. A long chain of calls has one call on each line.
     Transform(String),
 }
 
 /// Where the attributes will stand.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Position {
-    /// On a field of a plain type, where schemars' own bounds work.
+    /// On a field that is a string, a number or a list, where schemars' `length` and `range` work.
     PlainField,
     Elsewhere,
 }
@@ -32,9 +32,17 @@ impl Marker {
         Self::Transform(format!("marker::{name}"))
     }
 
-    /// Puts a marker that was made for [`Position::Elsewhere`] inside another: `Items(`.
+    /// Wraps the marker in another marker. `open` is the start of the outer marker, such as
+    /// `Items(`. A schemars attribute cannot be wrapped, so `self` must have been made for
+    /// [`Position::Elsewhere`].
     pub(super) fn inside(self, open: &str) -> Self {
         Self::named(&format!("{open}{})", self.text()))
+    }
+
+    /// Wraps the marker in `At`, so that it can stand on a type and apply to one `field` of that type.
+    pub(super) fn at(self, field: &str) -> Self {
+        let path = Path::of([field]).to_string();
+        self.inside(&format!("At({}, ", literal::string(&path[1..])))
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -44,10 +52,11 @@ impl Marker {
     }
 }
 
-/// The markers that add `wanted` to a node. Null stands for a keyword to remove.
-pub(super) fn markers(schema: &Schema, wanted: Keywords, position: Position) -> Vec<Marker> {
-    let mut writer = Writer {
-        left: wanted,
+/// The markers that add the `remaining` keywords to a node. A null value stands for a keyword to
+/// remove.
+pub(super) fn markers(schema: &Schema, remaining: Keywords, position: Position) -> Vec<Marker> {
+    let mut writer = MarkerWriter {
+        left: remaining,
         markers: Vec::new(),
         position,
     };
@@ -116,14 +125,14 @@ pub(super) fn markers(schema: &Schema, wanted: Keywords, position: Position) -> 
     writer.markers
 }
 
-struct Writer {
-    /// What no marker says yet.
+struct MarkerWriter {
+    /// The keywords that have no marker yet.
     left: Keywords,
     markers: Vec<Marker>,
     position: Position,
 }
 
-impl Writer {
+impl MarkerWriter {
     /// Writes the keyword as a marker, if `marker` gives one for its value.
     fn take(&mut self, keyword: &str, marker: impl Fn(&Value) -> Option<String>) {
         if let Some(marker) = self.left.get(keyword).and_then(marker) {
@@ -132,7 +141,8 @@ impl Writer {
         }
     }
 
-    /// `min` and `max` before each of the `endings` make a keyword.
+    /// Writes a pair of bounds. Their keywords are `min` and `max` followed by the `endings`, as in
+    /// `minLength` and `maxLength`. `attribute` is schemars' name for the pair.
     fn bounds(&mut self, attribute: &str, endings: [&str; 2]) {
         let mut arguments = Vec::new();
         for (end, ending) in ["min", "max"].into_iter().zip(endings) {
@@ -163,7 +173,8 @@ impl Writer {
     }
 
     fn range(&mut self, schema: &Schema) {
-        // On an integer, crdgen leaves out a bound at the limit of 64 bits.
+        // crdgen drops a bound at the limit of 64 bits from an integer, so such a bound is left to
+        // the `Keywords` marker.
         if schema
             .minimum
             .into_iter()
@@ -216,14 +227,17 @@ impl Writer {
         };
         let is_repeat = |(at, rule)| rules[..at].contains(rule);
         let markers = rules.iter().map(rule).collect::<Option<Vec<_>>>();
-        if let Some(markers) = markers.filter(|_| !rules.iter().enumerate().any(is_repeat)) {
+        if let Some(markers) = markers
+            && !rules.iter().enumerate().any(is_repeat)
+        {
             self.markers.extend(markers);
             self.left.remove(RULES);
         }
     }
 }
 
-/// `None` for `optionalOldSelf: false`, which the marker cannot say.
+/// The marker for a CEL rule. `None` if the rule has `optionalOldSelf: false`, which `marker::Rule`
+/// cannot express.
 fn rule(rule: &Value) -> Option<Marker> {
     let mut calls = vec![format!(
         "Rule::new({})",

@@ -1,58 +1,60 @@
-//! The type of a whole object.
+//! The root type of a kind, which holds `apiVersion`, `kind`, `metadata` and usually `spec` and
+//! `status`.
 
-use crdgen_core::__private::{Form, Kind, has_name};
-use crdgen_engine::model::{Path, Schema, Type};
+use crdgen_core::toolkit::{Kind, is_struct_or_enum};
+use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
-use super::markers::{Keywords, Position, markers};
-use super::{Body, Definition, Field, Literal, Marker, Presence, Ty, TypeId, Types, is_opaque};
-use crate::syntax::literal;
-
-pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+use super::build::{Types, is_opaque};
+use super::define::COMMON_FIELDS;
+use super::markers::{Keywords, Marker, Position, markers};
+use super::model::{Body, Definition, Field, Literal, Presence, Ty, TypeId};
+use crate::request::Form;
 
 pub(crate) struct Root<'c> {
     pub kind: Kind<'c>,
     pub form: RootForm<'c>,
-    /// For `Options::root`.
+    /// The markers for the root's schema. The registry passes them to `Options::root`.
     pub markers: Vec<Marker>,
-    /// One more, if the root does not require exactly its spec, as kube's derive has it.
+    /// A marker for the root's `required` list, if that list is not the `["spec"]` that kube's
+    /// derive generates.
     pub requirement: Option<Marker>,
 }
 
 pub(crate) enum RootForm<'c> {
-    /// kube's derive makes it, from its spec.
+    /// kube's derive makes the root struct from the spec.
     Derived {
         spec: TypeId,
         status: Option<TypeId>,
-        /// An object may lack its spec.
+        /// Whether the CRD allows an object without a spec.
         is_spec_optional: bool,
     },
-    /// Its fields are not those that kube's derive gives, so it is written out.
+    /// The root has other fields than kube's derive would give it, so the import writes the struct
+    /// itself.
     Written(Definition<'c>),
 }
 
 impl<'c> Types<'c> {
     pub(crate) fn root(&mut self, kind: Kind<'c>) -> Root<'c> {
         let schema = kind.schema;
-        let mut wanted = schema.own_keywords();
-        wanted.retain(|keyword, _| keyword != "description" && keyword != "type");
+        let mut remaining = schema.own_keywords();
+        remaining.retain(|keyword, _| keyword != "description" && keyword != "type");
         let mut required = schema.required.clone();
         required.retain(|name| self.form == Form::Exact || !COMMON_FIELDS.contains(&name.as_str()));
-        wanted.insert("required".to_owned(), json!(required));
+        remaining.insert("required".to_owned(), json!(required));
         let mut requirement = None;
         let mut on_root = common_fields(schema);
         let form = match self.derived(kind) {
             Some(form) => {
-                let stated = wanted
-                    .remove_entry("required")
-                    .filter(|_| required != ["spec"] || schema.properties["spec"].nullable);
-                requirement =
-                    markers(schema, stated.into_iter().collect(), Position::Elsewhere).pop();
-                on_root.extend(markers(schema, wanted, Position::Elsewhere));
+                let stated = Keywords::from_iter(remaining.remove_entry("required"));
+                if required != ["spec"] || schema.properties["spec"].nullable {
+                    requirement = markers(schema, stated, Position::Elsewhere).pop();
+                }
+                on_root.extend(markers(schema, remaining, Position::Elsewhere));
                 form
             }
             None => {
-                let mut definition = self.object(schema, None, wanted);
+                let mut definition = self.object(schema, None, remaining);
                 if let Body::Struct(fields) = &mut definition.body {
                     fields.splice(..0, identity(kind));
                 }
@@ -72,7 +74,8 @@ impl<'c> Types<'c> {
         let is_usual = |name: &String| {
             name == "spec" || name == "status" || COMMON_FIELDS.contains(&name.as_str())
         };
-        let is_struct = |part: &Schema| part.is(Type::Object) && has_name(part) && !is_opaque(part);
+        let is_struct =
+            |part: &Schema| part.is(Type::Object) && is_struct_or_enum(part) && !is_opaque(part);
         let (spec, status) = (
             schema.properties.get("spec")?,
             schema.properties.get("status"),
@@ -98,6 +101,7 @@ impl<'c> Types<'c> {
     }
 }
 
+/// The fields `apiVersion`, `kind` and `metadata`, for a root struct that the import writes itself.
 fn identity<'c>(kind: Kind) -> [Field<'c>; 3] {
     let field = |identifier: &str, name, description, ty, presence| Field {
         identifier: identifier.to_owned(),
@@ -133,15 +137,16 @@ fn identity<'c>(kind: Kind) -> [Field<'c>; 3] {
     ]
 }
 
-/// The markers for what a CRD says of `apiVersion`, `kind` and `metadata`, which crdgen writes bare.
+/// crdgen generates `apiVersion`, `kind` and `metadata` without restrictions. These markers add the
+/// restrictions that the CRD has, such as a `maxLength` on `metadata.name`.
 fn common_fields(root: &Schema) -> Vec<Marker> {
     let mut all = Vec::new();
     for name in COMMON_FIELDS {
         let Some(field) = root.properties.get(name) else {
             continue;
         };
-        let mut wanted: Keywords = field.own_keywords();
-        wanted.retain(|keyword, _| keyword != "description" && keyword != "type");
+        let mut remaining: Keywords = field.own_keywords();
+        remaining.retain(|keyword, _| keyword != "description" && keyword != "type");
         if !field.properties.is_empty() {
             let bare = |(name, field): (&String, &Schema)| {
                 (
@@ -152,23 +157,17 @@ fn common_fields(root: &Schema) -> Vec<Marker> {
                     }),
                 )
             };
-            wanted.insert(
+            remaining.insert(
                 "properties".to_owned(),
                 Value::from_iter(field.properties.iter().map(bare)),
             );
         }
         all.extend(
-            markers(field, wanted, Position::Elsewhere)
+            markers(field, remaining, Position::Elsewhere)
                 .into_iter()
-                .map(|marker| at(name, marker)),
+                .map(|marker| marker.at(name)),
         );
     }
 
     all
-}
-
-/// The marker, for a field of the type that it will stand on.
-pub(super) fn at(field: &str, marker: Marker) -> Marker {
-    let path = Path::of([field]).to_string();
-    marker.inside(&format!("At({}, ", literal::string(&path[1..])))
 }

@@ -1,27 +1,26 @@
-//! Structs and enums.
+//! Writes structs and enums.
 
-use crdgen_core::__private::Form;
-
-use super::paragraphs;
-use super::source::Source;
-use super::value::{block, default_function};
+use super::file::FileWriter;
+use super::value::default_function;
 use crate::modules::Home;
+use crate::request::Form;
+use crate::syntax::code::{attribute, block, paragraphs};
 use crate::syntax::identifier::{Case, camel_field, variant_names};
-use crate::syntax::layout::attribute;
 use crate::syntax::{doc, literal};
 use crate::types::{Body, Definition, Field, Presence, RootForm, Ty, TypeId};
 
-/// What a definition has when it is a kind's spec or root.
+/// What a struct needs in addition when it is the spec or the root of a kind.
 #[derive(Default)]
 pub(super) struct Extras {
-    /// One of kube's derives.
+    /// `CustomResource` or `Resource`.
     pub derive: Option<&'static str>,
     pub attributes: String,
     pub is_optional_spec: bool,
 }
 
-impl Source<'_, '_> {
-    /// All in the file but the spec that bears kube's derive.
+impl FileWriter<'_, '_> {
+    /// Every type in this file, except a spec that has kube's derive. That spec is written with its
+    /// kind.
     pub(super) fn other_definitions(&mut self) -> String {
         let is_spec = |id| {
             (self.module.kinds.iter()).any(|kind| {
@@ -45,7 +44,8 @@ impl Source<'_, '_> {
         }))
     }
 
-    /// Without its doc comment.
+    /// A struct or an enum, with its attributes and its `impl` blocks. The caller writes the doc
+    /// comment.
     pub(super) fn definition(
         &mut self,
         name: &str,
@@ -118,9 +118,9 @@ impl Source<'_, '_> {
                 .is_optional_spec
                 .then(|| r#"remote = "Self""#.to_owned()),
         ];
-        text += &attribute("serde", &Vec::from_iter(arguments.into_iter().flatten()), 0);
+        text += &attribute("serde", &Vec::from_iter(arguments.into_iter().flatten()));
         text += &self.markers(&definition.markers);
-        text += &block(&format!("pub {keyword} {name}"), &body, true);
+        text += &block(&format!("pub {keyword} {name}"), &body);
         let optional = extras
             .is_optional_spec
             .then(|| format!("optional_spec!({name});\n"));
@@ -152,7 +152,7 @@ impl Source<'_, '_> {
         let skip = matches!(field.ty, Ty::ObjectMeta) && self.form != Form::Client;
         [
             doc::comment(&doc::markdown(field.description.unwrap_or_default())),
-            attribute("serde", &arguments, 1),
+            attribute("serde", &arguments),
             if skip {
                 "#[schemars(skip)]\n".to_owned()
             } else {
@@ -165,12 +165,7 @@ impl Source<'_, '_> {
 
     fn values(&self, values: &[(&str, &str)], case: Case) -> String {
         let variant = |&(variant, value): &(&str, &str)| {
-            attribute(
-                "serde",
-                renamed(&case.variant(variant), value).as_slice(),
-                1,
-            ) + variant
-                + ",\n"
+            attribute("serde", renamed(&case.variant(variant), value).as_slice()) + variant + ",\n"
         };
         let mut body: String = values.iter().map(variant).collect();
         if self.form == Form::Client {
@@ -194,7 +189,6 @@ impl Source<'_, '_> {
             attribute(
                 "serde",
                 renamed(&case.variant(&field.identifier), field.name).as_slice(),
-                1,
             ),
             format!("{}({}),\n", field.identifier, self.ty(&field.ty)),
         ]

@@ -1,19 +1,19 @@
-//! A kind: kube's derive, with the names, subresources and columns.
+//! Writes a kind, with the `#[kube(..)]` attributes for its names, subresources and printer
+//! columns.
 
-use crdgen_core::__private::{Form, Kind};
+use crdgen_core::toolkit::Kind;
 use crdgen_engine::model::{Column, Scope};
 use serde_json::json;
 
 use super::definition::Extras;
-use super::source::Source;
-use super::value::block;
-use super::{paragraphs, path_between};
+use super::file::FileWriter;
 use crate::modules::{KindItem, StandIn};
-use crate::syntax::layout::attribute;
+use crate::request::Form;
+use crate::syntax::code::{attribute, block, paragraphs};
 use crate::syntax::{doc, literal};
 use crate::types::{Definition, RootForm, TypeId};
 
-impl Source<'_, '_> {
+impl FileWriter<'_, '_> {
     pub(super) fn kind(&mut self, item: &KindItem) -> String {
         self.imported("kube", "CustomResource");
         match (&item.root.form, &item.stand_in) {
@@ -32,6 +32,7 @@ impl Source<'_, '_> {
         }
     }
 
+    /// Writes the spec of a kind whose root struct comes from kube's derive.
     fn derived(
         &mut self,
         item: &KindItem,
@@ -65,34 +66,31 @@ impl Source<'_, '_> {
             return about + &self.definition(&self.module.item(spec).name, definition, &extras);
         };
         let home = &self.tree.modules[*module];
-        let inner = match home.path == self.module.path {
-            true => self.name(spec),
-            false => format!(
-                "{}::{}",
-                path_between(self.module, home, 2),
-                home.item(spec).name
-            ),
+        let inner = if home.path == self.module.path {
+            self.name(spec)
+        } else {
+            format!("{}::{}", self.module.path_to(home, 2), home.item(spec).name)
         };
         let traits = ["CustomResource", "Clone", "Debug", "Default", "PartialEq"].into_iter();
         let derive = self.derive(&Vec::from_iter(
             traits.filter(|name| *name != "Default" || definition.has_default),
         ));
-        let line = format!("pub struct {name}(pub {inner});\n");
-        let skip = if line.len() > crate::syntax::layout::MAX_WIDTH {
-            crate::syntax::layout::SKIP
-        } else {
-            ""
-        };
-        let (remote, optional) = match is_optional_spec {
-            true => (
+        let (remote, optional) = if is_optional_spec {
+            (
                 r#", remote = "Self""#,
                 format!("\noptional_spec!({name});\n"),
-            ),
-            false => ("", String::new()),
+            )
+        } else {
+            ("", String::new())
         };
-        format!("{about}{derive}{attributes}#[serde(transparent{remote})]\n{skip}{line}{optional}")
+        format!(
+            "{about}{derive}{attributes}#[serde(transparent{remote})]\npub struct {name}(pub {inner});\n{optional}"
+        )
     }
 
+    /// Writes a root struct that kube's derive cannot make. A second, empty kind with the same
+    /// names has the derive, and the real root takes its traits from that one. `root` and `spec`
+    /// name the structs of the empty kind.
     fn written(
         &mut self,
         item: &KindItem,
@@ -103,7 +101,7 @@ impl Source<'_, '_> {
         let kind = item.root.kind;
         let extras = Extras {
             derive: Some("Resource"),
-            attributes: attribute("resource", &[text("inherit", root)], 0),
+            attributes: attribute("resource", &[text("inherit", root)]),
             is_optional_spec: false,
         };
         self.imported("kube", "Resource");
@@ -137,20 +135,20 @@ impl Source<'_, '_> {
             block(
                 &format!("impl kube::CustomResourceExt for {}", item.name),
                 &functions.join("\n"),
-                true,
             ),
             format!(
                 "/// Bears the names of `{}`, whose fields are not those that kube's derive gives.\n\
                  #[derive(CustomResource, Clone, Debug, Serialize, Deserialize)]\n{}{}",
                 item.name,
                 outline(kind, root, status, &[]),
-                block(&format!("pub struct {spec}"), "", true),
+                block(&format!("pub struct {spec}"), ""),
             ),
         ])
     }
 }
 
-/// All of `#[kube(..)]` but the description. `root` is the struct that the derive is to make.
+/// All the `#[kube(..)]` attributes except `doc`. `root` is the name of the struct that the derive
+/// is to make.
 fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> String {
     let (crd, version) = (kind.crd, kind.version);
     let names = &crd.names;
@@ -187,17 +185,15 @@ fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> St
         .into_iter()
         .flatten(),
     );
-    // crdgen writes the schema, and kube's own `crd()` may panic on one.
+    // kube's own schema is turned off, because crdgen writes the schema, and kube panics on some
+    // valid types.
     lines += &kube(
         [text("schema", "disabled")]
             .into_iter()
             .chain(derives.iter().map(|name| text("derive", name))),
     );
-    if let Some(scale) = version
-        .subresources
-        .scale
-        .as_ref()
-        .filter(|_| status.is_some())
+    if status.is_some()
+        && let Some(scale) = &version.subresources.scale
     {
         let paths = [
             Some(text("spec_replicas_path", &scale.spec_replicas_path)),
@@ -207,11 +203,8 @@ fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> St
                 .as_ref()
                 .map(|path| text("label_selector_path", path)),
         ];
-        lines += &attribute(
-            "kube(scale",
-            &Vec::from_iter(paths.into_iter().flatten()),
-            0,
-        );
+        let paths = Vec::from_iter(paths.into_iter().flatten());
+        lines += &kube([format!("scale({})", paths.join(", "))]);
     }
     lines += &kube(
         version
@@ -225,7 +218,7 @@ fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> St
 }
 
 fn kube(arguments: impl IntoIterator<Item = String>) -> String {
-    attribute("kube", &Vec::from_iter(arguments), 0)
+    attribute("kube", &Vec::from_iter(arguments))
 }
 
 fn text(key: &str, value: &str) -> String {

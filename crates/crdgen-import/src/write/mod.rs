@@ -1,19 +1,20 @@
-//! The module tree as Rust source.
+//! Writes the tree of modules as Rust source.
 
 mod definition;
+mod file;
 mod kind;
 mod registry;
-mod source;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdgen_core::__private::{Form, ImportRequest, snake_case};
+use crdgen_core::toolkit::snake_case;
 
 use crate::modules::{COMMON, Home, Module, Tree};
-use crate::syntax::layout::{self, version_order};
+use crate::request::{Form, Request};
+use crate::syntax::code::{paragraphs, use_line};
 use crate::types::{RootForm, Ty};
-use source::Source;
+use file::FileWriter;
 
 const ROOT: &str = "\
 //! Types for custom resources, which `crdgen import` made from their CRDs.
@@ -23,8 +24,8 @@ const ROOT: &str = "\
 #![allow(clippy::large_enum_variant, clippy::type_complexity)]
 ";
 
-/// By path below the folder.
-pub(crate) fn files(tree: &Tree, request: &ImportRequest) -> BTreeMap<String, String> {
+/// The source of every file, by its path below the output folder.
+pub(crate) fn files(tree: &Tree, request: &Request) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     let groups = Vec::from_iter(tree.modules.chunk_by(|a, b| a.path[0] == b.path[0]));
     for group in &groups {
@@ -77,18 +78,18 @@ pub(crate) fn files(tree: &Tree, request: &ImportRequest) -> BTreeMap<String, St
     files
 }
 
-/// By name, without `.rs`.
+/// The source of each file of one API version, by the file's name without `.rs`.
 fn module_files<'m>(tree: &Tree, module: &'m Module, form: Form) -> BTreeMap<&'m str, String> {
     let mut files = BTreeMap::new();
     for kind in &module.kinds {
-        let mut source = Source::new(tree, module, &kind.file, form);
-        let items = [source.kind(kind), source.other_definitions()];
+        let mut writer = FileWriter::new(tree, module, &kind.file, form);
+        let items = [writer.kind(kind), writer.other_definitions()];
         files.insert(
             kind.file.as_str(),
-            source.finish(&format!("`{}`", kind.root.kind.name()), items),
+            writer.finish(&format!("`{}`", kind.root.kind.name()), items),
         );
     }
-    let mut common = Source::new(tree, module, COMMON, form);
+    let mut common = FileWriter::new(tree, module, COMMON, form);
     let items = common.other_definitions();
     if !items.is_empty() {
         files.insert(
@@ -101,26 +102,22 @@ fn module_files<'m>(tree: &Tree, module: &'m Module, form: Form) -> BTreeMap<&'m
         if let Home::Module(home) = item.home {
             let (home, name) = (&tree.modules[home], &item.name);
             let original = &home.item(item.id).name;
-            let names = exports
-                .entry(version_order(&path_between(module, home, 1)))
-                .or_default();
-            names.push((
-                home,
-                if original == name {
+            exports
+                .entry(module.path_to(home, 1))
+                .or_default()
+                .push(if original == name {
                     name.clone()
                 } else {
                     format!("{original} as {name}")
-                },
-            ));
+                });
         }
     }
-    let others = exports.into_values().map(|names| {
-        let start = format!("pub use {}", path_between(module, names[0].0, 1));
-        layout::import(&start, names.into_iter().map(|(_, name)| name).collect())
-    });
-    let mut own = Vec::from_iter(files.keys().copied());
-    own.sort_by_key(|file| version_order(file));
-    let own = own.iter().map(|file| format!("pub use self::{file}::*;\n"));
+    let others = exports
+        .iter()
+        .map(|(path, names)| format!("pub {}", use_line(path, names)));
+    let own = files
+        .keys()
+        .map(|file| format!("pub use self::{file}::*;\n"));
     let parts = [
         format!("//! `{}`\n", module.api_version),
         declarations("mod", files.keys().copied()),
@@ -130,20 +127,13 @@ fn module_files<'m>(tree: &Tree, module: &'m Module, form: Form) -> BTreeMap<&'m
     files
 }
 
-/// The path to `to`, from a place that is `depth` modules below the group of `from`.
-fn path_between(from: &Module, to: &Module, depth: usize) -> String {
-    match from.path[0] == to.path[0] {
-        true => "super::".repeat(depth) + &to.path[1],
-        false => "super::".repeat(depth + 1) + &to.path.join("::"),
-    }
-}
-
 fn declarations<'n>(keyword: &str, names: impl Iterator<Item = &'n str>) -> String {
     let names = BTreeSet::from_iter(names).into_iter();
     names.map(|name| format!("{keyword} {name};\n")).collect()
 }
 
-/// Code that compiles only with a k8s-openapi that has every field of the CRDs.
+/// A constant that uses the newest Kubernetes field in the CRDs. With a k8s-openapi that lacks this
+/// field, the build then fails, where the program would otherwise drop the field from objects.
 fn newer_fields(tree: &Tree) -> String {
     let fields = tree
         .modules
@@ -164,9 +154,4 @@ fn newer_fields(tree: &Tree) -> String {
         newest.owner,
         snake_case(newest.field)
     )
-}
-
-/// Those that are not empty, with a blank line between.
-fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
-    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
 }

@@ -1,19 +1,20 @@
-//! `pub fn registry()`, with what kube's attributes cannot say.
+//! Writes `pub fn registry()`. It holds the parts of the CRDs that kube's attributes cannot
+//! express. rustfmt cannot parse the entries of `registry!`, so it is told to skip the function.
 
 use std::collections::BTreeMap;
 
-use crdgen_core::__private::{Form, ImportRequest};
 use crdgen_engine::model::{Crd, Webhook};
 
 use crate::modules::{KindItem, Tree};
-use crate::syntax::layout::{SKIP, indented};
+use crate::request::{Form, Request};
+use crate::syntax::code::indented;
 use crate::syntax::literal::{string, strings};
 
-/// kubectl's copy of the manifest.
+/// The annotation in which kubectl keeps a copy of the whole manifest. It is never imported.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const GENERATOR: &str = "controller-gen.kubebuilder.io/version";
 
-pub(super) fn function(tree: &Tree, request: &ImportRequest) -> String {
+pub(super) fn function(tree: &Tree, request: &Request) -> String {
     let metadata = |crd| metadata(crd, request.form);
     let mut common = request.crds.first().map(metadata).unwrap_or_default();
     for crd in request.crds {
@@ -61,7 +62,7 @@ pub(super) fn function(tree: &Tree, request: &ImportRequest) -> String {
         common.join("\n")
     );
     format!(
-        "/// The kinds, with the settings and options that their CRDs need.\n{SKIP}pub fn registry() -> crdgen::Registry {{\n{}}}\n",
+        "/// The kinds, with the settings and options that their CRDs need.\n#[rustfmt::skip]\npub fn registry() -> crdgen::Registry {{\n{}}}\n",
         indented(&body)
     )
 }
@@ -92,11 +93,8 @@ fn options(item: &KindItem) -> Vec<String> {
     if crd.names.list_kind != format!("{}List", crd.names.kind) {
         calls.push(format!(".list_kind({})", string(&crd.names.list_kind)));
     }
-    if let Some(scale) = version
-        .subresources
-        .scale
-        .as_ref()
-        .filter(|_| !version.subresources.status)
+    if !version.subresources.status
+        && let Some(scale) = &version.subresources.scale
     {
         let selector = scale
             .label_selector_path
@@ -112,7 +110,9 @@ fn options(item: &KindItem) -> Vec<String> {
         .conversion
         .as_ref()
         .and_then(|conversion| conversion.webhook.as_ref());
-    calls.extend(webhook.filter(|_| version.storage).and_then(conversion));
+    if version.storage {
+        calls.extend(webhook.and_then(conversion));
+    }
     calls
 }
 

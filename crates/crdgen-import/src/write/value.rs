@@ -1,102 +1,89 @@
-//! Defaults as expressions and functions.
+//! Writes the default values of fields as Rust expressions and functions.
 
-use super::source::Source;
-use crate::syntax::layout::{Expression, MAX_WIDTH, SKIP, indented};
+use super::file::FileWriter;
+use crate::syntax::code::{block, paragraphs};
 use crate::syntax::literal;
 use crate::types::{Field, Literal, Presence, Ty, TypeId};
 
-impl Source<'_, '_> {
-    /// The functions that give a struct's defaults, and with `has_default`, a `Default` that calls them.
+impl FileWriter<'_, '_> {
+    /// An `impl` block with a function for each field's default. With `has_default`, also an `impl
+    /// Default` that calls these functions.
     pub(super) fn default_impls(
         &mut self,
         name: &str,
         fields: &[Field],
         has_default: bool,
     ) -> Vec<String> {
-        let (mut functions, mut is_plain) = (Vec::new(), true);
+        let mut functions = Vec::new();
         for field in fields {
             if let (Some(function), Presence::Default(literal)) =
                 (default_function(field), &field.presence)
             {
-                let value = self.expression(literal);
-                is_plain &= value.is_plain();
-                functions.push(format!(
-                    "fn {function}() -> {} {{\n{}}}\n",
-                    self.ty(&field.ty),
-                    indented(&value.lines())
-                ));
+                let head = format!("fn {function}() -> {}", self.ty(&field.ty));
+                functions.push(block(&head, &self.expression(literal)));
             }
         }
         if functions.is_empty() {
             return Vec::new();
         }
-        let mut impls = vec![block(
-            &format!("impl {name}"),
-            &functions.join("\n"),
-            is_plain,
-        )];
+        let mut impls = vec![block(&format!("impl {name}"), &paragraphs(functions))];
         if has_default {
             let value = |field: &Field| match (default_function(field), &field.ty) {
                 (Some(function), _) => format!("Self::{function}()"),
                 (None, Ty::Option(_)) => "None".to_owned(),
                 _ => "Default::default()".to_owned(),
             };
-            let fields = fields
-                .iter()
-                .map(|field| (field.identifier.clone(), Expression::Atom(value(field))));
-            let value = Expression::Struct("Self".to_owned(), fields.collect(), false);
-            let function = format!("fn default() -> Self {{\n{}}}\n", indented(&value.lines()));
-            impls.push(block(&format!("impl Default for {name}"), &function, true));
+            let line = |field: &Field| format!("{}: {},\n", field.identifier, value(field));
+            let value = block("Self", &String::from_iter(fields.iter().map(line)));
+            let function = block("fn default() -> Self", &value);
+            impls.push(block(&format!("impl Default for {name}"), &function));
         }
         impls
     }
 
-    fn expression(&mut self, literal: &Literal) -> Expression {
-        let owned = |text: &str| Expression::Atom(format!("{}.to_owned()", literal::string(text)));
+    fn expression(&mut self, literal: &Literal) -> String {
+        let owned = |text: &str| format!("{}.to_owned()", literal::string(text));
         match literal {
-            Literal::Empty(ty) => Expression::Atom(match ty {
-                Ty::Bool => "false".to_owned(),
-                Ty::Integer(_) => "0".to_owned(),
-                Ty::Float => "0.0".to_owned(),
-                Ty::String => "String::new()".to_owned(),
-                Ty::List(_) => "Vec::new()".to_owned(),
-                Ty::Defined(id) => format!("{}::default()", self.name(*id)),
-                _ => "Default::default()".to_owned(),
-            }),
-            Literal::Scalar(text) => Expression::Atom(text.clone()),
+            Literal::Empty(Ty::Bool) => "false".to_owned(),
+            Literal::Empty(Ty::Integer(_)) => "0".to_owned(),
+            Literal::Empty(Ty::Float) => "0.0".to_owned(),
+            Literal::Empty(Ty::String) => "String::new()".to_owned(),
+            Literal::Empty(Ty::List(_)) => "Vec::new()".to_owned(),
+            Literal::Empty(Ty::Defined(id)) => format!("{}::default()", self.name(*id)),
+            Literal::Empty(_) => "Default::default()".to_owned(),
+            Literal::Scalar(text) => text.clone(),
             Literal::String(text) => owned(text),
-            Literal::Quantity(text) => Expression::call(&self.ty(&Ty::Quantity), owned(text)),
-            Literal::IntOrString(variant, inner) => Expression::call(
-                &format!("{}::{variant}", self.ty(&Ty::IntOrString)),
-                self.expression(inner),
-            ),
-            Literal::Some(inner) => Expression::call("Some", self.expression(inner)),
-            Literal::List(items) => Expression::List(
-                "vec![".to_owned(),
-                items.iter().map(|item| self.expression(item)).collect(),
-                "]",
-            ),
+            Literal::Quantity(text) => format!("{}({})", self.ty(&Ty::Quantity), owned(text)),
+            Literal::IntOrString(variant, inner) => {
+                format!(
+                    "{}::{variant}({})",
+                    self.ty(&Ty::IntOrString),
+                    self.expression(inner)
+                )
+            }
+            Literal::Some(inner) => format!("Some({})", self.expression(inner)),
+            Literal::List(items) => {
+                let items = Vec::from_iter(items.iter().map(|item| self.expression(item)));
+                format!("vec![{}]", items.join(", "))
+            }
             Literal::Map(entries) => {
-                let open = format!("{}::from([", self.imported("std::collections", "BTreeMap"));
+                let map = self.imported("std::collections", "BTreeMap");
                 let entry = |(key, value): &(String, _)| {
-                    Expression::List(
-                        "(".to_owned(),
-                        vec![owned(key), self.expression(value)],
-                        ")",
-                    )
+                    format!("({}, {})", owned(key), self.expression(value))
                 };
-                Expression::List(open, entries.iter().map(entry).collect(), "])")
+                format!(
+                    "{map}::from([{}])",
+                    Vec::from_iter(entries.iter().map(entry)).join(", ")
+                )
             }
-            Literal::Variant(id, variant) => {
-                Expression::Atom(format!("{}::{variant}", self.name(*id)))
-            }
+            Literal::Variant(id, variant) => format!("{}::{variant}", self.name(*id)),
             Literal::Struct(id, given) => self.struct_expression(*id, given),
         }
     }
 
-    fn struct_expression(&mut self, id: TypeId, given: &[(String, Literal)]) -> Expression {
+    fn struct_expression(&mut self, id: TypeId, given: &[(String, Literal)]) -> String {
         let definition = self.tree.types(self.module).get(id);
-        let (mut values, mut has_others) = (Vec::new(), false);
+        let (mut body, mut rest) = (String::new(), "");
         for field in definition.body.fields() {
             let own = given
                 .iter()
@@ -104,36 +91,21 @@ impl Source<'_, '_> {
             let value = match (own, &field.presence) {
                 (Some((_, literal)), _) => self.expression(literal),
                 _ if definition.has_default => {
-                    has_others = true;
+                    rest = "..Default::default()";
                     continue;
                 }
                 (_, Presence::Default(literal)) => self.expression(literal),
-                _ => Expression::Atom("None".to_owned()),
+                _ => "None".to_owned(),
             };
-            values.push((field.identifier.clone(), value));
+            body += &format!("{}: {value},\n", field.identifier);
         }
-        Expression::Struct(self.name(id), values, has_others)
+        block(&self.name(id), &(body + rest))
     }
 }
 
-/// The name of the function that gives the field's default, if its type's `Default` does not.
+/// The name of the function that returns the field's default. `None` if the field has no default,
+/// or if the `Default` of its type is the right value.
 pub(super) fn default_function(field: &Field) -> Option<String> {
     let is_own = matches!(&field.presence, Presence::Default(literal) if !matches!(literal, Literal::Empty(_)));
     is_own.then(|| format!("default_{}", field.identifier.trim_matches('_')))
-}
-
-/// `head { body }`. Where rustfmt might break the lines elsewhere, it is told to leave them.
-pub(super) fn block(head: &str, body: &str, is_plain: bool) -> String {
-    let text = match body {
-        "" => format!("{head} {{}}\n"),
-        _ => format!("{head} {{\n{}}}\n", indented(body)),
-    };
-    let is_long = |line: &str| {
-        let start = line.trim_start();
-        line.len() > MAX_WIDTH && !start.starts_with(['/', '#', '.'])
-    };
-    match is_plain && !text.lines().any(is_long) {
-        true => text,
-        false => format!("{SKIP}{text}"),
-    }
 }

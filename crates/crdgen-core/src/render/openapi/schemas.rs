@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::reference;
 use crate::kubernetes;
-use crate::naming::OF_THE_USE;
+use crate::naming::PER_FIELD_KEYWORDS;
 use crate::render::Error;
 use crate::render::api::{Api, Kind};
 use crate::render::catalog::{Catalog, Named};
@@ -113,7 +113,7 @@ fn spell_out_null(schema: &Schema, keywords: &mut Keywords) {
 fn refer(named: &Named, keywords: &mut Keywords) -> Keywords {
     let mut definition = mem::take(keywords);
     keywords.extend(
-        OF_THE_USE
+        PER_FIELD_KEYWORDS
             .iter()
             .filter_map(|key| definition.remove_entry(*key)),
     );

@@ -1,26 +1,24 @@
-//! One file of types, and what it has to import.
+//! Writes one file of types, and collects the `use` lines that the file needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdgen_core::__private::Form;
-
-use super::paragraphs;
 use crate::modules::{Home, Module, Tree};
-use crate::syntax::layout::{self, version_order};
+use crate::request::Form;
+use crate::syntax::code::{paragraphs, use_line};
 use crate::types::{Marker, Ty, TypeId};
 
 const META: &str = "k8s_openapi::apimachinery::pkg::apis::meta";
 
-pub(super) struct Source<'s, 'c> {
+pub(super) struct FileWriter<'s, 'c> {
     pub tree: &'s Tree<'c>,
     pub module: &'s Module<'c>,
     pub file: &'s str,
     pub form: Form,
-    /// Names, by the path that they come from.
+    /// The names to import, by the path of their module.
     imports: BTreeMap<String, BTreeSet<String>>,
 }
 
-impl<'s, 'c> Source<'s, 'c> {
+impl<'s, 'c> FileWriter<'s, 'c> {
     pub(super) fn new(
         tree: &'s Tree<'c>,
         module: &'s Module<'c>,
@@ -36,7 +34,7 @@ impl<'s, 'c> Source<'s, 'c> {
         }
     }
 
-    /// Imports `name`, and gives it.
+    /// Adds `path::name` to the file's imports, and returns `name`.
     pub(super) fn imported(&mut self, path: &str, name: &str) -> String {
         self.imports
             .entry(path.to_owned())
@@ -90,7 +88,7 @@ impl<'s, 'c> Source<'s, 'c> {
         }
     }
 
-    /// `#[derive(..)]`, with `first` before the traits that every type has.
+    /// A `#[derive(..)]` of the traits in `first`, followed by the traits of serde and schemars.
     pub(super) fn derive(&mut self, first: &[&str]) -> String {
         let mut traits = Vec::from_iter(first.iter().map(|&name| name.to_owned()));
         traits.extend(["Serialize", "Deserialize"].map(|name| self.imported("serde", name)));
@@ -101,7 +99,9 @@ impl<'s, 'c> Source<'s, 'c> {
     }
 
     pub(super) fn markers(&mut self, markers: &[Marker]) -> String {
-        let is_wanted = self.form != Form::Client;
+        if self.form == Form::Client {
+            return String::new();
+        }
         let attribute = |marker: &Marker| match marker {
             Marker::Schemars(text) => format!("#[schemars({text})]\n"),
             Marker::Transform(text) => {
@@ -109,31 +109,21 @@ impl<'s, 'c> Source<'s, 'c> {
                 format!("#[schemars(transform = {text})]\n")
             }
         };
-        markers
-            .iter()
-            .filter(|_| is_wanted)
-            .map(attribute)
-            .collect()
+        markers.iter().map(attribute).collect()
     }
 
-    /// The whole file. Imports stand in three groups: the standard library's, other crates', our own.
+    /// The text of the whole file. The imports are in three groups: the standard library, other
+    /// crates, and the parent module.
     pub(super) fn finish(self, about: &str, items: impl IntoIterator<Item = String>) -> String {
-        let mut groups = [Vec::new(), Vec::new(), Vec::new()];
+        let mut imports = [const { String::new() }; 3];
         for (path, names) in self.imports {
             let group = match path.split("::").next() {
                 Some("std") => 0,
                 Some("super") => 2,
                 _ => 1,
             };
-            groups[group].push(layout::import(
-                &format!("use {path}"),
-                names.into_iter().collect(),
-            ));
+            imports[group] += &use_line(&path, &Vec::from_iter(names));
         }
-        let imports = groups.map(|mut lines| {
-            lines.sort_by_cached_key(|line| version_order(line));
-            lines.concat()
-        });
         paragraphs(
             [format!("//! {about}\n")]
                 .into_iter()

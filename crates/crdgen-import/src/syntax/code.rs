@@ -1,0 +1,36 @@
+//! Blocks, attributes and imports. They are indented, so that the code is readable without rustfmt.
+
+pub(crate) fn indented(text: &str) -> String {
+    let line = |line: &str| format!("    {line}").trim_end().to_owned() + "\n";
+    text.lines().map(line).collect()
+}
+
+/// `head { body }`, without a line break at the end.
+pub(crate) fn block(head: &str, body: &str) -> String {
+    if body.is_empty() {
+        return format!("{head} {{}}");
+    }
+    format!("{head} {{\n{}}}", indented(body))
+}
+
+/// `#[name(a, b)]`, or nothing if there are no arguments.
+pub(crate) fn attribute(name: &str, arguments: &[String]) -> String {
+    if arguments.is_empty() {
+        return String::new();
+    }
+    format!("#[{name}({})]\n", arguments.join(", "))
+}
+
+/// `use path::{A, B};`
+pub(crate) fn use_line(path: &str, names: &[String]) -> String {
+    match names {
+        [only] => format!("use {path}::{only};\n"),
+        _ => format!("use {path}::{{{}}};\n", names.join(", ")),
+    }
+}
+
+/// Joins the parts that are not empty, with a blank line between them.
+pub(crate) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    let parts = parts.into_iter().filter(|part| !part.is_empty());
+    Vec::from_iter(parts.map(|part| part.trim_end().to_owned() + "\n")).join("\n")
+}

@@ -1,0 +1,120 @@
+//! Describes Rust types, their fields and their defaults. No type has a name yet.
+
+use crdgen_core::toolkit::Shape;
+use crdgen_engine::model::Schema;
+
+use super::markers::Marker;
+use crate::kubernetes::Embedding;
+
+/// A struct or an enum that the import defines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum TypeId {
+    Shape(Shape),
+    /// The enum for the `oneOf` of the struct with this shape. It is a flattened field of that
+    /// struct.
+    Choice(Shape),
+}
+
+/// The type of a field.
+#[derive(Clone)]
+pub(crate) enum Ty {
+    Bool,
+    Integer(Integer),
+    Float,
+    String,
+    Time,
+    Quantity,
+    IntOrString,
+    Value,
+    /// The type of `metadata` in the root of a kind.
+    ObjectMeta,
+    Option(Box<Ty>),
+    List(Box<Ty>),
+    Map(Box<Ty>),
+    Defined(TypeId),
+    Kubernetes(Embedding),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Integer {
+    pub name: &'static str,
+    pub least: i64,
+    pub most: i64,
+    /// The `format` that crdgen generates for this type.
+    pub format: &'static str,
+}
+
+pub(crate) struct Definition<'c> {
+    /// The first schema node that has this type. The type's descriptions come from this node.
+    pub schema: &'c Schema,
+    pub markers: Vec<Marker>,
+    pub body: Body<'c>,
+    pub has_default: bool,
+}
+
+pub(crate) enum Body<'c> {
+    Struct(Vec<Field<'c>>),
+    /// An enum of strings: each variant's identifier and value.
+    Values(Vec<(String, &'c str)>),
+    /// An enum for an object in which exactly one field is set. Each field is a variant.
+    Union(Vec<Field<'c>>),
+}
+
+pub(crate) struct Field<'c> {
+    pub identifier: String,
+    /// The field's name in JSON. It is empty for a flattened field.
+    pub name: &'c str,
+    pub description: Option<&'c str>,
+    pub ty: Ty,
+    pub presence: Presence,
+    pub markers: Vec<Marker>,
+}
+
+pub(crate) enum Presence {
+    /// serde always writes the field.
+    Required,
+    /// An `Option` whose `None` is left out.
+    Optional,
+    Default(Literal),
+    Flattened,
+    /// A flattened map of the fields that the schema does not name.
+    Others,
+}
+
+/// A default value, in the terms of its Rust type.
+pub(crate) enum Literal {
+    /// The value that the type's `Default` gives: false, zero, or empty.
+    Empty(Ty),
+    /// A boolean or a number, as Rust source.
+    Scalar(String),
+    String(String),
+    Quantity(String),
+    /// A variant of `IntOrString`, and what it holds.
+    IntOrString(&'static str, Box<Literal>),
+    Some(Box<Literal>),
+    List(Vec<Literal>),
+    Map(Vec<(String, Literal)>),
+    Variant(TypeId, String),
+    /// A struct, with the fields that the default names. Each other field has its own default, or
+    /// is `None`.
+    Struct(TypeId, Vec<(String, Literal)>),
+}
+
+impl Ty {
+    /// The type inside all lists, maps and options: `T`, for `Option<Vec<T>>`.
+    pub(crate) fn innermost(&self) -> &Self {
+        match self {
+            Self::Option(inner) | Self::List(inner) | Self::Map(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+}
+
+impl<'c> Body<'c> {
+    pub(crate) fn fields(&self) -> &[Field<'c>] {
+        match self {
+            Self::Struct(fields) | Self::Union(fields) => fields,
+            Self::Values(_) => &[],
+        }
+    }
+}
