@@ -11,72 +11,16 @@ use super::shapes::{Shape, Shapes, is_struct_or_enum};
 use super::words::{pascal_case, snake_case};
 
 /// Imported code already uses these names, so no imported type may have them.
-const RESERVED: [&str; 31] = [
-    "BTreeMap",
-    "Box",
-    "Clone",
-    "Copy",
-    "CustomResource",
-    "Debug",
-    "Default",
-    "Deserialize",
-    "Eq",
-    "Err",
-    "From",
-    "IntOrString",
-    "Into",
-    "Iterator",
-    "JsonSchema",
-    "None",
-    "Ok",
-    "Option",
-    "PartialEq",
-    "Present",
-    "D",
-    "Quantity",
-    "Resource",
-    "Result",
-    "Self",
-    "Serialize",
-    "Sized",
-    "Some",
-    "String",
-    "Value",
-    "Vec",
-];
+const RESERVED: &str = "\
+    BTreeMap Box Clone Copy CustomResource Debug Default Deserialize Eq Err From IntOrString \
+    Into Iterator JsonSchema None Ok Option PartialEq Present D Quantity Resource Result Self \
+    Serialize Sized Some String Value Vec";
 /// The parent type's name is used as a prefix only if the result has at most this many letters.
 const LONGEST_NAME: usize = 30;
 /// These words say too little to name a type by themselves, so they get a prefix.
-const VAGUE: [&str; 28] = [
-    "Condition",
-    "Config",
-    "Configuration",
-    "Data",
-    "Entry",
-    "From",
-    "Item",
-    "Items",
-    "Key",
-    "Kind",
-    "List",
-    "Match",
-    "Metadata",
-    "Mode",
-    "Name",
-    "Options",
-    "Policy",
-    "Ref",
-    "Reference",
-    "Rule",
-    "Selector",
-    "Settings",
-    "Source",
-    "Spec",
-    "Status",
-    "Template",
-    "To",
-    "Type",
-];
+const VAGUE: &str = "\
+    Condition Config Configuration Data Entry From Item Items Key Kind List Match Metadata Mode \
+    Name Options Policy Ref Reference Rule Selector Settings Source Spec Status Template To Type";
 
 /// The path of a field in a kind, such as `Certificate.spec.privateKey`.
 #[derive(Clone, Debug, PartialEq)]
@@ -142,17 +86,18 @@ impl KindPath {
     /// The struct or enum at this path in `kind`. For a list or a map, that is the type of its
     /// elements.
     pub fn type_in<'c>(&self, kind: Kind<'c>) -> Option<&'c Schema> {
-        let is_here = self.kind == kind.name()
-            && self
-                .api_version
-                .as_ref()
-                .is_none_or(|own| *own == kind.api_version());
-        if !is_here {
+        if !self.is_in(kind) {
             return None;
         }
         let inside = |schema: &&'c Schema| schema.items.as_deref().or(schema.values());
         let first = kind.schema.at(&self.path);
         std::iter::successors(first, inside).find(|schema| is_struct_or_enum(schema))
+    }
+
+    /// Whether the path is about this kind and version.
+    pub fn is_in(&self, kind: Kind) -> bool {
+        let is_version = |own: &String| *own == kind.api_version();
+        self.kind == kind.name() && self.api_version.as_ref().is_none_or(is_version)
     }
 }
 
@@ -169,12 +114,12 @@ impl Names {
     /// Names every type of the kinds. If two entries of `chosen` are about the same type, or give
     /// the same name, the earlier entry wins.
     pub fn of(kinds: &[Kind], shapes: &Shapes, chosen: &[ChosenName]) -> Self {
-        let of_kinds = kinds
-            .iter()
-            .flat_map(|kind| [kind.name(), &kind.crd.names.list_kind]);
+        let of_kinds = kinds.iter().map(|kind| &kind.crd.names);
+        let of_kinds = of_kinds.flat_map(|names| [names.kind.as_str(), &names.list_kind]);
+        let taken = of_kinds.chain(RESERVED.split(' ')).map(str::to_lowercase);
         let mut names = Self {
             by_shape: BTreeMap::new(),
-            taken: of_kinds.chain(RESERVED).map(str::to_lowercase).collect(),
+            taken: taken.collect(),
         };
         for ChosenName { kind_path, name } in chosen {
             for &kind in kinds {
@@ -235,7 +180,7 @@ impl Names {
 
     /// Whether imported code has another use for this name.
     pub fn is_reserved(name: &str) -> bool {
-        RESERVED.contains(&name)
+        RESERVED.split(' ').any(|reserved| reserved == name)
     }
 }
 
@@ -325,27 +270,21 @@ impl FoundType<'_> {
             return vec!["Empty".to_owned(), format!("{kind}Empty")];
         }
         let mut name = common_ending(&self.fields).unwrap_or_else(|| field.clone());
-        let is_vague = |name: &str| VAGUE.contains(&name) || is_enum && words(name).len() == 1;
-        let mut candidates = Vec::from_iter(Some(name.clone()).filter(|name| !is_vague(name)));
+        let needs_prefix = is_vague(&name) || is_enum && words(&name).len() == 1;
+        let mut candidates = Vec::from_iter((!needs_prefix).then(|| name.clone()));
         if is_part_of_root && self.fields.len() == 1 {
             return vec![format!("{kind}{field}")];
         }
-        let owner = owner.map(|owner| {
-            ["Spec", "Status"]
-                .iter()
-                .find_map(|part| owner.strip_suffix(part))
-                .unwrap_or(owner)
-        });
-        let owned = owner
-            .filter(|owner| !name.starts_with(owner))
-            .map(|owner| format!("{owner}{name}"));
-        candidates.extend(owned.filter(|name| name.len() <= LONGEST_NAME));
+        if let Some(owner) = owner {
+            let stem = owner.strip_suffix("Spec").or(owner.strip_suffix("Status"));
+            let stem = stem.unwrap_or(owner);
+            if !name.starts_with(stem) && stem.len() + name.len() <= LONGEST_NAME {
+                candidates.push(format!("{stem}{name}"));
+            }
+        }
         // Nearly every field is below `.spec`, so that word would not tell two names apart.
-        let owners = between
-            .iter()
-            .enumerate()
-            .filter(|&(depth, owner)| depth > 0 || owner != "Spec");
-        for owner in owners.map(|(_, owner)| owner).rev() {
+        let owners = between.strip_prefix(&["Spec".to_owned()]);
+        for owner in owners.unwrap_or(between).iter().rev() {
             if !name.starts_with(owner) {
                 name = format!("{owner}{name}");
                 if owner != "Status" && owner != "Spec" {
@@ -368,10 +307,12 @@ fn common_ending(names: &[String]) -> Option<String> {
             *counts.entry(ending).or_default() += 1;
         }
     }
-    let most = counts
-        .into_iter()
-        .filter(|(ending, count)| count * 2 > names.len() && !VAGUE.contains(&ending.as_str()));
-    most.map(|(ending, _)| ending).max_by_key(String::len)
+    counts.retain(|ending, count| *count * 2 > names.len() && !is_vague(ending));
+    counts.into_keys().max_by_key(String::len)
+}
+
+fn is_vague(name: &str) -> bool {
+    VAGUE.split(' ').any(|vague| vague == name)
 }
 
 fn words(name: &str) -> Vec<String> {

@@ -83,19 +83,14 @@ impl Fit {
     /// itself may differ in the `ignored` keywords.
     fn add(&mut self, schema: &Schema, known: &Schema, ignored: &[&str]) -> Option<()> {
         let is_absent_or_empty = |name| {
-            !schema.requires(name)
-                && schema
-                    .properties
-                    .get(name)
-                    .is_none_or(|field| field.default != Some(json!("")))
+            let field = schema.properties.get(name);
+            !schema.requires(name) && field.is_none_or(|field| field.default != Some(json!("")))
         };
+        let is_known = |name| known.properties.contains_key(name);
         // k8s-openapi would write an empty value for a required field that the object lacks.
         if schema.ty != known.ty
             || known.required.iter().any(|name| is_absent_or_empty(name))
-            || schema
-                .properties
-                .keys()
-                .any(|name| !known.properties.contains_key(name))
+            || !schema.properties.keys().all(is_known)
         {
             return None;
         }
@@ -107,29 +102,14 @@ impl Fit {
                     .insert(Some(newer).filter(|newer| newer.since <= NEWEST_FOR_EVERY_KUBE)?);
             }
             self.fields += 1;
-            let start = |schema: &Schema| {
-                Some(String::from_iter(
-                    schema
-                        .description
-                        .as_ref()?
-                        .chars()
-                        .filter(char::is_ascii_alphabetic)
-                        .take(40),
-                ))
-            };
-            self.described_alike += usize::from(
-                start(known)
-                    .is_some_and(|known| start(field).is_some_and(|own| own.starts_with(&known))),
-            );
-            self.add(
-                field,
-                known,
-                if owner == Some("Condition") {
-                    &CONDITION_KEYWORDS
-                } else {
-                    &[]
-                },
-            )?;
+            let (own, theirs) = (start_of_description(field), start_of_description(known));
+            let is_alike = own
+                .zip(theirs)
+                .is_some_and(|(own, theirs)| own.starts_with(&theirs));
+            self.described_alike += usize::from(is_alike);
+            let is_condition = owner == Some("Condition");
+            let ignored = is_condition.then_some(CONDITION_KEYWORDS.as_slice());
+            self.add(field, known, ignored.unwrap_or_default())?;
         }
         for (inner, known) in [
             (schema.items.as_deref(), known.items.as_deref()),
@@ -148,6 +128,12 @@ impl Fit {
         (schema.int_or_string == known.int_or_string && schema.own_keywords().iter().all(is_kept))
             .then_some(())
     }
+}
+
+/// The first 40 letters. Generators differ in how they wrap and cut a description.
+fn start_of_description(schema: &Schema) -> Option<String> {
+    let letters = schema.description.as_ref()?.chars();
+    Some(letters.filter(char::is_ascii_alphabetic).take(40).collect())
 }
 
 /// Whether the known type generates exactly this schema, with every version of k8s-openapi.

@@ -63,29 +63,21 @@ pub(crate) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), NameError>
         let (mut has_kind, mut has_type) = (false, false);
         for module in &tree.modules {
             for kind in module.kinds.iter().map(|item| item.root.kind) {
-                has_kind |= kind.name() == kind_path.kind
-                    && kind_path
-                        .api_version
-                        .as_ref()
-                        .is_none_or(|own| *own == module.api_version);
-                let Some(shape) = kind_path
-                    .type_in(kind)
-                    .and_then(|schema| tree.types(module).shapes.get(schema))
-                else {
+                has_kind |= kind_path.is_in(kind);
+                let shapes = &tree.types(module).shapes;
+                let Some(shape) = kind_path.type_in(kind).and_then(|at| shapes.get(at)) else {
                     continue;
                 };
                 has_type = true;
-                match module.names.get(shape).unwrap_or_default() {
-                    given if given == name => {}
-                    given if chosen.iter().any(|other| other.name == given) => {
-                        return Err(NameError::NamedTwice(
-                            kind_path.clone(),
-                            name.clone(),
-                            given.to_owned(),
-                        ));
-                    }
-                    _ => return Err(NameError::Taken(kind_path.clone(), name.clone())),
+                let given = module.names.get(shape).unwrap_or_default();
+                if given == name {
+                    continue;
                 }
+                let (kind_path, name) = (kind_path.clone(), name.clone());
+                if chosen.iter().any(|other| other.name == given) {
+                    return Err(NameError::NamedTwice(kind_path, name, given.to_owned()));
+                }
+                return Err(NameError::Taken(kind_path, name));
             }
         }
         if has_kind && !has_type {

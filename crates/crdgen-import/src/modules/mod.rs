@@ -4,5 +4,5 @@ pub(crate) mod chosen_names;
 mod tree;
 mod warnings;
 
-pub(crate) use tree::{COMMON, Home, KindItem, Module, StandIn, Tree};
+pub(crate) use tree::{COMMON, Home, Item, KindItem, Module, StandIn, Tree};
 pub(crate) use warnings::warnings;

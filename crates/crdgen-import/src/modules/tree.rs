@@ -72,14 +72,10 @@ pub(crate) enum Home {
 impl<'c> Tree<'c> {
     pub(crate) fn new(request: &Request<'c>, chosen: &[ChosenName]) -> Self {
         let apis = by_version(request.crds);
-        let groups = Vec::from_iter(BTreeSet::from_iter(
-            request.crds.iter().map(|crd| crd.group.as_str()),
-        ));
-        let group_modules: BTreeMap<_, _> = groups
-            .iter()
-            .copied()
-            .zip(identifier::snake_names(&groups, &[]))
-            .collect();
+        let groups = BTreeSet::from_iter(request.crds.iter().map(|crd| crd.group.as_str()));
+        let groups = Vec::from_iter(groups);
+        let identifiers = identifier::snake_names(&groups, &[]);
+        let group_modules = BTreeMap::from_iter(groups.iter().copied().zip(identifiers));
         let family_of = |kinds: &[Kind]| {
             let group = &kinds[0].crd.group;
             let above = groups
@@ -98,11 +94,8 @@ impl<'c> Tree<'c> {
                 let versions =
                     Vec::from_iter(group.iter().map(|kinds| kinds[0].version.name.as_str()));
                 for (kinds, version) in group.iter().zip(identifier::snake_names(&versions, &[])) {
-                    tree.add(
-                        [group_modules[kinds[0].crd.group.as_str()].clone(), version],
-                        kinds,
-                        chosen,
-                    );
+                    let group = group_modules[kinds[0].crd.group.as_str()].clone();
+                    tree.add([group, version], kinds, chosen);
                 }
             }
         }
@@ -164,31 +157,24 @@ impl<'c> Tree<'c> {
                 (uses(definition), Some(StandIn::Outline { root, spec }))
             }
             RootForm::Derived { spec, status, .. } => {
-                let is_here = module
-                    .positions
-                    .get(&spec)
-                    .is_some_and(|&at| matches!(module.items[at].home, Home::File(_)));
-                match self
-                    .defining_module(module.family, spec)
-                    .or(is_here.then_some(self.modules.len()))
-                {
+                let is_here = module.positions.contains_key(&spec);
+                let elsewhere = self.defining_module(module.family, spec);
+                match elsewhere.or(is_here.then_some(self.modules.len())) {
                     None => ([spec].into_iter().chain(status).collect(), None),
-                    Some(defining_module) => {
+                    Some(index) => {
                         // If the spec is defined in another module, its name is free in this
                         // module. The first newtype around the spec takes that name.
-                        let is_first = !is_here && !module.kinds.iter().any(|other| matches!(other.root.form, RootForm::Derived { spec: same, .. } if same == spec));
-                        let name = if is_first {
-                            module.name_for(spec)
-                        } else {
+                        let name = if module.is_spec(spec) || elsewhere.is_none() {
                             module.names.claim(&[format!("{name}Spec")])
+                        } else {
+                            module.name_for(spec)
                         };
-                        (
-                            uses(types.get(spec)).into_iter().chain(status).collect(),
-                            Some(StandIn::Newtype {
-                                name,
-                                module: defining_module,
-                            }),
-                        )
+                        let stand_in = StandIn::Newtype {
+                            name,
+                            module: index,
+                        };
+                        let used = uses(types.get(spec)).into_iter().chain(status);
+                        (used.collect(), Some(stand_in))
                     }
                 }
             }
@@ -199,24 +185,17 @@ impl<'c> Tree<'c> {
                 continue;
             }
             pending.extend(uses(types.get(id)).into_iter().rev());
-            match module.positions.get(&id) {
-                Some(&at) => {
-                    let is_spec = |kind: &KindItem| matches!(kind.root.form, RootForm::Derived { spec, .. } if spec == id);
-                    if matches!(module.items[at].home, Home::File(_))
-                        && !module.kinds.iter().any(is_spec)
-                    {
-                        module.items[at].home = Home::File(COMMON.to_owned());
-                    }
+            if let Some(&at) = module.positions.get(&id) {
+                if matches!(module.items[at].home, Home::File(_)) && !module.is_spec(id) {
+                    module.items[at].home = Home::File(COMMON.to_owned());
                 }
-                None => {
-                    let home = self
-                        .defining_module(module.family, id)
-                        .map_or_else(|| Home::File(file.to_owned()), Home::Module);
-                    let name = module.name_for(id);
-                    module.positions.insert(id, module.items.len());
-                    module.items.push(Item { id, name, home });
-                }
+                continue;
             }
+            let elsewhere = self.defining_module(module.family, id);
+            let home = elsewhere.map_or_else(|| Home::File(file.to_owned()), Home::Module);
+            let name = module.name_for(id);
+            module.positions.insert(id, module.items.len());
+            module.items.push(Item { id, name, home });
         }
         stand_in
     }
@@ -263,6 +242,10 @@ impl Module<'_> {
         }
     }
 
+    fn is_spec(&self, id: TypeId) -> bool {
+        self.kinds.iter().any(|kind| kind.root.spec() == Some(id))
+    }
+
     fn name_for(&mut self, id: TypeId) -> String {
         let (TypeId::Shape(shape) | TypeId::Choice(shape)) = id;
         match (id, self.names.get(shape).map(str::to_owned)) {
@@ -280,10 +263,6 @@ fn uses(definition: &Definition) -> Vec<TypeId> {
         Ty::Defined(id) => Some(*id),
         _ => None,
     };
-    definition
-        .body
-        .fields()
-        .iter()
-        .filter_map(|field| defined(&field.ty))
-        .collect()
+    let fields = definition.body.fields().iter();
+    fields.filter_map(|field| defined(&field.ty)).collect()
 }

@@ -13,8 +13,12 @@ pub(crate) fn block(head: &str, body: &str) -> String {
     format!("{head} {{\n{}}}", indented(body))
 }
 
-/// `#[name(a, b)]`, or nothing if there are no arguments.
-pub(crate) fn attribute(name: &str, arguments: &[String]) -> String {
+/// `#[name(a, b)]`. An argument may be `None`, and without any there is no attribute.
+pub(crate) fn attribute<A: Into<Option<String>>>(
+    name: &str,
+    arguments: impl IntoIterator<Item = A>,
+) -> String {
+    let arguments = Vec::from_iter(arguments.into_iter().filter_map(Into::into));
     if arguments.is_empty() {
         return String::new();
     }

@@ -37,38 +37,26 @@ impl Case {
     /// The `rename_all` under which the fewest variants need a `rename` of their own. Each pair is
     /// a variant's identifier and its name in JSON.
     pub(crate) fn of_variants(variants: &[(&str, &str)]) -> Self {
-        let all = [
-            Self::Unchanged,
-            Self::Camel,
-            Self::Lower,
-            Self::Upper,
-            Self::Kebab,
-            Self::Snake,
-            Self::ScreamingSnake,
-        ];
+        use Case::*;
         let renamed = |case: &Self| {
-            variants
-                .iter()
-                .filter(|(variant, wire)| case.variant(variant) != *wire)
-                .count()
+            let is_renamed = |(variant, wire): &&(&str, &str)| case.variant(variant) != *wire;
+            variants.iter().filter(is_renamed).count()
         };
-        all.into_iter()
-            .min_by_key(renamed)
-            .unwrap_or(Self::Unchanged)
+        let all = [Unchanged, Camel, Lower, Upper, Kebab, Snake, ScreamingSnake];
+        all.into_iter().min_by_key(renamed).unwrap_or(Unchanged)
     }
 
     /// The variant's name in JSON under this `rename_all`.
     pub(crate) fn variant(self, variant: &str) -> String {
         let parted = |mark: &str| {
-            let letters = variant.char_indices().map(|(at, letter)| {
-                let mark = if at > 0 && letter.is_ascii_uppercase() {
-                    mark
-                } else {
-                    ""
-                };
-                format!("{mark}{}", letter.to_ascii_lowercase())
-            });
-            String::from_iter(letters)
+            let mut parted = String::new();
+            for letter in variant.chars() {
+                if letter.is_ascii_uppercase() && !parted.is_empty() {
+                    parted += mark;
+                }
+                parted.push(letter.to_ascii_lowercase());
+            }
+            parted
         };
         match self {
             Self::Unchanged => variant.to_owned(),
@@ -82,12 +70,13 @@ impl Case {
     }
 }
 
+pub(crate) fn capitalised(word: &str) -> String {
+    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+    first.to_ascii_uppercase() + rest
+}
+
 /// The field's name in JSON under `rename_all = "camelCase"`.
 pub(crate) fn camel_field(field: &str) -> String {
-    let capitalised = |word: &str| {
-        let (first, rest) = word.split_at_checked(1).unwrap_or_default();
-        first.to_ascii_uppercase() + rest
-    };
     lower_first(&String::from_iter(field.split('_').map(capitalised)))
 }
 
@@ -99,13 +88,8 @@ pub(crate) fn snake_names(names: &[&str], taken: &[&str]) -> Vec<String> {
         name => name,
     };
     let is_natural = |identifier: &str, name: &str| camel_field(identifier) == name;
-    distinct(
-        names,
-        names.iter().map(legal).collect(),
-        taken,
-        "_",
-        is_natural,
-    )
+    let identifiers = names.iter().map(legal).collect();
+    distinct(names, identifiers, taken, "_", is_natural)
 }
 
 pub(crate) fn variant_names(values: &[&str]) -> Vec<String> {
@@ -114,13 +98,8 @@ pub(crate) fn variant_names(values: &[&str]) -> Vec<String> {
         name if name.starts_with(|first: char| first.is_ascii_digit()) => format!("V{name}"),
         name => name,
     };
-    distinct(
-        values,
-        values.iter().map(legal).collect(),
-        &[],
-        "",
-        |identifier, value| identifier == value,
-    )
+    let identifiers = values.iter().map(legal).collect();
+    distinct(values, identifiers, &[], "", str::eq)
 }
 
 fn is_keyword(name: &str) -> bool {

@@ -46,12 +46,11 @@ impl<'c> Types<'c> {
                 let Some(shape) = shapes.of_struct_or_enum(node.schema) else {
                     return;
                 };
-                let is_spec_or_status = ["spec", "status"].iter().any(|name| {
-                    kind.schema
-                        .properties
-                        .get(*name)
-                        .is_some_and(|part| std::ptr::eq(part, node.schema))
-                });
+                let is_root_field = |name: &str| {
+                    let field = kind.schema.properties.get(name);
+                    field.is_some_and(|field| std::ptr::eq(field, node.schema))
+                };
+                let is_spec_or_status = is_root_field("spec") || is_root_field("status");
                 let mut own = node.schema.own_keywords();
                 own.retain(|keyword, _| {
                     if is_spec_or_status {
@@ -251,12 +250,8 @@ impl<'c> Types<'c> {
             && !string_values(schema).is_empty()
         {
             remaining.insert("enum".to_owned(), json!(schema.enum_values));
-            remaining.insert(
-                "anyOf".to_owned(),
-                (!schema.any_of.is_empty())
-                    .then(|| json!(schema.any_of))
-                    .into(),
-            );
+            let any_of = (!schema.any_of.is_empty()).then(|| json!(schema.any_of));
+            remaining.insert("anyOf".to_owned(), any_of.into());
         }
     }
 

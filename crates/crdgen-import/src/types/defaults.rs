@@ -36,12 +36,10 @@ impl Types<'_> {
                 Literal::Scalar(i32::try_from(value.as_i64()?).ok()?.to_string()).into(),
             ),
             (Ty::List(_), Value::Array(items)) if items.is_empty() => return empty(),
-            (Ty::List(inner), Value::Array(items)) => Literal::List(
-                items
-                    .iter()
-                    .map(|item| self.literal(inner, item, is_filled))
-                    .collect::<Option<_>>()?,
-            ),
+            (Ty::List(inner), Value::Array(items)) => {
+                let item = |item| self.literal(inner, item, is_filled);
+                Literal::List(items.iter().map(item).collect::<Option<_>>()?)
+            }
             (Ty::Map(_), Value::Object(members)) if members.is_empty() => return empty(),
             (Ty::Map(inner), Value::Object(members)) => {
                 let entry = |(key, value): (&String, _)| {

@@ -50,15 +50,11 @@ impl<'c> Types<'c> {
         {
             remaining.remove("enum");
         }
+        let variants = identifier::variant_names(values).into_iter();
         Definition {
             schema,
             markers: markers(schema, remaining, Position::Elsewhere),
-            body: Body::Values(
-                identifier::variant_names(values)
-                    .into_iter()
-                    .zip(values.iter().copied())
-                    .collect(),
-            ),
+            body: Body::Values(variants.zip(values.iter().copied()).collect()),
             has_default: false,
         }
     }
@@ -72,35 +68,21 @@ impl<'c> Types<'c> {
         mut remaining: Keywords,
     ) -> Definition<'c> {
         let is_root_meta = |name: &str| shape.is_none() && COMMON_FIELDS.contains(&name);
-        let mut names = Vec::from_iter(
-            schema
-                .properties
-                .keys()
-                .map(String::as_str)
-                .filter(|name| !is_root_meta(name)),
-        );
-        if schema
-            .required
-            .iter()
-            .all(|name| names.contains(&name.as_str()))
-        {
+        let mut names = Vec::from_iter(schema.properties.keys().map(String::as_str));
+        names.retain(|name| !is_root_meta(name));
+        if schema.required.iter().all(|name| names.contains(&&**name)) {
             remaining.remove("required");
         }
-        let union = shape.and_then(|shape| Some((shape, self.union(schema)?)));
         let mut flattened = None;
-        if let Some((shape, mut union)) = union {
+        if let Some(shape) = shape
+            && let Some(mut union) = self.union(schema)
+        {
             remaining.remove("oneOf");
-            names.retain(|name| {
-                !union
-                    .body
-                    .fields()
-                    .iter()
-                    .any(|variant| variant.name == *name)
-            });
+            let variants = union.body.fields();
+            names.retain(|name| !variants.iter().any(|variant| variant.name == *name));
             if names.is_empty() {
-                union
-                    .markers
-                    .extend(markers(schema, remaining, Position::Elsewhere));
+                let own = markers(schema, remaining, Position::Elsewhere);
+                union.markers.extend(own);
                 return union;
             }
             let on_variants = std::mem::take(&mut union.markers);
@@ -118,12 +100,10 @@ impl<'c> Types<'c> {
         };
         let identifiers =
             identifier::snake_names(&[&names[..], &["choice", "other_fields"]].concat(), taken);
-        let mut fields = Vec::from_iter(
-            names
-                .iter()
-                .zip(&identifiers)
-                .map(|(name, identifier)| self.field(schema, name, identifier.clone())),
-        );
+        let mut fields = Vec::new();
+        for (name, identifier) in names.iter().zip(&identifiers) {
+            fields.push(self.field(schema, name, identifier.clone()));
+        }
         let extra = |nth: usize, description, ty, presence| Field {
             identifier: identifiers[names.len() + nth].clone(),
             name: "",
@@ -136,21 +116,13 @@ impl<'c> Types<'c> {
             if remaining.remove(KEEPS_UNKNOWN).is_none() {
                 remaining.insert(KEEPS_UNKNOWN.to_owned(), Value::Null);
             }
-            fields.push(extra(
-                1,
-                "The fields that the schema does not name.",
-                Ty::Map(Ty::Value.into()),
-                Presence::Others,
-            ));
+            let about = "The fields that the schema does not name.";
+            fields.push(extra(1, about, Ty::Map(Ty::Value.into()), Presence::Others));
         }
         let mut markers = markers(schema, remaining, Position::Elsewhere);
         if let Some((id, on_variants)) = flattened {
-            fields.push(extra(
-                0,
-                "The one of its other fields that is set.",
-                Ty::Defined(id),
-                Presence::Flattened,
-            ));
+            let about = "The one of its other fields that is set.";
+            fields.push(extra(0, about, Ty::Defined(id), Presence::Flattened));
             markers.extend(on_variants);
         }
         let has_default = fields.iter().all(|field| {
@@ -244,13 +216,9 @@ impl<'c> Types<'c> {
         let optional = Ty::Option(ty.clone().into());
         let is_null_apart = schema.nullable && !matches!(ty, Ty::Value);
         let mut is_filled = false;
-        let default = remaining.get("default").and_then(|value| {
-            self.literal(
-                if is_null_apart { &optional } else { &ty },
-                value,
-                &mut is_filled,
-            )
-        });
+        let default_type = if is_null_apart { &optional } else { &ty };
+        let default = remaining.get("default");
+        let default = default.and_then(|value| self.literal(default_type, value, &mut is_filled));
         let presence = match default {
             Some(literal) => Presence::Default(literal),
             None if owner.index().requires(name) => Presence::Required,
@@ -272,15 +240,12 @@ impl<'c> Types<'c> {
         }
         self.keep_enum_beside_null(schema, &mut remaining);
         let mut all = Vec::from_iter(needs_marker.then(|| Marker::named("Required")));
-        all.extend(markers(
-            schema,
-            remaining,
-            if is_plain {
-                Position::PlainField
-            } else {
-                Position::Elsewhere
-            },
-        ));
+        let position = if is_plain {
+            Position::PlainField
+        } else {
+            Position::Elsewhere
+        };
+        all.extend(markers(schema, remaining, position));
         all.extend(inner);
         Field {
             identifier,

@@ -27,11 +27,10 @@ pub(super) fn integer_type(schema: &Schema) -> Integer {
         ("uint", integer("u64", 0, i64::MAX, "int64")),
     ];
     let fits = |integer: &Integer| {
-        schema.minimum >= Some(0.0)
-            && (integer.format == "int64"
-                || schema
-                    .maximum
-                    .is_some_and(|most| most <= integer.most as f64))
+        let has_maximum = schema
+            .maximum
+            .is_some_and(|most| most <= integer.most as f64);
+        schema.minimum >= Some(0.0) && (integer.format == "int64" || has_maximum)
     };
     match schema.format.as_deref() {
         Some("int32") => I32,

@@ -1,8 +1,10 @@
 //! Writes the keywords of a schema node as schemars attributes and crdgen markers.
 
+use crdgen_core::toolkit::snake_case;
 use crdgen_engine::model::{Path, Schema, Type};
 use serde_json::{Map, Value};
 
+use crate::syntax::identifier::capitalised;
 use crate::syntax::literal;
 
 pub(super) type Keywords = Map<String, Value>;
@@ -62,37 +64,30 @@ pub(super) fn markers(schema: &Schema, remaining: Keywords, position: Position) 
     };
     let is = |ty| schema.is(ty);
     if is(Type::String) || schema.int_or_string {
-        writer.bounds("length", ["Length", "Length"]);
-        writer.take("pattern", |pattern| {
-            Some(format!("Pattern({})", literal::string(pattern.as_str()?)))
-        });
+        writer.bounds("length", "Length");
+        writer.take("pattern", |pattern| call("Pattern", pattern));
     }
     if is(Type::Integer) || is(Type::Number) {
         writer.range(schema);
     }
     if is(Type::String) || is(Type::Integer) || is(Type::Number) {
-        writer.take("format", |format| {
-            Some(format!("Format({})", literal::string(format.as_str()?)))
-        });
+        writer.take("format", |format| call("Format", format));
     }
     if is(Type::Integer) && !schema.nullable {
         writer.take("enum", |values| {
             let small = |value: &Value| Some(i32::try_from(value.as_i64()?).ok()?.to_string());
-            let values: Vec<_> = values
-                .as_array()?
-                .iter()
-                .map(small)
-                .collect::<Option<_>>()?;
+            let values = values.as_array()?.iter().map(small);
+            let values = values.collect::<Option<Vec<_>>>()?;
             Some(format!("Enum(&[{}])", values.join(", ")))
         });
     }
     if is(Type::Array) {
-        writer.bounds("length", ["Items", "Items"]);
+        writer.bounds("length", "Items");
         writer.list_type(schema);
     }
     if is(Type::Object) {
         writer.position = Position::Elsewhere;
-        writer.bounds("", ["Properties", "Properties"]);
+        writer.bounds("", "Properties");
         writer.take(MAP_TYPE, |word| {
             Some(format!("MapType::{}", capitalised(word.as_str()?)))
         });
@@ -106,21 +101,13 @@ pub(super) fn markers(schema: &Schema, remaining: Keywords, position: Position) 
         (flag == true).then(|| "Nullable".to_owned())
     });
     writer.take("externalDocs", |docs| {
-        let description = docs["description"]
-            .as_str()
-            .map(|text| format!(".description({})", literal::string(text)));
-        Some(format!(
-            "ExternalDocs::new({}){}",
-            literal::string(docs["url"].as_str()?),
-            description.unwrap_or_default()
-        ))
+        let description = call(".description", &docs["description"]);
+        Some(call("ExternalDocs::new", &docs["url"])? + &description.unwrap_or_default())
     });
     writer.rules();
     if !writer.left.is_empty() {
-        writer.markers.push(Marker::named(&format!(
-            "Keywords({})",
-            literal::json(&writer.left.into())
-        )));
+        let others = literal::json(&writer.left.clone().into());
+        writer.push(&format!("Keywords({others})"));
     }
     writer.markers
 }
@@ -133,19 +120,23 @@ struct MarkerWriter {
 }
 
 impl MarkerWriter {
+    fn push(&mut self, marker: &str) {
+        self.markers.push(Marker::named(marker));
+    }
+
     /// Writes the keyword as a marker, if `marker` gives one for its value.
     fn take(&mut self, keyword: &str, marker: impl Fn(&Value) -> Option<String>) {
         if let Some(marker) = self.left.get(keyword).and_then(marker) {
             self.left.remove(keyword);
-            self.markers.push(Marker::named(&marker));
+            self.push(&marker);
         }
     }
 
-    /// Writes a pair of bounds. Their keywords are `min` and `max` followed by the `endings`, as in
+    /// Writes a pair of bounds. Their keywords are `min` and `max` followed by the `ending`, as in
     /// `minLength` and `maxLength`. `attribute` is schemars' name for the pair.
-    fn bounds(&mut self, attribute: &str, endings: [&str; 2]) {
+    fn bounds(&mut self, attribute: &str, ending: &str) {
         let mut arguments = Vec::new();
-        for (end, ending) in ["min", "max"].into_iter().zip(endings) {
+        for end in ["min", "max"] {
             let keyword = format!("{end}{ending}");
             let is_count = attribute != "range";
             let bound = self.left.get(&keyword).and_then(Value::as_number);
@@ -156,64 +147,40 @@ impl MarkerWriter {
             };
             let bound = literal::number(bound);
             self.left.remove(&keyword);
-            match self.position {
-                Position::PlainField => arguments.push(format!("{end} = {bound}")),
-                Position::Elsewhere => self.markers.push(Marker::named(&format!(
-                    "{}({bound})",
-                    capitalised(&keyword)
-                ))),
+            if self.position == Position::PlainField {
+                arguments.push(format!("{end} = {bound}"));
+            } else {
+                self.push(&format!("{}({bound})", capitalised(&keyword)));
             }
         }
         if !arguments.is_empty() {
-            self.markers.push(Marker::Schemars(format!(
-                "{attribute}({})",
-                arguments.join(", ")
-            )));
+            let attribute = format!("{attribute}({})", arguments.join(", "));
+            self.markers.push(Marker::Schemars(attribute));
         }
     }
 
     fn range(&mut self, schema: &Schema) {
         // crdgen drops a bound at the limit of 64 bits from an integer, so such a bound is left to
         // the `Keywords` marker.
-        if schema
-            .minimum
-            .into_iter()
-            .chain(schema.maximum)
-            .any(|bound| bound.abs() >= i64::MAX as f64)
-        {
+        let mut bounds = schema.minimum.into_iter().chain(schema.maximum);
+        if bounds.any(|bound| bound.abs() >= i64::MAX as f64) {
             return;
         }
-        for (keyword, flag) in [
-            ("minimum", "exclusiveMinimum"),
-            ("maximum", "exclusiveMaximum"),
-        ] {
-            if self.left.get(keyword).is_some_and(Value::is_number)
-                && self.left.remove(flag).is_some()
-            {
-                self.take(keyword, |bound| {
-                    Some(format!(
-                        "{}({})",
-                        capitalised(flag),
-                        literal::number(bound.as_number()?)
-                    ))
-                });
+        for keyword in ["minimum", "maximum"] {
+            let flag = format!("exclusive{}", capitalised(keyword));
+            let has_bound = self.left.get(keyword).is_some_and(Value::is_number);
+            if has_bound && self.left.remove(&flag).is_some() {
+                self.take(keyword, |bound| call(&capitalised(&flag), bound));
             }
         }
-        self.bounds("range", ["imum", "imum"]);
-        self.take("multipleOf", |step| {
-            Some(format!(
-                "MultipleOf({})",
-                literal::number(step.as_number()?)
-            ))
-        });
+        self.bounds("range", "imum");
+        self.take("multipleOf", |step| call("MultipleOf", step));
     }
 
     fn list_type(&mut self, schema: &Schema) {
+        let keys = literal::strings(&schema.list_map_keys);
         self.take("x-kubernetes-list-type", |word| match word.as_str()? {
-            "map" => Some(format!(
-                "ListMapKeys({})",
-                literal::strings(&schema.list_map_keys)
-            )),
+            "map" => Some(format!("ListMapKeys({keys})")),
             word => Some(format!("ListType::{}", capitalised(word))),
         });
         if !schema.list_map_keys.is_empty() {
@@ -239,37 +206,26 @@ impl MarkerWriter {
 /// The marker for a CEL rule. `None` if the rule has `optionalOldSelf: false`, which `marker::Rule`
 /// cannot express.
 fn rule(rule: &Value) -> Option<Marker> {
-    let mut calls = vec![format!(
-        "Rule::new({})",
-        literal::string(rule["rule"].as_str()?)
-    )];
-    for (key, method) in [
-        ("message", "message"),
-        ("messageExpression", "message_expression"),
-        ("fieldPath", "field_path"),
-    ] {
-        calls.extend(
-            rule[key]
-                .as_str()
-                .map(|text| format!(".{method}({})", literal::string(text))),
-        );
+    let mut calls = vec![call("Rule::new", &rule["rule"])?];
+    for key in ["message", "messageExpression", "fieldPath"] {
+        calls.extend(call(&format!(".{}", snake_case(key)), &rule[key]));
     }
-    let reason = rule["reason"]
-        .as_str()
-        .and_then(|reason| reason.strip_prefix("FieldValue"));
+    let reason = rule["reason"].as_str();
+    let reason = reason.and_then(|reason| reason.strip_prefix("FieldValue"));
     calls.extend(reason.map(|reason| format!(".reason(marker::Reason::{reason})")));
     if let Some(flag) = rule["optionalOldSelf"].as_bool() {
         calls.push(flag.then_some(".optional_old_self()")?.to_owned());
     }
     let is_short = calls.concat().len() <= 64;
-    Some(Marker::named(&calls.join(if is_short {
-        ""
-    } else {
-        "\n    "
-    })))
+    let separator = if is_short { "" } else { "\n    " };
+    Some(Marker::named(&calls.join(separator)))
 }
 
-fn capitalised(word: &str) -> String {
-    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
-    first.to_ascii_uppercase() + rest
+/// `function(argument)`, or `None` unless the argument is a string or a number.
+fn call(function: &str, argument: &Value) -> Option<String> {
+    let argument = match argument {
+        Value::Number(number) => literal::number(number),
+        other => literal::string(other.as_str()?),
+    };
+    Some(format!("{function}({argument})"))
 }

@@ -1,9 +1,9 @@
 //! The root type of a kind, which holds `apiVersion`, `kind`, `metadata` and usually `spec` and
 //! `status`.
 
-use crdgen_core::toolkit::{Kind, is_struct_or_enum};
+use crdgen_core::toolkit::{Kind, is_struct_or_enum, snake_case};
 use crdgen_engine::model::{Schema, Type};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::build::{Types, is_opaque};
 use super::define::COMMON_FIELDS;
@@ -26,12 +26,29 @@ pub(crate) enum RootForm<'c> {
     Derived {
         spec: TypeId,
         status: Option<TypeId>,
-        /// Whether the CRD allows an object without a spec.
-        is_spec_optional: bool,
     },
     /// The root has other fields than kube's derive would give it, so the import writes the struct
     /// itself.
     Written(Definition<'c>),
+}
+
+fn is_spec_optional(root: &Schema) -> bool {
+    !root.requires("spec") || root.properties["spec"].nullable
+}
+
+impl Root<'_> {
+    /// Whether the root comes from kube's derive, although the CRD allows an object without a spec.
+    pub(crate) fn has_optional_spec(&self) -> bool {
+        self.spec().is_some() && is_spec_optional(self.kind.schema)
+    }
+
+    /// The struct that kube's derive takes as the spec. `None` for a root that is written by hand.
+    pub(crate) fn spec(&self) -> Option<TypeId> {
+        match self.form {
+            RootForm::Derived { spec, .. } => Some(spec),
+            RootForm::Written(_) => None,
+        }
+    }
 }
 
 impl<'c> Types<'c> {
@@ -76,10 +93,8 @@ impl<'c> Types<'c> {
         };
         let is_struct =
             |part: &Schema| part.is(Type::Object) && is_struct_or_enum(part) && !is_opaque(part);
-        let (spec, status) = (
-            schema.properties.get("spec")?,
-            schema.properties.get("status"),
-        );
+        let spec = schema.properties.get("spec")?;
+        let status = schema.properties.get("status");
         if !schema.properties.keys().all(is_usual)
             || schema.preserve_unknown_fields
             || schema.additional_properties.is_some()
@@ -88,52 +103,37 @@ impl<'c> Types<'c> {
         {
             return None;
         }
-        let is_spec_optional = !schema.requires("spec") || spec.nullable;
+
         let spec = TypeId::Shape(self.define(spec)?);
         let status = status
             .and_then(|status| self.define(status))
             .map(TypeId::Shape);
-        (!is_spec_optional || self.get(spec).has_default).then_some(RootForm::Derived {
-            spec,
-            status,
-            is_spec_optional,
-        })
+        let has_spec_to_read = !is_spec_optional(schema) || self.get(spec).has_default;
+        has_spec_to_read.then_some(RootForm::Derived { spec, status })
     }
 }
 
 /// The fields `apiVersion`, `kind` and `metadata`, for a root struct that the import writes itself.
 fn identity<'c>(kind: Kind) -> [Field<'c>; 3] {
-    let field = |identifier: &str, name, description, ty, presence| Field {
-        identifier: identifier.to_owned(),
+    let field = |name, description, value: Option<String>| Field {
+        identifier: snake_case(name),
         name,
         description: Some(description),
-        ty,
-        presence,
+        ty: value.as_ref().map_or(Ty::ObjectMeta, |_| Ty::String),
+        presence: value
+            .map(Literal::String)
+            .map_or(Presence::Required, Presence::Default),
         markers: Vec::new(),
     };
-    let fixed = |text| Presence::Default(Literal::String(text));
+    let (api_version, kind) = (kind.api_version(), kind.name().to_owned());
     [
         field(
-            "api_version",
             "apiVersion",
             "The API group and version.",
-            Ty::String,
-            fixed(kind.api_version()),
+            Some(api_version),
         ),
-        field(
-            "kind",
-            "kind",
-            "The kind.",
-            Ty::String,
-            fixed(kind.name().to_owned()),
-        ),
-        field(
-            "metadata",
-            "metadata",
-            "The name, labels and other metadata.",
-            Ty::ObjectMeta,
-            Presence::Required,
-        ),
+        field("kind", "The kind.", Some(kind)),
+        field("metadata", "The name, labels and other metadata.", None),
     ]
 }
 
@@ -148,25 +148,14 @@ fn common_fields(root: &Schema) -> Vec<Marker> {
         let mut remaining: Keywords = field.own_keywords();
         remaining.retain(|keyword, _| keyword != "description" && keyword != "type");
         if !field.properties.is_empty() {
-            let bare = |(name, field): (&String, &Schema)| {
-                (
-                    name.clone(),
-                    json!(Schema {
-                        description: None,
-                        ..field.clone()
-                    }),
-                )
-            };
-            remaining.insert(
-                "properties".to_owned(),
-                Value::from_iter(field.properties.iter().map(bare)),
-            );
+            let mut fields = field.properties.clone();
+            for field in fields.values_mut() {
+                field.description = None;
+            }
+            remaining.insert("properties".to_owned(), json!(fields));
         }
-        all.extend(
-            markers(field, remaining, Position::Elsewhere)
-                .into_iter()
-                .map(|marker| marker.at(name)),
-        );
+        let own = markers(field, remaining, Position::Elsewhere);
+        all.extend(own.into_iter().map(|marker| marker.at(name)));
     }
 
     all

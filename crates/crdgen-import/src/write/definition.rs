@@ -2,12 +2,12 @@
 
 use super::file::FileWriter;
 use super::value::default_function;
-use crate::modules::Home;
+use crate::modules::{Home, Item};
 use crate::request::Form;
 use crate::syntax::code::{attribute, block, paragraphs};
 use crate::syntax::identifier::{Case, camel_field, variant_names};
 use crate::syntax::{doc, literal};
-use crate::types::{Body, Definition, Field, Presence, RootForm, Ty, TypeId};
+use crate::types::{Body, Definition, Field, Presence, Ty, TypeId};
 
 /// What a struct needs in addition when it is the spec or the root of a kind.
 #[derive(Default)]
@@ -22,23 +22,16 @@ impl FileWriter<'_, '_> {
     /// Every type in this file, except a spec that has kube's derive. That spec is written with its
     /// kind.
     pub(super) fn other_definitions(&mut self) -> String {
-        let is_spec = |id| {
-            (self.module.kinds.iter()).any(|kind| {
-                kind.stand_in.is_none()
-                    && matches!(kind.root.form, RootForm::Derived { spec, .. } if spec == id)
-            })
-        };
-        let items = self.module.items.iter().filter(|item| {
-            matches!(&item.home, Home::File(file) if file == self.file) && !is_spec(item.id)
-        });
-        let (items, types) = (Vec::from_iter(items), self.tree.types(self.module));
-        paragraphs(items.into_iter().map(|item| {
+        let (module, types, file) = (self.module, self.tree.types(self.module), self.file);
+        let derived = module.kinds.iter().filter(|kind| kind.stand_in.is_none());
+        let specs = Vec::from_iter(derived.filter_map(|kind| kind.root.spec()));
+        let home = Home::File(file.to_owned());
+        let is_here = |item: &&Item| item.home == home && !specs.contains(&item.id);
+        paragraphs(module.items.iter().filter(is_here).map(|item| {
             let definition = types.get(item.id);
-            let about = match item.id {
-                TypeId::Shape(_) => {
-                    doc::summary(definition.schema.description.as_deref().unwrap_or_default())
-                }
-                TypeId::Choice(_) => String::new(),
+            let about = match (item.id, &definition.schema.description) {
+                (TypeId::Shape(_), Some(description)) => doc::summary(description),
+                _ => String::new(),
             };
             doc::comment(&about) + &self.definition(&item.name, definition, &Extras::default())
         }))
@@ -67,68 +60,31 @@ impl FileWriter<'_, '_> {
         ];
         let mut text =
             self.derive(&Vec::from_iter(traits.into_iter().flatten())) + &extras.attributes;
-        let (keyword, case, body) = match &definition.body {
+        let case = case_of(&definition.body);
+        let (keyword, body) = match &definition.body {
             Body::Struct(_) => {
-                let is_camel = |field: &Field| {
-                    field.name != field.identifier && camel_field(&field.identifier) == field.name
-                };
-                let case = if fields.iter().any(is_camel) {
-                    Case::Camel
-                } else {
-                    Case::Unchanged
-                };
-                (
-                    "struct",
-                    case,
-                    fields
-                        .iter()
-                        .map(|field| self.field(name, field, case))
-                        .collect(),
-                )
+                let fields = fields.iter().map(|field| self.field(name, field, case));
+                ("struct", fields.collect())
             }
-            Body::Values(values) => {
-                let values = Vec::from_iter(
-                    values
-                        .iter()
-                        .map(|(variant, value)| (variant.as_str(), *value)),
-                );
-                let case = Case::of_variants(&values);
-                ("enum", case, self.values(&values, case))
-            }
+            Body::Values(values) => ("enum", self.values(values, case)),
             Body::Union(_) => {
-                let case = Case::of_variants(&Vec::from_iter(
-                    fields
-                        .iter()
-                        .map(|field| (field.identifier.as_str(), field.name)),
-                ));
-                (
-                    "enum",
-                    case,
-                    fields
-                        .iter()
-                        .map(|field| self.variant(field, case))
-                        .collect(),
-                )
+                let variants = fields.iter().map(|field| self.variant(field, case));
+                ("enum", variants.collect())
             }
         };
-        let arguments = [
-            case.attribute()
-                .map(|case| format!("rename_all = {case:?}")),
-            extras
-                .is_optional_spec
-                .then(|| r#"remote = "Self""#.to_owned()),
-        ];
-        text += &attribute("serde", &Vec::from_iter(arguments.into_iter().flatten()));
+        let rename_all = case
+            .attribute()
+            .map(|case| format!("rename_all = {case:?}"));
+        let remote = || r#"remote = "Self""#.to_owned();
+        text += &attribute("serde", [rename_all, extras.is_optional_spec.then(remote)]);
         text += &self.markers(&definition.markers);
         text += &block(&format!("pub {keyword} {name}"), &body);
-        let optional = extras
-            .is_optional_spec
-            .then(|| format!("optional_spec!({name});\n"));
-        paragraphs([text].into_iter().chain(optional).chain(self.default_impls(
-            name,
-            fields,
-            definition.has_default,
-        )))
+        let mut items = vec![text];
+        if extras.is_optional_spec {
+            items.push(format!("optional_spec!({name});"));
+        }
+        items.extend(self.default_impls(name, fields, definition.has_default));
+        paragraphs(items)
     }
 
     fn field(&mut self, owner: &str, field: &Field, case: Case) -> String {
@@ -149,51 +105,56 @@ impl FileWriter<'_, '_> {
             }
             _ => None,
         });
-        let skip = matches!(field.ty, Ty::ObjectMeta) && self.form != Form::Client;
-        [
-            doc::comment(&doc::markdown(field.description.unwrap_or_default())),
-            attribute("serde", &arguments),
-            if skip {
-                "#[schemars(skip)]\n".to_owned()
-            } else {
-                self.markers(&field.markers)
-            },
-            format!("pub {}: {},\n", field.identifier, self.ty(&field.ty)),
-        ]
-        .concat()
+        let markers = if matches!(field.ty, Ty::ObjectMeta) && self.form != Form::Client {
+            "#[schemars(skip)]\n".to_owned()
+        } else {
+            self.markers(&field.markers)
+        };
+        let (about, serde) = (comment_of(field), attribute("serde", arguments));
+        let (identifier, ty) = (&field.identifier, self.ty(&field.ty));
+        format!("{about}{serde}{markers}pub {identifier}: {ty},\n")
     }
 
-    fn values(&self, values: &[(&str, &str)], case: Case) -> String {
-        let variant = |&(variant, value): &(&str, &str)| {
-            attribute("serde", renamed(&case.variant(variant), value).as_slice()) + variant + ",\n"
-        };
-        let mut body: String = values.iter().map(variant).collect();
+    fn values(&self, values: &[(String, &str)], case: Case) -> String {
+        let mut body = String::new();
+        for (variant, value) in values {
+            body += &attribute("serde", renamed(&case.variant(variant), value));
+            body += &format!("{variant},\n");
+        }
         if self.form == Form::Client {
-            let names = Vec::from_iter(
-                values
-                    .iter()
-                    .map(|(variant, _)| *variant)
-                    .chain(["Unrecognized"]),
-            );
+            let mut names = Vec::from_iter(values.iter().map(|(variant, _)| variant.as_str()));
+            names.push("Unrecognized");
             let other = variant_names(&names).pop().unwrap_or_default();
-            body += &format!(
-                "/// A value that the CRD did not have at the import.\n#[serde(untagged)]\n{other}(String),\n"
-            );
+            body += "/// A value that the CRD did not have at the import.\n";
+            body += &format!("#[serde(untagged)]\n{other}(String),\n");
         }
         body
     }
 
     fn variant(&mut self, field: &Field, case: Case) -> String {
-        [
-            doc::comment(&doc::markdown(field.description.unwrap_or_default())),
-            attribute(
-                "serde",
-                renamed(&case.variant(&field.identifier), field.name).as_slice(),
-            ),
-            format!("{}({}),\n", field.identifier, self.ty(&field.ty)),
-        ]
-        .concat()
+        let (identifier, ty) = (&field.identifier, self.ty(&field.ty));
+        let serde = attribute("serde", renamed(&case.variant(identifier), field.name));
+        format!("{}{serde}{identifier}({ty}),\n", comment_of(field))
     }
+}
+
+/// The `rename_all` for a type, which saves most of its fields or variants a `rename`.
+fn case_of(body: &Body) -> Case {
+    let fields = body.fields().iter();
+    let mut names = Vec::from_iter(fields.map(|field| (field.identifier.as_str(), field.name)));
+    let is_camel =
+        |&(identifier, name): &(&str, &str)| name != identifier && camel_field(identifier) == name;
+    match body {
+        Body::Struct(_) if names.iter().any(is_camel) => return Case::Camel,
+        Body::Struct(_) => return Case::Unchanged,
+        Body::Values(values) => names.extend(values.iter().map(|(name, value)| (&**name, *value))),
+        Body::Union(_) => {}
+    }
+    Case::of_variants(&names)
+}
+
+fn comment_of(field: &Field) -> String {
+    doc::comment(&doc::markdown(field.description.unwrap_or_default()))
 }
 
 fn renamed(usual: &str, name: &str) -> Option<String> {

@@ -8,6 +8,8 @@ use crate::syntax::code::{paragraphs, use_line};
 use crate::types::{Marker, Ty, TypeId};
 
 const META: &str = "k8s_openapi::apimachinery::pkg::apis::meta";
+const RESOURCE: &str = "k8s_openapi::apimachinery::pkg::api::resource";
+const INTSTR: &str = "k8s_openapi::apimachinery::pkg::util::intstr";
 
 pub(super) struct FileWriter<'s, 'c> {
     pub tree: &'s Tree<'c>,
@@ -36,10 +38,8 @@ impl<'s, 'c> FileWriter<'s, 'c> {
 
     /// Adds `path::name` to the file's imports, and returns `name`.
     pub(super) fn imported(&mut self, path: &str, name: &str) -> String {
-        self.imports
-            .entry(path.to_owned())
-            .or_default()
-            .insert(name.to_owned());
+        let names = self.imports.entry(path.to_owned()).or_default();
+        names.insert(name.to_owned());
         name.to_owned()
     }
 
@@ -63,13 +63,8 @@ impl<'s, 'c> FileWriter<'s, 'c> {
             Ty::String => "String".to_owned(),
             Ty::Time => meta("Time"),
             Ty::ObjectMeta => meta("ObjectMeta"),
-            Ty::Quantity => {
-                self.imported("k8s_openapi::apimachinery::pkg::api::resource", "Quantity")
-            }
-            Ty::IntOrString => self.imported(
-                "k8s_openapi::apimachinery::pkg::util::intstr",
-                "IntOrString",
-            ),
+            Ty::Quantity => self.imported(RESOURCE, "Quantity"),
+            Ty::IntOrString => self.imported(INTSTR, "IntOrString"),
             Ty::Value => self.imported("serde_json", "Value"),
             Ty::Option(inner) => format!("Option<{}>", self.ty(inner)),
             Ty::List(inner) => format!("Vec<{}>", self.ty(inner)),
@@ -124,11 +119,7 @@ impl<'s, 'c> FileWriter<'s, 'c> {
             };
             imports[group] += &use_line(&path, &Vec::from_iter(names));
         }
-        paragraphs(
-            [format!("//! {about}\n")]
-                .into_iter()
-                .chain(imports)
-                .chain(items),
-        )
+        let head = [format!("//! {about}\n")].into_iter();
+        paragraphs(head.chain(imports).chain(items))
     }
 }

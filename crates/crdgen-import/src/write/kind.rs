@@ -2,7 +2,7 @@
 //! columns.
 
 use crdgen_core::toolkit::Kind;
-use crdgen_engine::model::{Column, Scope};
+use crdgen_engine::model::{Column, Schema, Scope};
 use serde_json::json;
 
 use super::definition::Extras;
@@ -20,43 +20,25 @@ impl FileWriter<'_, '_> {
             (RootForm::Written(definition), Some(StandIn::Outline { root, spec })) => {
                 self.written(item, definition, root, spec)
             }
-            (
-                &RootForm::Derived {
-                    spec,
-                    status,
-                    is_spec_optional,
-                },
-                _,
-            ) => self.derived(item, spec, status, is_spec_optional),
+            (&RootForm::Derived { spec, status }, _) => self.derived(item, spec, status),
             (RootForm::Written(_), _) => String::new(),
         }
     }
 
     /// Writes the spec of a kind whose root struct comes from kube's derive.
-    fn derived(
-        &mut self,
-        item: &KindItem,
-        spec: TypeId,
-        status: Option<TypeId>,
-        is_optional_spec: bool,
-    ) -> String {
-        let kind = item.root.kind;
+    fn derived(&mut self, item: &KindItem, spec: TypeId, status: Option<TypeId>) -> String {
+        let (kind, is_optional_spec) = (item.root.kind, item.root.has_optional_spec());
         let definition = self.tree.types(self.module).get(spec);
         let status = status.map(|status| self.name(status));
         let mut derives = vec!["PartialEq"];
         derives.extend(definition.has_default.then_some("Default"));
         derives.extend((self.form != Form::Client).then_some("JsonSchema"));
         let mut attributes = outline(kind, &item.name, status.as_deref(), &derives);
-        let about = doc::markdown(kind.schema.description.as_deref().unwrap_or_default());
+        let about = description(kind.schema);
         if !about.is_empty() {
             attributes += &kube([text("doc", &about)]);
         }
-        let about = kind
-            .schema
-            .properties
-            .get("spec")
-            .and_then(|spec| spec.description.as_deref());
-        let about = doc::comment(&doc::markdown(about.unwrap_or_default()));
+        let about = doc::comment(&description(&kind.schema.properties["spec"]));
         let Some(StandIn::Newtype { name, module }) = &item.stand_in else {
             let extras = Extras {
                 derive: Some("CustomResource"),
@@ -69,20 +51,16 @@ impl FileWriter<'_, '_> {
         let inner = if home.path == self.module.path {
             self.name(spec)
         } else {
-            format!("{}::{}", self.module.path_to(home, 2), home.item(spec).name)
+            self.module.path_to(home, 2) + "::" + &home.item(spec).name
         };
-        let traits = ["CustomResource", "Clone", "Debug", "Default", "PartialEq"].into_iter();
-        let derive = self.derive(&Vec::from_iter(
-            traits.filter(|name| *name != "Default" || definition.has_default),
-        ));
-        let (remote, optional) = if is_optional_spec {
-            (
-                r#", remote = "Self""#,
-                format!("\noptional_spec!({name});\n"),
-            )
-        } else {
-            ("", String::new())
-        };
+        let mut traits = vec!["CustomResource", "Clone", "Debug", "Default", "PartialEq"];
+        traits.retain(|name| *name != "Default" || definition.has_default);
+        let derive = self.derive(&traits);
+        let (mut remote, mut optional) = ("", String::new());
+        if is_optional_spec {
+            remote = r#", remote = "Self""#;
+            optional = format!("\noptional_spec!({name});\n");
+        }
         format!(
             "{about}{derive}{attributes}#[serde(transparent{remote})]\npub struct {name}(pub {inner});\n{optional}"
         )
@@ -101,23 +79,15 @@ impl FileWriter<'_, '_> {
         let kind = item.root.kind;
         let extras = Extras {
             derive: Some("Resource"),
-            attributes: attribute("resource", &[text("inherit", root)]),
+            attributes: attribute("resource", [text("inherit", root)]),
             is_optional_spec: false,
         };
         self.imported("kube", "Resource");
-        let about = doc::comment(&doc::markdown(
-            kind.schema.description.as_deref().unwrap_or_default(),
-        ));
-        let crd = self.imported(
-            "k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions",
-            "v1 as apiextensionsv1",
-        );
-        let crd = format!(
-            "{}::CustomResourceDefinition",
-            crd.trim_start_matches("v1 as ")
-        );
+        let about = doc::comment(&description(kind.schema));
+        let path = "k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions";
+        self.imported(path, "v1 as apiextensionsv1");
         let functions = [
-            ("crd", crd.as_str()),
+            ("crd", "apiextensionsv1::CustomResourceDefinition"),
             ("crd_name", "&'static str"),
             ("api_resource", "kube::core::ApiResource"),
             ("shortnames", "&'static [&'static str]"),
@@ -125,17 +95,12 @@ impl FileWriter<'_, '_> {
         let functions = functions.map(|(name, result)| {
             format!("fn {name}() -> {result} {{\n    {root}::{name}()\n}}\n")
         });
-        let status = kind
-            .version
-            .subresources
-            .status
-            .then_some("serde_json::Value");
+        let has_status = kind.version.subresources.status;
+        let status = has_status.then_some("serde_json::Value");
+        let head = format!("impl kube::CustomResourceExt for {}", item.name);
         paragraphs([
             about + &self.definition(&item.name, definition, &extras),
-            block(
-                &format!("impl kube::CustomResourceExt for {}", item.name),
-                &functions.join("\n"),
-            ),
+            block(&head, &functions.join("\n")),
             format!(
                 "/// Bears the names of `{}`, whose fields are not those that kube's derive gives.\n\
                  #[derive(CustomResource, Clone, Debug, Serialize, Deserialize)]\n{}{}",
@@ -153,72 +118,53 @@ fn outline(kind: Kind, root: &str, status: Option<&str>, derives: &[&str]) -> St
     let (crd, version) = (kind.crd, kind.version);
     let names = &crd.names;
     let flag = |is_set: bool, flag: &str| is_set.then(|| flag.to_owned());
-    let mut lines = kube([
-        text("group", &crd.group),
-        text("version", &version.name),
-        text("kind", &names.kind),
+    let (group, kind) = (text("group", &crd.group), text("kind", &names.kind));
+    let mut lines = kube([group, text("version", &version.name), kind]);
+    let has_own_singular = names.singular != names.kind.to_ascii_lowercase();
+    lines += &kube([
+        (root != names.kind).then(|| text("root", root)),
+        Some(text("plural", &names.plural)),
+        has_own_singular.then(|| text("singular", &names.singular)),
+        flag(crd.scope == Scope::Namespaced, "namespaced"),
+        status.map(|status| text("status", status)),
     ]);
-    lines += &kube(
-        [
-            (root != names.kind).then(|| text("root", root)),
-            Some(text("plural", &names.plural)),
-            (names.singular != names.kind.to_ascii_lowercase())
-                .then(|| text("singular", &names.singular)),
-            flag(crd.scope == Scope::Namespaced, "namespaced"),
-            status.map(|status| text("status", status)),
-        ]
-        .into_iter()
-        .flatten(),
-    );
     let short_names = names.short_names.iter().map(|name| text("shortname", name));
     lines += &kube(short_names.chain(names.categories.iter().map(|name| text("category", name))));
     let deprecated = match &version.deprecation_warning {
         Some(warning) => Some(text("deprecated", warning)),
         None => flag(version.deprecated, "deprecated"),
     };
-    lines += &kube(
-        [
-            flag(!version.served, "served = false"),
-            flag(!version.storage, "storage = false"),
-            deprecated,
-        ]
-        .into_iter()
-        .flatten(),
-    );
+    let served = flag(!version.served, "served = false");
+    let storage = flag(!version.storage, "storage = false");
+    lines += &kube([served, storage, deprecated]);
     // kube's own schema is turned off, because crdgen writes the schema, and kube panics on some
     // valid types.
-    lines += &kube(
-        [text("schema", "disabled")]
-            .into_iter()
-            .chain(derives.iter().map(|name| text("derive", name))),
-    );
+    let derives = derives.iter().map(|name| text("derive", name));
+    lines += &kube([text("schema", "disabled")].into_iter().chain(derives));
     if status.is_some()
         && let Some(scale) = &version.subresources.scale
     {
-        let paths = [
-            Some(text("spec_replicas_path", &scale.spec_replicas_path)),
-            Some(text("status_replicas_path", &scale.status_replicas_path)),
-            scale
-                .label_selector_path
-                .as_ref()
-                .map(|path| text("label_selector_path", path)),
+        let mut paths = vec![
+            text("spec_replicas_path", &scale.spec_replicas_path),
+            text("status_replicas_path", &scale.status_replicas_path),
         ];
-        let paths = Vec::from_iter(paths.into_iter().flatten());
+        let selector = scale.label_selector_path.as_ref();
+        paths.extend(selector.map(|path| text("label_selector_path", path)));
         lines += &kube([format!("scale({})", paths.join(", "))]);
     }
-    lines += &kube(
-        version
-            .selectable_fields
-            .iter()
-            .map(|field| text("selectable", &field.json_path)),
-    );
+    let selectable = version.selectable_fields.iter();
+    lines += &kube(selectable.map(|field| text("selectable", &field.json_path)));
     // kube 2 takes a column only as JSON.
     let column = |column: &Column| kube([text("printcolumn", &json!(column).to_string())]);
     lines + &String::from_iter(version.columns.iter().map(column))
 }
 
-fn kube(arguments: impl IntoIterator<Item = String>) -> String {
-    attribute("kube", &Vec::from_iter(arguments))
+fn kube<A: Into<Option<String>>>(arguments: impl IntoIterator<Item = A>) -> String {
+    attribute("kube", arguments)
+}
+
+fn description(schema: &Schema) -> String {
+    doc::markdown(schema.description.as_deref().unwrap_or_default())
 }
 
 fn text(key: &str, value: &str) -> String {

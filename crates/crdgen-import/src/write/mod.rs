@@ -13,7 +13,7 @@ use crdgen_core::toolkit::snake_case;
 use crate::modules::{COMMON, Home, Module, Tree};
 use crate::request::{Form, Request};
 use crate::syntax::code::{paragraphs, use_line};
-use crate::types::{RootForm, Ty};
+use crate::types::Ty;
 use file::FileWriter;
 
 const ROOT: &str = "\
@@ -30,50 +30,25 @@ pub(crate) fn files(tree: &Tree, request: &Request) -> BTreeMap<String, String> 
     let groups = Vec::from_iter(tree.modules.chunk_by(|a, b| a.path[0] == b.path[0]));
     for group in &groups {
         let name = &group[0].kinds[0].root.kind.crd.group;
-        let versions = declarations(
-            "pub mod",
-            group.iter().map(|module| module.path[1].as_str()),
-        );
-        files.insert(
-            format!("{}/mod.rs", group[0].path[0]),
-            format!("//! `{name}`\n\n{versions}"),
-        );
-        for module in *group {
-            let named = module_files(tree, module, request.form).into_iter();
-            files.extend(
-                named.map(|(name, text)| (format!("{}/{name}.rs", module.path.join("/")), text)),
-            );
+        let versions = declarations("pub mod", group.iter().map(|module| &*module.path[1]));
+        let text = format!("//! `{name}`\n\n{versions}");
+        files.insert(format!("{}/mod.rs", group[0].path[0]), text);
+    }
+    for module in &tree.modules {
+        for (name, text) in module_files(tree, module, request.form) {
+            files.insert(format!("{}/{name}.rs", module.path.join("/")), text);
         }
     }
-    let is_optional = |form: &RootForm| {
-        matches!(
-            form,
-            RootForm::Derived {
-                is_spec_optional: true,
-                ..
-            }
-        )
-    };
-    let has_optional_spec = (tree.modules.iter().flat_map(|module| &module.kinds))
-        .any(|kind| is_optional(&kind.root.form));
-    let parts = [
-        ROOT.to_owned(),
-        if has_optional_spec {
-            include_str!("optional_spec.txt").to_owned()
-        } else {
-            String::new()
-        },
-        declarations(
-            "pub mod",
-            groups.iter().map(|group| group[0].path[0].as_str()),
-        ),
-        newer_fields(tree),
-        if request.has_registry {
-            registry::function(tree, request)
-        } else {
-            String::new()
-        },
-    ];
+    let mut parts = vec![ROOT.to_owned()];
+    let mut kinds = tree.modules.iter().flat_map(|module| &module.kinds);
+    if kinds.any(|kind| kind.root.has_optional_spec()) {
+        parts.push(include_str!("optional_spec.txt").to_owned());
+    }
+    let groups = groups.iter().map(|group| group[0].path[0].as_str());
+    parts.extend([declarations("pub mod", groups), newer_fields(tree)]);
+    if request.has_registry {
+        parts.push(registry::function(tree, request));
+    }
     files.insert("mod.rs".to_owned(), paragraphs(parts));
     files
 }
@@ -84,32 +59,26 @@ fn module_files<'m>(tree: &Tree, module: &'m Module, form: Form) -> BTreeMap<&'m
     for kind in &module.kinds {
         let mut writer = FileWriter::new(tree, module, &kind.file, form);
         let items = [writer.kind(kind), writer.other_definitions()];
-        files.insert(
-            kind.file.as_str(),
-            writer.finish(&format!("`{}`", kind.root.kind.name()), items),
-        );
+        let about = format!("`{}`", kind.root.kind.name());
+        files.insert(kind.file.as_str(), writer.finish(&about, items));
     }
     let mut common = FileWriter::new(tree, module, COMMON, form);
     let items = common.other_definitions();
     if !items.is_empty() {
-        files.insert(
-            COMMON,
-            common.finish("The types that several kinds use.", [items]),
-        );
+        let text = common.finish("The types that several kinds use.", [items]);
+        files.insert(COMMON, text);
     }
     let mut exports = BTreeMap::<_, Vec<_>>::new();
     for item in &module.items {
         if let Home::Module(home) = item.home {
             let (home, name) = (&tree.modules[home], &item.name);
             let original = &home.item(item.id).name;
-            exports
-                .entry(module.path_to(home, 1))
-                .or_default()
-                .push(if original == name {
-                    name.clone()
-                } else {
-                    format!("{original} as {name}")
-                });
+            let names = exports.entry(module.path_to(home, 1)).or_default();
+            names.push(if original == name {
+                name.clone()
+            } else {
+                format!("{original} as {name}")
+            });
         }
     }
     let others = exports
@@ -135,11 +104,9 @@ fn declarations<'n>(keyword: &str, names: impl Iterator<Item = &'n str>) -> Stri
 /// A constant that uses the newest Kubernetes field in the CRDs. With a k8s-openapi that lacks this
 /// field, the build then fails, where the program would otherwise drop the field from objects.
 fn newer_fields(tree: &Tree) -> String {
-    let fields = tree
-        .modules
-        .iter()
-        .flat_map(|module| tree.definitions(module))
-        .flat_map(|(_, definition)| definition.body.fields());
+    let modules = tree.modules.iter();
+    let definitions = modules.flat_map(|module| tree.definitions(module));
+    let fields = definitions.flat_map(|(_, definition)| definition.body.fields());
     let newer = fields.filter_map(|field| match field.ty.innermost() {
         Ty::Kubernetes(embedding) => Some(&embedding.newer_fields),
         _ => None,
