@@ -1,8 +1,10 @@
 //! Which of serde's defaults become the schema's.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use k8s_openapi::jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -62,9 +64,7 @@ fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
             #[serde(default)] size: Quantity,
         }
     }
-    let mut found = findings(&probed::<Spec>());
-    // The probe sees the same fault from serde's side.
-    found.retain(|finding| !finding.starts_with("lost-value"));
+    let found = findings(&probed::<Spec>());
     assert_eq!(
         found,
         [
@@ -72,4 +72,24 @@ fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
             "invalid-default .spec.zones"
         ]
     );
+}
+
+#[test]
+fn a_constant_default_stays_however_near_it_is_to_today() {
+    static TODAY: LazyLock<String> = LazyLock::new(|| Timestamp::now().strftime("%F").to_string());
+    static NOW: LazyLock<i64> = LazyLock::new(|| Timestamp::now().as_second());
+    fn day() -> String {
+        TODAY.clone()
+    }
+    fn second() -> i64 {
+        *NOW
+    }
+    types! { struct Spec { #[serde(default = "day")] day: String, #[serde(default = "second")] second: i64 } }
+    let registry = probed::<Spec>();
+    let fields = spec(&registry)["properties"].take();
+    assert_eq!(
+        json!([fields["day"]["default"], fields["second"]["default"]]),
+        json!([day(), second()])
+    );
+    assert_eq!(findings(&registry), ["clock-default .spec.day"]);
 }

@@ -60,7 +60,7 @@ fn a_finding_shows_its_place_and_its_fix() {
     let rules = json!([{"rule": "self.szie > 0"}, {"rule": "self.ids.all(a, self.ids.exists_one(b, a == b))"}]);
     let properties = json!({"size": {"type": "integer"}, "ids": {"type": "array", "items": {"type": "integer"}}});
     let crd = widgets(
-        json!({"type": "object", "properties": properties, "x-kubernetes-validations": rules}),
+        json!({"type": "object", "properties": properties, "required": ["ids"], "x-kubernetes-validations": rules}),
     );
     let sandbox = Sandbox::new().file("crd.json", format!("{crd:#}"));
     for output in ["text", "github", "json"] {

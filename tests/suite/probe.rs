@@ -365,7 +365,7 @@ fn under_like_kube_the_probe_only_warns() {
     #[kube(group = "example.com", version = "v1", kind = "Job")]
     struct JobSpec {
         every: kube::core::Duration,
-        count: i32,
+        count: i64,
     }
     let registry = crdgen::registry![Job].like_kube();
     assert_has(

@@ -84,6 +84,18 @@ fn crd_raising(rule: LintRule) -> Option<Value> {
             json!({"type": "array", "maxItems": 9, "x-kubernetes-list-type": "set", "items": {"type": "number"}}),
             json!({"rule": "self == oldSelf"}),
         ),
+        LintRule::CelUnguardedField => with_rule(
+            json!({"type": "object", "properties": {"size": {"type": "integer"}}}),
+            json!({"rule": "self.size > 0"}),
+        ),
+        LintRule::MissingCa => {
+            let client = json!({"service": {"namespace": "a", "name": "b"}});
+            let webhook = json!({"conversionReviewVersions": ["v1"], "clientConfig": client});
+            with(
+                "/spec",
+                json!({"conversion": {"strategy": "Webhook", "webhook": webhook}}),
+            )
+        }
         LintRule::ColumnPath => column("integer", ".spec.szie"),
         LintRule::ColumnType => column("boolean", ".spec.size"),
         LintRule::ConditionsListType => {
@@ -167,6 +179,18 @@ fn unfinished(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     panic!("no schema yet")
 }
 
+fn today() -> String {
+    k8s_openapi::jiff::Timestamp::now()
+        .strftime("%F")
+        .to_string()
+}
+
+#[derive(kube::CustomResource, Serialize, Deserialize, JsonSchema, Clone, Debug)]
+#[kube(group = "example.com", version = "v1", kind = "Counter")]
+struct CounterSpec {
+    count: i32,
+}
+
 /// A registry that reports this rule.
 fn registry_raising(rule: LintRule) -> Option<Registry> {
     let granting =
@@ -176,6 +200,13 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
         LintRule::BoundOutsideFormat => {
             let wide = json!({"type": "integer", "format": "int32", "maximum": u32::MAX});
             ready(widgets(wide)).kubernetes(Target::V1_36..)
+        }
+        LintRule::AcceptsNothing => spec!(#[schemars(length(min = 2, max = 1))] a: String),
+        LintRule::ClockDefault => spec!(#[serde(default = "today")] a: String),
+        LintRule::GoMarker => spec!(#[doc = "+kubebuilder:default=true"] a: bool),
+        LintRule::IntegerOverflow => crdgen::registry![Counter].like_kube(),
+        LintRule::NoAcceptedObject => {
+            spec!(#[schemars(length(max = 1), regex(pattern = "ab"))] a: String)
         }
         LintRule::DuplicateKind => ready(sized()).register_crd(sized()),
         LintRule::EmptyKubernetesRange => ready(sized()).kubernetes(Target::V1_34..Target::V1_30),
@@ -202,7 +233,7 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
         LintRule::UnknownGate => spec!(#[schemars(transform = marker::Gate("A"))] a: Option<bool>),
         LintRule::KubePanic => spec!(#[schemars(schema_with = "unfinished")] a: bool),
         LintRule::LooseSchema => spec!(a: std::net::SocketAddr),
-        LintRule::LostValue => spec!(#[serde(default)] #[schemars(length(min = 1))] a: Vec<bool>),
+        LintRule::LostValue => spec!(#[serde(default)] #[schemars(skip)] a: bool, b: bool),
         LintRule::MisplacedMarker => spec!(#[schemars(transform = marker::MaxLength(1))] a: bool),
         LintRule::NeedsNewerServer => {
             let selectable = json!({"selectableFields": [{"jsonPath": ".spec.size"}]});

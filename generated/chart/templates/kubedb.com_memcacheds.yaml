@@ -377,6 +377,7 @@ spec:
                               creationTimestamp:
                                 description: CreationTimestamp is a timestamp representing the server time when this object was created.
                                 format: date-time
+                                pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                                 type: string
                               deletionGracePeriodSeconds:
                                 description: Number of seconds allowed for this object to gracefully terminate before it will be removed from the system.
@@ -385,6 +386,7 @@ spec:
                               deletionTimestamp:
                                 description: DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted.
                                 format: date-time
+                                pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                                 type: string
                               finalizers:
                                 description: Must be empty before the object is deleted from the registry.
@@ -431,6 +433,7 @@ spec:
                                     time:
                                       description: Time is the timestamp of when the ManagedFields entry was added.
                                       format: date-time
+                                      pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                                       type: string
                                   type: object
                                 type: array
@@ -4285,6 +4288,7 @@ spec:
                     lastTransitionTime:
                       description: When the status last changed.
                       format: date-time
+                      pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                       type: string
                     message:
                       description: Why the status last changed, for people.

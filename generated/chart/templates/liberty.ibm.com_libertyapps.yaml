@@ -48,6 +48,7 @@ spec:
                     lastTransitionTime:
                       description: When the status last changed.
                       format: date-time
+                      pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                       type: string
                     message:
                       description: Details for people, such as the chart's notes or an error.

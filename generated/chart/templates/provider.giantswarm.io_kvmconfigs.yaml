@@ -494,6 +494,7 @@ spec:
                           description: When the status last changed.
                           format: date-time
                           nullable: true
+                          pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                           type: string
                         status:
                           description: 'Whether it holds: `True`, `False` or `Unknown`.'
@@ -527,6 +528,7 @@ spec:
                           description: When this entry last changed.
                           format: date-time
                           nullable: true
+                          pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                           type: string
                         name:
                           description: The node's name.
@@ -551,6 +553,7 @@ spec:
                                 description: When the status last changed.
                                 format: date-time
                                 nullable: true
+                                pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                                 type: string
                               status:
                                 description: 'Whether it holds: `True`, `False` or `Unknown`.'
@@ -585,11 +588,13 @@ spec:
                           description: 'Deprecated: read `lastTransitionTime`.'
                           format: date-time
                           nullable: true
+                          pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                           type: string
                         lastTransitionTime:
                           description: When the cluster reached this release.
                           format: date-time
                           nullable: true
+                          pattern: ^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$
                           type: string
                         semver:
                           description: The release's semantic version.

@@ -215,6 +215,10 @@ lint:
     rust:
     - '#[kube(kind = "Cache")]'
     - '#[kube(kind = "Cache", schema = "disabled", derive = "JsonSchema")]'
+  accepts-nothing:
+    rust:
+    - "#[schemars(length(min = 8, max = 4))]\nname: String,"
+    - "#[schemars(length(min = 4, max = 8))]\nname: String,"
   needed-field:
     rust:
     - "#[schemars(transform = marker::Gate(\"Tls\"))]\ntls: bool,"
@@ -307,8 +311,32 @@ lint:
     - {spec: {versions: [{name: v1, served: true, storage: true}, {name: v2, served: false, storage: false, schema: {openAPIV3Schema: {type: object}}}]}}
   lost-value:
     rust:
-    - "#[serde(default)]\n#[schemars(length(min = 1))]\nhosts: Vec<String>,"
-    - "#[serde(default, skip_serializing_if = \"Vec::is_empty\")]\n#[schemars(length(min = 1))]\nhosts: Vec<String>,"
+    - "#[serde(default)]\n#[schemars(skip)]\ncache: String,"
+    - "#[serde(skip)]\ncache: String,"
+  cel-unguarded-field:
+    spec:
+    - {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: "self.size > 0"}]}
+    - {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: "!has(self.size) || self.size > 0"}]}
+  clock-default:
+    rust:
+    - "#[serde(default = \"today\")]\nsince: NaiveDate,"
+    - "#[serde(default = \"today\")]\n#[schemars(transform = marker::Without(&[marker::Addition::Defaults]))]\nsince: NaiveDate,"
+  go-marker:
+    rust:
+    - "/// +kubebuilder:validation:Minimum=1\nsize: i64,"
+    - "#[schemars(transform = marker::Minimum(1))]\nsize: i64,"
+  integer-overflow:
+    rust:
+    - 'size: i32,'
+    - "#[schemars(range(min = 0, max = 1000))]\nsize: i32,"
+  missing-ca:
+    crd:
+    - {spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: system, name: webhook}}}}}}
+    - {metadata: {annotations: {cert-manager.io/inject-ca-from: system/tls}}, spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: system, name: webhook}}}}}}
+  no-accepted-object:
+    rust:
+    - "#[schemars(length(max = 3), regex(pattern = \"^cache-\"))]\nname: String,"
+    - "#[schemars(length(max = 63), regex(pattern = \"^cache-\"))]\nname: String,"
   mishandled-bound:
     spec:
     - {type: integer, maximum: 9223372036854775807}

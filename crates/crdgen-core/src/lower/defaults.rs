@@ -1,7 +1,10 @@
 //! Defaults, once the schema around them is finished.
 
-use crdgen_engine::model::{Path, Schema};
+use crdgen_engine::model::{Finding, LintRule, Path, Schema};
 use crdgen_engine::{Target, validate};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
 use serde_json::Value;
 
 use crate::probe::value_at;
@@ -31,6 +34,36 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
     if !(is_refused && verdict.errors().all(|error| is_derived(&error.path))) {
         schema.default = Some(default);
     }
+}
+
+/// A function that gives today's date looks like a constant until tomorrow, so only its author can
+/// tell the two apart. The default stays in the CRD either way.
+pub(crate) fn of_today(root: &Schema) -> Vec<Finding> {
+    fn has_date(value: &Value, dates: &[Date]) -> bool {
+        match value {
+            Value::String(text) => {
+                !text.contains(':')
+                    && text.len() == "2000-01-01".len()
+                    && text.parse().is_ok_and(|date| dates.contains(&date))
+            }
+            Value::Array(items) => items.iter().any(|item| has_date(item, dates)),
+            Value::Object(members) => members.values().any(|member| has_date(member, dates)),
+            _ => false,
+        }
+    }
+    // These are the first and the last time zone.
+    let today =
+        [-12, 0, 14].map(|hours| Offset::constant(hours).to_datetime(Timestamp::now()).date());
+    let mut warnings = Vec::new();
+    root.walk_while(|node| {
+        if node.schema.default.as_ref().is_some_and(|default| has_date(default, &today)) {
+            let message = "the default holds today's date; if it comes from the clock, every object gets the day on which the CRD was generated";
+            let help = "leave a default from the clock to serde with `marker::Without(&[marker::Addition::Defaults])`; a constant needs nothing, and this warning ends tomorrow";
+            warnings.push(Finding::new(LintRule::ClockDefault, node.path(), message).with_help(help));
+        }
+        !node.schema.origin.is_kubernetes()
+    });
+    warnings
 }
 
 /// A struct's default has the fields that a gate or a marker keeps out of the schema, too.

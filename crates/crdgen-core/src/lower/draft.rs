@@ -18,6 +18,8 @@ pub(super) enum Note {
     DroppedRule,
     /// The channel lacks one of the enum's variants.
     HiddenVariant,
+    /// The default function gives another value, or another order, on every run.
+    VaryingDefault,
     Hint(Hint),
     Implied(ImpliedRule),
     /// Its path is not yet known.

@@ -10,7 +10,7 @@ use super::hints;
 
 /// Half the server's limit for one rule, and a quarter of that for a schema, so that most of the
 /// budget is left for the author's own rules.
-const EACH: u64 = 5_000_000;
+pub(super) const EACH: u64 = 5_000_000;
 const TOGETHER: u64 = 25_000_000;
 
 /// Gives a warning for each rule that is left out.

@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 
 use super::draft::{Draft, Edit, Note};
 use super::expand::Null;
-use super::source::{UNSTABLE, View, in_any_order, list};
+use super::source::{VARIES, Varies, View, in_any_order, list};
 use super::tighten::Tighten;
-use super::{Lowering, formats};
+use super::{Lowering, formats, go_markers};
 use crate::marker::{Addition, Hint};
 
 /// Those that other passes read, and those that say nothing about which values are valid.
@@ -41,7 +41,7 @@ const ELSEWHERE: &[&str] = &[
     "unevaluatedProperties",
     "uniqueItems",
     "writeOnly",
-    UNSTABLE,
+    VARIES,
 ];
 
 pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Draft) {
@@ -54,7 +54,11 @@ pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Dr
         },
         false => plain(json, schema),
     };
+    go_markers::report(json["description"].as_str().unwrap_or_default(), schema);
     own.description = description(json, schema);
+    if json.get(VARIES).is_some() {
+        own.note(Note::VaryingDefault);
+    }
     own.example = own
         .example
         .or(list(json, "examples").first().cloned())
@@ -106,7 +110,7 @@ fn plain(json: &Value, schema: &mut Draft) -> Draft {
 fn decode(json: Value, owner: &mut Draft) -> Draft {
     let decoded = Schema::decode(&sorted(json));
     for problem in decoded.problems {
-        owner.report(problem.finding(Path::root()));
+        owner.report(problem.left_out().finding(Path::root()));
     }
     decoded.value.without_notes()
 }
@@ -196,5 +200,5 @@ fn default(view: View) -> Option<Value> {
     let value = read(view.read)?;
     let again = view.write.and_then(read);
     let is_stable = again.is_none_or(|again| in_any_order(&again) == in_any_order(&value));
-    (is_stable && view.read[UNSTABLE] != true).then_some(value)
+    (is_stable && view.read[VARIES] != Varies::Value.as_str()).then_some(value)
 }

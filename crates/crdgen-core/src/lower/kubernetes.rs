@@ -4,8 +4,9 @@ use crdgen_engine::model::{Keyword, ListType, MapType, Type};
 use serde_json::Value;
 
 use super::draft::{Draft, hints_of};
+use super::tighten::Tighten;
 use super::{Lowering, formats};
-use crate::kubernetes::{Fact, facts};
+use crate::kubernetes::{Fact, TIMESTAMP, facts};
 use crate::marker::Addition;
 
 const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
@@ -41,6 +42,14 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
                         .then(|| QUANTITY.to_owned())
                 }
                 _ => formats::apply(Some("int32"), settings, schema),
+            }
+        }
+        "Time" | "MicroTime" => {
+            if settings.adds(Addition::Patterns) && settings.adds(Addition::Timestamps) {
+                schema.tighten(Draft {
+                    pattern: Some(TIMESTAMP.to_owned()),
+                    ..Draft::default()
+                });
             }
         }
         "JSON"

@@ -8,7 +8,7 @@ use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
 
 use super::draft::{Draft, Edit, Note, hints_of};
 use super::tighten::{Tighten, extend_new};
-use super::{Lowering, Source, describe, embedded, expand, finish};
+use super::{Lowered, Lowering, Source, describe, embedded, expand, finish};
 use crate::marker::{Addition, Descriptions, FieldEdit, Hint};
 
 pub(crate) fn like_kube(
@@ -16,7 +16,7 @@ pub(crate) fn like_kube(
     source: &Source,
     settings: &Lowering,
     targets: Targets,
-) -> (Schema, Vec<Finding>) {
+) -> Lowered {
     let settings = Lowering {
         is_like_kube: true,
         nullable_options: true,
@@ -39,8 +39,10 @@ pub(crate) fn like_kube(
         &mut root,
         settings.descriptions.unwrap_or(Descriptions::All),
     );
-    let (root, _) = finish(root, targets);
-    (root, findings)
+    Lowered {
+        findings,
+        ..finish(root, &settings, targets)
+    }
 }
 
 fn graft(
@@ -67,6 +69,9 @@ fn graft(
                 embedded::forget_structure(kubes);
             }
             kubes.origin = ours.origin.clone();
+            if ours.has(&Note::VaryingDefault) && kubes.default.is_some() {
+                kubes.default.clone_from(&ours.default);
+            }
             for name in &ours.origin.stated.left_out {
                 kubes.properties.remove(name);
                 kubes.required.retain(|required| required != name);
@@ -106,8 +111,11 @@ fn graft(
 }
 
 fn is_about_marker(finding: &Finding) -> bool {
-    use LintRule::{LostValue, MisplacedMarker, NeededField, UnknownGate, UnknownMarkerField};
+    use LintRule::{
+        GoMarker, LostValue, MisplacedMarker, NeededField, UnknownGate, UnknownMarkerField,
+    };
     [
+        GoMarker,
         LostValue,
         MisplacedMarker,
         NeededField,
@@ -133,6 +141,8 @@ fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
         Hint::Fields(FieldEdit::Optional, names) => {
             kubes.required.retain(|name| !names.contains(name))
         }
+        // Defaults are the only addition that kube's schema has too.
+        Hint::Without(Addition::Defaults) => kubes.walk_mut(&mut |node| node.default = None),
         Hint::Format(_) if ours.format.is_none() => return false,
         Hint::Format(_) => kubes.format.clone_from(&ours.format),
         Hint::Keywords(keywords) => {

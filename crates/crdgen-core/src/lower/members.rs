@@ -29,6 +29,7 @@ impl<'s> Expander<'s> {
                 || self.settings.nullable_options
                 || !field.read["default"].is_null();
             let mut child = self.expand(field, if keeps_null { Null::Keep } else { Null::Drop });
+            child.origin.stated.skips_none = field.write.is_some() && !is_written && !is_map;
             if field.write.is_some()
                 && !is_written
                 && object.requires(name)

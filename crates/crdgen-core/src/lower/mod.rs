@@ -11,6 +11,7 @@ mod embedded;
 mod expand;
 mod formats;
 mod gates;
+mod go_markers;
 mod hints;
 mod immutable;
 mod implied_rules;
@@ -24,6 +25,7 @@ mod misplaced;
 mod nulls;
 mod rustdoc;
 mod source;
+pub(crate) mod tag_rules;
 mod tighten;
 mod union;
 mod variant_branches;
@@ -33,7 +35,7 @@ mod widen;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::Targets;
-use crdgen_engine::model::{Finding, LintRule, Schema};
+use crdgen_engine::model::{Finding, LintRule, Path, Schema};
 
 use crate::marker::{Addition, Descriptions, Hint};
 use draft::{Draft, Note};
@@ -77,12 +79,30 @@ impl Lowering {
 }
 
 /// The schema of a whole resource, and what there is to say about the types behind it.
+pub(crate) struct Lowered {
+    pub schema: Schema,
+    pub findings: Vec<Finding>,
+    pub additions: Additions,
+}
+
+/// Where in a finished schema each addition may be made.
+pub(crate) struct Additions {
+    /// Each addition is left out at and below its path.
+    left_out: Vec<(Addition, Path)>,
+}
+
+impl Additions {
+    pub(crate) fn has(&self, addition: Addition, path: &Path) -> bool {
+        !(self.left_out.iter()).any(|(other, above)| *other == addition && path.starts_with(above))
+    }
+}
+
 pub(crate) fn lower(
     source: &Source,
     has_status: bool,
     settings: &Lowering,
     targets: Targets,
-) -> (Schema, Vec<Finding>) {
+) -> Lowered {
     let mut root = expand::root(source, settings);
     for_each_node(&mut root, &mut make_structural::node);
     kubernetes::key_lists(&mut root, settings);
@@ -91,7 +111,7 @@ pub(crate) fn lower(
         make_structural::drop_root_branches(&mut root);
     }
     describe::describe(&mut root, settings.descriptions.unwrap_or_default());
-    finish(root, targets)
+    finish(root, settings, targets)
 }
 
 /// Visits the nodes that give structure, parents first. Branches only validate.
@@ -105,9 +125,15 @@ fn for_each_node(schema: &mut Draft, visit: &mut impl FnMut(&mut Draft)) {
 }
 
 /// Turns the notes that are left into rules and findings.
-fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
+fn finish(draft: Draft, settings: &Lowering, targets: Targets) -> Lowered {
     let (mut findings, mut implied) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     let mut immutable = Vec::new();
+    let mut left_out = Vec::from_iter(
+        settings
+            .left_out
+            .iter()
+            .map(|&addition| (addition, Path::root())),
+    );
     draft.walk(|node| {
         for note in &node.schema.notes {
             match note {
@@ -117,6 +143,7 @@ fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
                 }),
                 Note::Implied(rule) => implied.entry(node.path()).or_default().push(rule.clone()),
                 Note::Hint(Hint::Immutable) => immutable.push(node.path()),
+                Note::Hint(Hint::Without(addition)) => left_out.push((*addition, node.path())),
                 _ => {}
             }
         }
@@ -133,5 +160,9 @@ fn finish(draft: Draft, targets: Targets) -> (Schema, Vec<Finding>) {
                 .along(&finding.path)
                 .any(|node| node.origin.is_kubernetes())
     });
-    (root, findings)
+    Lowered {
+        schema: root,
+        findings,
+        additions: Additions { left_out },
+    }
 }

@@ -1,6 +1,6 @@
 //! Null, which the server checks against `type` and `enum` and no other keyword.
 
-use crdgen_engine::model::Type;
+use crdgen_engine::model::{SchemaOf, Type};
 
 use super::draft::{Draft, Edit, Note};
 use super::variant_branches::type_test;
@@ -34,10 +34,10 @@ pub(super) fn let_null_pass_enum(schema: &mut Draft) {
 }
 
 /// `not: {}`, which only null passes.
-pub(super) fn only_null() -> Draft {
-    Draft {
+pub(super) fn only_null<N: Default>() -> SchemaOf<N> {
+    SchemaOf {
         not: Some(Box::default()),
-        ..Draft::default()
+        ..SchemaOf::default()
     }
 }
 

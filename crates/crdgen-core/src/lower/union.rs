@@ -12,7 +12,7 @@
 
 use std::collections::BTreeSet;
 
-use crdgen_engine::model::{Junctor, Rule, Type, Variant, cel_name};
+use crdgen_engine::model::{Junctor, Rule, Type, Variant, VariantBranch, cel_name};
 use serde_json::Value;
 
 use super::draft::{Draft, Edit, Note};
@@ -84,7 +84,21 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
     let mut variant_branches = VariantBranches::new(is_exclusive);
     let mut branches = Vec::new();
     for variant in &variants {
-        branches.push(variant_branches.of(variant, &wide));
+        let mut branch = variant_branches.of(variant, &wide);
+        // A hand-written branch often requires a field that only the object around it declares.
+        let is_self_contained =
+            (variant.required.iter()).all(|name| variant.properties.contains_key(name));
+        if is_self_contained {
+            branch.origin.stated.variant = Some(Box::new(VariantBranch {
+                foreign_fields: if is_exclusive {
+                    Vec::new()
+                } else {
+                    foreign_fields(variant, &wide)
+                },
+                ..VariantBranch::default()
+            }));
+        }
+        branches.push(branch);
     }
     if let Some(loss) = variant_branches.loss {
         wide.warn_loose(loss.what(), loss.help());
@@ -102,6 +116,19 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
         }
     }
     wide
+}
+
+/// The fields that only other variants have, unless this variant already refuses them or keeps them.
+fn foreign_fields(variant: &Draft, wide: &Draft) -> Vec<String> {
+    let keeps_any = variant.preserve_unknown_fields || variant.values().is_some();
+    if !variant.is(Type::Object) || variant.has(&Note::Closed) || keeps_any {
+        return Vec::new();
+    }
+    let names = wide.properties.keys();
+    names
+        .filter(|name| !variant.properties.contains_key(*name))
+        .cloned()
+        .collect()
 }
 
 /// Whether every value of `wide` passes some branch.

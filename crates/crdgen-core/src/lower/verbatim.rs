@@ -10,7 +10,7 @@ pub(super) fn state(json: &str, schema: &mut Draft) {
     match serde_json::from_str::<Map<String, Value>>(json) {
         Ok(keywords) => {
             for problem in Schema::decode(&keywords.clone().into()).problems {
-                schema.report(problem.finding(Path::root()));
+                schema.report(problem.left_out().finding(Path::root()));
             }
             schema.origin.stated.keywords.extend(keywords);
         }

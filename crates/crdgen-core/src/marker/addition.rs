@@ -24,6 +24,12 @@ pub enum Addition {
     Defaults,
     /// The CEL rules on a tuple's positions and on a map's keys.
     ImpliedRules,
+    /// A pattern on each timestamp, for the times that the server stores and Rust cannot read, such
+    /// as `9999-12-31T23:59:59Z`. Leaving out `Patterns` leaves this out too.
+    Timestamps,
+    /// Outside the status, a variant of an enum refuses the fields of the other variants. A tagged
+    /// enum also gets rules whose messages name the field that is missing or not allowed.
+    VariantFields,
 }
 
 impl Addition {
@@ -35,6 +41,8 @@ impl Addition {
         Self::Sets,
         Self::Defaults,
         Self::ImpliedRules,
+        Self::Timestamps,
+        Self::VariantFields,
     ];
 }
 

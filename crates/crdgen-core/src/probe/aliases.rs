@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crdgen_engine::model::Finding;
 use serde_json::{Value, json};
 
-use super::correction::Change;
+use super::change::Change;
 use super::log::Log;
 use super::place::Place;
 use super::trial::Answer;
@@ -43,17 +43,17 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// All the aliases of a field are one correction.
+    /// All the aliases of a field are one repair.
     fn add_alias(&mut self, owner: &Place, field: &str, alias: &str, evidence: Finding) {
-        for correction in self
-            .corrections
+        for repair in self
+            .repairs
             .iter_mut()
             .filter(|old| old.path == owner.in_schema)
         {
             if let Change::AliasField {
                 field: same,
                 aliases,
-            } = &mut correction.change
+            } = &mut repair.change
                 && same == field
             {
                 aliases.extend(
@@ -66,7 +66,7 @@ impl<'s> Prober<'s> {
             field: field.to_owned(),
             aliases: vec![alias.to_owned()],
         };
-        self.correct(owner, change, Some(evidence));
+        self.propose(owner, change, Some(evidence));
     }
 
     /// The field that one of `names` stands for.
@@ -147,9 +147,9 @@ impl<'s> Prober<'s> {
             .into_iter()
             .find(|(_, member)| *member == name);
         match tag {
-            Some((tag, value)) => self.correct(&tag, Change::RemoveValue(value.clone()), evidence),
+            Some((tag, value)) => self.propose(&tag, Change::RemoveValue(value.clone()), evidence),
             None if value.get(name).is_some() => {
-                self.correct(place, Change::RemoveVariant(name.to_owned()), evidence)
+                self.propose(place, Change::RemoveVariant(name.to_owned()), evidence)
             }
             None => return false,
         }

@@ -3,7 +3,7 @@
 use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
-use super::correction::Change;
+use super::change::Change;
 use super::place::Place;
 use super::trial::Answer;
 use super::walk::{Case, Prober};
@@ -43,9 +43,10 @@ impl<'s> Prober<'s> {
             self.empty_values(place, base, &fields);
         }
         let skips_nulls = self.skips_nulls(place, (base, &full), &fields);
+        let is_enum = place.has_branches() || self.flat_tag(place).is_some();
         for (name, field) in &fields {
             // serde ignores a field of another variant.
-            let is_ignored = place.has_branches()
+            let is_ignored = is_enum
                 && base.get(name).is_none()
                 && answer
                     .written_at(place)
@@ -115,7 +116,7 @@ impl<'s> Prober<'s> {
             Answer::Blocked => false,
         };
         if keeps_nothing {
-            self.correct(place, Change::MarkEmpty, None);
+            self.propose(place, Change::MarkEmpty, None);
         }
     }
 
@@ -144,7 +145,17 @@ impl<'s> Prober<'s> {
         let rust_type = self.rust_type(field);
         // This is all that `#[schemars(required)]` on an `Option` leaves to be seen.
         let is_by_attribute = rust_type.is_plain(field.schema) && has_only_type(field.schema);
+        // A branch that the author wrote says which fields must be set, whatever serde could read.
+        let branch = case
+            .branch
+            .as_ref()
+            .and_then(|branch| place.schema.at(branch));
+        let is_by_authors_branch = branch.is_some_and(|branch| {
+            branch.requires(name)
+                && (branch.origin.stated.variant.is_none() || self.reads_struct(place))
+        });
         if field.schema.origin.stated.is_required
+            || is_by_authors_branch
             || is_by_attribute
             || rust_type.is_known() && !rust_type.is_option()
         {
@@ -162,7 +173,7 @@ impl<'s> Prober<'s> {
                 "leaves this field out, or writes null, for `None`",
                 "make it optional and nullable in its schema",
             );
-            self.correct(
+            self.propose(
                 place,
                 Change::MakeOptional(name.to_owned(), case.branch.clone()),
                 Some(evidence),
@@ -196,7 +207,7 @@ impl<'s> Prober<'s> {
                 match schema.origin.stated.is_nullable || place.has_branches() {
                     true => self.warn(evidence),
                     false if evidence.is_some() => {
-                        self.correct(field, Change::RefuseNull, evidence)
+                        self.propose(field, Change::RefuseNull, evidence)
                     }
                     false => {}
                 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::correction::Change;
+use super::change::Change;
 use super::place::Place;
-use super::repair::PARSED_STRINGS;
+use super::readable::PARSED_STRINGS;
 use super::rust_type::RustType;
 use super::trial::{Answer, Refusal};
 use super::walk::Prober;
@@ -49,7 +49,7 @@ impl<'s> Prober<'s> {
             Some(keys) if evidence.is_some() => {
                 // The next round probes the values, under these keys.
                 readable = None;
-                self.correct(place, Change::NameKeys(keys), evidence);
+                self.propose(place, Change::NameKeys(keys), evidence);
             }
             _ => self.warn(evidence),
         }

@@ -3,24 +3,31 @@
 //! The probe builds a small object that reaches one field, and puts values there: present, absent
 //! and null, each variant, the edges of bounds, odd strings and keys. Each object goes through the
 //! type's `Deserialize` and `Serialize`, and the validator judges what went in and what came out.
-//! An answer that a schema can hold is a [`Correction`]; any other is a warning with its value.
+//!
+//! Where a schema could say what serde does, the probe proposes a [`Repair`]. One object is weak
+//! evidence, so [`examples`] gathers the objects that the repair could affect, and [`safety`] holds
+//! the repaired schema to them. Every fault that is not repaired becomes a warning with its value.
 //!
 //! Kubernetes' own types are not entered, and a `String` or an `i32` needs no values, so most of a
 //! schema costs a few objects for each struct.
 
 mod aliases;
 mod batch;
-mod correction;
+mod change;
+mod examples;
 mod fields;
 mod key;
 mod log;
 mod maps;
 mod output;
 mod place;
+mod readable;
 mod reader;
-mod repair;
 mod rust_type;
+mod safety;
 mod scalars;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod walk;
 mod warnings;
@@ -28,71 +35,120 @@ mod warnings;
 use std::collections::HashSet;
 
 use crdgen_engine::Target;
-use crdgen_engine::model::{Crd, Finding};
+use crdgen_engine::model::{Crd, Finding, Path, Schema};
 
-use correction::{Change, Correction};
-use walk::Prober;
+use crate::marker::Addition;
+use change::Change;
+use examples::Example;
+use walk::{Prober, Repair};
 
 pub(crate) use place::value_at;
 pub(crate) use reader::{RoundTrip, round_trip};
 
-/// One correction can uncover the next: a map that gets named keys has new fields to probe.
+/// One repair can uncover the next: a map that gets named keys has new fields to probe.
 const ROUNDS: usize = 4;
 
-/// What may be done to the schema.
+/// What the probe may do to the schema.
 #[derive(Clone, Copy)]
-pub(crate) struct Freedom {
-    /// False for kube's own schema, about which the probe only warns.
-    pub corrects: bool,
-    pub adds_patterns: bool,
+pub(crate) enum AllowedRepairs<'a> {
+    /// The schema is kube's own, so the probe only warns.
+    None,
+    /// Every repair, except that an addition is made only at the paths for which this holds.
+    Adding(&'a dyn Fn(Addition, &Path) -> bool),
 }
 
-/// Corrects the schema of the CRD's only version, and gives the warnings that remain.
+impl AllowedRepairs<'_> {
+    fn includes(self, repair: &Repair) -> bool {
+        match self {
+            // It only silences a warning, and so leaves even kube's schema as it is.
+            _ if repair.change == Change::MarkEmpty => true,
+            Self::None => false,
+            Self::Adding(adds) => {
+                (repair.change.additions().iter()).all(|&addition| adds(addition, &repair.path))
+            }
+        }
+    }
+}
+
+/// Repairs the schema of the CRD's only version, and gives the warnings that remain.
 pub(crate) fn probe(
     crd: &mut Crd,
     round_trip: RoundTrip,
-    freedom: Freedom,
+    allowed: AllowedRepairs,
     target: Target,
 ) -> Vec<Finding> {
     let Some(version) = crd.versions.first_mut() else {
         return Vec::new();
     };
-    // So that the validator judges the status too.
+    // Without the subresource, the validator judges the status too.
     let has_status = std::mem::take(&mut version.subresources.status);
-    let mut applied = HashSet::new();
-    let mut findings = Vec::new();
+    let mut repairer = Repairer {
+        allowed,
+        has_status,
+        target,
+        made: HashSet::new(),
+        warnings: Vec::new(),
+    };
     for round in 1..=ROUNDS {
-        let (warnings, mut corrections) = Prober::run(crd, round_trip, target);
-        findings = warnings;
+        let is_wanted = |repair: &Repair| repair.evidence.is_some() || allowed.includes(repair);
+        let (warnings, mut repairs) = Prober::run(crd, round_trip, target, &is_wanted);
+        repairer.warnings = warnings;
         let Some(root) = &mut crd.versions[0].schema else {
             break;
         };
-        let mut apply = |Correction {
-                             path,
-                             change,
-                             evidence,
-                         }: Correction| {
-            // The second time, it has been undone by what another variant needs.
-            let is_applied = change.is_allowed(freedom)
-                && applied.insert((path.clone(), change.clone()))
-                && change.apply(root, &path, has_status);
-            findings.extend(evidence.filter(|_| !is_applied));
-            is_applied && change != Change::MarkEmpty
-        };
+        // An alias is a copy of its field, so it waits until that field is finished.
         let is_alias =
-            |correction: &mut Correction| matches!(correction.change, Change::AliasField { .. });
-        let mut aliases: Vec<_> = corrections.extract_if(.., is_alias).collect();
-        let changes = corrections
-            .into_iter()
-            .map(&mut apply)
-            .filter(|&is_changed| is_changed);
-        if changes.count() == 0 || round == ROUNDS {
-            // An alias is a copy of its field, so it waits until that is finished.
-            aliases.sort_by(|a, b| b.path.cmp(&a.path));
-            aliases.into_iter().for_each(|alias| _ = apply(alias));
+            |(repair, _): &mut (Repair, _)| matches!(repair.change, Change::AliasField { .. });
+        let mut aliases: Vec<_> = repairs.extract_if(.., is_alias).collect();
+        // Removing a branch renumbers the later ones, which other repairs name by their numbers.
+        repairs.sort_by_key(|(repair, _)| repair.change.removes_branches());
+        let mut is_finished = true;
+        for (repair, examples) in repairs {
+            let may_uncover = repair.change.may_uncover_more();
+            is_finished &= !(repairer.attempt(root, repair, &examples) && may_uncover);
+        }
+        if is_finished || round == ROUNDS {
+            aliases.sort_by(|(a, _), (b, _)| b.path.cmp(&a.path));
+            for (alias, examples) in aliases {
+                repairer.attempt(root, alias, &examples);
+            }
             break;
         }
     }
     crd.versions[0].subresources.status = has_status;
-    findings
+    repairer.warnings
+}
+
+struct Repairer<'a> {
+    allowed: AllowedRepairs<'a>,
+    has_status: bool,
+    target: Target,
+    made: HashSet<(Path, Change)>,
+    warnings: Vec<Finding>,
+}
+
+impl Repairer<'_> {
+    /// Makes the repair if it is safe and allowed, and otherwise warns. True if it was made.
+    fn attempt(&mut self, root: &mut Schema, repair: Repair, examples: &[Example]) -> bool {
+        let key = (repair.path.clone(), repair.change.clone());
+        // A repair that is proposed again has been undone by what another variant needs.
+        let checked = match self.made.contains(&key) {
+            true => Err(None),
+            false => safety::checked(root, &repair, examples, self.has_status, self.target),
+        };
+        let warning = match checked {
+            Ok(repaired) if self.allowed.includes(&repair) => {
+                *root = repaired;
+                self.made.insert(key);
+                return true;
+            }
+            Ok(_) => repair.evidence,
+            Err(harmed) => {
+                let help = warnings::harmless_help(root, &repair, harmed);
+                repair.evidence.map(|evidence| evidence.with_help(help))
+            }
+        };
+        warnings::add_if_new(&mut self.warnings, warning);
+        false
+    }
 }

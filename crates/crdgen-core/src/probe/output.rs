@@ -3,7 +3,7 @@
 use crdgen_engine::model::{Step, same_value};
 use serde_json::Value;
 
-use super::correction::Change;
+use super::change::Change;
 use super::place::Place;
 use super::trial::Answer;
 use super::walk::Prober;
@@ -34,10 +34,17 @@ impl<'s> Prober<'s> {
         if has_changed(sent, written)
             && let Answer::Refused(refusal) = self.try_value(place, written)
         {
-            let field = refusal
-                .name_after("missing field")
-                .and_then(|name| place.field(name));
-            let warning = self.unreadable_output(field.as_ref().unwrap_or(place), &refusal);
+            // The same fault shows from every object around it, and is told once, at its own place.
+            let owner = self.place_of(&refusal.at);
+            let field = (refusal.name_after("missing field"))
+                .filter(|name| owner.schema.properties.contains_key(*name))
+                .and_then(|name| owner.field(name));
+            let inner = if owner.in_object.starts_with(&place.in_object) {
+                &owner
+            } else {
+                place
+            };
+            let warning = self.unreadable_output(field.as_ref().unwrap_or(inner), &refusal);
             self.warn(Some(warning));
         }
     }
@@ -56,7 +63,7 @@ impl<'s> Prober<'s> {
                     "writes `null` here",
                     "add `#[schemars(transform = marker::Nullable)]`",
                 );
-                self.correct(place, Change::AllowNull, Some(evidence));
+                self.propose(place, Change::AllowNull, Some(evidence));
             }
             return is_fault;
         }
@@ -121,7 +128,7 @@ impl<'s> Prober<'s> {
                 &what,
                 "add `#[schemars(transform = marker::EmbeddedResource)]`",
             );
-            self.correct(place, Change::EmbedResource, Some(evidence));
+            self.propose(place, Change::EmbedResource, Some(evidence));
         } else {
             let warning = self.lost(
                 place,

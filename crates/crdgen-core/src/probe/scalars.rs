@@ -5,16 +5,30 @@ use crdgen_engine::sample::{Allowance, Hints, scalars};
 use serde_json::{Value, json};
 
 use super::aliases::NO_VARIANT;
-use super::correction::Change;
+use super::change::Change;
 use super::place::Place;
 use super::trial::{Answer, Refusal, Stage};
 use super::walk::Prober;
+use super::warnings::rule_for_variant;
+use crate::kubernetes::TIMESTAMP;
+use crate::marker::Addition;
 
-const ODD_STRINGS: [&str; 7] = ["x", "", "0", "-1", "1d", "a b", "É/"];
+pub(super) const ODD_STRINGS: [&str; 7] = ["x", "", "0", "-1", "1d", "a b", "É/"];
+/// The server's `date-time` takes all these, and Rust's parsers each refuse some.
+pub(super) const ODD_TIMES: [&str; 5] = [
+    LAST_SECOND,
+    "2030-01-01T00:00:00.0123456789Z",
+    "2030-01-01T00:00:00+99:00",
+    "2030-01-01T00:00:00x5Z",
+    "2030-01-01T00:00:00ZT",
+];
+const LAST_SECOND: &str = "9999-12-31T23:59:59Z";
+/// What is left of the server's `date-time` in RFC 3339, which chrono reads.
+const RFC_3339: &str = r"^.{19}(\.[0-9]+)?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$";
 /// Past the 253 characters of a DNS name.
 const LONG: i64 = 300;
 /// Just past each integer type.
-const ODD_INTEGERS: [i64; 12] = [
+pub(super) const ODD_INTEGERS: [i64; 12] = [
     0,
     1,
     -1,
@@ -28,7 +42,7 @@ const ODD_INTEGERS: [i64; 12] = [
     -(1 << 31) - 1,
     1 << 32,
 ];
-const ODD_NUMBERS: [f64; 4] = [0.5, -0.5, 1.5, 1e30];
+pub(super) const ODD_NUMBERS: [f64; 4] = [0.5, -0.5, 1.5, 1e30];
 
 /// What kube's `Duration` reads, with so few digits that it cannot overflow.
 const DURATION: &str = r"^[-+]?(0|(([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$";
@@ -74,17 +88,22 @@ impl<'s> Prober<'s> {
         let marker = marker_for(schema, &refused, is_any_read, &self.current(place));
         let evidence = (refused.iter())
             .find_map(|(value, refusal)| self.unreadable(place, value, refusal, &marker));
-        match evidence {
-            Some(evidence) if is_duration && schema.is(Type::String) => {
+        let is_time = |(value, _): &(Value, Refusal)| ODD_TIMES.iter().any(|time| value == time);
+        let times = &[Addition::Patterns, Addition::Timestamps];
+        let pattern: Option<(_, &[_])> = match refused.as_slice() {
+            _ if is_duration && schema.is(Type::String) => Some((DURATION, &[Addition::Patterns])),
+            all if !all.iter().all(is_time) => None,
+            all if all.iter().any(|(value, _)| value == LAST_SECOND) => Some((TIMESTAMP, times)),
+            _ => Some((RFC_3339, times)),
+        };
+        match (evidence, pattern) {
+            (Some(evidence), Some((pattern, additions))) => {
                 let help =
-                    format!("add `#[schemars(transform = marker::Pattern(r\"{DURATION}\"))]`");
-                self.correct(
-                    place,
-                    Change::AddPattern(DURATION),
-                    Some(evidence.with_help(help)),
-                );
+                    format!("add `#[schemars(transform = marker::Pattern(r\"{pattern}\"))]`");
+                let change = Change::AddPattern(pattern, additions);
+                self.propose(place, change, Some(evidence.with_help(help)));
             }
-            evidence => self.warn(evidence),
+            (evidence, _) => self.warn(evidence),
         }
     }
 
@@ -109,7 +128,7 @@ impl<'s> Prober<'s> {
         let mut values = vec![self.current(place)];
         if may_be(Type::String) {
             let length = schema.max_length.unwrap_or(LONG).clamp(0, LONG);
-            values.extend(ODD_STRINGS.map(Value::from));
+            values.extend(odd_strings(schema));
             values.push("a".repeat(length as usize).into());
         }
         if schema.pattern.is_some()
@@ -155,9 +174,15 @@ impl<'s> Prober<'s> {
                 self.check_output(place, Some(value), answer);
                 continue;
             };
-            let evidence = self.unreadable(place, value, refusal, "`marker::Enum(&[..])`");
             let is_own_fault =
                 refusal.at == place.in_object || refusal.name_after("unknown variant").is_some();
+            // Otherwise the value is a tag, and it is the rest of the object that does not fit it.
+            let remedy = match refusal.name_after("missing field") {
+                _ if is_own_fault => "`marker::Enum(&[..])`".to_owned(),
+                Some(field) => rule_for_variant(Some((place.name(), value)), field),
+                None => "a `marker::Rule` on the object that has this field".to_owned(),
+            };
+            let evidence = self.unreadable(place, value, refusal, &remedy);
             let is_written = answers
                 .iter()
                 .any(|answer| answer.written_at(place) == Some(value));
@@ -166,7 +191,7 @@ impl<'s> Prober<'s> {
                 && refusal.stage == Stage::Reading
                 && evidence.is_some()
             {
-                true => self.correct(place, Change::RemoveValue(value.clone()), evidence),
+                true => self.propose(place, Change::RemoveValue(value.clone()), evidence),
                 false => self.warn(evidence),
             }
         }
@@ -181,7 +206,7 @@ impl<'s> Prober<'s> {
             match answer.written_at(place) {
                 Some(value) if listed.contains(value) => {
                     let evidence = self.refused_alias(place, &alias, value);
-                    self.correct(
+                    self.propose(
                         place,
                         Change::AliasValue {
                             value: value.clone(),
@@ -195,6 +220,12 @@ impl<'s> Prober<'s> {
             }
         }
     }
+}
+
+pub(super) fn odd_strings(schema: &Schema) -> impl Iterator<Item = Value> {
+    let is_time = schema.format.as_deref() == Some("date-time");
+    let times = if is_time { &ODD_TIMES[..] } else { &[] };
+    ODD_STRINGS.iter().chain(times).map(|&text| text.into())
 }
 
 /// The values that the node or one of its branches lists.

@@ -30,11 +30,13 @@ pub(super) struct Output {
 }
 
 impl Output {
+    pub(super) fn whole(&self) -> &Value {
+        self.parsed
+            .get_or_init(|| self.text.parse().unwrap_or_default())
+    }
+
     pub(super) fn at(&self, place: &Place) -> Option<&Value> {
-        let object = self
-            .parsed
-            .get_or_init(|| self.text.parse().unwrap_or_default());
-        value_at(object, &place.in_object)
+        value_at(self.whole(), &place.in_object)
     }
 }
 
@@ -142,6 +144,24 @@ impl Prober<'_> {
     pub(super) fn asked(&self, place: &Place) -> Asked {
         let key = key(place.schema, place.in_object.steps().last());
         self.asked.get(&key).copied().unwrap_or_default()
+    }
+
+    /// The field from which serde reads the variant, if `place` holds a tagged enum and its schema
+    /// has no branches to say so. serde's derive reads a tag as a type that it calls `__Field`.
+    pub(super) fn flat_tag<'s>(&self, place: &Place<'s>) -> Option<Place<'s>> {
+        let is_tag = |field: &Place| {
+            (self.asked(field).type_name).is_some_and(|name| name.ends_with("::__Field"))
+        };
+        if place.has_branches()
+            || self
+                .asked(place)
+                .fields
+                .is_some_and(|fields| fields.len() > 2)
+        {
+            return None;
+        }
+        let names = place.schema.properties.keys();
+        names.filter_map(|name| place.field(name)).find(is_tag)
     }
 
     pub(super) fn rust_type(&self, place: &Place) -> RustType {

@@ -8,17 +8,20 @@ use crdgen_engine::sample::Sampler;
 use crdgen_engine::validate::{self, Validator};
 use serde_json::{Value, json};
 
-use super::correction::{Change, Correction};
+use super::change::Change;
+use super::examples::Example;
 use super::log::Asked;
 use super::place::Place;
 use super::reader::RoundTrip;
 use super::trial::{Answer, NodeKey, Refusal};
+use super::warnings::add_if_new;
 
 /// How many values serde may be fed for each node of the schema, and on top of those.
 const VALUES_PER_NODE: usize = 1_000;
 const VALUES_BESIDES: usize = 200_000;
 
 pub(super) struct Prober<'s> {
+    pub root: &'s Schema,
     pub round_trip: RoundTrip,
     pub target: Target,
     pub sampler: Sampler<'s>,
@@ -29,9 +32,35 @@ pub(super) struct Prober<'s> {
     pub standing: Vec<Refusal>,
     pub budget: usize,
     pub warnings: Vec<Finding>,
-    pub corrections: Vec<Correction>,
+    pub repairs: Vec<Repair>,
     /// The objects and lists that have been probed. Several variants may lead to one.
     visited: BTreeSet<*const Schema>,
+}
+
+/// A change to the schema that serde's answer to one object calls for.
+pub(super) struct Repair {
+    /// The node to change.
+    pub path: Path,
+    pub change: Change,
+    /// The warning to give if the change is not made.
+    pub evidence: Option<Finding>,
+    /// The probe's object at the time, the node's place in it, and the errors that it had anyway.
+    pub object: Value,
+    pub in_object: Path,
+    pub standing: Vec<Refusal>,
+    /// The depths on the way to the node at which serde reads a struct, and so no enum.
+    pub structs: Vec<usize>,
+}
+
+impl Repair {
+    /// Where the values that the change is about stand in `object`.
+    pub(super) fn subjects(&self) -> Vec<Path> {
+        let in_owner = |name: &String| self.in_object.with(Step::Field(name.clone()));
+        match self.change.fields() {
+            [] => vec![self.in_object.clone()],
+            names => names.iter().map(in_owner).collect(),
+        }
+    }
 }
 
 /// A value of a node, and the way from the node to the branch that it was made for.
@@ -41,11 +70,13 @@ pub(super) struct Case {
 }
 
 impl<'s> Prober<'s> {
+    /// The warnings, and the wanted repairs with the examples that each must be held to.
     pub(super) fn run(
         crd: &'s Crd,
         round_trip: RoundTrip,
         target: Target,
-    ) -> (Vec<Finding>, Vec<Correction>) {
+        is_wanted: &dyn Fn(&Repair) -> bool,
+    ) -> (Vec<Finding>, Vec<(Repair, Vec<Example>)>) {
         let Some((version, root)) =
             (crd.versions.first()).and_then(|version| Some((version, version.schema.as_ref()?)))
         else {
@@ -57,6 +88,7 @@ impl<'s> Prober<'s> {
             !node.schema.origin.is_kubernetes()
         });
         let mut prober = Self {
+            root,
             round_trip,
             target,
             sampler: Sampler::new(crd, version, target),
@@ -66,7 +98,7 @@ impl<'s> Prober<'s> {
             standing: Vec::new(),
             budget: VALUES_BESIDES + VALUES_PER_NODE * nodes,
             warnings: Vec::new(),
-            corrections: Vec::new(),
+            repairs: Vec::new(),
             visited: BTreeSet::new(),
         };
         prober.visit(&Place::root(root));
@@ -80,7 +112,23 @@ impl<'s> Prober<'s> {
                     "put `marker::NoProbe` on the largest parts, or allow this warning",
                 ));
         }
-        (prober.warnings, prober.corrections)
+        // Gathering examples warns and proposes too, of objects that were only made for that.
+        let warnings = std::mem::take(&mut prober.warnings);
+        let repairs = std::mem::take(&mut prober.repairs).into_iter();
+        prober.budget = usize::MAX;
+        let with_examples = |repair| {
+            let examples = prober.examples(&repair);
+            (repair, examples)
+        };
+        (
+            warnings,
+            repairs.filter(is_wanted).map(with_examples).collect(),
+        )
+    }
+
+    /// The place of a path in the object.
+    pub(super) fn place_of(&self, in_object: &Path) -> Place<'s> {
+        Place::root(self.root).towards(in_object)
     }
 
     /// Leaves the value at `place` as it was.
@@ -95,12 +143,32 @@ impl<'s> Prober<'s> {
             self.scalars(place);
         }
         if (is_container || schema.ty.is_none()) && self.visited.insert(schema) {
-            let cases = self.cases(place).into_iter();
-            for case in cases.filter(|case| case.value.is_object() || case.value.is_array()) {
-                let (standing, value) = (self.standing.len(), case.value.clone());
-                self.with_value(place, Some(&value), |prober| prober.container(place, &case));
-                self.standing.truncate(standing);
+            let cases = self.cases(place);
+            cases.iter().for_each(|case| self.visit_case(place, case));
+            if let (Some(tag), [first]) = (self.flat_tag(place), cases.as_slice()) {
+                let others = self.with_value(place, Some(&first.value), |prober| {
+                    prober.with_other_values(place, &first.value, &tag)
+                });
+                for value in others {
+                    self.visit_case(
+                        place,
+                        &Case {
+                            value,
+                            branch: None,
+                        },
+                    );
+                }
             }
+        }
+    }
+
+    fn visit_case(&mut self, place: &Place<'s>, case: &Case) {
+        if case.value.is_object() || case.value.is_array() {
+            let standing = self.standing.len();
+            self.with_value(place, Some(&case.value), |prober| {
+                prober.container(place, case)
+            });
+            self.standing.truncate(standing);
         }
     }
 
@@ -118,8 +186,57 @@ impl<'s> Prober<'s> {
         } else if place.schema.values().is_some() {
             self.map(place, &base);
         } else {
+            self.foreign_fields(place, case);
+            self.content_of_unit_variant(place, case);
             self.fields(place, case, &base, answer);
         }
+    }
+
+    /// serde ignores a field of another variant, so a user who sets one gets nothing for it. The
+    /// status is left alone, because a merge patch that changes the variant leaves the old fields.
+    fn foreign_fields(&mut self, place: &Place<'s>, case: &Case) {
+        if place.in_object.starts_with(&Path::of(["status"])) {
+            return;
+        }
+        let mut branch = Path::root();
+        for step in case.branch.iter().flat_map(Path::steps) {
+            branch.push(step.clone());
+            let variant =
+                (place.schema.at(&branch)).and_then(|branch| branch.origin.stated.variant.as_ref());
+            let mut names = variant.map_or(Vec::new(), |variant| variant.foreign_fields.clone());
+            names.retain(|name| {
+                place
+                    .field(name)
+                    .is_some_and(|field| !field.schema.origin.stated.is_unprobed)
+            });
+            if !names.is_empty() {
+                self.propose(place, Change::RefuseFields(names, branch.clone()), None);
+            }
+        }
+    }
+
+    /// An enum whose variants have one field beside the tag looks adjacently tagged, so lowering
+    /// refuses that field in a unit variant. If serde ignores the field there, the status must take it.
+    fn content_of_unit_variant(&mut self, place: &Place<'s>, case: &Case) -> Option<()> {
+        let path = case.branch.as_ref()?;
+        let branch = place.schema.at(path)?;
+        branch.origin.stated.variant.as_ref()?;
+        let [name] = branch
+            .not
+            .as_ref()
+            .filter(|not| not.properties.is_empty())?
+            .required
+            .as_slice()
+        else {
+            return None;
+        };
+        let field = place.field(name)?;
+        let is_status = place.in_object.starts_with(&Path::of(["status"]));
+        let value = self.plain(&field)?;
+        if is_status && matches!(self.try_value(&field, Some(&value)), Answer::Written(_)) {
+            self.propose(place, Change::AllowField(name.clone(), path.clone()), None);
+        }
+        Some(())
     }
 
     fn list(&mut self, place: &Place<'s>, base: &Value) {
@@ -147,7 +264,6 @@ impl<'s> Prober<'s> {
             let items: Vec<_> = (0..positions)
                 .filter_map(|index| place.child(Step::Index(index)))
                 .collect();
-            let earlier = prober.corrections.len();
             for item in &items {
                 prober.visit(item);
                 if item.schema.nullable {
@@ -158,24 +274,7 @@ impl<'s> Prober<'s> {
                     );
                 }
             }
-            let type_at = |item| prober.asked(item).type_name;
-            let is_uniform = items
-                .windows(2)
-                .all(|pair| type_at(&pair[0]).is_some() && type_at(&pair[0]) == type_at(&pair[1]));
-            if !is_uniform {
-                prober.only_warn_of_narrowing(earlier);
-            }
         });
-    }
-
-    /// The positions of a tuple share one schema, and what one cannot read another may need.
-    fn only_warn_of_narrowing(&mut self, since: usize) {
-        let narrowing = self
-            .corrections
-            .extract_if(since.., |correction| correction.change.narrows());
-        for correction in Vec::from_iter(narrowing) {
-            self.warn(correction.evidence);
-        }
     }
 
     /// A value for each variant, or else the plainest.
@@ -237,32 +336,45 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// One warning of a rule is enough for a field.
     pub(super) fn warn(&mut self, warning: Option<Finding>) {
-        let is_new = |new: &Finding| {
-            !self
-                .warnings
-                .iter()
-                .any(|old| (old.rule, &old.path) == (new.rule, &new.path))
-        };
-        let warning = warning.filter(is_new);
-        self.warnings.extend(warning);
+        add_if_new(&mut self.warnings, warning);
     }
 
-    /// `evidence` is the warning to give if the schema cannot be changed.
-    pub(super) fn correct(&mut self, place: &Place, change: Change, evidence: Option<Finding>) {
-        let path = place.in_schema.clone();
-        if !self
-            .corrections
-            .iter()
-            .any(|old| old.path == path && old.change == change)
-        {
-            self.corrections.push(Correction {
-                path,
-                change,
-                evidence,
-            });
+    /// `evidence` is the warning to give if the schema is not changed.
+    pub(super) fn propose(&mut self, place: &Place, change: Change, evidence: Option<Finding>) {
+        let is_same = |old: &Repair| old.path == place.in_schema && old.change == change;
+        if self.repairs.iter().any(is_same) {
+            return;
         }
+        let steps = place.in_object.steps();
+        let is_struct = |depth: &usize| {
+            let above = self.place_of(&steps[..*depth].iter().cloned().collect());
+            self.reads_struct(&above)
+        };
+        self.repairs.push(Repair {
+            path: place.in_schema.clone(),
+            change,
+            evidence,
+            object: self.object.clone(),
+            in_object: place.in_object.clone(),
+            standing: self.standing.clone(),
+            structs: (0..=steps.len()).filter(is_struct).collect(),
+        });
+    }
+
+    /// serde also asks for a struct where it reads an adjacently tagged enum, whose branches all
+    /// name the tag's value.
+    pub(super) fn reads_struct(&self, place: &Place) -> bool {
+        let has_tag = |branch: &Schema| {
+            branch
+                .properties
+                .values()
+                .any(|field| !field.enum_values.is_empty())
+        };
+        let branches = &place.schema.one_of;
+        self.asked(place).fields.is_some_and(|fields| {
+            fields.len() != 2 || branches.is_empty() || !branches.iter().all(has_tag)
+        })
     }
 }
 

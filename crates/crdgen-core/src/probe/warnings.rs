@@ -1,12 +1,16 @@
 //! What the probe tells the author. Each warning has a value that was really tried.
 
-use crdgen_engine::model::{Finding, LintRule, ObjectRule, Step, floor_boundary, sorted};
+use crdgen_engine::model::{
+    Finding, LintRule, ObjectRule, Schema, Step, cel_name, floor_boundary, sorted,
+};
 use crdgen_engine::validate::{self, is_from_rule};
 use serde_json::Value;
 
-use super::place::{Place, replace};
+use super::change::Change;
+use super::examples::Example;
+use super::place::{Place, replace, value_at};
 use super::trial::{Refusal, Stage};
-use super::walk::Prober;
+use super::walk::{Prober, Repair};
 
 /// The most bytes of a value, or of serde's error, that a message quotes.
 const QUOTED: usize = 160;
@@ -23,6 +27,65 @@ fn cut(text: &str, bytes: usize) -> String {
         &line[..end],
         if end < text.len() { "..." } else { "" }
     )
+}
+
+/// One warning of a rule is enough for a field.
+pub(super) fn add_if_new(warnings: &mut Vec<Finding>, warning: Option<Finding>) {
+    let is_new = |new: &Finding| {
+        !(warnings.iter()).any(|old| (old.rule, &old.path) == (new.rule, &new.path))
+    };
+    let warning = warning.filter(is_new);
+    warnings.extend(warning);
+}
+
+/// The help for a repair that is not safe. The usual help would have the author make that repair.
+pub(super) fn harmless_help(root: &Schema, repair: &Repair, harmed: Option<&Example>) -> String {
+    let remedy = match &repair.change {
+        Change::Require(field, _) => {
+            let tag = harmed.and_then(|harmed| differing_tag(root, repair, harmed));
+            format!("only some values need `{field}`, so keep this one out with {}", rule_for_variant(tag, field))
+        }
+        Change::AllowNull => {
+            "the schema cannot take null here, so add `#[serde(skip_serializing_if = \"Option::is_none\")]`".to_owned()
+        }
+        Change::MakeOptional(..) => "the schema needs this field, so give it a type that is no `Option`".to_owned(),
+        Change::AliasField { .. } | Change::AliasValue { .. } => {
+            "the alias would get past a check that knows only the other name, so remove the alias".to_owned()
+        }
+        _ => "this schema also serves other values, so keep this one out with a `marker::Rule` on the object around it".to_owned(),
+    };
+    let rule = repair.evidence.as_ref().map_or("", Finding::rule);
+    format!("{remedy}, or add `marker::Allow(\"{rule}\")`")
+}
+
+/// The tag by which the repair's own object differs from the harmed one, and its value there.
+fn differing_tag<'r>(
+    root: &Schema,
+    repair: &'r Repair,
+    harmed: &Example,
+) -> Option<(&'r str, &'r Value)> {
+    let schema = root.at(&repair.path)?;
+    let own = value_at(&repair.object, &repair.in_object)?.as_object()?;
+    let other = value_at(&harmed.object, &repair.in_object)?;
+    let is_tag = |(name, value): &(&String, &Value)| {
+        let is_always_set = schema.requires(name) && other.get(name).is_some();
+        is_always_set && other[name] != **value && (value.is_string() || value.is_boolean())
+    };
+    let (name, value) = own.iter().find(is_tag)?;
+    Some((name, value))
+}
+
+/// The marker that requires `field` of the one variant whose tag has this value.
+pub(super) fn rule_for_variant(tag: Option<(&str, &Value)>, field: &str) -> String {
+    let rule = tag.and_then(|(tag, value)| {
+        let (tag, field) = (cel_name::escape(tag)?, cel_name::escape(field)?);
+        let value = value.to_string().replace('\'', "\\'").replace('"', "'");
+        Some(format!("self.{tag} != {value} || has(self.{field})"))
+    });
+    match rule {
+        Some(rule) => format!("`marker::Rule::new({rule:?})` on the object"),
+        None => format!("a `marker::Rule` that says when `{field}` must be set"),
+    }
 }
 
 impl<'s> Prober<'s> {
@@ -59,7 +122,7 @@ impl<'s> Prober<'s> {
     ) -> Option<Finding> {
         let remedy = match owner.schema.properties.contains_key(name) {
             true => format!("`marker::Required` on `{name}`"),
-            false => format!("a schema that has `{name}`, give that field `#[serde(default)]`"),
+            false => format!("a schema that declares and requires `{name}`"),
         };
         self.unreadable(owner, &self.current(owner), refusal, &remedy)
     }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::model::{Crd, Finding, Gated, LintRule, Path};
+use crdgen_engine::model::{Crd, Finding, Gated, LintRule, Path, Problem};
 use crdgen_engine::threads;
 use serde_json::Value;
 
 use super::built::Kinds;
 use super::versions::{self, Part};
-use super::{Entry, Manifest, Registry, RustType, Settings};
-use crate::lower::{self, Gates, Source};
-use crate::marker::{Addition, with_open_gates};
+use super::{Entry, Manifest, Registry, RustType, Settings, overflow};
+use crate::lower::{self, Gates, Lowered, Source};
+use crate::marker::with_open_gates;
 use crate::panics;
-use crate::probe::{self, Freedom};
+use crate::probe::{self, AllowedRepairs};
 
 impl Registry {
     /// The CRDs with these gates open.
@@ -45,6 +45,17 @@ impl Registry {
                 Err(finding) => built.findings.push(*finding),
             }
         }
+        for parts in kinds.values_mut() {
+            let mut overflows = Vec::new();
+            for part in parts.iter_mut() {
+                let version = part.version().to_owned();
+                overflows.extend(part.overflows.drain(..).map(|one| (version.clone(), one)));
+            }
+            let warning = parts
+                .first()
+                .and_then(|part| overflow::warning(&part.crd, &overflows));
+            built.findings.extend(warning);
+        }
         let merge = |parts| versions::merge(parts, &mut built.findings);
         built.definitions = kinds.into_values().filter_map(merge).collect();
         built.definitions.sort_by(|a, b| a.name().cmp(b.name()));
@@ -68,7 +79,13 @@ fn ready_made(manifest: &Manifest, position: usize) -> Result<Part, Box<Finding>
     })?;
     let decoded = Crd::decode(manifest);
     Ok(Part {
-        problems: Some(decoded.problems),
+        problems: Some(
+            decoded
+                .problems
+                .into_iter()
+                .map(Problem::left_out)
+                .collect(),
+        ),
         ..Part::new(decoded.value, name)
     })
 }
@@ -113,7 +130,11 @@ impl RustType {
             .versions
             .first_mut()
             .and_then(|version| version.schema.take());
-        let (mut schema, mut findings) = match kubes {
+        let Lowered {
+            mut schema,
+            mut findings,
+            additions,
+        } = match kubes {
             _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering, targets),
             Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, targets),
             None => {
@@ -127,6 +148,10 @@ impl RustType {
             findings.extend(gates.unknown(gate));
             schema.origin.stated.gates.push((gate.clone(), Gated::Node));
         }
+        let overflows = match is_like_kube {
+            true => overflow::find(&schema, targets.oldest()),
+            false => Vec::new(),
+        };
         crd.versions.truncate(1);
         if let Some(version) = crd.versions.first_mut() {
             version.schema = Some(schema);
@@ -136,11 +161,12 @@ impl RustType {
             .round_trip
             .filter(|_| is_sound && !self.options.is_unprobed)
         {
-            let freedom = Freedom {
-                corrects: !is_like_kube,
-                adds_patterns: settings.lowering.adds(Addition::Patterns),
+            let adds = |addition, path: &Path| additions.has(addition, path);
+            let allowed = match is_like_kube {
+                true => AllowedRepairs::None,
+                false => AllowedRepairs::Adding(&adds),
             };
-            let mut probed = probe::probe(&mut crd, round_trip, freedom, targets.oldest());
+            let mut probed = probe::probe(&mut crd, round_trip, allowed, targets.oldest());
             // Lowering knows why a schema is loose, which says more than one value does.
             probed.retain(|new| {
                 !findings
@@ -155,9 +181,11 @@ impl RustType {
             .flat_map(|version| &mut version.schema)
         {
             if !is_like_kube {
+                lower::tag_rules::add(root, &additions, targets);
                 lower::defaults::finish(root, targets.newest());
             }
-            // Again, since the probe may have corrected what the author has stated.
+            findings.extend(lower::defaults::of_today(root));
+            // Again, since the probe may have repaired what the author has stated.
             lower::verbatim::apply(root);
         }
         for finding in &mut findings {
@@ -168,6 +196,7 @@ impl RustType {
         Ok(Part {
             is_storage: self.options.storage,
             findings,
+            overflows,
             ..Part::new(crd, self.name.to_owned())
         })
     }

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, Finding, LintRule, Path};
-use crdgen_engine::{Severity, threads};
+use crdgen_engine::{Severity, lint, threads};
 use serde_json::Value;
 
-use super::{Registry, Settings, admission, allow, channel, in_rust, role};
+use super::{Registry, Settings, admission, allow, channel, in_rust, role, symptoms};
 
 /// One channel's CRDs, sorted by name, and what building them found.
 #[derive(Default)]
@@ -215,9 +215,24 @@ impl Kinds {
     /// With `more`, which are placed and filtered like the rest.
     fn lint(&self, more: Vec<Finding>, settings: &Settings) -> Vec<Finding> {
         let linted = threads::flat_map(&self.definitions, |definition| {
-            allow::unknown_in_markers(&definition.crd).chain(definition.lint(settings.targets()))
+            let (crd, targets) = (&definition.crd, settings.targets());
+            let mut findings = definition.lint(targets);
+            let is_own = |finding: &&Finding| finding.resource() == Some(crd.name());
+            let is_fatal =
+                |finding: &Finding| finding.is_error() || finding.is(LintRule::BoundOutsideFormat);
+            if !self
+                .findings
+                .iter()
+                .filter(is_own)
+                .chain(&findings)
+                .any(is_fatal)
+            {
+                findings.extend(lint::check_accepts_an_object(crd, targets.newest()));
+            }
+            allow::unknown_in_markers(crd).chain(findings)
         });
         let findings = self.findings.iter().cloned().chain(linted).chain(more);
+        let findings = symptoms::without(findings.collect()).into_iter();
         let crds: HashMap<_, _> = self.crds().map(|crd| (crd.name(), crd)).collect();
         findings
             // The server would install such a CRD, but crdgen writes none that refuses every value.

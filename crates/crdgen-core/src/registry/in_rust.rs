@@ -36,6 +36,12 @@ fn help(rule: LintRule) -> Option<&'static str> {
         LintRule::InvalidDefault => {
             "make `#[serde(default = \"..\")]` name a function whose value is valid, or loosen the constraint"
         }
+        LintRule::MissingCa => {
+            "add `.cert_manager(\"certificate\")` or `.ca_bundle(pem)` to the `Webhook`; if something else adds the CA later, allow this warning"
+        }
+        LintRule::NullableEnum => {
+            "add `#[serde(skip_serializing_if = \"Option::is_none\")]`, so that serde writes no null"
+        }
         LintRule::PrunedObject => {
             "if it should hold anything, use `serde_json::Value` or `marker::PreserveUnknownFields`; if it is meant to be empty, allow this warning"
         }

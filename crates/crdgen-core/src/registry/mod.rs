@@ -11,9 +11,11 @@ mod in_rust;
 #[cfg(feature = "kube5")]
 mod kube5;
 mod options;
+mod overflow;
 mod resource;
 mod role;
 mod settings;
+mod symptoms;
 mod versions;
 mod webhook;
 

@@ -6,6 +6,8 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Finding, LintRule, Path, Problem};
 
+use super::overflow::Overflow;
+
 /// The CRD of one entry in the registry.
 pub(super) struct Part {
     pub crd: Crd,
@@ -14,6 +16,8 @@ pub(super) struct Part {
     /// By `Options::storage`.
     pub is_storage: bool,
     pub findings: Vec<Finding>,
+    /// The kind gets one warning for those of all its versions.
+    pub overflows: Vec<Overflow>,
     /// For a ready-made CRD, what the model could not take from it.
     pub problems: Option<Vec<Problem>>,
 }
@@ -25,6 +29,7 @@ impl Part {
             name,
             is_storage: false,
             findings: Vec::new(),
+            overflows: Vec::new(),
             problems: None,
         }
     }
@@ -45,7 +50,7 @@ impl Part {
         versions.into_iter().map(part).collect()
     }
 
-    fn version(&self) -> &str {
+    pub(super) fn version(&self) -> &str {
         self.crd
             .versions
             .first()

@@ -1,5 +1,7 @@
 //! What OpenAPI and JSON Schema share: both are a CRD's schema, with each node edited.
 
+use std::collections::BTreeSet;
+
 use crdgen_engine::model::{Edge, Keyword, Schema};
 use serde_json::{Map, Value, json};
 
@@ -33,6 +35,16 @@ fn descend(
             Edge::Not => &mut json["not"],
         };
         descend(child, slot, in_junctor || edge.is_junctor(), edit);
+    }
+    // These formats run no CEL, so a variant's branch says again what the CRD leaves to a rule.
+    if let Some(variant) = &schema.origin.stated.variant {
+        if !variant.required_by_rule.is_empty() {
+            let required = schema.required.iter().chain(&variant.required_by_rule);
+            json["required"] = json!(BTreeSet::from_iter(required));
+        }
+        for name in &variant.refused_by_rule {
+            json["properties"][name] = json!({"not": {}});
+        }
     }
     if let Some(keywords) = json.as_object_mut() {
         if schema.pattern.as_deref().is_some_and(is_go_only) {

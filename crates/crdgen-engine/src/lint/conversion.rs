@@ -14,6 +14,14 @@ use crate::model::{ClientConfig, Crd, Finding, LintRule, Path, Service, Strategy
 const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
+/// The annotations with which cert-manager and OpenShift are asked to fill in `caBundle`.
+const CA_INJECTORS: [&str; 4] = [
+    "cert-manager.io/inject-ca-from",
+    "cert-manager.io/inject-ca-from-secret",
+    "cert-manager.io/inject-apiserver-ca",
+    "service.beta.openshift.io/inject-cabundle",
+];
+
 struct Faults<'f>(&'f mut Vec<Finding>);
 
 pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
@@ -28,6 +36,7 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
         Strategy::Webhook => {
             faults.webhook(webhook, &at.field("webhook"));
             findings.extend(placeholder_bundle(webhook, &at));
+            findings.extend(missing_ca(crd, webhook, &at));
         }
         Strategy::None if *webhook == none => {}
         Strategy::None => faults.add(
@@ -47,6 +56,20 @@ fn placeholder_bundle(webhook: &Webhook, at: &Path) -> Option<Finding> {
     let finding = Finding::new(LintRule::PlaceholderCaBundle, at, message);
     (!pem.is_empty() && !String::from_utf8_lossy(&pem).contains("-----BEGIN CERTIFICATE-----"))
         .then(|| finding.with_help("remove `caBundle`, which a CA injector adds by itself, or give a PEM certificate in base64"))
+}
+
+/// No public CA signs a certificate for a Service's name, so the server's own roots cannot trust it.
+fn missing_ca(crd: &Crd, webhook: &Webhook, at: &Path) -> Option<Finding> {
+    let client = webhook.client_config.as_ref()?;
+    let is_injected = (CA_INJECTORS.iter()).any(|key| crd.metadata.annotations.contains_key(*key));
+    let has_bundle = client.ca_bundle.as_ref().is_some_and(|pem| !pem.is_empty());
+    if client.service.is_none() || has_bundle || is_injected {
+        return None;
+    }
+    let message = "the conversion webhook's Service has no CA, so the server cannot trust it and every conversion fails";
+    let help = "add `caBundle` or the annotation `cert-manager.io/inject-ca-from`; if something else adds the CA later, allow this warning";
+    let at = at.join(&Path::of(["webhook", "clientConfig", "service"]));
+    Some(Finding::new(LintRule::MissingCa, at, message).with_help(help))
 }
 
 /// The faults in a webhook's address, which an admission webhook shares with a conversion webhook.

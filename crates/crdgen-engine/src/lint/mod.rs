@@ -11,6 +11,7 @@ mod conversion;
 mod decoding;
 mod defaults;
 pub(crate) mod dropped_keys;
+mod emptiness;
 mod jsonpath;
 mod keywords;
 mod lists;
@@ -37,6 +38,7 @@ use sink::FindingSink;
 pub use allow::{NotAllowable, allowable};
 pub use cel::{EXPRESSION_LIMIT, Trap, rule_cost};
 pub use conversion::check_client;
+pub use emptiness::check_accepts_an_object;
 pub use support::Support;
 pub use webhook::check_match_condition;
 

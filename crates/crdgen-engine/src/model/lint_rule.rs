@@ -140,6 +140,9 @@ rules! {
     WrongFieldType = "wrong-field-type", Refusal,
         "A field of the manifest has the wrong JSON type",
         "Correct it; quote what YAML misreads";
+    AcceptsNothing = "accepts-nothing", RegistryError,
+        "The constraints contradict each other, so the server would refuse every object",
+        "Loosen them";
     DuplicateKind = "duplicate-kind", RegistryError,
         "A version is registered twice, or two kinds of a group share a name",
         "Remove or rename one";
@@ -197,6 +200,12 @@ rules! {
     CelUnequalToItself = "cel-unequal-to-itself", Warning,
         "A comparison with `oldSelf` fails for an unchanged value, and blocks every update",
         "Compare the items, as `marker::Immutable` does";
+    CelUnguardedField = "cel-unguarded-field", Warning,
+        "A rule reads an optional field, so an object without that field is refused",
+        "Test for it with `has()`";
+    ClockDefault = "clock-default", Warning,
+        "A default is today's date. If it comes from the clock, the CRD changes every day",
+        "`Without(&[Addition::Defaults])`, or allow this for a constant";
     ColumnPath = "column-path", Warning,
         "A printer column reaches no field, and stays empty",
         "Correct the path";
@@ -212,6 +221,9 @@ rules! {
     DroppedKey = "dropped-key", Warning,
         "The server drops a key that is false, zero or empty, which GitOps tools see as drift",
         "Remove it";
+    GoMarker = "go-marker", Warning,
+        "A `+kubebuilder:` marker in a doc comment enforces nothing",
+        "Write the Rust form that the help shows";
     IgnoredFormat = "ignored-format", Warning,
         "The server does not check this format",
         "Use a known one, or a pattern";
@@ -221,6 +233,9 @@ rules! {
     IncompatibleChannel = "incompatible-channel", Warning,
         "Moving from the default channel to another is not proved compatible",
         "Gate only what adds or loosens";
+    IntegerOverflow = "integer-overflow", Warning,
+        "Under `like_kube`, the server stores numbers that an `i32` or a `u32` cannot read",
+        "Bound the fields, or use `i64`";
     LooseSchema = "loose-schema", Warning,
         "The server can store something here that the Rust type cannot read",
         "Follow the help, or check it in the operator and allow this";
@@ -236,12 +251,18 @@ rules! {
     MatchConditionField = "match-condition-field", Warning,
         "A webhook's match condition reads a field that its kinds lack, so it never holds, or fails",
         "Spell the field as it is on the wire";
+    MissingCa = "missing-ca", Warning,
+        "Nothing gives the server a CA for the conversion webhook's Service, so every conversion fails",
+        "Add a `caBundle`, or a CA injector's annotation";
     NameClash = "name-clash", Warning,
         "Two CRDs of a group share a name. The server stores both, and does not serve the later one",
         "Rename one";
     NeedsNewerServer = "needs-newer-server", Warning,
         "The server accepts it, but drops it or gets it wrong; a newer one does not",
         "Do without it, or support only newer servers";
+    NoAcceptedObject = "no-accepted-object", Warning,
+        "crdgen found no object that a registered version accepts",
+        "Look for constraints that contradict each other";
     NullableEnum = "nullable-enum", Warning,
         "The server refuses null beside `enum`, despite `nullable`",
         "Write `anyOf: [{enum}]`";

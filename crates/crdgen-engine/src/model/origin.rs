@@ -37,8 +37,23 @@ pub struct Stated {
     pub left_out: BTreeSet<String>,
     /// The gates that bear on this node, and what each guards.
     pub gates: Vec<(String, Gated)>,
+    /// serde leaves the field out for `None`, and so never writes null.
+    pub skips_none: bool,
+    /// Set on a branch that crdgen made for a variant of an enum.
+    pub variant: Option<Box<VariantBranch>>,
     /// Keywords that replace whatever the type gives. Null stands for no such keyword.
     pub keywords: Map<String, Value>,
+}
+
+/// What a variant's branch leaves unsaid.
+#[derive(Clone, Debug, Default)]
+pub struct VariantBranch {
+    /// The fields that only other variants have, and that this branch does not yet refuse.
+    pub foreign_fields: Vec<String>,
+    /// The fields that this variant needs, where a CEL rule on the enum checks that.
+    pub required_by_rule: Vec<String>,
+    /// The fields that this variant cannot have, where a CEL rule on the enum checks that.
+    pub refused_by_rule: Vec<String>,
 }
 
 /// What stands behind a gate.
@@ -56,6 +71,7 @@ impl Stated {
     pub fn extend(&mut self, other: &Self) {
         self.is_required |= other.is_required;
         self.is_nullable |= other.is_nullable;
+        self.skips_none |= other.skips_none;
         self.has_values |= other.has_values;
         self.is_unprobed |= other.is_unprobed;
         self.left_out.extend(other.left_out.iter().cloned());

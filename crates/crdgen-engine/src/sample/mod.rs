@@ -14,6 +14,7 @@ mod hints;
 mod language;
 mod numbers;
 mod random;
+mod reaching;
 mod scalars;
 mod search;
 mod targeted;
@@ -30,6 +31,7 @@ use build::{Builder, anything, member};
 pub use allowance::{Allowance, weight};
 pub use hints::Hints;
 pub use language::{StringSearch, shortest};
+pub(crate) use reaching::search_from_field;
 pub use scalars::scalars;
 
 /// Makes objects of one version of a CRD.

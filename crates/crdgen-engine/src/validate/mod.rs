@@ -254,6 +254,16 @@ fn copy_status(from: Option<&Value>, object: &mut Value) {
 
 /// The verdict on `value` as a field that has `schema`, in an object being created.
 pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
+    check_value_update(schema, value, None, target)
+}
+
+/// As [`check_value`], in an update of an object whose field holds `old`.
+pub(crate) fn check_value_update(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    target: Target,
+) -> Verdict {
     let mut stored = value.clone();
     let mut normalizer = Normalizer::new(Steps::WRITE);
     normalizer.value(&mut stored, schema);
@@ -261,7 +271,7 @@ pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
     check_all(
         schema,
         &stored,
-        None,
+        old,
         Subject::Field,
         Pending::NONE,
         &mut findings,

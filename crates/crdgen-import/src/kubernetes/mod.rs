@@ -59,6 +59,7 @@ fn generate(left_out: &[Addition]) -> Known {
     let registry = Registry::new().register_type::<Embedded, _>(outline, Options::new().no_probe());
     let crds = registry
         .without(left_out)
+        .without(&[Addition::Timestamps])
         .descriptions(Descriptions::Brief)
         .build();
     let mut known = Known::new();

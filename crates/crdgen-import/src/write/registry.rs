@@ -47,17 +47,17 @@ pub(super) fn function(tree: &Tree, request: &Request) -> String {
     let imports = match (has_options, has_markers) {
         (_, true) => "use crdgen::{Options, marker};\n\n",
         (true, _) => "use crdgen::Options;\n\n",
-        _ => "",
+        _ => "\n",
     };
     common.insert(
         0,
-        ".without(&[crdgen::marker::Addition::IntegerBounds])".to_owned(),
+        ".without(&[Addition::IntegerBounds, Addition::Timestamps])".to_owned(),
     );
     if request.form == Form::Operator {
         common.insert(1, ".list_key_defaults(true)".to_owned());
     }
     let body = format!(
-        "{imports}crdgen::registry![\n{}]\n{}",
+        "use crdgen::marker::Addition;\n{imports}crdgen::registry![\n{}]\n{}",
         indented(&entries),
         common.join("\n")
     );

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{Definitions, MAX_NODES, Nesting, UNSTABLE, escaped, in_any_order, list, subschemas};
+use super::{Definitions, MAX_NODES, Nesting, VARIES, escaped, in_any_order, list, subschemas};
 
 /// What schemars' `length`, `range`, `regex` and `email` write. It drops them beside a reference.
 const BOUNDS: [&str; 8] = [
@@ -119,7 +119,7 @@ impl<'d> Merger<'d> {
         for (keyword, value) in &mut placed {
             let twin = &named[keyword];
             let is_same_default = keyword == "default"
-                && (named[UNSTABLE] == true || in_any_order(twin) == in_any_order(value));
+                && (named.get(VARIES).is_some() || in_any_order(twin) == in_any_order(value));
             match (Nesting::of(keyword, value), &mut *value) {
                 (Some(Nesting::Map), Value::Object(members)) => {
                     self.differs |= twin.as_object().map(Map::len) != Some(members.len());
@@ -141,8 +141,8 @@ impl<'d> Merger<'d> {
         }
         placed.extend(
             named
-                .get(UNSTABLE)
-                .map(|flag| (UNSTABLE.to_owned(), flag.clone())),
+                .get(VARIES)
+                .map(|flag| (VARIES.to_owned(), flag.clone())),
         );
         let mut keywords = named.as_object().into_iter().flat_map(Map::keys);
         self.differs |= keywords.any(|keyword| !placed.contains_key(keyword));

@@ -10,6 +10,7 @@ mod stable_defaults;
 
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use schemars::generate::{Contract, SchemaSettings};
 use schemars::{Schema, SchemaGenerator};
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 use crate::panics;
 
 pub(crate) use root::declare_name;
-pub(super) use stable_defaults::{UNSTABLE, in_any_order};
+pub(super) use stable_defaults::{VARIES, Varies, in_any_order};
 
 /// Several times what fits into the largest request that a server takes.
 pub(super) const MAX_NODES: usize = 100_000;
@@ -88,7 +89,7 @@ impl Run {
 
 impl Source {
     pub(crate) fn new(name: &str, schema: SchemaFn) -> Self {
-        let mut definitions = Definitions::default();
+        let (mut definitions, started) = (Definitions::default(), Timestamp::now());
         // A function that edits `subschema_for` may panic on a reference.
         let by_reference = panics::catch(|| {
             let mut read = Run::Read.generate(schema, &[]);
@@ -101,7 +102,7 @@ impl Source {
                 .filter(|name| name.starts_with("io.k8s."))
                 .cloned()
                 .collect();
-            stable_defaults::settle(&mut read, || Run::Read.generate(schema, &known));
+            stable_defaults::settle(&mut read, started, || Run::Read.generate(schema, &known));
             (read, Run::Write.generate(schema, &known))
         });
         let (read, write) = match by_reference {
@@ -114,7 +115,9 @@ impl Source {
             }
             Err(_) => {
                 let mut read = Run::ReadInPlace.generate(schema, &[]);
-                stable_defaults::settle(&mut read, || Run::ReadInPlace.generate(schema, &[]));
+                stable_defaults::settle(&mut read, started, || {
+                    Run::ReadInPlace.generate(schema, &[])
+                });
                 let write = Run::WriteInPlace.generate(schema, &[]);
                 (
                     definitions.add(Run::ReadInPlace, read),

@@ -1,29 +1,42 @@
 //! Makes defaults the same on every run.
 //!
 //! schemars calls the author's default functions. One may iterate a `HashSet`, or read the clock.
-//! Generating the schema again shows which do.
+//! Generating the schema again shows which do. A default is changed only if it is seen to vary, so
+//! a constant stays whatever the date is.
 
 use std::thread;
 use std::time::Duration;
 
 use crdgen_engine::model::sorted;
+use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use super::{escaped, subschemas};
 
-/// Stands beside a default that changes from run to run. The CRD leaves that one to serde.
-pub(in crate::lower) const UNSTABLE: &str = "x-unstable-default";
+/// The key that stands beside a default that changes from run to run. Its value is a [`Varies`].
+pub(in crate::lower) const VARIES: &str = "x-varying-default";
 
-/// A time this near the clock was read from it.
-const JUST_NOW: SignedDuration = SignedDuration::from_mins(1);
-/// A time this near may be the clock and an offset.
-const NEAR: SignedDuration = SignedDuration::from_hours(2 * 366 * 24);
+#[derive(Clone, Copy)]
+pub(in crate::lower) enum Varies {
+    /// The CRD leaves the default to serde.
+    Value,
+    /// A list in the default has been sorted.
+    Order,
+}
 
-/// `output` is one run of schemars, and `again` gives another.
-pub(super) fn settle(output: &mut Value, again: impl Fn() -> Value) {
+impl Varies {
+    pub(in crate::lower) fn as_str(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Order => "order",
+        }
+    }
+}
+
+/// `output` is one run of schemars that began at `started`, and `again` gives another.
+pub(super) fn settle(output: &mut Value, started: Timestamp, again: impl Fn() -> Value) {
     let mut pointers = Vec::new();
     find(&output["root"], "/root", &mut pointers);
     for (name, schema) in output["types"].as_object().into_iter().flatten() {
@@ -32,37 +45,48 @@ pub(super) fn settle(output: &mut Value, again: impl Fn() -> Value) {
         }
     }
     let (now, mut runs, mut waits) = (Timestamp::now(), 0, false);
-    for pointer in &pointers {
-        let Some(schema) = output.pointer_mut(pointer) else {
-            continue;
-        };
-        let mut is_clock = false;
+    for schema in pointers
+        .iter()
+        .filter_map(|pointer| output.pointer(pointer))
+    {
         each_part(&schema["default"], &mut |part| {
-            match distance_from(now, part) {
-                Some(distance) if distance < JUST_NOW => is_clock = true,
-                Some(distance) if distance < NEAR => (runs, waits) = (runs.max(1), true),
-                _ => runs = runs.max(runs_to_see_order(part)),
-            };
+            runs = runs.max(runs_to_see_order(part));
+            for time in as_seconds(part) {
+                runs = runs.max(1);
+                waits |=
+                    (started.as_second()..=now.as_second()).any(|clock| is_in_step(time, clock));
+            }
         });
-        if is_clock {
-            schema[UNSTABLE] = true.into();
-        }
     }
+    // A clock that is read in whole seconds shows itself only in the next second.
     if waits {
-        thread::sleep(Duration::from_secs(1));
+        let elapsed = Duration::from_nanos(now.subsec_nanosecond().unsigned_abs().into());
+        thread::sleep(Duration::from_secs(1) - elapsed);
     }
     for other in std::iter::repeat_with(again).take(runs) {
         for pointer in &pointers {
-            if let (Some(schema), Some(other)) =
-                (output.pointer_mut(pointer), other.pointer(pointer))
-            {
-                match in_any_order(&schema["default"]) == in_any_order(&other["default"]) {
-                    true => sort_what_varies(&mut schema["default"], other["default"].clone()),
-                    false => schema[UNSTABLE] = true.into(),
+            let (Some(schema), Some(other)) = (output.pointer_mut(pointer), other.pointer(pointer))
+            else {
+                continue;
+            };
+            if in_any_order(&schema["default"]) != in_any_order(&other["default"]) {
+                schema[VARIES] = Varies::Value.as_str().into();
+            } else if schema["default"] != other["default"] {
+                sort_what_varies(&mut schema["default"], other["default"].clone());
+                if schema.get(VARIES).is_none() {
+                    schema[VARIES] = Varies::Order.as_str().into();
                 }
             }
         }
     }
+}
+
+/// Whether `time` could be the clock and an offset that a person would write. That is any offset
+/// within an hour, or up to ten years in whole minutes or hundreds of seconds.
+fn is_in_step(time: i64, clock: i64) -> bool {
+    const HOUR: u64 = 3_600;
+    let offset = time.abs_diff(clock);
+    offset <= HOUR || offset <= 10 * 366 * 24 * HOUR && (offset % 60 == 0 || offset % 100 == 0)
 }
 
 /// The pointers to the schemas that have a default.
@@ -99,36 +123,25 @@ fn runs_to_see_order(value: &Value) -> usize {
     }
 }
 
-/// If the value can be a time: as text, or in seconds or their fractions since 1970.
-fn distance_from(now: Timestamp, value: &Value) -> Option<SignedDuration> {
+/// The seconds since 1970 that the value could stand for: as text with a time of day, or as a
+/// count of seconds or of their fractions.
+fn as_seconds(value: &Value) -> Vec<i64> {
+    /// From 2001 to 2286. Any other number is no time.
+    const TIMES: std::ops::Range<f64> = 1e9..1e10;
     if let Some(number) = value.as_f64() {
-        let distance = |unit: f64| (number / unit - now.as_second() as f64).abs();
-        let least = [1.0, 1e3, 1e6, 1e9]
-            .map(distance)
-            .into_iter()
-            .reduce(f64::min)?;
-        return SignedDuration::try_from_secs_f64(least).ok();
+        let readings = [1.0, 1e3, 1e6, 1e9].map(|unit| number / unit).into_iter();
+        return readings
+            .filter(|seconds| TIMES.contains(seconds))
+            .map(|seconds| seconds as i64)
+            .collect();
     }
-    let text = value
-        .as_str()
-        .filter(|text| text.len() >= "2000-01-01".len())?;
-    if let Ok(time) = text
-        .parse::<Timestamp>()
+    let Some(text) = value.as_str().filter(|text| text.contains(':')) else {
+        return Vec::new();
+    };
+    let time = (text.parse::<Timestamp>())
         .or_else(|_| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text))
-    {
-        return Some(now.duration_since(time).abs());
-    }
-    let distance = Offset::UTC
-        .to_datetime(now)
-        .duration_since(text.parse::<DateTime>().ok()?)
-        .abs();
-    // A date alone is today's, in some time zone, for two days.
-    let is_today = !text.contains(':') && distance < SignedDuration::from_hours(38);
-    Some(if is_today {
-        SignedDuration::ZERO
-    } else {
-        distance
-    })
+        .or_else(|_| Offset::UTC.to_timestamp(text.parse::<DateTime>()?));
+    Vec::from_iter(time.map(Timestamp::as_second))
 }
 
 /// The value with every list sorted, to compare it with another.

@@ -164,6 +164,6 @@ fn schema<'c>(resource: &Resource, crds: &[&'c Crd], targets: Targets) -> Option
     let schema = resource.schema?;
     let source = panics::catch(|| Source::new(&resource.plural, schema)).ok()?;
     Some(Cow::Owned(
-        lower::lower(&source, false, &Lowering::default(), targets).0,
+        lower::lower(&source, false, &Lowering::default(), targets).schema,
     ))
 }

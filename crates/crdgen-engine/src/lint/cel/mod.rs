@@ -6,6 +6,7 @@ mod fields;
 mod fit;
 mod older_servers;
 mod unchanged;
+mod unguarded;
 
 use std::ops::Range;
 
@@ -17,6 +18,7 @@ use crate::model::{
 };
 use crate::target::Feature;
 use budget::Charge;
+use unguarded::UnguardedReads;
 
 pub use budget::EXPRESSION_LIMIT;
 pub use unchanged::Trap;
@@ -70,17 +72,23 @@ impl Part {
 
 pub(super) fn check(root: &Schema, sink: &mut FindingSink) {
     let mut charges = Vec::new();
+    let mut unguarded = UnguardedReads::default();
     root.walk_while(|node| {
         // The server refuses a rule in a branch outright, which is a matter of structure.
         if !node.in_junctor && !node.schema.rules.is_empty() {
-            check_node(node, &mut charges, sink);
+            check_node(node, &mut charges, &mut unguarded, sink);
         }
         !node.in_junctor
     });
     budget::check(root, &charges, sink);
 }
 
-fn check_node<'s>(node: &Node<'s, '_>, charges: &mut Vec<Charge<'s>>, sink: &mut FindingSink) {
+fn check_node<'s>(
+    node: &Node<'s, '_>,
+    charges: &mut Vec<Charge<'s>>,
+    unguarded: &mut UnguardedReads,
+    sink: &mut FindingSink,
+) {
     let mut site = Site {
         path: node.path(),
         index: 0,
@@ -113,6 +121,7 @@ fn check_node<'s>(node: &Node<'s, '_>, charges: &mut Vec<Charge<'s>>, sink: &mut
                     sink,
                 );
                 unchanged::check(&checked.program, node, &site, sink);
+                unguarded.check(&checked.program, node, &site, sink);
             }
             charges.push(Charge::new(part, source, checked, node, site.clone()));
         }

@@ -40,6 +40,17 @@ pub enum ProblemKind {
 }
 
 impl Problem {
+    /// The same problem in a CRD that crdgen writes, which lacks the keys that the server lacks.
+    #[must_use]
+    pub fn left_out(mut self) -> Self {
+        if let (ProblemKind::Ignored, Some(Step::Field(name))) = (self.kind, self.at.steps().last())
+        {
+            self.message =
+                format!("the server has no field `{name}` here, so crdgen leaves it out");
+        }
+        self
+    }
+
     /// As a finding about the field at `path`.
     pub fn finding(&self, path: Path) -> Finding {
         let message = &self.message;

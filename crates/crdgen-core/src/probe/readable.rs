@@ -3,7 +3,7 @@
 use crdgen_engine::model::{Path, Step};
 use serde_json::{Value, json};
 
-use super::correction::Change;
+use super::change::Change;
 use super::place::{Place, replace, value_at};
 use super::trial::{Answer, Refusal, Stage};
 use super::walk::Prober;
@@ -107,7 +107,7 @@ impl<'s> Prober<'s> {
                 return false;
             };
             if evidence.is_some() && field.schema.default.is_none() {
-                self.correct(
+                self.propose(
                     &owner,
                     Change::Require(name.to_owned(), branch.cloned()),
                     evidence,
@@ -118,7 +118,7 @@ impl<'s> Prober<'s> {
         }
         match name {
             "metadata" if evidence.is_some() => {
-                self.correct(&owner, Change::EmbedResource, evidence)
+                self.propose(&owner, Change::EmbedResource, evidence)
             }
             _ => self.warn(evidence),
         }

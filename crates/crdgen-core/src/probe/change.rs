@@ -1,16 +1,12 @@
 //! What serde's answers change in a schema.
 
-use crdgen_engine::model::{Edge, Finding, Keyword, LintRule, ListType, Path, Schema, Step, Type};
+use crdgen_engine::model::{
+    Edge, Keyword, LintRule, ListType, Path, Rule, Schema, Step, Type, cel_name,
+};
 use serde_json::Value;
 
-use super::Freedom;
-
-pub(super) struct Correction {
-    pub path: Path,
-    pub change: Change,
-    /// The warning to give if the change cannot be made.
-    pub evidence: Option<Finding>,
-}
+use super::place::{replace, value_at};
+use crate::marker::Addition;
 
 /// A path beside a field's name leads to the branch of the variant that the change is about.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,18 +27,84 @@ pub(super) enum Change {
     },
     /// The map takes only these keys.
     NameKeys(Vec<String>),
-    AddPattern(&'static str),
+    /// A pattern, and the additions that it belongs to.
+    AddPattern(&'static str, &'static [Addition]),
+    /// The variant at this branch cannot have these fields, which belong to other variants.
+    RefuseFields(Vec<String>, Path),
+    /// The variant at this branch no longer refuses the field.
+    AllowField(String, Path),
     EmbedResource,
     /// The object is meant to hold nothing.
     MarkEmpty,
 }
 
 impl Change {
-    pub(super) fn is_allowed(&self, freedom: Freedom) -> bool {
+    /// The change is made only where the author has left none of these additions out.
+    pub(super) fn additions(&self) -> &'static [Addition] {
         match self {
-            Self::MarkEmpty => true,
-            Self::AddPattern(_) => freedom.corrects && freedom.adds_patterns,
-            _ => freedom.corrects,
+            Self::AddPattern(_, additions) => additions,
+            Self::RefuseFields(..) => &[Addition::VariantFields],
+            _ => &[],
+        }
+    }
+
+    /// The fields that the change is about. There are none if it is about the node itself.
+    pub(super) fn fields(&self) -> &[String] {
+        match self {
+            Self::Require(name, _)
+            | Self::MakeOptional(name, _)
+            | Self::AllowField(name, _)
+            | Self::RemoveVariant(name)
+            | Self::AliasField { field: name, .. } => std::slice::from_ref(name),
+            Self::RefuseFields(names, _) => names,
+            _ => &[],
+        }
+    }
+
+    /// The enum's value that the change is about.
+    pub(super) fn value(&self) -> Option<&Value> {
+        match self {
+            Self::RemoveValue(value) | Self::AliasValue { value, .. } => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The one branch that changes, if the others stay as they are.
+    pub(super) fn branch(&self) -> Option<&Path> {
+        match self {
+            Self::Require(_, branch) | Self::MakeOptional(_, branch) => branch.as_ref(),
+            Self::RefuseFields(_, branch) | Self::AllowField(_, branch) => Some(branch),
+            _ => None,
+        }
+    }
+
+    pub(super) fn removes_branches(&self) -> bool {
+        matches!(self, Self::RemoveValue(_) | Self::RemoveVariant(_))
+    }
+
+    /// Whether probing the changed schema could find something new.
+    pub(super) fn may_uncover_more(&self) -> bool {
+        !matches!(self, Self::MarkEmpty | Self::RefuseFields(..))
+    }
+
+    /// `object` with the field or the value at `at` under each alias that this change declares.
+    pub(super) fn with_aliases(&self, object: &Value, at: &Path) -> Vec<Value> {
+        let mut owner = at.clone();
+        owner.pop();
+        let respelt = |to: &Path, value: &Value| {
+            let mut object = object.clone();
+            replace(&mut object, at, None);
+            replace(&mut object, to, Some(value.clone()));
+            object
+        };
+        match (self, value_at(object, at)) {
+            (Self::AliasValue { value, alias }, Some(found)) if found == value => {
+                vec![respelt(at, alias)]
+            }
+            (Self::AliasField { aliases, .. }, Some(found)) => (aliases.iter())
+                .map(|alias| respelt(&owner.with(Step::Field(alias.clone())), found))
+                .collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -54,9 +116,11 @@ impl Change {
             | Self::RemoveValue(_)
             | Self::RemoveVariant(_)
             | Self::NameKeys(_)
-            | Self::AddPattern(_)
+            | Self::AddPattern(..)
+            | Self::RefuseFields(..)
             | Self::EmbedResource => true,
             Self::MakeOptional(..)
+            | Self::AllowField(..)
             | Self::AllowNull
             | Self::AliasValue { .. }
             | Self::AliasField { .. }
@@ -94,7 +158,19 @@ impl Change {
                     .collect();
                 schema.additional_properties = None;
             }
-            Self::AddPattern(pattern) => match schema.pattern {
+            Self::RefuseFields(names, branch) => {
+                let Some(branch) = schema.at_mut(branch) else {
+                    return false;
+                };
+                refuse_fields(branch, names);
+            }
+            Self::AllowField(_, branch) => {
+                let Some(branch) = schema.at_mut(branch) else {
+                    return false;
+                };
+                branch.not = None;
+            }
+            Self::AddPattern(pattern, _) => match schema.pattern {
                 None => schema.pattern = Some((*pattern).to_owned()),
                 Some(_) => schema.all_of.push(Schema {
                     pattern: Some((*pattern).to_owned()),
@@ -123,20 +199,34 @@ impl Change {
         let is_key = |list: Option<&&Schema>, name: &String| {
             list.is_some_and(|list| list.list_map_keys.contains(name))
         };
+        let mut rules = above.iter().flat_map(|schema| &schema.rules);
         match (self, path.steps()) {
             (Self::AliasField { .. }, []) if has_status => false,
-            (Self::AliasField { field: name, .. } | Self::MakeOptional(name, _), _) => {
-                !is_key(up(1), name)
+            // A rule knows a field or a value by one name, so the alias would get past it.
+            (Self::AliasField { field, .. }, _) => {
+                let own = up(0).and_then(|owner| owner.properties.get(field));
+                !is_key(up(1), field)
+                    && !rules.any(|rule| names_field(rule, field))
+                    && !own.is_some_and(has_transition_rule)
             }
-            (Self::AllowNull, [.., Step::Field(name)]) => !is_key(up(2), name),
+            (Self::AliasValue { value, .. }, _) => {
+                let text = value.as_str().unwrap_or_default();
+                let literals = [format!("'{text}'"), format!("\"{text}\"")];
+                !rules.any(|rule| literals.iter().any(|literal| rule.rule.contains(literal)))
+            }
+            (Self::MakeOptional(name, _), _) => !is_key(up(1), name),
+            // The server counts a null that it keeps as one of the object's fields.
+            (Self::AllowNull, [.., Step::Field(name)]) => {
+                let counts_fields =
+                    |owner: &&Schema| owner.min_properties.or(owner.max_properties).is_some();
+                !is_key(up(2), name) && !up(1).is_some_and(counts_fields)
+            }
             (Self::AllowNull, [.., Step::Items]) => {
                 up(1).is_some_and(|list| list.list_type.is_none_or(|ty| ty == ListType::Atomic))
             }
             (Self::NameKeys(_), steps) => {
-                let reads_map = |rule: &str| matches!(steps.last(), Some(Step::Field(name)) if rule.contains(name.as_str()));
-                let mut outer_rules = above.iter().flat_map(|schema| &schema.rules);
-                up(0).is_some_and(|map| map.rules.is_empty())
-                    && !outer_rules.any(|rule| reads_map(&rule.rule))
+                let reads_map = |rule| matches!(steps.last(), Some(Step::Field(name)) if names_field(rule, name));
+                up(0).is_some_and(|map| map.rules.is_empty()) && !rules.any(reads_map)
             }
             (Self::EmbedResource, steps) => {
                 !steps.is_empty()
@@ -145,6 +235,39 @@ impl Change {
             }
             _ => true,
         }
+    }
+}
+
+/// Whether the rule has the field's name as a word, which it must to select that field.
+pub(super) fn names_field(rule: &Rule, field: &str) -> bool {
+    let escaped = cel_name::escape(field).unwrap_or_default();
+    let mut words = rule.rule.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.any(|word| !word.is_empty() && (word == field || word == escaped))
+}
+
+fn has_transition_rule(field: &Schema) -> bool {
+    let mut found = false;
+    field.walk(|node| {
+        found |= node
+            .schema
+            .rules
+            .iter()
+            .any(|rule| names_field(rule, "oldSelf"))
+    });
+    found
+}
+
+/// `not: {}` lets only null pass. A null that an earlier variant left behind does no harm.
+fn refuse_fields(branch: &mut Schema, names: &[String]) {
+    for name in names {
+        let only_null = Schema {
+            not: Some(Box::default()),
+            ..Schema::default()
+        };
+        branch.properties.insert(name.clone(), only_null);
+    }
+    if let Some(variant) = &mut branch.origin.stated.variant {
+        variant.foreign_fields.clear();
     }
 }
 
@@ -169,6 +292,14 @@ fn each_branch(schema: &mut Schema, edit: &mut impl FnMut(&mut Schema)) {
         .filter(|(edge, _)| matches!(edge, Edge::Branch(..)))
     {
         each_branch(branch, edit);
+    }
+    edit(schema);
+}
+
+/// As [`each_branch`], and also under `not`. An alias means the same as its name everywhere.
+fn each_check(schema: &mut Schema, edit: &mut impl FnMut(&mut Schema)) {
+    for (_, check) in schema.children_mut().filter(|(edge, _)| edge.is_junctor()) {
+        each_check(check, edit);
     }
     edit(schema);
 }
@@ -229,8 +360,9 @@ fn remove_variant(schema: &mut Schema, name: &str) -> bool {
         .filter(|branch| !branch.requires(name))
         .count();
     if kept == 0
+        || schema.requires(name)
         || kept == schema.one_of.len()
-        || schema.rules.iter().any(|rule| rule.rule.contains(name))
+        || schema.rules.iter().any(|rule| names_field(rule, name))
     {
         return false;
     }
@@ -248,13 +380,13 @@ fn alias_value(root: &mut Schema, path: &Path, value: &Value, alias: &Value) {
     };
     let mut above = path.clone();
     if let (Some(Step::Field(name)), Some(owner)) = (above.pop(), root.at_mut(&above)) {
-        each_branch(owner, &mut |branch| {
+        each_check(owner, &mut |branch| {
             if let Some(field) = branch.properties.get_mut(&name) {
-                each_branch(field, &mut add);
+                each_check(field, &mut add);
             }
         });
     } else if let Some(schema) = root.at_mut(path) {
-        each_branch(schema, &mut add);
+        each_check(schema, &mut add);
     }
 }
 
@@ -265,7 +397,7 @@ fn alias_field(owner: &mut Schema, field: &str, aliases: &[String]) {
         .into_iter()
         .chain(aliases.iter().map(String::as_str))
         .collect();
-    each_branch(owner, &mut |node| {
+    each_check(owner, &mut |node| {
         if let Some(schema) = node.properties.get_mut(field) {
             schema.default = None;
             let copies =
