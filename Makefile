@@ -46,9 +46,6 @@ lint: ## Check formatting, clippy, rustdoc and each feature set
 	$(CARGO) clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(CARGO) check --locked -p crdgen-core
 	$(CARGO) check --locked -p crdgen-import
-	for features in latest latest,cli latest,apis earliest earliest,cli; do \
-		$(CARGO) clippy --locked -p crdgen --no-default-features --features k8s-openapi/$$features -- -D warnings || exit; \
-	done
 
 bench: ## Measure speed and memory, as in docs/performance.md
 	$(CARGO) bench --locked --bench speed

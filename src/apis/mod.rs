@@ -14,7 +14,6 @@ pub mod rainbond;
 use serde::{Deserialize, Deserializer};
 
 /// The five kinds, with every format switched on.
-#[cfg(feature = "cli")]
 pub fn registry() -> crate::Registry {
     crate::registry![
         compose::Stack,

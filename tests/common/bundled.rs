@@ -21,7 +21,7 @@ fn rewrite<K: Serialize + DeserializeOwned>(object: &Value) -> serde_json::Resul
 }
 
 pub(crate) fn all() -> Vec<Bundled> {
-    let crds = apis::registry().crds().unwrap();
+    let crds = apis::registry().crds_as::<Value>().unwrap();
     let kind = |kind: &str, rewrite, from_go| {
         let crd = crds.iter().find(|crd| crd.spec.names.kind == kind).unwrap();
         let bundled = Bundled {

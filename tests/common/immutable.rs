@@ -6,43 +6,44 @@ use chrono::{DateTime, Utc};
 use crdgen::{Target, marker};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{in_group, types, widget};
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Times {
     #[schemars(transform = marker::Immutable, length(max = 8))]
     value: BTreeSet<DateTime<Utc>>,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Reference {
     #[schemars(length(max = 8))]
     namespace: String,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Holder {
     #[schemars(transform = marker::ListMapKeys(&["namespace"]), length(max = 8))]
     references: Vec<Reference>,
     size: Option<i32>,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Nested {
     #[schemars(transform = marker::Immutable, transform = marker::MaxProperties(4))]
     value: BTreeMap<String, Holder>,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Port {
     name: String,
     #[schemars(transform = marker::Immutable, transform = marker::MaxLength(15))]
     port: IntOrString,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Ports {
     #[schemars(transform = marker::ListMapKeys(&["name"]), length(max = 64))]
     value: Vec<Port>,

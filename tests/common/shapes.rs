@@ -94,7 +94,7 @@ fn shape<T>() -> Shape
 where
     T: for<'a> Arbitrary<'a> + Serialize + DeserializeOwned + JsonSchema + Debug,
 {
-    let registry = types::probed::<T>();
+    let registry = types::registry::<T>();
     let name = std::any::type_name::<T>();
     let findings = registry.findings();
     assert!(

@@ -46,18 +46,15 @@ impl<T> CustomResourceExt for Widget<T> {
     }
 }
 
-pub(crate) fn registry<T: JsonSchema>() -> Registry {
-    Registry::new().register::<Widget<T>>()
-}
-
-/// As [`registry`], and serde is asked too.
-pub(crate) fn probed<T: JsonSchema + Serialize + DeserializeOwned>() -> Registry {
+pub(crate) fn registry<T: JsonSchema + Serialize + DeserializeOwned>() -> Registry {
     crdgen::registry![Widget<T>]
 }
 
 #[track_caller]
 pub(crate) fn only_crd(registry: &Registry) -> Value {
-    let crds = registry.crds().unwrap_or_else(|error| panic!("{error}"));
+    let crds = registry
+        .crds_as::<Value>()
+        .unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(crds.len(), 1);
-    json!(crds[0])
+    crds[0].clone()
 }

@@ -150,7 +150,7 @@ fn markers_take_effect_in_kubes_schema() {
 
 #[test]
 fn a_marker_that_kubes_schema_has_no_place_for_is_an_error() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Hidden {
         #[schemars(transform = marker::MaxLength(1))]
         name: String,
@@ -182,7 +182,7 @@ fn like_kube_says_so_when_kube_writes_no_schema() {
     );
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Tightened {
     count: i32,
     id: uuid::Uuid,
@@ -223,7 +223,7 @@ fn each_addition_can_be_left_out_alone() {
 
 #[test]
 fn an_addition_can_be_left_out_below_one_field() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Two {
         #[schemars(transform = marker::Without(&[Addition::KubernetesListTypes]))]
         loose: Vec<Container>,
@@ -243,12 +243,12 @@ fn an_addition_can_be_left_out_below_one_field() {
 
 #[test]
 fn a_nullable_enum_names_its_values_in_its_description() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     enum Level {
         Low,
         High,
     }
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Logged {
         /// How much to log.
         level: Option<Level>,

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::common::types::probed;
+use crate::common::types::registry;
 use crate::{findings, spec};
 
 #[test]
@@ -47,7 +47,7 @@ fn defaults_are_short_acceptable_and_the_same_on_every_run() {
         #[serde(default = "verbs")]
         verbs: Verbs,
     }
-    let fields = spec(&probed::<Spec>())["properties"].take();
+    let fields = spec(&registry::<Spec>())["properties"].take();
     let defaults = ["load", "disk", "since", "until", "verbs"].map(|name| &fields[name]["default"]);
     assert_eq!(
         json!(defaults),
@@ -64,7 +64,7 @@ fn a_default_outside_its_own_fields_bounds_is_the_authors_error() {
             #[serde(default)] size: Quantity,
         }
     }
-    let found = findings(&probed::<Spec>());
+    let found = findings(&registry::<Spec>());
     assert_eq!(
         found,
         [
@@ -85,7 +85,7 @@ fn a_constant_default_stays_however_near_it_is_to_today() {
         *NOW
     }
     types! { struct Spec { #[serde(default = "day")] day: String, #[serde(default = "second")] second: i64 } }
-    let registry = probed::<Spec>();
+    let registry = registry::<Spec>();
     let fields = spec(&registry)["properties"].take();
     assert_eq!(
         json!([fields["day"]["default"], fields["second"]["default"]]),

@@ -3,13 +3,14 @@
 use crdgen::marker::Descriptions;
 use k8s_openapi::api::core::v1::Toleration;
 use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::common::types::registry;
 use crate::{spec, spec_of};
 
 /// How loud.
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 enum Level {
     /// Barely
     /// audible.
@@ -17,7 +18,7 @@ enum Level {
     High,
 }
 
-#[derive(JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Spec {
     /// The level at night. It is lower.
     own: Level,

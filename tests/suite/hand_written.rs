@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::common::types::probed;
+use crate::common::types::registry;
 use crate::probe::assert_exact;
 use crate::spec;
 
@@ -47,7 +47,7 @@ fn code_that_expects_types_in_place_works_as_it_does_with_kube() {
         json!([{"sizes": ["1Gi"], "names": ["a"]}]),
         json!([{"sizes": [], "names": [1]}]),
     );
-    let [transformed, edited] = [probed::<Transformed>(), probed::<Edited>()]
+    let [transformed, edited] = [registry::<Transformed>(), registry::<Edited>()]
         .map(|registry| spec(&registry)["properties"]["sidecar"].take());
     assert_eq!(
         [

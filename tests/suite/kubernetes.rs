@@ -2,6 +2,7 @@
 
 use crdgen::{Target, Targets, marker};
 use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::common::types::registry;
@@ -95,7 +96,7 @@ fn a_status_is_checked_only_on_a_write_to_the_subresource() {
 
 #[test]
 fn a_registry_must_install_on_every_version_of_its_range() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(transform = marker::Rule::new("self.sort() == self"), length(max = 9))]
         sizes: Vec<i32>,
@@ -107,7 +108,7 @@ fn a_registry_must_install_on_every_version_of_its_range() {
 
 #[test]
 fn a_bound_on_which_1_36_refuses_every_value_stops_a_registry_that_supports_it() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(extend("minimum" = 0.5))]
         size: i64,
@@ -133,7 +134,7 @@ fn immutable_refuses_a_change_and_nothing_else_on_every_version() {
 
 #[test]
 fn immutable_says_why_when_no_rule_can_work() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(transform = marker::Immutable, extend("format" = "byte"))]
         key: String,

@@ -14,7 +14,7 @@ macro_rules! spec {
     ($($field:tt)+) => {{
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         struct Spec { $($field)+ }
-        crate::common::types::probed::<Spec>()
+        crate::common::types::registry::<Spec>()
     }};
 }
 
@@ -38,6 +38,7 @@ mod defaults;
 mod descriptions;
 mod diff;
 mod docs;
+mod documented;
 mod embedded;
 mod emit;
 mod explain;
@@ -81,7 +82,7 @@ fn spec(registry: &Registry) -> Value {
 }
 
 #[track_caller]
-fn spec_of<T: schemars::JsonSchema>() -> Value {
+fn spec_of<T: schemars::JsonSchema + serde::Serialize + serde::de::DeserializeOwned>() -> Value {
     spec(&common::types::registry::<T>())
 }
 

@@ -28,7 +28,7 @@ macro_rules! rows {
     ($($name:ident: $(#[$attribute:meta])* $ty:ty => $keywords:tt;)*) => {$(
         #[test]
         fn $name() {
-            #[derive(JsonSchema)]
+            #[derive(Serialize, Deserialize, JsonSchema)]
             struct Spec { $(#[$attribute])* v: $ty }
             assert_includes(&spec_of::<Spec>()["properties"]["v"], &json!($keywords));
         }
@@ -100,7 +100,7 @@ rows! {
 
 #[test]
 fn a_field_is_required_when_serde_needs_it_or_a_marker_says_so() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         needed: i32,
         optional: Option<i32>,
@@ -115,7 +115,7 @@ fn a_field_is_required_when_serde_needs_it_or_a_marker_says_so() {
 
 #[test]
 fn an_optional_immutable_field_cannot_be_removed_either() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(transform = marker::Immutable)]
         class: String,
@@ -146,7 +146,7 @@ fn accepted<T: JsonSchema>(specs: &[Value]) -> Vec<bool> {
 fn groups_count_the_fields_that_are_set() {
     macro_rules! verdicts {
         ($marker:ident) => {{
-            #[derive(JsonSchema)]
+            #[derive(Serialize, Deserialize, JsonSchema)]
             #[schemars(transform = marker::$marker(&["a", "b-c"]))]
             struct Spec {
                 a: Option<i32>,
@@ -163,7 +163,7 @@ fn groups_count_the_fields_that_are_set() {
 
 #[test]
 fn a_rule_on_a_variant_holds_for_that_variant_alone() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[serde(tag = "type")]
     enum Spec {
         #[schemars(transform = marker::Rule::new("self.min <= self.max"))]
@@ -185,17 +185,17 @@ fn a_rule_on_a_variant_holds_for_that_variant_alone() {
 
 #[test]
 fn the_rules_of_flattened_structs_all_survive() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[schemars(transform = marker::Rule::new("self.a > 0"))]
     struct A {
         a: i32,
     }
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[schemars(transform = marker::Rule::new("self.b > 0"))]
     struct B {
         b: i32,
     }
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[serde(flatten)]
         a: A,
@@ -214,7 +214,7 @@ fn the_rules_of_flattened_structs_all_survive() {
 
 #[test]
 fn a_marker_on_the_wrong_type_is_an_error_that_names_the_field() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(transform = marker::ListType::Set)]
         a: String,
@@ -233,7 +233,7 @@ fn a_marker_on_the_wrong_type_is_an_error_that_names_the_field() {
         findings(&registry::<Spec>()),
         ["a", "b", "c", "d", "e", "f"].map(|field| format!("misplaced-marker .spec.{field}"))
     );
-    let error = registry::<Spec>().crds().unwrap_err();
+    let error = registry::<Spec>().build().unwrap_err();
     crate::assert_has(
         &error.findings()[1].to_string(),
         &[
@@ -246,7 +246,7 @@ fn a_marker_on_the_wrong_type_is_an_error_that_names_the_field() {
 
 #[test]
 fn a_marker_that_names_no_field_gets_the_nearest() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[schemars(transform = marker::AtMostOneOf(&["port"]))]
     struct Spec {
         #[schemars(transform = marker::ListMapKeys(&["nmae"]))]
@@ -260,7 +260,7 @@ fn a_marker_that_names_no_field_gets_the_nearest() {
         ]
     );
     crate::assert_has(
-        &registry::<Spec>().crds().unwrap_err().to_string(),
+        &registry::<Spec>().build().unwrap_err().to_string(),
         &["did you mean `ports`", "did you mean `name`"],
     );
 }
@@ -270,7 +270,7 @@ fn a_warning_can_be_allowed_for_one_field_or_everywhere() {
     fn bare(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({"type": "object"})
     }
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[schemars(schema_with = "bare", transform = marker::Allow("pruned-object"))]
         a: Value,

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::common::types::{Widget, probed};
+use crate::common::types::{Widget, registry};
 use crate::common::widgets;
 use crate::probe::assert_exact;
 use crate::{assert_has, findings, only_finding, spec};
@@ -150,7 +150,7 @@ fn times_that_rust_cannot_read_are_refused() {
             {"time": "2030-01-01T00:00:00+99:00"}, {"chrono": "2030-01-01T00:00:00+99:00"},
         ]),
     );
-    let released = spec(&probed::<Spec>().without(&[Addition::Timestamps]));
+    let released = spec(&registry::<Spec>().without(&[Addition::Timestamps]));
     assert!(!released.to_string().contains("pattern"));
 }
 

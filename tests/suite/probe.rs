@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use crate::common::types::{Widget, probed};
+use crate::common::types::{Widget, registry};
 use crate::common::widget;
 use crate::{assert_has, findings, only_finding, spec};
 
@@ -23,7 +23,7 @@ pub(crate) fn assert_exact<T: JsonSchema + Serialize + DeserializeOwned + Partia
     valid: Value,
     invalid: Value,
 ) {
-    let registry = probed::<T>();
+    let registry = registry::<T>();
     assert_eq!(registry.findings(), []);
     let crds = registry.build().unwrap();
     let read = |spec: &Value| serde_json::from_value::<T>(spec.clone()).ok();
@@ -96,7 +96,7 @@ fn presence_and_null_follow_serde() {
     );
     assert_exact::<Flat>(json!([{}, {"cert": "c", "ca": null}]), json!([]));
     assert_eq!(
-        spec(&probed::<Flat>())["properties"]["ca"]["nullable"],
+        spec(&registry::<Flat>())["properties"]["ca"]["nullable"],
         true
     );
     assert_exact::<Tagged>(
@@ -116,7 +116,7 @@ fn what_the_author_requires_stays_required() {
             b: Option<Value>,
         }
     }
-    assert_eq!(spec(&probed::<Spec>())["required"], json!(["a", "b"]));
+    assert_eq!(spec(&registry::<Spec>())["required"], json!(["a", "b"]));
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
         struct Allowed { #[schemars(transform = marker::Allow("loose-schema"))] name: Name }
     }
     assert_has(
-        &only_finding(&probed::<Named>()),
+        &only_finding(&registry::<Named>()),
         &[
             "loose-schema",
             "(Named.name)",
@@ -255,7 +255,7 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
         ],
     );
     assert_has(
-        &only_finding(&probed::<Keyed>()),
+        &only_finding(&registry::<Keyed>()),
         &[
             "(Keyed.hosts)",
             r#"`{"key":1}`"#,
@@ -263,8 +263,8 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
             "self.all(k",
         ],
     );
-    assert_eq!(probed::<Bounded>().findings(), []);
-    assert_eq!(probed::<Allowed>().findings(), []);
+    assert_eq!(registry::<Bounded>().findings(), []);
+    assert_eq!(registry::<Allowed>().findings(), []);
 }
 
 #[test]
@@ -285,7 +285,7 @@ fn one_unreadable_field_hides_no_other() {
         ".spec.peer.to",
     ];
     assert_eq!(
-        findings(&probed::<Spec>()),
+        findings(&registry::<Spec>()),
         paths.map(|path| format!("loose-schema {path}"))
     );
 }
@@ -298,13 +298,13 @@ fn a_schema_that_is_not_the_wire_format_is_a_warning() {
         struct Skipping { #[serde(skip_serializing_if = "String::is_empty")] note: String }
     }
     assert_has(
-        &probed::<Wrong>().findings()[0].to_string(),
+        &registry::<Wrong>().findings()[0].to_string(),
         &["(Wrong.port)", "expected a string"],
     );
-    let hidden = probed::<Hidden>().findings();
+    let hidden = registry::<Hidden>().findings();
     assert_has(&format!("{hidden:?}"), &["missing field `secret`"]);
     assert_has(
-        &only_finding(&probed::<Skipping>()),
+        &only_finding(&registry::<Skipping>()),
         &["unreadable-output", "(Skipping.note)", "#[serde(default)]"],
     );
 }
@@ -333,7 +333,7 @@ fn a_panic_is_a_finding_and_a_field_can_be_left_alone() {
         }
     }
     assert_has(
-        &only_finding(&probed::<Spec>()),
+        &only_finding(&registry::<Spec>()),
         &["serde-panic", "(Spec.letter)", r#"`""`"#, "no letter"],
     );
     assert_eq!(READS.load(Ordering::Relaxed), 0);
@@ -355,8 +355,8 @@ fn plain_fields_empty_structs_and_kubernetes_types_are_quiet() {
         struct Spec { tls: Tls, port: Port, either: Either, pair: (String, u8), any: Value, id: uuid::Uuid, sidecars: Vec<Container> }
         struct Pruned { #[schemars(with = "Nothing")] any: Value }
     }
-    assert_eq!(probed::<Spec>().findings(), []);
-    assert_eq!(findings(&probed::<Pruned>()), ["pruned-object .spec.any"]);
+    assert_eq!(registry::<Spec>().findings(), []);
+    assert_eq!(findings(&registry::<Pruned>()), ["pruned-object .spec.any"]);
 }
 
 #[test]
@@ -394,7 +394,7 @@ fn a_tuple_keeps_what_any_of_its_positions_reads() {
             wait: (kube::core::Duration, String),
         }
     }
-    let crds = probed::<Spec>().build().unwrap();
+    let crds = registry::<Spec>().build().unwrap();
     let verdict = crds.validate(&widget(json!({
         "flag": ["a", true],
         "names": ["Right", "Low"],
@@ -410,7 +410,7 @@ fn immutable_works_on_a_mixed_enum() {
         enum Retry { Never, Limited { times: u8 } }
         struct Spec { #[schemars(transform = marker::Immutable)] retry: Retry }
     }
-    let crds = probed::<Spec>().build().unwrap();
+    let crds = registry::<Spec>().build().unwrap();
     let retrying = |retry| widget(json!({"retry": retry}));
     let twice = retrying(json!({"Limited": {"times": 2}}));
     assert!(crds.validate_update(&twice, &twice).is_accepted());

@@ -1,6 +1,6 @@
 //! Kinds, versions, and what kube's attributes and `Options` say of them.
 
-use crdgen::{Options, Registry, Webhook, marker};
+use crdgen::{Options, Webhook, marker};
 use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,7 @@ caches! {
 
 #[test]
 fn kubes_attributes_reach_the_crd() {
-    let crd = only_crd(&Registry::new().register::<full::Cache>());
+    let crd = only_crd(&crdgen::registry![full::Cache]);
     assert_eq!(
         crd["metadata"],
         json!({"name": "stores.example.com", "labels": {"team": "a"}, "annotations": {"note": "b"}})
@@ -78,12 +78,7 @@ fn kubes_attributes_reach_the_crd() {
 
 #[test]
 fn versions_become_one_crd_in_kubernetes_order() {
-    let crd = only_crd(
-        &Registry::new()
-            .register::<v2beta1::Cache>()
-            .register::<v1::Cache>()
-            .register::<v10::Cache>(),
-    );
+    let crd = only_crd(&crdgen::registry![v2beta1::Cache, v1::Cache, v10::Cache]);
     let versions = crd["spec"]["versions"].as_array().unwrap().iter();
     let versions: Vec<_> = versions
         .map(|v| {
@@ -108,11 +103,7 @@ fn versions_become_one_crd_in_kubernetes_order() {
 
 #[test]
 fn exactly_one_version_is_stored() {
-    let both = |options| {
-        Registry::new()
-            .register_with::<v1::Cache>(options)
-            .register::<v2::Cache>()
-    };
+    let both = |options| crdgen::registry![v1::Cache => options, v2::Cache];
     assert_eq!(
         findings(&both(Options::new())),
         ["storage-version .spec.versions"]
@@ -122,21 +113,19 @@ fn exactly_one_version_is_stored() {
         true
     );
     assert_eq!(
-        only_crd(&Registry::new().register::<v2beta1::Cache>())["spec"]["versions"][0]["storage"],
+        only_crd(&crdgen::registry![v2beta1::Cache])["spec"]["versions"][0]["storage"],
         true
     );
 }
 
 #[test]
 fn duplicates_and_disagreements_are_errors() {
-    let with_v1 = || Registry::new().register::<v1::Cache>();
     assert_eq!(
-        findings(&with_v1().register::<v1::Cache>()),
+        findings(&crdgen::registry![v1::Cache, v1::Cache]),
         ["duplicate-kind .spec.versions"]
     );
-    let error = with_v1()
-        .register::<namespaced::Cache>()
-        .crds()
+    let error = crdgen::registry![v1::Cache, namespaced::Cache]
+        .build()
         .unwrap_err();
     assert_has(
         &error.to_string(),
@@ -160,7 +149,7 @@ fn two_kinds_of_a_group_cannot_share_a_name() {
         size: i32,
     }
     assert_eq!(
-        findings(&Registry::new().register::<v1::Cache>().register::<Store>()),
+        findings(&crdgen::registry![v1::Cache, Store]),
         ["duplicate-kind .spec.names"]
     );
 }
@@ -172,9 +161,7 @@ fn a_conversion_webhook_comes_with_cert_managers_annotation() {
         .port(8443)
         .cert_manager("tls");
     let crd = only_crd(
-        &Registry::new()
-            .register::<v1::Cache>()
-            .register_with::<v2beta1::Cache>(Options::new().conversion(webhook)),
+        &crdgen::registry![v1::Cache, v2beta1::Cache => Options::new().conversion(webhook)],
     );
     let service = json!({"namespace": "ops", "name": "hook", "path": "/c", "port": 8443});
     let webhook = json!({"clientConfig": {"service": service}, "conversionReviewVersions": ["v1"]});
@@ -197,11 +184,10 @@ fn options_reach_the_root_the_name_and_the_crds_metadata() {
         .label("tier", "own")
         .annotation("a", "b");
     let crd = only_crd(
-        &Registry::new()
+        &crdgen::registry![v1::Cache => options]
             .label("tier", "common")
             .label("app", "x")
-            .annotation("c", "d")
-            .register_with::<v1::Cache>(options),
+            .annotation("c", "d"),
     );
     assert_eq!(
         crd["metadata"]["labels"],
@@ -236,7 +222,7 @@ fn a_panic_in_kube_becomes_the_attribute_to_add() {
     struct JobSpec {
         step: Tagged,
     }
-    let error = Registry::new().register::<Job>().crds().unwrap_err();
+    let error = crdgen::registry![Job].build().unwrap_err();
     assert_has(
         &error.to_string(),
         &[
@@ -262,7 +248,7 @@ fn an_enum_at_a_root_with_a_status_installs_with_a_warning() {
         #[serde(flatten)]
         step: Tagged,
     }
-    let registry = Registry::new().register::<Job>();
+    let registry = crdgen::registry![Job];
     assert_eq!(findings(&registry), ["loose-schema ."]);
     assert_eq!(
         root_schema(&only_crd(&registry))["required"],
@@ -284,13 +270,13 @@ fn a_custom_resource_inside_another_keeps_its_metadata() {
 
 #[test]
 fn a_rule_over_budget_gets_the_attribute_that_would_fit() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Unbounded {
         #[schemars(transform = marker::Rule::new("self.all(a, self.exists_one(b, a == b))"))]
         ids: Vec<i64>,
     }
     let error = crate::common::types::registry::<Unbounded>()
-        .crds()
+        .build()
         .unwrap_err()
         .to_string();
     assert_has(

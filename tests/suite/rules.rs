@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use crate::common::types::{probed, registry};
+use crate::common::types::registry;
 use crate::common::{Sandbox, cases, recorded, webhooks, widget, widgets};
 
 const VERSION: &str = "/spec/versions/0";
@@ -239,7 +239,7 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
             let selectable = json!({"selectableFields": [{"jsonPath": ".spec.size"}]});
             ready(with(VERSION, selectable)).kubernetes(Target::V1_29..)
         }
-        LintRule::ProbeIncomplete => probed::<Wide<String>>(),
+        LintRule::ProbeIncomplete => registry::<Wide<String>>(),
         LintRule::SchemaTooLarge => registry::<Wide<Wide<bool>>>(),
         LintRule::SerdePanic => spec!(#[serde(deserialize_with = "first_letter")] a: String),
         LintRule::UnknownMarkerField => {

@@ -84,7 +84,7 @@ fn an_ordinary_struct_gives_the_schema_that_a_person_would_write() {
 
 #[test]
 fn an_externally_tagged_enum_is_a_choice_of_fields() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     enum Source {
         Git(String),
         Image(String),
@@ -105,7 +105,7 @@ fn free_form_json_is_kept_whole() {
 
 #[test]
 fn a_recursive_type_is_checked_near_the_top_and_kept_below() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Node {
         name: String,
         children: Vec<Node>,
@@ -126,7 +126,7 @@ fn a_recursive_type_is_checked_near_the_top_and_kept_below() {
 
 #[test]
 fn a_recursive_enum_installs() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     enum Expr {
         True,
         Not(Box<Expr>),
@@ -145,7 +145,7 @@ fn a_recursive_enum_installs() {
 
 #[test]
 fn a_schema_that_explodes_when_written_out_is_refused() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Four<T> {
         a: T,
         b: T,
@@ -180,7 +180,7 @@ fn integer_keys_are_checked_where_the_server_can_afford_it() {
 
 #[test]
 fn a_map_beside_fields_of_another_type_is_kept_with_a_warning() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         enabled: bool,
         #[serde(flatten)]
@@ -227,7 +227,7 @@ fn addresses_and_times_take_only_what_rust_parses() {
 
 #[test]
 fn a_default_that_would_differ_between_runs_is_left_to_serde() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[serde(default = "random")]
         seed: u32,
@@ -268,7 +268,7 @@ fn a_field_that_serde_skips_but_needs_is_a_warning() {
 
 #[test]
 fn a_hand_written_choice_of_required_fields_is_kept() {
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[schemars(extend("oneOf" = [{"required": ["a"]}, {"required": ["b"], "properties": {"b": {"const": "x"}}}]))]
     struct Spec {
         a: Option<String>,
@@ -316,7 +316,7 @@ fn a_list_key_gets_its_default_only_when_asked_for() {
     );
     assert_eq!(keyed["items"]["properties"]["protocol"]["default"], "TCP");
 
-    #[derive(JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     #[schemars(transform = crdgen::marker::ListMapKeys(&["containerPort", "protocol"]))]
     struct Ports(Vec<ContainerPort>);
     assert_eq!(

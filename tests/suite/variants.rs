@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::common::types::probed;
+use crate::common::types::registry;
 use crate::common::widget;
 use crate::spec;
 
@@ -36,7 +36,7 @@ fn the_message_names_the_field_that_is_missing_or_of_another_variant() {
         enum Storage { Ephemeral { limit: Option<String> }, Persistent { size: String }, Shared }
         struct Spec { storage: Storage }
     }
-    let registry = probed::<Spec>();
+    let registry = registry::<Spec>();
     assert_eq!(registry.findings(), []);
     assert_eq!(
         errors(&registry, json!({"type": "Persistent"})),
@@ -59,8 +59,8 @@ fn the_message_names_the_field_that_is_missing_or_of_another_variant() {
 #[test]
 fn a_field_of_another_variant_is_refused_under_its_alias_and_without_rules() {
     for registry in [
-        probed::<Spec>(),
-        probed::<Spec>().without(&[Addition::ImpliedRules]),
+        registry::<Spec>(),
+        registry::<Spec>().without(&[Addition::ImpliedRules]),
     ] {
         assert_eq!(
             errors(&registry, json!({"type": "Persistent", "Size": "1Gi"})),
@@ -79,7 +79,10 @@ fn a_field_of_another_variant_is_refused_under_its_alias_and_without_rules() {
 #[test]
 fn the_addition_can_be_left_out_everywhere_or_below_a_field() {
     let below = spec!(#[schemars(transform = marker::Without(&[Addition::VariantFields]))] storage: Storage);
-    for registry in [probed::<Spec>().without(&[Addition::VariantFields]), below] {
+    for registry in [
+        registry::<Spec>().without(&[Addition::VariantFields]),
+        below,
+    ] {
         assert_eq!(
             errors(&registry, json!({"type": "Ephemeral", "size": "100Gi"})),
             [""; 0]
@@ -100,10 +103,10 @@ fn an_untagged_variant_refuses_only_the_fields_that_serde_ignores() {
         enum Probe { Http { name: Option<String>, path: String }, Tcp }
         struct Named { name: String, #[serde(flatten)] probe: Probe }
     }
-    let sources = probed::<Source>();
+    let sources = registry::<Source>();
     assert!(verdict(&sources, json!({"image": "i"})).is_accepted());
     assert!(!verdict(&sources, json!({"url": "u", "image": "i"})).is_accepted());
-    let named = probed::<Named>();
+    let named = registry::<Named>();
     let stored = verdict(&named, json!({"type": "Tcp", "name": "n"}));
     assert!(stored.is_accepted(), "{}", spec(&named));
 }

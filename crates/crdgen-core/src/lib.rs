@@ -37,7 +37,6 @@
 //! |---|---|
 //! | none | [`marker`] and [`conditions`], light enough for an operator's API crate |
 //! | `cli` | `registry!`, `Registry` and `run` |
-//! | `kube5` | `Registry::register` and `Registry::crds`, which name kube 5's types |
 
 // A module imports only from those above it.
 
@@ -45,49 +44,10 @@ pub mod conditions;
 pub mod marker;
 
 #[cfg(feature = "cli")]
-mod kubernetes;
+mod generate;
 
 #[cfg(feature = "cli")]
-mod panics;
-
-#[cfg(feature = "cli")]
-mod probe;
-
-#[cfg(feature = "cli")]
-mod lower;
-
-#[cfg(feature = "cli")]
-mod registry;
-
-#[cfg(feature = "cli")]
-mod naming;
-
-#[cfg(feature = "cli")]
-mod render;
-
-#[cfg(feature = "cli")]
-mod atomic;
-
-#[cfg(feature = "cli")]
-mod git;
-
-#[cfg(feature = "cli")]
-mod folder;
-
-#[cfg(feature = "cli")]
-mod tree;
-
-#[cfg(feature = "cli")]
-mod config;
-
-#[cfg(feature = "cli")]
-mod explain;
-
-#[cfg(feature = "cli")]
-mod release;
-
-#[cfg(feature = "cli")]
-mod report;
+mod project;
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -98,7 +58,7 @@ pub use {
     crdgen_engine::{
         Change, Crds, Finding, Impact, ReadError, Severity, Target, TargetError, Targets, Verdict,
     },
-    registry::{
+    generate::registry::{
         AdmissionWebhook, BuildError, FailurePolicy, Format, Operation, Options, Registry,
         Resource, Role, Selector, SideEffects, Verb, Webhook,
     },
@@ -114,8 +74,8 @@ pub mod toolkit {
     pub use crate::cli::input_crds::InputCrds;
     pub use crate::cli::server::Args as ServerFlags;
     pub use crate::cli::{Outcome, command_line, eprint_line, exit_code, print_line, run_command};
-    pub use crate::lower::QUANTITY;
-    pub use crate::naming::{
+    pub use crate::generate::lower::QUANTITY;
+    pub use crate::generate::naming::{
         ChosenName, Kind, KindPath, Names, PER_FIELD_KEYWORDS, Shape, Shapes, by_version,
         is_struct_or_enum, lower_first, pascal_case, snake_case, string_values,
     };
@@ -125,5 +85,5 @@ pub mod toolkit {
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::registry::{WithSchema, WithoutSchema};
+    pub use crate::generate::registry::{WithSchema, WithoutSchema};
 }

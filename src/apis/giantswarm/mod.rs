@@ -62,14 +62,12 @@ pub struct VersionBundle {
 /// # Errors
 ///
 /// If the types have been given markers that the server would refuse.
-#[cfg(feature = "cli")]
 pub fn kvm_config_crd() -> Result<
     k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
     crate::BuildError,
 > {
-    Ok(crate::Registry::new()
-        .register::<KVMConfig>()
-        .crds()?
+    Ok(crate::registry![KVMConfig]
+        .crds_as()?
         .pop()
         .unwrap_or_default())
 }

@@ -7,7 +7,8 @@ use anyhow::{anyhow, ensure};
 use crdgen_engine::manifest::Writer;
 
 use super::eprint;
-use crate::{Registry, folder};
+use crate::Registry;
+use crate::project::folder;
 
 /// Tells the commands that these kinds are the installed binary's examples.
 pub fn mark_as_bundled(mut registry: Registry) -> Registry {

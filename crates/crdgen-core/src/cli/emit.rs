@@ -12,10 +12,10 @@ use serde_json::Value;
 
 use super::{Outcome, bundled, gate, print};
 use super::{input, server};
-use crate::config::Config;
-use crate::registry::{Bundle, Registry};
-use crate::render::recognise;
-use crate::render::stream::{self, Syntax};
+use crate::generate::registry::{Bundle, Registry};
+use crate::generate::render::recognise;
+use crate::generate::render::stream::{self, Syntax};
+use crate::project::config::Config;
 
 /// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Path, nearest};
 
 use super::{Outcome, bundled, emit, input, print, server};
-use crate::{Registry, explain, report};
+use crate::Registry;
+use crate::cli::{manual, report};
 
 /// Show a rule with an example, or a field with its bounds, default and rules
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use crdgen_engine::model::Finding;
 use crdgen_engine::{Crds, Targets};
 
 use super::eprint;
-use crate::config::Config;
-use crate::registry::{Built, Bundle, Registry, Settings};
-use crate::{naming, report};
+use crate::cli::report;
+use crate::generate::naming;
+use crate::generate::registry::{Built, Bundle, Registry, Settings};
+use crate::project::config::Config;
 
 /// An empty registry is an error: `generate` would take every file for stale.
 pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {

@@ -6,10 +6,12 @@ use crdgen_engine::manifest::{INDEX, Writer};
 use crdgen_engine::threads;
 
 use super::{Outcome, bundled, eprint, gate, input, server};
-use crate::folder::{self, Drift, Foreign, Source, State};
-use crate::registry::Format;
-use crate::render::{File, recognise};
-use crate::{Registry, render, report};
+use crate::Registry;
+use crate::cli::report;
+use crate::generate::registry::Format;
+use crate::generate::render;
+use crate::generate::render::{File, recognise};
+use crate::project::folder::{self, Drift, Foreign, Source, State};
 
 /// Write the CRDs, and the other formats that the registry has switched on
 #[derive(clap::Args)]

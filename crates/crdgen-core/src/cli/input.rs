@@ -8,7 +8,7 @@ use crdgen_engine::manifest::{self, Manifests, Unparsed};
 use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, print, progress};
-use crate::report::{self, Output};
+use crate::cli::report::{self, Output};
 
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {

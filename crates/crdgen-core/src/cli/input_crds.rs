@@ -9,9 +9,9 @@ use crdgen_engine::model::Crd;
 
 use super::{Outcome, gate, generate, input, server};
 use crate::Registry;
-use crate::folder::{Drift, Plan, Source, State};
-use crate::naming::ChosenName;
-use crate::render::File;
+use crate::generate::naming::ChosenName;
+use crate::generate::render::File;
+use crate::project::folder::{Drift, Plan, Source, State};
 
 /// CRDs from manifests, with the configuration that applies to them.
 pub struct InputCrds {

@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
-use crate::registry::Settings;
-use crate::render::recognise;
-use crate::report::{self, Output, Supported};
+use crate::cli::report::{self, Output, Supported};
+use crate::generate::registry::Settings;
+use crate::generate::render::recognise;
 
 /// Find what the API server would refuse in CRDs, and what it would accept to your regret
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use crdgen_engine::model::{Crd, Version};
 
 use super::{Outcome, bundled, eprint, print};
 use crate::Registry;
-use crate::report;
+use crate::cli::report;
 
 /// Show the registry: the kinds that are compiled into this program
 #[derive(clap::Args)]

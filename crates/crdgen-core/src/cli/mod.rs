@@ -11,7 +11,9 @@ mod input;
 pub(crate) mod input_crds;
 mod lint;
 mod list;
+mod manual;
 mod progress;
+mod report;
 pub(crate) mod server;
 mod validate;
 
@@ -21,8 +23,9 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crdgen_engine::threads::on_all_cores;
 
-use crate::report::Printed;
-use crate::{Registry, panics, report};
+use crate::Registry;
+use crate::generate::panics;
+use report::Printed;
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crdgen_engine::Targets;
 
 use crate::Registry;
-use crate::config::{Config, ConfigError};
+use crate::project::config::{Config, ConfigError};
 
 #[derive(clap::Args)]
 #[group(skip)]

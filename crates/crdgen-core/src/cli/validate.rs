@@ -9,8 +9,8 @@ use crdgen_engine::{Finding, Severity, manifest, threads};
 
 use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
-use crate::report::{self, ObjectReport, Output};
-use crate::tree::{Check, Exclusion, Exclusions, Tree};
+use crate::cli::report::{self, ObjectReport, Output};
+use crate::project::tree::{Check, Exclusion, Exclusions, Tree};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,12 +12,13 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
 use super::{Outcome, bundled, eprint, gate, input, print, print_styled, progress, server};
-use crate::config::{Accepted, Config};
-use crate::folder::drift::DriftedCrds;
-use crate::folder::{Plan, Source};
-use crate::release::{FailOn, Release, StoredObjects};
-use crate::report::{self, ChangeReport, FileDrift};
-use crate::{Registry, render};
+use crate::Registry;
+use crate::cli::report::{self, ChangeReport, FileDrift};
+use crate::generate::render;
+use crate::project::config::{Accepted, Config};
+use crate::project::folder::drift::DriftedCrds;
+use crate::project::folder::{Plan, Source};
+use crate::project::release::{FailOn, Release, StoredObjects};
 use side::Side;
 
 /// Check the generated files for drift, or compare two sets of CRDs by meaning

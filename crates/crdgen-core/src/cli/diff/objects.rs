@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::bail;
 use crdgen_engine::{Change, Crds, manifest};
 
+use crate::cli::report;
 use crate::cli::{eprint, input, progress};
-use crate::config::Config;
-use crate::release::{StoredObjects, UpgradedObject};
-use crate::report;
-use crate::tree::{Content, Exclusions, Tree};
+use crate::project::config::Config;
+use crate::project::release::{StoredObjects, UpgradedObject};
+use crate::project::tree::{Content, Exclusions, Tree};
 
 /// The objects with their verdicts, or why some files cannot be read. A failed export must not
 /// pass for a cluster without objects, so input that holds no object is an error.

@@ -11,12 +11,12 @@ use crdgen_engine::model::Crd;
 use crdgen_engine::threads;
 
 use crate::Registry;
+use crate::cli::report::one_line;
 use crate::cli::{eprint, gate, input};
-use crate::config::Config;
-use crate::folder::released;
-use crate::git::Revision;
-use crate::registry::Settings;
-use crate::report::one_line;
+use crate::generate::registry::Settings;
+use crate::project::config::Config;
+use crate::project::folder::released;
+use crate::project::git::Revision;
 
 /// How many places of a revision's CRDs an error names.
 const SHOWN: usize = 10;

@@ -1,0 +1,86 @@
+//! Files that differ from what would be written, with a text diff.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crdgen_engine::Crds;
+use serde::Serialize;
+
+use crate::generate::render;
+use crate::project::folder::{Drift, State};
+
+/// Said of a stale file that `generate` does not remove.
+pub(crate) const LEFT_BEHIND: &str = "is stale, but may not be this folder's own: remove it, or its header, or run `generate --take-over`";
+
+/// After this, a text diff is still right, but may not be the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Serialize)]
+pub(crate) struct FileDrift {
+    pub path: String,
+    pub state: State,
+    /// A unified diff, for a changed file.
+    pub diff: Option<String>,
+    /// Whether plain `generate` would mend it.
+    #[serde(skip)]
+    pub(super) is_ours: bool,
+}
+
+impl FileDrift {
+    fn new(path: String, state: State, old: &str, new: &str) -> Self {
+        let diff = (state == State::Changed).then(|| {
+            let lines = similar::TextDiff::configure()
+                .timeout(DIFF_TIME)
+                .diff_lines(old, new);
+            lines
+                .unified_diff()
+                .header(&format!("a/{path}"), &format!("b/{path}"))
+                .to_string()
+        });
+        Self {
+            path,
+            state,
+            diff,
+            is_ours: true,
+        }
+    }
+
+    pub(crate) fn of(drift: &Drift) -> Self {
+        let path = drift.path.display().to_string();
+        Self {
+            is_ours: drift.is_ours,
+            ..Self::new(path, drift.state, &drift.found, &drift.wanted)
+        }
+    }
+
+    /// Text diffs of the CRDs that both sides have, each written in the same style.
+    pub(crate) fn of_crds(old: &Crds, new: &Crds) -> Result<Vec<Self>, render::Error> {
+        let old: BTreeMap<_, _> = old
+            .definitions()
+            .iter()
+            .map(|one| (one.crd.name(), &one.crd))
+            .collect();
+        let pairs = new
+            .definitions()
+            .iter()
+            .filter_map(|one| Some((*old.get(one.crd.name())?, &one.crd)));
+        let mut files = Vec::new();
+        for (old, new) in pairs {
+            let (before, after) = (render::yaml(old)?, render::yaml(new)?);
+            files.extend(
+                (before != after)
+                    .then(|| Self::new(new.name().to_owned(), State::Changed, &before, &after)),
+            );
+        }
+        Ok(files)
+    }
+
+    pub(crate) fn complaint(&self) -> &'static str {
+        match self.state {
+            State::Missing => "is missing",
+            State::Changed => "has changed",
+            State::Stale if !self.is_ours => LEFT_BEHIND,
+            State::Stale => "is stale: nothing generates it any more",
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! One change in several versions, fields or CRDs, told once. That is how a shared type shows.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crdgen_engine::diff::{Change, ChangeKind, Impact, Proof};
+use crdgen_engine::manifest::to_yaml;
+use crdgen_engine::model::{Path, floor_boundary};
+
+use crate::project::release::GatedChange;
+
+/// The heading that a change stands under, in the order of the report.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Section {
+    Breaking,
+    Review,
+    Accepted,
+    Compatible,
+}
+
+pub(super) struct Folded<'r> {
+    pub change: &'r Change,
+    pub section: Section,
+    pub reason: Option<&'r str>,
+    /// Indexes of the stored objects that it hits, at any place.
+    pub hits: BTreeSet<usize>,
+    /// That of `change` is first.
+    places: Vec<Place<'r>>,
+}
+
+struct Place<'r> {
+    crd: &'r str,
+    path: &'r Path,
+    versions: Vec<&'r str>,
+}
+
+/// The changes other than descriptions, by section.
+pub(super) fn fold(changes: &[GatedChange]) -> Vec<Folded<'_>> {
+    let mut folded = Vec::<Folded>::new();
+    let (mut by_meaning, mut by_place) = (HashMap::new(), HashMap::new());
+    for gated in changes
+        .iter()
+        .filter(|gated| !gated.change.is_description())
+    {
+        let change = &gated.change;
+        let key = (meaning(change), &gated.accepted);
+        let index = *by_meaning.entry(key).or_insert(folded.len());
+        let place = (index, &change.resource, &change.path);
+        let Some(one) = folded.get_mut(index) else {
+            by_place.insert(place, 0);
+            folded.push(Folded::of(gated));
+            continue;
+        };
+        one.hits.extend(&gated.hits);
+        let nth = *by_place.entry(place).or_insert(one.places.len());
+        match one.places.get_mut(nth) {
+            Some(known) => known.versions.extend(change.version()),
+            None => one.places.push(Place::of(change)),
+        }
+    }
+    folded.sort_by_key(|one| one.section);
+    folded
+}
+
+/// What two changes must share to be told as one.
+fn meaning(change: &Change) -> impl Eq + std::hash::Hash {
+    use ChangeKind::{FieldAdded, FieldRemoved, RequiredAdded, RequiredRemoved, StorageLosesData};
+    // These messages say nothing of the field, so its name must tell them apart.
+    let is_about_field = matches!(
+        change.rule,
+        FieldAdded | FieldRemoved | RequiredAdded | RequiredRemoved | StorageLosesData
+    );
+    let field = change.path.steps().last().filter(|_| is_about_field);
+    let is_shared = change.version.is_some() && !change.path.steps().is_empty();
+    let place = (!is_shared).then_some((&change.resource, &change.path));
+    let values =
+        [&change.old, &change.new].map(|value| (!is_about_field).then(|| value.to_string()));
+    (
+        change.severity,
+        change.rule,
+        &change.message,
+        values,
+        field,
+        place,
+    )
+}
+
+impl<'r> Place<'r> {
+    fn of(change: &'r Change) -> Self {
+        Self {
+            crd: &change.resource,
+            path: &change.path,
+            versions: Vec::from_iter(change.version()),
+        }
+    }
+
+    /// `v1, v1beta1 .spec.size`
+    fn in_crd(&self) -> String {
+        let path = (!self.path.steps().is_empty()).then(|| self.path.to_string());
+        let text = format!("{} {}", self.versions.join(", "), path.unwrap_or_default());
+        text.trim().to_owned()
+    }
+}
+
+impl<'r> Folded<'r> {
+    pub(super) fn of(gated: &'r GatedChange) -> Self {
+        Self {
+            change: &gated.change,
+            section: match (gated.change.severity, &gated.accepted) {
+                (_, Some(_)) => Section::Accepted,
+                (Impact::Breaking, _) => Section::Breaking,
+                (Impact::Review, _) => Section::Review,
+                (Impact::Compatible, _) => Section::Compatible,
+            },
+            reason: gated.accepted.as_deref(),
+            hits: gated.hits.iter().copied().collect(),
+            places: vec![Place::of(&gated.change)],
+        }
+    }
+
+    /// `v1, v1beta1 .spec.size`
+    pub(super) fn place(&self) -> String {
+        self.places.first().map(Place::in_crd).unwrap_or_default()
+    }
+
+    /// `caches.example.com v1 .spec.size`
+    pub(super) fn subject(&self) -> String {
+        let subject = format!("{} {}", self.change.resource, self.place());
+        subject.trim_end().to_owned()
+    }
+
+    /// Each names its CRD if that is another.
+    pub(super) fn other_places(&self) -> impl ExactSizeIterator<Item = String> {
+        let describe = |place: &Place| match place.crd == self.change.resource {
+            true => place.in_crd(),
+            false => format!("{} {}", place.crd, place.in_crd()),
+        };
+        self.places.iter().skip(1).map(describe)
+    }
+
+    /// What the witness shows, and its YAML. An accepted change needs none.
+    pub(super) fn witness(&self) -> Option<(String, String)> {
+        let witness = self
+            .change
+            .witness
+            .as_ref()
+            .filter(|_| self.reason.is_none())?;
+        let (request, yaml) = match &witness.proof {
+            Proof::Create(object) => ("this object", to_yaml(object)),
+            Proof::Status(object) => ("this write to /status", to_yaml(object)),
+            Proof::Update { from, to } => (
+                "an update from the first object to the second",
+                format!("{}---\n{}", to_yaml(from), to_yaml(to)),
+            ),
+            Proof::StatusUpdate { from, to } => (
+                "these two writes to /status, one after the other",
+                format!("{}---\n{}", to_yaml(from), to_yaml(to)),
+            ),
+        };
+        let claim = format!(
+            "The old CRD accepts {request}. The new one {}",
+            witness.detail
+        );
+        Some((claim, shortened(yaml)))
+    }
+}
+
+/// A witness for a bound of thousands is as long, and would bury the report.
+fn shortened(yaml: String) -> String {
+    const LINES: usize = 80;
+    const BYTES: usize = 4_000;
+    let end = yaml
+        .match_indices('\n')
+        .nth(LINES)
+        .map_or(yaml.len(), |(at, _)| at);
+    match floor_boundary(&yaml, end.min(BYTES)) {
+        end if end + 1 >= yaml.len() => yaml,
+        end => format!(
+            "{}\n# Cut short: `--output json` has all of it.\n",
+            &yaml[..end]
+        ),
+    }
+}

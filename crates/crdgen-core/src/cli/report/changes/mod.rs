@@ -1,0 +1,172 @@
+//! What `diff` found.
+
+mod files;
+mod fold;
+mod github;
+mod json;
+mod markdown;
+mod text;
+
+use crdgen_engine::diff::Fate;
+use crdgen_engine::manifest::INDEX;
+use crdgen_engine::model::Keyword;
+
+use super::{Entry, Level, count};
+use crate::project::release::{Release, UpgradedObject};
+pub(crate) use files::{FileDrift, LEFT_BEHIND};
+use fold::{Folded, Section};
+
+pub(crate) struct ChangeReport {
+    pub release: Release,
+    pub files: Vec<FileDrift>,
+    /// The folder that was checked for drift.
+    pub folder: Option<String>,
+    /// Whether compatible changes are only counted.
+    pub hides_compatible: bool,
+}
+
+impl ChangeReport {
+    pub(crate) fn is_drifted(&self) -> bool {
+        self.folder.is_some() && !self.files.is_empty()
+    }
+
+    fn shows(&self, change: &Folded) -> bool {
+        !self.hides_compatible || change.section != Section::Compatible
+    }
+
+    /// The index changes whenever the list of files does, which says nothing new.
+    fn shown_files(&self) -> impl Iterator<Item = &FileDrift> {
+        self.files
+            .iter()
+            .filter(|file| self.files.len() == 1 || !file.path.ends_with(INDEX))
+    }
+
+    /// `Changes: 2 breaking, 1 to review, 3 compatible, 12 descriptions changed`
+    fn summary(&self, folded: &[Folded]) -> String {
+        let section = |changes: &[Folded]| {
+            let word = match changes[0].section {
+                Section::Breaking => "breaking",
+                Section::Review => "to review",
+                Section::Accepted => "accepted",
+                Section::Compatible => "compatible",
+            };
+            format!("{} {word}", changes.len())
+        };
+        let mut parts = Vec::from_iter(folded.chunk_by(|a, b| a.section == b.section).map(section));
+        let changes = self.release.changes.iter();
+        let descriptions = changes
+            .filter(|gated| gated.change.is_description())
+            .count();
+        parts.extend(
+            (descriptions > 0).then(|| format!("{} changed", count(descriptions, "description"))),
+        );
+        match &self.folder {
+            _ if !parts.is_empty() => format!("Changes: {}", parts.join(", ")),
+            Some(folder) if self.files.is_empty() => format!("{folder} is up to date"),
+            Some(_) => "No CRD changes its meaning".to_owned(),
+            None => "No changes".to_owned(),
+        }
+    }
+
+    fn advice(&self) -> Option<String> {
+        let folder = self.folder.as_ref().filter(|_| self.is_drifted())?;
+        let files = count(self.shown_files().count(), "file");
+        let command = match self.files.iter().all(|file| file.is_ours) {
+            true => "`crdgen generate` (or `make generate`)",
+            false => "`crdgen generate --take-over`, if crdgen may replace what it did not write",
+        };
+        Some(format!(
+            "Drift in {files} of {folder}: run {command}, and commit the result"
+        ))
+    }
+
+    fn objects(&self) -> &[UpgradedObject] {
+        self.release.objects.as_ref().map_or(&[], |all| &all.judged)
+    }
+
+    /// The worst first.
+    fn affected_objects(&self) -> Vec<&UpgradedObject> {
+        let mut objects = Vec::from_iter(self.objects());
+        objects.retain(|object| object.fate != Fate::Unaffected);
+        objects.sort_by_key(|object| std::cmp::Reverse(object.fate));
+        objects
+    }
+
+    /// `Objects: 2 invalid, 1 unaffected`, if objects were given.
+    fn objects_summary(&self) -> Option<String> {
+        let skipped = self.release.objects.as_ref()?.skipped;
+        let of_fate = |fate: &Fate| {
+            let number = self
+                .objects()
+                .iter()
+                .filter(|object| object.fate == *fate)
+                .count();
+            (number > 0).then(|| format!("{number} {fate}"))
+        };
+        let mut parts: Vec<_> = Fate::ALL.iter().rev().filter_map(of_fate).collect();
+        parts.extend(
+            (skipped > 0).then(|| format!("{skipped} skipped, of kinds that the old side lacks")),
+        );
+        let mut summary = match parts.is_empty() {
+            true => "Objects: none".to_owned(),
+            false => format!("Objects: {}", parts.join(", ")),
+        };
+        let refused = self.release.refused_crds();
+        if refused > 0 {
+            let crds = count(refused, "CRD");
+            summary += &format!(". The upgrade cannot be installed: the server refuses {crds}");
+        }
+        Some(summary)
+    }
+
+    /// `Hits 2 objects: Cache a, Cache b`, if objects were given and that is worth saying.
+    fn hits(&self, change: &Folded) -> Option<String> {
+        const NAMED: usize = 10;
+        self.release.objects.as_ref()?;
+        if change.hits.is_empty() {
+            return (change.section != Section::Compatible).then(|| "Hits no object".to_owned());
+        }
+        let named = change.hits.iter().take(NAMED);
+        let names = Vec::from_iter(named.map(|&index| self.objects()[index].title())).join(", ");
+        let more = if change.hits.len() > NAMED {
+            ", ..."
+        } else {
+            ""
+        };
+        Some(format!(
+            "Hits {}: {names}{more}",
+            count(change.hits.len(), "object")
+        ))
+    }
+
+    fn unmatched(&self) -> impl Iterator<Item = Entry> {
+        self.release
+            .unmatched
+            .iter()
+            .map(|(entry, location)| Entry {
+                level: Level::Warning,
+                label: "warning",
+                rule: None,
+                message: "this accepted change is not among the changes".to_owned(),
+                subject: entry.to_string(),
+                location: location.clone(),
+                notes: vec![(
+                    "help",
+                    "remove the entry, if the change is released or undone".to_owned(),
+                )],
+            })
+    }
+}
+
+/// What the owner of an affected object can do until it is mended.
+fn outlook(object: &UpgradedObject) -> Option<&'static str> {
+    match (object.fate, object.is_updatable) {
+        (Fate::Unserved, _) => None,
+        (_, true) if object.fails_server_side_apply() => {
+            Some("a merge patch can update it, but server-side apply refuses it as it stands")
+        }
+        (Fate::Invalid, true) => Some("it can be updated while the faulty values stay as they are"),
+        (_, true) => None,
+        (_, false) => Some("every update is refused until it is mended"),
+    }
+}

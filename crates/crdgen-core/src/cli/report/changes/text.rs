@@ -1,0 +1,114 @@
+//! What `diff` found, for a terminal.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use crdgen_engine::diff::Fate;
+
+use super::fold::{Folded, Section, fold};
+use super::{ChangeReport, FileDrift, outlook};
+use crate::cli::report::{self, one_line, printable};
+use crate::project::release::UpgradedObject;
+
+impl ChangeReport {
+    pub(crate) fn text(&self) -> String {
+        let folded = fold(&self.release.changes);
+        let shown: Vec<_> = folded.iter().filter(|one| self.shows(one)).collect();
+        let mut text = String::new();
+        for group in shown
+            .chunk_by(|a, b| (a.section, &a.change.resource) == (b.section, &b.change.resource))
+        {
+            let (word, colour) = match group[0].section {
+                Section::Breaking => ("breaking", AnsiColor::Red),
+                Section::Review => ("review", AnsiColor::Yellow),
+                Section::Accepted => ("accepted", AnsiColor::Cyan),
+                Section::Compatible => ("compatible", AnsiColor::Green),
+            };
+            text += &heading(word, colour, &group[0].change.resource);
+            text.extend(group.iter().map(|one| self.change_text(one)));
+            text.push('\n');
+        }
+        text.extend(self.affected_objects().into_iter().map(object_text));
+        text += &report::text(self.unmatched());
+        for summary in [Some(self.summary(&folded)), self.objects_summary()]
+            .iter()
+            .flatten()
+        {
+            let _ = writeln!(text, "{}", one_line(summary));
+        }
+        text.extend(self.shown_files().map(file_text));
+        text.extend(
+            self.advice()
+                .map(|advice| format!("\n{}\n", one_line(&advice))),
+        );
+        text
+    }
+
+    fn change_text(&self, one: &Folded) -> String {
+        let line = format!(
+            "{}: {} [{}]",
+            one.place(),
+            one.change.message,
+            one.change.rule
+        );
+        let mut text = format!("  {}\n", one_line(line.trim_start_matches(": ")));
+        let (claim, yaml) = one.witness().unzip();
+        let notes = (one.other_places().map(|place| format!("Also at {place}")))
+            .chain(one.reason.map(|reason| format!("Reason: {reason}")))
+            .chain(self.hits(one))
+            .chain(claim);
+        text.extend(notes.map(|note| format!("    {}\n", one_line(&note))));
+        let yaml = yaml.unwrap_or_default();
+        text.extend(
+            printable(&yaml)
+                .lines()
+                .map(|line| format!("      {line}\n")),
+        );
+        text
+    }
+}
+
+fn object_text(object: &UpgradedObject) -> String {
+    let colour = match object.fate {
+        Fate::Unaffected | Fate::Changed => AnsiColor::Yellow,
+        Fate::AtRisk | Fate::LosesData | Fate::Invalid | Fate::Unserved => AnsiColor::Red,
+    };
+    let findings = (object.findings.iter())
+        .map(|finding| format!("{}: {} [{}]", finding.path, finding.message, finding.rule));
+    let lines = findings.chain(outlook(object).map(|outlook| format!("Meanwhile, {outlook}")));
+    let lines: String = lines
+        .map(|line| format!("  {}\n", one_line(&line)))
+        .collect();
+    heading(&object.fate.to_string(), colour, &object.title()) + &lines + "\n"
+}
+
+fn heading(word: &str, of_word: AnsiColor, subject: &str) -> String {
+    let (style, bold) = (colour(of_word).bold(), Style::new().bold());
+    format!(
+        "{style}{word}{style:#} {bold}{}{bold:#}\n",
+        one_line(subject)
+    )
+}
+
+fn colour(colour: AnsiColor) -> Style {
+    Style::new().fg_color(Some(colour.into()))
+}
+
+fn file_text(file: &FileDrift) -> String {
+    let Some(diff) = &file.diff else {
+        return format!("\n{} {}\n", one_line(&file.path), file.complaint());
+    };
+    let line = |line: &str| {
+        let style = match line.as_bytes() {
+            [b'+', ..] => colour(AnsiColor::Green),
+            [b'-', ..] => colour(AnsiColor::Red),
+            [b'@', ..] => colour(AnsiColor::Cyan),
+            _ => Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
+    };
+    format!(
+        "\n{}",
+        printable(diff).lines().map(line).collect::<String>()
+    )
+}

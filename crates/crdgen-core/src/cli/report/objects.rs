@@ -1,0 +1,136 @@
+//! What `validate` found.
+
+use std::collections::BTreeMap;
+
+use crdgen_engine::Finding;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{count, one_line, summary, text};
+use crate::project::tree::{Checked, Content, Visited};
+
+pub(crate) struct ObjectReport {
+    pub objects: Vec<Checked>,
+    /// How many, by kind.
+    skipped: BTreeMap<String, usize>,
+    has_patches: bool,
+}
+
+impl From<Visited<Checked>> for ObjectReport {
+    fn from(visited: Visited<Checked>) -> Self {
+        Self {
+            objects: visited.judged,
+            skipped: visited.skipped,
+            has_patches: visited.has_patches,
+        }
+    }
+}
+
+impl ObjectReport {
+    pub(crate) fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.objects.iter().flat_map(|object| &object.findings)
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let mut checked = count(self.objects.len(), "object");
+        if !self.skipped.is_empty() {
+            checked += &format!(", skipped {}", self.skipped.values().sum::<usize>());
+        }
+        text(self.findings()) + &self.left_out() + &summary(&checked, self.findings())
+    }
+
+    /// A line for each thing that the verdict does not cover: skipped kinds, waivers and patches.
+    pub(crate) fn left_out(&self) -> String {
+        let mut lines = String::new();
+        if !self.skipped.is_empty() {
+            let kinds = (self.skipped.iter()).map(|(kind, count)| format!("{count} {kind}"));
+            lines += &format!("Skipped {}\n", one_line(&Vec::from_iter(kinds).join(", ")));
+        }
+        if self.waived() > 0 {
+            lines += &format!("Waived {} under `allow`\n", count(self.waived(), "finding"));
+        }
+        lines + self.patch_notice()
+    }
+
+    /// A line, or none.
+    pub(crate) fn patch_notice(&self) -> &'static str {
+        if self.has_patches {
+            "Kustomize patches were checked alone. For the exact verdict, run `kustomize build DIR | crdgen validate -`\n"
+        } else {
+            ""
+        }
+    }
+
+    fn waived(&self) -> usize {
+        self.objects.iter().map(|object| object.waived).sum()
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Report<'r> {
+            objects: Vec<Object<'r>>,
+            skipped: usize,
+            skipped_kinds: &'r BTreeMap<String, usize>,
+            waived: usize,
+        }
+
+        #[derive(Serialize)]
+        struct Object<'r> {
+            file: &'r str,
+            line: usize,
+            resource: &'r Option<String>,
+            namespace: &'r Option<String>,
+            patch: bool,
+            valid: bool,
+            #[serde(serialize_with = "super::findings")]
+            findings: &'r [Finding],
+            stored: &'r Option<Value>,
+        }
+
+        let objects = self.objects.iter().map(|object| {
+            let Checked {
+                file,
+                line,
+                resource,
+                namespace,
+                is_patch,
+                valid,
+                findings,
+                waived: _,
+                stored,
+            } = object;
+            Object {
+                file,
+                line: *line,
+                resource,
+                namespace,
+                patch: *is_patch,
+                valid: *valid,
+                findings,
+                stored,
+            }
+        });
+        super::json(&Report {
+            objects: objects.collect(),
+            skipped: self.skipped.values().sum(),
+            skipped_kinds: &self.skipped,
+            waived: self.waived(),
+        })
+    }
+}
+
+/// A line that names the files in which nothing was checked or counted, or none.
+pub(crate) fn passed_over(visited: &Visited<Checked>) -> String {
+    const NAMED: usize = 5;
+    let files = visited.files.iter();
+    let files = files.filter(|(_, content)| **content == Content::Other);
+    let files = Vec::from_iter(files.map(|(file, _)| file.as_str()));
+    if files.is_empty() {
+        return String::new();
+    }
+    let names = one_line(&files[..files.len().min(NAMED)].join(", "));
+    let more = if files.len() > NAMED { ", ..." } else { "" };
+    let files = count(files.len(), "file");
+    format!("note: no Kubernetes object is in {files}: {names}{more}\n")
+}

@@ -1,0 +1,119 @@
+//! Defaults, once the schema around them is finished.
+
+use crdgen_engine::model::{Finding, LintRule, Path, Schema};
+use crdgen_engine::{Target, validate};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+use serde_json::Value;
+
+use crate::generate::probe::value_at;
+
+/// Writes each `f32` as serde does, and leaves to serde each default that the server would refuse
+/// for what `#[derive(Default)]` put in it. Any other wrong default is for `lint` to report.
+pub(crate) fn finish(schema: &mut Schema, target: Target) {
+    for (_, child) in schema.children_mut().filter(|(edge, _)| !edge.is_junctor()) {
+        finish(child, target);
+    }
+    if let Some(mut example) = schema.example.take() {
+        shorten_floats(schema, &mut example);
+        schema.example = Some(example);
+    }
+    let Some(mut default) = schema.default.take() else {
+        return;
+    };
+    shorten_floats(schema, &mut default);
+    remove_left_out(schema, &mut default);
+    let verdict = validate::check_default(schema, &default, target);
+    // A plain number, string or list has its bounds on the field, where the author also asked for
+    // the default. That contradiction is theirs to settle.
+    let is_derived = |path: &Path| {
+        schema.origin.type_name.is_some() && value_at(&default, path).is_none_or(is_zero)
+    };
+    let is_refused = !verdict.is_accepted() || !verdict.pruned.is_empty();
+    if !(is_refused && verdict.errors().all(|error| is_derived(&error.path))) {
+        schema.default = Some(default);
+    }
+}
+
+/// A function that gives today's date looks like a constant until tomorrow, so only its author can
+/// tell the two apart. The default stays in the CRD either way.
+pub(crate) fn of_today(root: &Schema) -> Vec<Finding> {
+    fn has_date(value: &Value, dates: &[Date]) -> bool {
+        match value {
+            Value::String(text) => {
+                !text.contains(':')
+                    && text.len() == "2000-01-01".len()
+                    && text.parse().is_ok_and(|date| dates.contains(&date))
+            }
+            Value::Array(items) => items.iter().any(|item| has_date(item, dates)),
+            Value::Object(members) => members.values().any(|member| has_date(member, dates)),
+            _ => false,
+        }
+    }
+    // These are the first and the last time zone.
+    let today =
+        [-12, 0, 14].map(|hours| Offset::constant(hours).to_datetime(Timestamp::now()).date());
+    let mut warnings = Vec::new();
+    root.walk_while(|node| {
+        if node.schema.default.as_ref().is_some_and(|default| has_date(default, &today)) {
+            let message = "the default holds today's date; if it comes from the clock, every object gets the day on which the CRD was generated";
+            let help = "leave a default from the clock to serde with `marker::Without(&[marker::Addition::Defaults])`; a constant needs nothing, and this warning ends tomorrow";
+            warnings.push(Finding::new(LintRule::ClockDefault, node.path(), message).with_help(help));
+        }
+        !node.schema.origin.is_kubernetes()
+    });
+    warnings
+}
+
+/// A struct's default has the fields that a gate or a marker keeps out of the schema, too.
+fn remove_left_out(schema: &Schema, value: &mut Value) {
+    match (value, &schema.items) {
+        (Value::Array(items), Some(schema)) => items
+            .iter_mut()
+            .for_each(|item| remove_left_out(schema, item)),
+        (Value::Object(members), _) => members.retain(|name, member| {
+            schema
+                .member(name)
+                .inspect(|schema| remove_left_out(schema, member));
+            !schema.origin.stated.left_out.contains(name)
+        }),
+        _ => {}
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(value) => !value,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.values().all(is_zero),
+    }
+}
+
+/// schemars widens an `f32`, so that `0.7` becomes `0.699999988079071`.
+fn shorten_floats(schema: &Schema, value: &mut Value) {
+    match (value, &schema.items) {
+        (Value::Array(items), Some(schema)) => items
+            .iter_mut()
+            .for_each(|item| shorten_floats(schema, item)),
+        (Value::Object(members), _) => {
+            for (name, member) in members {
+                schema
+                    .member(name)
+                    .inspect(|schema| shorten_floats(schema, member));
+            }
+        }
+        (value, _) if value.is_f64() && schema.format.as_deref() == Some("float") => {
+            let narrow = value
+                .as_f64()
+                .filter(|&wide| f64::from(wide as f32) == wide);
+            if let Some(Ok(short)) = narrow.map(|wide| (wide as f32).to_string().parse::<f64>()) {
+                *value = short.into();
+            }
+        }
+        _ => {}
+    }
+}

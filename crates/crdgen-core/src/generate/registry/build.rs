@@ -1,0 +1,227 @@
+//! Registered types to CRDs: kube gives the names, columns and subresources, and we the schema.
+
+use std::collections::BTreeMap;
+
+use crdgen_engine::model::{Crd, Finding, Gated, LintRule, Path, Problem};
+use crdgen_engine::threads;
+use serde_json::Value;
+
+use super::built::Kinds;
+use super::versions::{self, Part};
+use super::{Entry, Manifest, Registry, RustType, Settings, overflow};
+use crate::generate::lower::{self, Gates, Lowered, Source};
+use crate::generate::panics;
+use crate::generate::probe::{self, AllowedRepairs};
+use crate::marker::with_open_gates;
+
+impl Registry {
+    /// The CRDs with these gates open.
+    pub(super) fn build_kinds(&self, gates: Gates) -> Kinds {
+        let mut settings = self.settings.clone();
+        settings.lowering.gates = gates;
+        let is_in_channel = |(_, entry): &(usize, &Entry)| match entry {
+            Entry::Type(kind) => {
+                !(kind.options.gates.iter()).any(|gate| settings.lowering.gates.hides(gate))
+            }
+            Entry::ReadyMade(_) => true,
+        };
+        let mut built = Kinds::default();
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        let parts = threads::map(
+            self.entries.iter().enumerate().filter(is_in_channel),
+            |(index, entry)| match entry {
+                Entry::Type(kind) => kind.build(&settings),
+                Entry::ReadyMade(manifest) => ready_made(manifest, index + 1),
+            },
+        );
+        for part in parts {
+            match part {
+                Ok(mut part) => {
+                    built.findings.append(&mut part.findings);
+                    self.settings.add_metadata(&mut part.crd);
+                    let kind = (part.crd.group.clone(), part.crd.names.kind.clone());
+                    kinds.entry(kind).or_default().push(part);
+                }
+                Err(finding) => built.findings.push(*finding),
+            }
+        }
+        for parts in kinds.values_mut() {
+            let mut overflows = Vec::new();
+            for part in parts.iter_mut() {
+                let version = part.version().to_owned();
+                overflows.extend(part.overflows.drain(..).map(|one| (version.clone(), one)));
+            }
+            let warning = parts
+                .first()
+                .and_then(|part| overflow::warning(&part.crd, &overflows));
+            built.findings.extend(warning);
+        }
+        let merge = |parts| versions::merge(parts, &mut built.findings);
+        built.definitions = kinds.into_values().filter_map(merge).collect();
+        built.definitions.sort_by(|a, b| a.name().cmp(b.name()));
+        let clashes = versions::name_clashes(built.crds());
+        built.findings.extend(clashes);
+        built
+    }
+}
+
+/// `position` counts the registry's entries from 1.
+fn ready_made(manifest: &Manifest, position: usize) -> Result<Part, Box<Finding>> {
+    let name = format!("entry {position} of the registry");
+    let manifest = as_crd(manifest.as_ref()).map_err(|fault| {
+        let help = "give `register_crd` one CRD as a value; parse YAML text first";
+        let finding = Finding::new(
+            LintRule::WrongFieldType,
+            Path::root(),
+            format!("{name} {fault}"),
+        );
+        Box::new(finding.with_help(help))
+    })?;
+    let decoded = Crd::decode(manifest);
+    Ok(Part {
+        problems: Some(
+            decoded
+                .problems
+                .into_iter()
+                .map(Problem::left_out)
+                .collect(),
+        ),
+        ..Part::new(decoded.value, name)
+    })
+}
+
+fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String> {
+    let manifest = manifest.map_err(|cause| format!("cannot be written as JSON: {cause}"))?;
+    match manifest["apiVersion"] == Crd::API_VERSION && manifest["kind"] == Crd::KIND {
+        true => Ok(manifest),
+        false => Err(format!("is not an `{}` {}", Crd::API_VERSION, Crd::KIND)),
+    }
+}
+
+impl RustType {
+    fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
+        let is_like_kube = settings.lowering.is_like_kube || self.options.is_like_kube;
+        let targets = settings.targets();
+        let short_name = self.name.rsplit("::").next().unwrap_or_default();
+        let source = || {
+            let mut source = Source::new(short_name, self.schema);
+            self.options.mark(&mut source);
+            source
+        };
+        let gates = &settings.lowering.gates;
+        let (outline, source) = threads::join(
+            || with_open_gates(&gates.open, || self.outline(is_like_kube)),
+            || with_open_gates(&gates.open, || panics::catch(source)),
+        );
+        let source = source.map_err(|cause| {
+            let help = "look at its hand-written `JsonSchema`, `schema_with` and default functions";
+            self.failure(
+                LintRule::KubePanic,
+                format!("building its schema panics on this type: {cause}"),
+                help,
+            )
+        })?;
+        let mut crd = outline?;
+        let has_status = crd
+            .versions
+            .iter()
+            .any(|version| version.subresources.status);
+        let kubes = crd
+            .versions
+            .first_mut()
+            .and_then(|version| version.schema.take());
+        let Lowered {
+            mut schema,
+            mut findings,
+            additions,
+        } = match kubes {
+            _ if !is_like_kube => lower::lower(&source, has_status, &settings.lowering, targets),
+            Some(kubes) => lower::like_kube(kubes, &source, &settings.lowering, targets),
+            None => {
+                let message =
+                    "`like_kube` takes the schema from kube, which writes none for this type";
+                let help = "remove `#[kube(schema = \"disabled\")]`, or register this kind without `like_kube`";
+                return Err(self.failure(LintRule::MissingSchema, message.to_owned(), help));
+            }
+        };
+        for gate in &self.options.gates {
+            findings.extend(gates.unknown(gate));
+            schema.origin.stated.gates.push((gate.clone(), Gated::Node));
+        }
+        let overflows = match is_like_kube {
+            true => overflow::find(&schema, targets.oldest()),
+            false => Vec::new(),
+        };
+        crd.versions.truncate(1);
+        if let Some(version) = crd.versions.first_mut() {
+            version.schema = Some(schema);
+        }
+        let is_sound = !findings.iter().any(Finding::is_error);
+        if is_sound && !self.options.is_unprobed {
+            let adds = |addition, path: &Path| additions.has(addition, path);
+            let allowed = match is_like_kube {
+                true => AllowedRepairs::None,
+                false => AllowedRepairs::Adding(&adds),
+            };
+            let mut probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
+            // Lowering knows why a schema is loose, which says more than one value does.
+            probed.retain(|new| {
+                !findings
+                    .iter()
+                    .any(|old| old.rule == new.rule && new.path.starts_with(&old.path))
+            });
+            findings.append(&mut probed);
+        }
+        for root in crd
+            .versions
+            .iter_mut()
+            .flat_map(|version| &mut version.schema)
+        {
+            if !is_like_kube {
+                lower::tag_rules::add(root, &additions, targets);
+                lower::defaults::finish(root, targets.newest());
+            }
+            findings.extend(lower::defaults::of_today(root));
+            // Again, since the probe may have repaired what the author has stated.
+            lower::verbatim::apply(root);
+        }
+        for finding in &mut findings {
+            finding.resource = Some(crd.name().to_owned());
+            finding.version = crd.versions.first().map(|version| version.name.clone());
+        }
+        findings.extend(self.options.apply(&mut crd));
+        Ok(Part {
+            is_storage: self.options.storage,
+            findings,
+            overflows,
+            ..Part::new(crd, self.name.to_owned())
+        })
+    }
+
+    /// kube's CRD, with its schema only if that is wanted.
+    fn outline(&self, is_like_kube: bool) -> Result<Crd, Box<Finding>> {
+        let outline = || {
+            let mut manifest = (self.crd)()?;
+            match manifest.pointer_mut("/spec/versions/0/schema/openAPIV3Schema") {
+                Some(root @ Value::Object(_)) if is_like_kube => self.options.mark_kubes(root),
+                Some(root) => *root = Value::Null,
+                None => {}
+            }
+            Ok(Crd::decode(&manifest).value)
+        };
+        panics::catch(outline).and_then(|crd| crd).map_err(|cause| {
+            let help = match is_like_kube {
+                true => "kube cannot describe it: register this kind without `like_kube`, and add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
+                false => "crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
+            };
+            self.failure(LintRule::KubePanic, format!("kube's own `crd()` panics on this type: {cause}"), help)
+        })
+    }
+
+    fn failure(&self, rule: LintRule, message: String, help: &str) -> Box<Finding> {
+        Box::new(Finding {
+            rust: Some(self.name.to_owned()),
+            ..Finding::new(rule, Path::root(), message).with_help(help)
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! One type in the reference: its fields, each with a link to its own type.
+
+use std::collections::BTreeSet;
+
+use crdgen_engine::model::{Origin, Schema, Type};
+use serde::Serialize;
+
+use super::facts::Facts;
+use crate::generate::render::api::{Api, Kind};
+use crate::generate::render::catalog::{Catalog, Named};
+
+const KUBERNETES_DOCS: &str =
+    "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.34/";
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(super) struct Link {
+    name: String,
+    /// `#anchor`, a web address, or none for a plain type.
+    url: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Section<'c> {
+    name: String,
+    anchor: String,
+    description: &'c str,
+    fields: Vec<Field<'c>>,
+    #[serde(flatten)]
+    facts: Facts<'c>,
+    pub used_by: BTreeSet<Link>,
+}
+
+#[derive(Serialize)]
+struct Field<'c> {
+    name: &'c str,
+    /// `list` or `map` for each level around `type`, the outermost first.
+    containers: Vec<&'static str>,
+    #[serde(rename = "type")]
+    ty: Link,
+    required: bool,
+    description: &'c str,
+    #[serde(flatten)]
+    facts: Facts<'c>,
+    /// The node of a type that has a section on this page.
+    #[serde(skip)]
+    target: Option<&'c Schema>,
+}
+
+impl<'c> Section<'c> {
+    /// The types that this one links to, each with a link back.
+    pub(super) fn uses(&self) -> Vec<(Link, &'c Schema)> {
+        let back = Link {
+            name: self.name.clone(),
+            url: Some(format!("#{}", self.anchor)),
+        };
+        self.fields
+            .iter()
+            .filter_map(|field| Some((back.clone(), field.target?)))
+            .collect()
+    }
+}
+
+pub(super) struct Sections<'a, 'c> {
+    version: &'c str,
+    catalog: &'a Catalog<'c>,
+}
+
+impl<'a, 'c> Sections<'a, 'c> {
+    pub(super) fn new(api: &Api<'c>, catalog: &'a Catalog<'c>) -> Self {
+        Self {
+            version: api.version,
+            catalog,
+        }
+    }
+
+    pub(super) fn of_kind(&self, kind: Kind<'c>) -> Section<'c> {
+        let mut section =
+            self.section(kind.name(), kind.schema, kind.schema.description.as_deref());
+        section.facts.add_use(kind.schema);
+        section
+            .fields
+            .retain(|field| field.name != "apiVersion" && field.name != "kind");
+        if let Some(metadata) = section
+            .fields
+            .iter_mut()
+            .find(|field| field.name == "metadata")
+        {
+            metadata.ty = kubernetes_link("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
+            metadata.description = "The object's name, namespace, labels and annotations.";
+            let name = kind
+                .schema
+                .member("metadata")
+                .and_then(|metadata| metadata.member("name"));
+            name.into_iter()
+                .for_each(|name| metadata.facts.add_inner("name", name));
+        }
+        section
+    }
+
+    pub(super) fn of_type(&self, named: &Named<'c>) -> Section<'c> {
+        self.section(&named.name, named.schema, named.description())
+    }
+
+    fn anchor(&self, name: &str) -> String {
+        format!("{}-{name}", self.version).to_ascii_lowercase()
+    }
+
+    fn section(&self, name: &str, schema: &'c Schema, description: Option<&'c str>) -> Section<'c> {
+        let mut facts = Facts::default();
+        facts.add_type(schema);
+        Section {
+            name: name.to_owned(),
+            anchor: self.anchor(name),
+            description: description.unwrap_or_default(),
+            fields: (schema.properties.iter())
+                .map(|(name, field)| self.field(name, field, schema))
+                .collect(),
+            facts,
+            used_by: BTreeSet::new(),
+        }
+    }
+
+    fn field(&self, name: &'c str, schema: &'c Schema, owner: &Schema) -> Field<'c> {
+        let mut facts = Facts::default();
+        facts.add_use(schema);
+        let (mut inner, mut containers) = (schema, Vec::new());
+        while self.catalog.get(inner).is_none() && !inner.origin.is_kubernetes() {
+            match containers.last() {
+                None => facts.add_type(inner),
+                Some(&"list") => facts.add_inner("each item", inner),
+                Some(_) => facts.add_inner("each value", inner),
+            }
+            let (container, next) = match (inner.items.as_deref(), inner.values()) {
+                (Some(items), _) if inner.is(Type::Array) => ("list", items),
+                (_, Some(values)) if inner.is(Type::Object) => ("map", values),
+                _ => break,
+            };
+            containers.push(container);
+            facts.add_gates(next);
+            facts.add_rules(next);
+            inner = next;
+        }
+        let named = self
+            .catalog
+            .get(inner)
+            .filter(|_| !inner.origin.is_kubernetes());
+        let kubernetes = inner
+            .origin
+            .type_name
+            .as_deref()
+            .filter(|_| inner.origin.is_kubernetes());
+        let ty = match (named, kubernetes.map(kubernetes_link)) {
+            (Some(named), _) => Link {
+                name: named.name.clone(),
+                url: Some(format!("#{}", self.anchor(&named.name))),
+            },
+            (_, Some(link)) if link.url.is_some() => link,
+            _ => Link {
+                name: plain_type(inner).to_owned(),
+                url: None,
+            },
+        };
+        let description = schema.description.as_deref().unwrap_or_default();
+        Field {
+            name,
+            containers,
+            ty,
+            required: owner.index().requires(name) && schema.default.is_none(),
+            // The values have a table of their own.
+            description: description
+                .strip_suffix(&schema.origin.variant_list())
+                .unwrap_or(description)
+                .trim_end()
+                .trim_end_matches(&Origin::value_list(schema.allowed_values()))
+                .trim_end(),
+            facts,
+            target: named.map(|_| inner),
+        }
+    }
+}
+
+/// `io.k8s.api.core.v1.PodSpec` is documented at `#podspec-v1-core`.
+fn kubernetes_link(type_name: &str) -> Link {
+    let parts: Vec<_> = type_name.split('.').collect();
+    let anchor = match parts[..] {
+        [.., "resource", "Quantity"] => Some("quantity-resource-core".to_owned()),
+        [_, _, "api", "rbac", version, name] => {
+            Some(format!("{name}-{version}-rbac-authorization-k8s-io"))
+        }
+        [
+            _,
+            _,
+            "api",
+            group @ ("apps" | "autoscaling" | "batch" | "core" | "policy"),
+            version,
+            name,
+        ]
+        | [.., group @ "meta", version, name] => Some(format!("{name}-{version}-{group}")),
+        [_, _, "api", group, version, name] => Some(format!("{name}-{version}-{group}-k8s-io")),
+        _ => None,
+    };
+    Link {
+        name: parts.last().copied().unwrap_or_default().to_owned(),
+        url: anchor.map(|anchor| format!("{KUBERNETES_DOCS}#{}", anchor.to_ascii_lowercase())),
+    }
+}
+
+fn plain_type(schema: &Schema) -> &'static str {
+    match schema.ty {
+        Some(ty) => crdgen_engine::model::Keyword::as_str(ty),
+        None if schema.int_or_string => "integer or string",
+        None if schema.any_of.is_empty() && schema.one_of.is_empty() => "any",
+        None => "one of several types",
+    }
+}

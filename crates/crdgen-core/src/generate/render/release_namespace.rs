@@ -1,0 +1,58 @@
+//! In a chart, whatever is in the operator's namespace follows the release.
+
+use serde_json::Value;
+
+use crate::generate::registry::CA_FROM;
+
+/// The label by which a selector names a namespace.
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+/// A word that stands for the release's namespace until every `{{` in a manifest is escaped.
+pub(super) struct StandIn(pub String);
+
+impl StandIn {
+    pub(super) fn absent_from(manifest: &str) -> Self {
+        let mut word = "crdgen-release-namespace".to_owned();
+        while manifest.contains(&word) {
+            word.push('x');
+        }
+        Self(word)
+    }
+
+    /// Puts the word wherever a role, a binding or a webhook's configuration names `namespace`.
+    pub(super) fn replace_in(&self, value: &mut Value, namespace: &str) {
+        let is_by_name = value["key"] == NAME_LABEL;
+        let replace = |name: &mut Value| {
+            if name == namespace {
+                *name = self.0.as_str().into();
+            }
+        };
+        for (key, member) in value.as_object_mut().into_iter().flatten() {
+            match (key.as_str(), member) {
+                ("namespace" | NAME_LABEL, name) => replace(name),
+                (CA_FROM, Value::String(source)) => self.move_certificate(source, namespace),
+                ("values", Value::Array(names)) if is_by_name => names.iter_mut().for_each(replace),
+                (_, Value::Array(items)) => items
+                    .iter_mut()
+                    .for_each(|item| self.replace_in(item, namespace)),
+                (_, member) => self.replace_in(member, namespace),
+            }
+        }
+    }
+
+    /// `source` is `namespace/name`.
+    pub(super) fn move_certificate(&self, source: &mut String, namespace: &str) {
+        if let Some((_, name)) = source.split_once('/').filter(|(own, _)| *own == namespace) {
+            *source = format!("{}/{name}", self.0);
+        }
+    }
+
+    pub(super) fn into_actions(self, template: &str) -> String {
+        // Alone and unquoted, a namespace such as `123` would be a number.
+        let text = template.replace(
+            &format!("{}\n", self.0),
+            "{{ .Release.Namespace | quote }}\n",
+        );
+        text.replace(&self.0, "{{ .Release.Namespace }}")
+    }
+}

@@ -1,0 +1,167 @@
+//! `.crdgen.yaml`: what a team has decided about its checks.
+
+mod accepted;
+mod allowed;
+mod record;
+mod scalar;
+mod type_names;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use crdgen_engine::{Finding, Targets, manifest};
+use serde::Deserialize;
+
+pub(crate) use accepted::Accepted;
+use allowed::Allowed;
+
+use crate::generate::naming::ChosenName;
+use crate::project::tree::Exclusion;
+
+const FILE_NAME: &str = ".crdgen.yaml";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    default,
+    expecting = "settings such as `kubernetes: 1.31`"
+)]
+pub(crate) struct Config {
+    #[serde(deserialize_with = "scalar::targets")]
+    pub kubernetes: Option<Targets>,
+    pub alpha_may_break: bool,
+    pub accepted: Vec<Accepted>,
+    allow: Vec<Allowed>,
+    /// From the folder of the file.
+    crds: Vec<PathBuf>,
+    pub exclude: Vec<Exclusion>,
+    pub ignore_missing: bool,
+    pub ignore_variables: bool,
+    #[serde(deserialize_with = "type_names::read")]
+    pub type_names: Vec<ChosenName>,
+    /// Where the file is, or would be.
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(skip)]
+    text: String,
+    #[serde(skip)]
+    has_crlf: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ConfigError {
+    #[error("{}: cannot read it: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}: the file is not text in UTF-8, or in UTF-16 with a byte-order mark", .0.display())]
+    Encoding(PathBuf),
+    #[error("{}: cannot write it: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error(
+        "{}: cannot add to `accepted` as the file is laid out, so it is unchanged\n  help: write `accepted:` at the start of a line, and each entry below it after `- `",
+        .0.display()
+    )]
+    Layout(PathBuf),
+    #[error("{}:{line}:{column}: {message}", path.display())]
+    Invalid {
+        path: PathBuf,
+        line: usize,
+        column: usize,
+        message: String,
+    },
+}
+
+impl Config {
+    /// The file at `path`, or else the nearest one in the repository, at or above the working directory.
+    pub(crate) fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
+        let Some(path) = path.map(Path::to_owned).or_else(nearest) else {
+            return Ok(Self::empty(FILE_NAME.into()));
+        };
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(cause) => return Err(ConfigError::Unreadable { path, cause }),
+        };
+        let (text, is_malformed) = manifest::decode(&bytes);
+        if is_malformed || text.contains('\0') {
+            return Err(ConfigError::Encoding(path));
+        }
+        Ok(Self {
+            has_crlf: bytes.contains(&b'\r'),
+            ..Self::parse(path, text)?
+        })
+    }
+
+    /// Stands for a file that is yet to be written.
+    pub(crate) fn empty(path: PathBuf) -> Self {
+        Self {
+            path,
+            ..Self::default()
+        }
+    }
+
+    fn parse(path: PathBuf, text: String) -> Result<Self, ConfigError> {
+        match serde_yaml::from_str::<Option<Self>>(&text) {
+            Ok(config) => Ok(Self {
+                path,
+                text,
+                ..config.unwrap_or_default()
+            }),
+            Err(error) => Err(ConfigError::invalid(path, &error)),
+        }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Where `validate` finds the CRDs.
+    pub(crate) fn crds(&self) -> Vec<PathBuf> {
+        self.crds
+            .iter()
+            .map(|path| self.folder().join(path))
+            .collect()
+    }
+
+    /// Whether `finding` is a warning that the file allows.
+    pub(crate) fn allows(&self, finding: &Finding) -> bool {
+        !finding.is_error() && self.waives(finding, finding.resource())
+    }
+
+    /// Whether the file allows `finding`, even as an error, for the CRD of this name.
+    pub(crate) fn waives(&self, finding: &Finding, crd: Option<&str>) -> bool {
+        (self.allow.iter()).any(|allowed| allowed.covers(finding, crd))
+    }
+}
+
+impl ConfigError {
+    fn invalid(path: PathBuf, error: &serde_yaml::Error) -> Self {
+        let (line, column) = error
+            .location()
+            .map_or((1, 1), |at| (at.line(), at.column()));
+        let message =
+            error
+                .to_string()
+                .replacen(&format!(" at line {line} column {column}"), "", 1);
+        Self::Invalid {
+            path,
+            line,
+            column,
+            message,
+        }
+    }
+}
+
+/// As a path from the working directory, since messages show it.
+fn nearest() -> Option<PathBuf> {
+    for levels in 0..env::current_dir().ok()?.ancestors().count() {
+        let folder = PathBuf::from("../".repeat(levels));
+        if folder.join(FILE_NAME).symlink_metadata().is_ok() {
+            return Some(folder.join(FILE_NAME));
+        }
+        // A file above the repository is not the team's, and CI would not have it.
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    None
+}

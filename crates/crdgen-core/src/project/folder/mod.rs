@@ -1,0 +1,299 @@
+//! The output folder: how it differs from what was rendered, and how to make it the same without
+//! losing anything of the user's.
+
+mod apply;
+pub(crate) mod drift;
+mod owner;
+pub(crate) mod released;
+#[cfg(test)]
+mod tests;
+mod unlisted;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hasher;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crdgen_engine::manifest::{self, INDEX, Index, Listed, Writer};
+use serde::Serialize;
+
+use crate::generate::render::{File, Holds, is_marked};
+
+pub(crate) use apply::{Foreign, generate};
+pub(crate) use owner::{OtherOwner, Source, is_bundled};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("cannot {action} {}", path.display())]
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        #[source]
+        cause: io::Error,
+    },
+    #[error(
+        "{}\n  help: `--take-over` replaces what crdgen did not write; or move it, or choose other paths",
+        .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("; ")
+    )]
+    InTheWay(Vec<PathBuf>),
+    #[error("{} is a symbolic link that crdgen cannot write through: remove the link", .0.display())]
+    Link(PathBuf),
+    #[error("{} and {} are one file, through a symbolic link, and would differ: remove the link", .0.display(), .1.display())]
+    SameFile(PathBuf, PathBuf),
+    #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
+    Input(PathBuf),
+    #[error(
+        "{} lists files that were {owner}, and this run would replace or remove them\n  help: give each generator a folder of its own, with `--out` or `Registry::out_dir`; `--take-over` replaces these files, as after a rename",
+        index.display()
+    )]
+    OtherOwner { index: PathBuf, owner: OtherOwner },
+}
+
+fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io {
+        action,
+        path: path.to_owned(),
+        cause,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum State {
+    Missing,
+    Changed,
+    Stale,
+}
+
+/// A file that is not as `generate` would leave it.
+pub(crate) struct Drift {
+    /// With the folder before it.
+    pub path: PathBuf,
+    /// Where symbolic links lead.
+    real: PathBuf,
+    pub state: State,
+    /// False for a file that crdgen touches only under `--take-over`: one that someone else has
+    /// written, or a stale one that is not known to be this folder's own.
+    pub is_ours: bool,
+    /// A stale file that a symbolic link puts outside the folder. It is never removed.
+    pub is_outside: bool,
+    pub holds: Holds,
+    /// With LF line ends.
+    pub found: String,
+    pub wanted: String,
+}
+
+pub(crate) struct Plan {
+    folder: PathBuf,
+    /// Sorted by path, but for the index, which is last.
+    pub drift: Vec<Drift>,
+    pub unchanged: usize,
+    pub other_owner: Option<OtherOwner>,
+    /// An index from an earlier release, which lacks only its owner. `generate` adds that, but it is
+    /// no drift: a check that passed before an upgrade of crdgen still passes.
+    index_upgrade: Option<Drift>,
+    /// Where a run that was killed may have left a file.
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Plan {
+    pub(crate) fn new(folder: &Path, files: Vec<File>, source: &Source) -> Result<Self, Error> {
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let index_path = folder.join(INDEX);
+        if index_path.is_symlink() {
+            return Err(Error::Link(index_path));
+        }
+        let found_index = read(&index_path)?;
+        let listed = Index::parse(found_index.as_deref().unwrap_or_default());
+        let wanted = index_of(&files, source);
+        let wanted_index = wanted.to_string();
+        let names = (listed.files.keys()).chain(files.iter().map(|file| &file.path));
+        let parents = names.filter_map(|name| Some(folder.join(name).parent()?.to_owned()));
+        let mut plan = Self {
+            folder: folder.to_owned(),
+            drift: Vec::new(),
+            unchanged: 0,
+            other_owner: OtherOwner::of(folder, &listed, &wanted),
+            index_upgrade: None,
+            folders: parents.chain([folder.to_owned()]).collect(),
+        };
+        let current = plan.compare(files, &listed)?;
+        plan.find_stale(&listed, current)?;
+        plan.drift
+            .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        if found_index.as_ref() != Some(&wanted_index) {
+            let is_upgrade = found_index == Some(without_owner(wanted).to_string());
+            let drift = Drift {
+                real: index_path.clone(),
+                path: index_path,
+                state: if found_index.is_some() {
+                    State::Changed
+                } else {
+                    State::Missing
+                },
+                is_ours: true,
+                is_outside: false,
+                holds: Holds::Other,
+                found: found_index.unwrap_or_default(),
+                wanted: wanted_index,
+            };
+            if is_upgrade {
+                plan.index_upgrade = Some(drift);
+            } else {
+                plan.drift.push(drift);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Gives the identities of the files that exist.
+    fn compare(&mut self, files: Vec<File>, listed: &Index) -> Result<BTreeSet<String>, Error> {
+        let mut current = BTreeMap::new();
+        for file in files {
+            let path = self.folder.join(&file.path);
+            let found = read(&path)?;
+            if found.is_none() && path.is_symlink() {
+                return Err(Error::Link(path));
+            }
+            let real = real_path(&path);
+            let sum = checksum(&file.content);
+            if let Some((other, other_sum)) = current.insert(identity(&real), (path.clone(), sum))
+                && other_sum != sum
+            {
+                return Err(Error::SameFile(other, path));
+            }
+            if found.as_ref() == Some(&manifest::decode(file.content.as_bytes()).0) {
+                self.unchanged += 1;
+                continue;
+            }
+            let is_ours = |text: &String| {
+                text.is_empty() || was_generated(text, listed.files.get(&file.path))
+            };
+            self.drift.push(Drift {
+                path,
+                real,
+                state: if found.is_some() {
+                    State::Changed
+                } else {
+                    State::Missing
+                },
+                is_ours: found.as_ref().is_none_or(is_ours),
+                is_outside: false,
+                holds: file.holds,
+                found: found.unwrap_or_default(),
+                wanted: file.content,
+            });
+        }
+        Ok(current.into_keys().collect())
+    }
+
+    /// `seen` starts with the identities of the current files.
+    fn find_stale(&mut self, listed: &Index, mut seen: BTreeSet<String>) -> Result<(), Error> {
+        let top = real_path(&self.folder);
+        let known = (listed.files.iter())
+            .map(|(name, entry)| (self.folder.join(name), Some((name, entry))));
+        let others = unlisted::candidates(&self.folder, &self.folders).into_iter();
+        for (path, entry) in known.chain(others.map(|path| (path, None))) {
+            let real = real_path(&path);
+            if !path.is_file() || !seen.insert(identity(&real)) {
+                continue;
+            }
+            // One that has lost its header is the user's now.
+            let found = match entry {
+                Some(_) => read(&path)?,
+                None => read(&path).unwrap_or_default(),
+            };
+            if let Some(found) =
+                found.filter(|text| was_generated(text, entry.map(|(_, entry)| entry)))
+            {
+                self.drift.push(Drift {
+                    // What a symbolic link leads to may be another folder's.
+                    is_ours: entry.is_some_and(|(name, _)| real == top.join(name)),
+                    is_outside: path
+                        .parent()
+                        .is_some_and(|above| !real_path(above).starts_with(&top)),
+                    path,
+                    real,
+                    state: State::Stale,
+                    holds: match entry {
+                        Some((_, entry)) if entry.is_template => Holds::CrdTemplates,
+                        _ => Holds::Other,
+                    },
+                    found,
+                    wanted: String::new(),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn index_of(files: &[File], source: &Source) -> Index {
+    let entry = |file: &File| Listed {
+        checksum: (!is_marked(&file.content))
+            .then(|| checksum(&manifest::decode(file.content.as_bytes()).0)),
+        is_template: false,
+    };
+    let mut index = Index {
+        files: files
+            .iter()
+            .map(|file| (file.path.clone(), entry(file)))
+            .collect(),
+        writer: source.writer,
+        crds: source.crds.clone(),
+    };
+    let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
+    for file in files
+        .iter()
+        .filter(|file| matches!(file.holds, Holds::CrdTemplates | Holds::OtherTemplates))
+    {
+        let entry = index.files.entry(file.path.clone()).or_default();
+        entry.is_template = !in_own_charts.contains(&file.path);
+    }
+    index
+}
+
+/// The index as earlier releases wrote it.
+fn without_owner(mut index: Index) -> Index {
+    index.crds.clear();
+    if index.writer == Writer::GenerateBundled {
+        index.writer = Writer::Generate;
+    }
+    index
+}
+
+fn was_generated(text: &str, entry: Option<&Listed>) -> bool {
+    is_marked(text) || entry.is_some_and(|entry| entry.checksum == Some(checksum(text)))
+}
+
+fn checksum(text: &str) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
+}
+
+/// Where `path` leads, or would once it is created.
+fn real_path(path: &Path) -> PathBuf {
+    let exists = |above: &Path| {
+        Some(
+            fs::canonicalize(Path::new(".").join(above))
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    };
+    let real = path.ancestors().find_map(exists);
+    real.map_or_else(|| path.to_owned(), |real| real.components().collect())
+}
+
+/// Some file systems take names that differ only in letter case to be the same.
+fn identity(real: &Path) -> String {
+    real.to_string_lossy().to_lowercase()
+}
+
+fn read(path: &Path) -> Result<Option<String>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(manifest::decode(&bytes).0)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(failed("read", path)(cause)),
+    }
+}

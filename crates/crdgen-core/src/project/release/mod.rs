@@ -1,0 +1,171 @@
+//! The release gate: which changes a team has accepted, whom they hit, and whether they pass.
+
+mod objects;
+
+use std::collections::{HashMap, HashSet};
+
+use crdgen_engine::diff::{ChangeKind, Fate};
+use crdgen_engine::model::{Location, Version};
+use crdgen_engine::{Change, Crds, Impact};
+
+use crate::project::config::{Accepted, Config, ConfigError};
+pub(crate) use objects::{StoredObjects, UpgradedObject};
+
+const ALPHA_REASON: &str = "alpha versions may break";
+
+/// The least that fails the gate.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum FailOn {
+    /// Any change, or any drift
+    #[default]
+    Any,
+    /// A change that needs review, or a breaking one
+    Review,
+    /// A breaking change
+    Breaking,
+    /// A breaking change or one for review, if it hits one of `--objects`
+    Hit,
+}
+
+/// The changes from one set of CRDs to another.
+pub(crate) struct Release {
+    /// The worst first.
+    pub changes: Vec<GatedChange>,
+    pub objects: Option<StoredObjects>,
+    /// The entries of `accepted` that cover no change.
+    pub unmatched: Vec<(Accepted, Option<Location>)>,
+}
+
+pub(crate) struct GatedChange {
+    pub change: Change,
+    /// Its place in the new side's manifest.
+    pub location: Option<Location>,
+    /// Why it does not fail the gate.
+    pub accepted: Option<String>,
+    /// Indexes of the stored objects that it hits.
+    pub hits: Vec<usize>,
+}
+
+impl GatedChange {
+    fn needs_decision(&self) -> bool {
+        self.accepted.is_none() && self.change.severity > Impact::Compatible
+    }
+}
+
+impl Release {
+    pub(crate) fn new(changes: Vec<Change>, objects: Option<StoredObjects>) -> Self {
+        let gated = |change| GatedChange {
+            change,
+            location: None,
+            accepted: None,
+            hits: Vec::new(),
+        };
+        let mut changes: Vec<_> = changes.into_iter().map(gated).collect();
+        for (index, object) in objects.iter().flat_map(|all| &all.judged).enumerate() {
+            for &cause in &object.hit_by {
+                changes[cause].hits.push(index);
+            }
+        }
+        Self {
+            changes,
+            objects,
+            unmatched: Vec::new(),
+        }
+    }
+
+    /// Marks the changes that `config` accepts, and notes its entries that cover none.
+    pub(crate) fn apply(&mut self, config: &Config, old: &[Crds]) {
+        let mut of_crd = HashMap::<_, Vec<_>>::new();
+        for (index, entry) in config.accepted.iter().enumerate() {
+            of_crd.entry(&entry.crd).or_default().push((index, entry));
+        }
+        let objects = self.objects.as_ref().map_or(&[][..], |all| &all.judged);
+        let mut used = HashSet::new();
+        for GatedChange {
+            change,
+            accepted,
+            hits,
+            ..
+        } in &mut self.changes
+        {
+            let entries = of_crd.get(&change.resource).into_iter().flatten();
+            for (index, entry) in entries.filter(|(_, entry)| entry.covers(change)) {
+                used.insert(*index);
+                accepted.get_or_insert_with(|| entry.reason.clone());
+            }
+            // The removal of an alpha version also hits the objects whose `managedFields` name it.
+            let hits_other_versions = change.rule == ChangeKind::VersionRemoved
+                && hits.iter().any(|&index| !is_alpha(&objects[index].version));
+            if config.alpha_may_break && breaks_only_alpha(change, old) && !hits_other_versions {
+                accepted.get_or_insert_with(|| ALPHA_REASON.to_owned());
+            }
+        }
+        let place = config.accepted_places();
+        let entries = config.accepted.iter().enumerate();
+        let unused = entries.filter(|(index, _)| !used.contains(index));
+        self.unmatched = unused
+            .map(|(index, entry)| (entry.clone(), place(index)))
+            .collect();
+    }
+
+    /// Accepts the breaks and reviews that are not accepted yet, and records them. Gives how many.
+    pub(crate) fn accept(&mut self, reason: &str, config: &Config) -> Result<usize, ConfigError> {
+        let mut entries = Vec::new();
+        for gated in self
+            .changes
+            .iter_mut()
+            .filter(|gated| gated.needs_decision())
+        {
+            entries.push(Accepted::new(&gated.change, reason));
+            gated.accepted = Some(reason.to_owned());
+        }
+        let count = entries.len();
+        if count > 0 {
+            config.record(entries)?;
+        }
+        Ok(count)
+    }
+
+    /// How many CRDs the server refuses, which fails [`FailOn::Hit`] whatever the objects are.
+    pub(crate) fn refused_crds(&self) -> usize {
+        let blocking = (self.changes.iter())
+            .filter(|gated| gated.needs_decision() && gated.change.blocks_upgrade);
+        HashSet::<_>::from_iter(blocking.map(|gated| &gated.change.resource)).len()
+    }
+
+    pub(crate) fn fails(&self, level: FailOn) -> bool {
+        let is_failure = |gated: &GatedChange| match level {
+            FailOn::Any => gated.accepted.is_none(),
+            FailOn::Review => gated.needs_decision(),
+            FailOn::Breaking => gated.needs_decision() && gated.change.severity == Impact::Breaking,
+            FailOn::Hit => {
+                gated.needs_decision() && (gated.change.blocks_upgrade || !gated.hits.is_empty())
+            }
+        };
+        // An object is evidence by itself, even if no change was found to blame.
+        let is_unexplained =
+            |object: &UpgradedObject| object.fate > Fate::Changed && object.hit_by.is_empty();
+        let mut objects = self.objects.iter().flat_map(|all| &all.judged);
+        self.changes.iter().any(is_failure) || objects.any(is_unexplained)
+    }
+}
+
+fn is_alpha(version: &str) -> bool {
+    version.contains("alpha")
+}
+
+/// A CRD that cannot be installed is no use to anyone, whatever its versions.
+fn breaks_only_alpha(change: &Change, old: &[Crds]) -> bool {
+    let has_only_alpha = || {
+        let crd = old
+            .iter()
+            .flat_map(Crds::definitions)
+            .find(|one| one.name() == change.resource);
+        let is_alpha = |version: &Version| is_alpha(&version.name);
+        let is_in_use = |version: &&Version| version.served || version.storage;
+        crd.is_some_and(|one| one.crd.versions.iter().filter(is_in_use).all(is_alpha))
+    };
+    change.severity > Impact::Compatible
+        && !change.blocks_upgrade
+        && change.version().map_or_else(has_only_alpha, is_alpha)
+}
