@@ -27,7 +27,7 @@ impl Inputs {
 
     /// Two PodSpecs and three rules; then with a field added, one removed and a bound tightened.
     pub(crate) fn large_crds(&self) -> [String; 2] {
-        let mut old = json!(registry::<App>().crds_as::<Value>().unwrap()[0]);
+        let mut old = registry::<App>().crds_as::<Value>().unwrap().remove(0);
         let pointer = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
         let spec = old.pointer_mut(pointer).unwrap();
         spec["properties"]["canary"] = spec["properties"]["pod"].clone();

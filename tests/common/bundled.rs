@@ -2,6 +2,7 @@
 
 use crdgen::apis::{self, compose, giantswarm, kubedb, liberty, rainbond};
 use fastrand::Rng;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -21,7 +22,9 @@ fn rewrite<K: Serialize + DeserializeOwned>(object: &Value) -> serde_json::Resul
 }
 
 pub(crate) fn all() -> Vec<Bundled> {
-    let crds = apis::registry().crds_as::<Value>().unwrap();
+    let crds = apis::registry()
+        .crds_as::<CustomResourceDefinition>()
+        .unwrap();
     let kind = |kind: &str, rewrite, from_go| {
         let crd = crds.iter().find(|crd| crd.spec.names.kind == kind).unwrap();
         let bundled = Bundled {

@@ -170,12 +170,12 @@ fn ready_made_versions_of_one_kind_become_one_crd() {
     let crds = Registry::new()
         .register_crd(v1)
         .register_crd(v2)
-        .crds()
+        .crds_as::<serde_json::Value>()
         .unwrap();
-    let versions = crds[0]
-        .spec
-        .versions
-        .iter()
-        .map(|v| (v.name.as_str(), v.storage));
-    assert_eq!(Vec::from_iter(versions), [("v2", false), ("v1", true)]);
+    let versions = crds[0]["spec"]["versions"].as_array().unwrap().iter();
+    let versions = versions.map(|v| json!([v["name"], v["storage"]]));
+    assert_eq!(
+        json!(Vec::from_iter(versions)),
+        json!([["v2", false], ["v1", true]])
+    );
 }

@@ -5,22 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen::marker::{self, Reason};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::common::types::{only_crd, registry};
 use crate::common::{validated, widget};
 use crate::{findings, spec_of};
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Port {
     name: String,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Names(Vec<Name>);
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Name(String);
 
 /// One test for each `name: attributes Type => keywords that the field must have`.
@@ -134,7 +135,7 @@ fn an_optional_immutable_field_cannot_be_removed_either() {
     );
 }
 
-fn accepted<T: JsonSchema>(specs: &[Value]) -> Vec<bool> {
+fn accepted<T: JsonSchema + Serialize + DeserializeOwned>(specs: &[Value]) -> Vec<bool> {
     let objects: Vec<_> = specs.iter().cloned().map(widget).collect();
     validated(&only_crd(&registry::<T>()), &objects)
         .iter()

@@ -240,7 +240,7 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
             ready(with(VERSION, selectable)).kubernetes(Target::V1_29..)
         }
         LintRule::ProbeIncomplete => registry::<Wide<String>>(),
-        LintRule::SchemaTooLarge => registry::<Wide<Wide<bool>>>(),
+        LintRule::SchemaTooLarge => registry::<Wide<Box<Wide<bool>>>>(),
         LintRule::SerdePanic => spec!(#[serde(deserialize_with = "first_letter")] a: String),
         LintRule::UnknownMarkerField => {
             spec!(#[schemars(transform = marker::AtMostOneOf(&["a", "e"]))] a: Four<bool>)

@@ -8,14 +8,15 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use k8s_openapi::apimachinery::pkg::runtime::RawExtension;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::common::types::{only_crd, registry};
 use crate::common::{shapes, validated, widget};
 use crate::{findings, spec, spec_of};
 
-fn accepts<T: JsonSchema>(specs: Value) -> Vec<bool> {
+fn accepts<T: JsonSchema + Serialize + DeserializeOwned>(specs: Value) -> Vec<bool> {
     let objects: Vec<_> = specs
         .as_array()
         .unwrap()
@@ -50,7 +51,7 @@ fn what_serde_writes_is_kept_and_what_it_cannot_read_is_refused() {
 
 #[test]
 fn an_ordinary_struct_gives_the_schema_that_a_person_would_write() {
-    #[derive(Serialize, JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         name: String,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +60,7 @@ fn an_ordinary_struct_gives_the_schema_that_a_person_would_write() {
         #[serde(default)]
         size: i64,
     }
-    #[derive(Serialize, JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     enum Level {
         Low,
         High,
@@ -147,10 +148,10 @@ fn a_recursive_enum_installs() {
 fn a_schema_that_explodes_when_written_out_is_refused() {
     #[derive(Serialize, Deserialize, JsonSchema)]
     struct Four<T> {
-        a: T,
-        b: T,
-        c: T,
-        d: T,
+        a: Box<T>,
+        b: Box<T>,
+        c: Box<T>,
+        d: Box<T>,
     }
     type Sixteen<T> = Four<Four<T>>;
     type Huge = Sixteen<Sixteen<Sixteen<Sixteen<Sixteen<Sixteen<Sixteen<Sixteen<bool>>>>>>>>;
@@ -255,7 +256,7 @@ fn a_default_that_would_differ_between_runs_is_left_to_serde() {
 
 #[test]
 fn a_field_that_serde_skips_but_needs_is_a_warning() {
-    #[derive(Serialize, JsonSchema)]
+    #[derive(Serialize, Deserialize, JsonSchema)]
     struct Spec {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tags: Vec<String>,

@@ -35,7 +35,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        if let Some(text) = explain::rule(&self.topic).filter(|_| self.crds.is_empty()) {
+        if let Some(text) = manual::rule(&self.topic).filter(|_| self.crds.is_empty()) {
             print(&text)?;
             return Ok(Outcome::Clean);
         }
@@ -77,13 +77,13 @@ impl Args {
                 names.join(", ")
             )
         })?;
-        print(&report::printable(&explain::field(crd, version, &path)?))?;
+        print(&report::printable(&manual::field(crd, version, &path)?))?;
         Ok(Outcome::Clean)
     }
 
     fn misspelt_rule(&self) -> Option<anyhow::Error> {
         let topic = &self.topic;
-        let id = nearest(topic, explain::ids())?;
+        let id = nearest(topic, manual::ids())?;
         Some(anyhow!(
             "there is no rule or kind `{topic}`\n  help: did you mean `{id}`?"
         ))

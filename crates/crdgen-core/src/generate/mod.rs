@@ -4,6 +4,8 @@ pub(crate) mod kubernetes;
 
 pub(crate) mod panics;
 
+mod stated;
+
 mod probe;
 
 pub(crate) mod lower;

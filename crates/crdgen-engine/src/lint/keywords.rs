@@ -35,7 +35,7 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
             );
         }
     }
-    if schema.nullable && !schema.enum_values.is_empty() && !schema.origin.stated.skips_none {
+    if schema.nullable && !schema.enum_values.is_empty() {
         let message = "the server refuses null beside an `enum`, despite `nullable`";
         let help = "write the values as `anyOf: [{enum: [...]}]`, or remove `nullable`";
         sink.add(LintRule::NullableEnum, (node, "nullable"), message, help);

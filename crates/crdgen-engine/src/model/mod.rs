@@ -38,7 +38,7 @@ pub use location::{FileName, Location, Mark};
 pub use memo::{Derived, Memo};
 pub(crate) use object_meta::{MetaType, OBJECT_META, object_meta_fields};
 pub use object_rule::ObjectRule;
-pub use origin::{Gated, Origin, Stated, Variant, VariantBranch};
+pub use origin::{Attachment, Origin, Variant};
 pub use path::{Junctor, Path, Step};
 pub use rule_id::{Consequence, Manual, RuleId};
 pub use schema::{

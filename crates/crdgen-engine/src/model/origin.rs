@@ -1,8 +1,9 @@
 //! What the Rust source or the manifest says about a schema node, beyond what a server stores.
 
-use std::collections::BTreeSet;
+use std::any::Any;
+use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 /// How a node was written. None of it goes into a manifest.
 #[derive(Clone, Debug, Default)]
@@ -19,68 +20,26 @@ pub struct Origin {
     pub recursive: bool,
     /// Ids of the warnings that the author allows at and below this node.
     pub allowed: Vec<String>,
-    pub stated: Stated,
+    pub attachment: Attachment,
     /// The keywords that a manifest sets to `[]` or `{}`. In a few places they count as set.
     pub empty_keywords: Vec<String>,
 }
 
-/// What the author has said of a node in so many words, which no correction may undo.
+/// A value that the maker of a schema keeps with a node. The engine never looks at it.
 #[derive(Clone, Debug, Default)]
-pub struct Stated {
-    pub is_required: bool,
-    pub is_nullable: bool,
-    /// The author has listed the values, or hidden some behind a gate.
-    pub has_values: bool,
-    /// No value may be put through serde here.
-    pub is_unprobed: bool,
-    /// Fields that the Rust type has, and a marker or a closed gate keeps out of the schema.
-    pub left_out: BTreeSet<String>,
-    /// The gates that bear on this node, and what each guards.
-    pub gates: Vec<(String, Gated)>,
-    /// serde leaves the field out for `None`, and so never writes null.
-    pub skips_none: bool,
-    /// Set on a branch that crdgen made for a variant of an enum.
-    pub variant: Option<Box<VariantBranch>>,
-    /// Keywords that replace whatever the type gives. Null stands for no such keyword.
-    pub keywords: Map<String, Value>,
-}
+pub struct Attachment(Option<Arc<dyn Any + Send + Sync>>);
 
-/// What a variant's branch leaves unsaid.
-#[derive(Clone, Debug, Default)]
-pub struct VariantBranch {
-    /// The fields that only other variants have, and that this branch does not yet refuse.
-    pub foreign_fields: Vec<String>,
-    /// The fields that this variant needs, where a CEL rule on the enum checks that.
-    pub required_by_rule: Vec<String>,
-    /// The fields that this variant cannot have, where a CEL rule on the enum checks that.
-    pub refused_by_rule: Vec<String>,
-}
+impl Attachment {
+    /// The attached value, if it is a `T`.
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.0.as_deref()?.downcast_ref()
+    }
 
-/// What stands behind a gate.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Gated {
-    /// The field, or at the root, the version.
-    Node,
-    /// The variant that this value, tag or key selects.
-    Variant(Option<Value>),
-    Marker,
-}
-
-impl Stated {
-    /// Adds what is said of another use of the same node.
-    pub fn extend(&mut self, other: &Self) {
-        self.is_required |= other.is_required;
-        self.is_nullable |= other.is_nullable;
-        self.skips_none |= other.skips_none;
-        self.has_values |= other.has_values;
-        self.is_unprobed |= other.is_unprobed;
-        self.left_out.extend(other.left_out.iter().cloned());
-        self.keywords.extend(other.keywords.clone());
-        for gate in &other.gates {
-            if !self.gates.contains(gate) {
-                self.gates.push(gate.clone());
-            }
-        }
+    /// This node's own copy of the attached `T`, which starts as the default.
+    pub fn get_mut<T: Any + Clone + Default + Send + Sync>(&mut self) -> &mut T {
+        let copy = Arc::new(self.get::<T>().cloned().unwrap_or_default());
+        let own = Arc::get_mut(self.0.insert(copy)).and_then(|own| own.downcast_mut());
+        own.expect("a new `Arc` of a `T` has no other owner")
     }
 }
 

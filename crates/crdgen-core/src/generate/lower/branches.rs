@@ -3,8 +3,8 @@
 use crdgen_engine::model::{Junctor, Keyword, LintRule, Type};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, Note, requiring};
-use super::expand::{Expander, Null, unit};
+use super::draft::{Draft, Edit, Note, Null, requiring, unit};
+use super::expand::Expander;
 use super::source::{View, list};
 use super::tighten::Tighten;
 use super::{keywords, union};

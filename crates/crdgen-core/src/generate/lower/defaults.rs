@@ -8,6 +8,7 @@ use jiff::tz::Offset;
 use serde_json::Value;
 
 use crate::generate::probe::value_at;
+use crate::generate::stated::HasStated;
 
 /// Writes each `f32` as serde does, and leaves to serde each default that the server would refuse
 /// for what `#[derive(Default)]` put in it. Any other wrong default is for `lint` to report.
@@ -76,7 +77,7 @@ fn remove_left_out(schema: &Schema, value: &mut Value) {
             schema
                 .member(name)
                 .inspect(|schema| remove_left_out(schema, member));
-            !schema.origin.stated.left_out.contains(name)
+            !schema.stated().left_out.contains(name)
         }),
         _ => {}
     }

@@ -1,6 +1,6 @@
 //! A schema while it is built, with what one pass leaves on a node for a later one.
 
-use crdgen_engine::model::{Finding, LintRule, Path, SchemaOf};
+use crdgen_engine::model::{Finding, LintRule, Path, SchemaOf, Type};
 
 use crate::marker::Hint;
 
@@ -24,6 +24,14 @@ pub(super) enum Note {
     Implied(ImpliedRule),
     /// Its path is not yet known.
     Finding(Box<Finding>),
+}
+
+/// What becomes of the null that an `Option` adds to a type.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Null {
+    Keep,
+    /// serde leaves the field out instead.
+    Drop,
 }
 
 /// A CEL rule that makes the schema exact, if the server can afford it.
@@ -138,4 +146,34 @@ impl Edit for Draft {
             });
         }
     }
+}
+
+/// `()`, or a unit struct.
+pub(super) fn unit() -> Draft {
+    let mut schema = Draft {
+        nullable: true,
+        ..Draft::default()
+    };
+    schema.note(Note::Unit);
+    schema
+}
+
+/// A branch may not name a `type`. But bounds hold only for their own type, so only a string
+/// fails `{minLength: 1, maxLength: 0}`.
+pub(super) fn type_test(ty: Type) -> Draft {
+    let (mut test, mut never) = (Draft::default(), Draft::default());
+    match ty {
+        Type::Boolean => {
+            return Draft {
+                enum_values: vec![true.into(), false.into()],
+                ..test
+            };
+        }
+        Type::String => (never.min_length, never.max_length) = (Some(1), Some(0)),
+        Type::Array => (never.min_items, never.max_items) = (Some(1), Some(0)),
+        Type::Object => (never.min_properties, never.max_properties) = (Some(1), Some(0)),
+        Type::Integer | Type::Number => (never.minimum, never.maximum) = (Some(1.0), Some(0.0)),
+    }
+    test.forbid(never);
+    test
 }

@@ -1,52 +1,11 @@
 //! Markers that edit a type from the field that embeds it.
 
-use crdgen_engine::model::{Finding, LintRule, Path, Step, Type};
-use serde_json::Value;
+use crdgen_engine::model::{Finding, LintRule, Path, Type};
 
 use super::draft::{Draft, Edit, Note};
-use super::expand::Expander;
-use super::{hints, misplaced};
+use super::misplaced;
+use crate::generate::stated::HasStated;
 use crate::marker::{FieldEdit, Hint};
-
-impl Expander<'_> {
-    /// `At`: applies the marker's `keywords` at `path` below `schema`.
-    pub(super) fn mark_at(&mut self, path: &str, keywords: &Value, schema: &mut Draft) {
-        match Path::parse(path) {
-            Some(path) => self.mark_below(path.steps(), keywords, schema),
-            None => schema.fail(
-                LintRule::UnknownMarkerField,
-                format!("the marker `At` names `{path}`, which is not a path"),
-                "write one such as `containers[].env[].name`, `labels{}` or `data[\"a.b\"]`",
-            ),
-        }
-    }
-
-    fn mark_below(&mut self, steps: &[Step], keywords: &Value, schema: &mut Draft) {
-        let Some((step, rest)) = steps.split_first() else {
-            return self.mark(keywords, schema);
-        };
-        match step {
-            // `containers.image` can only mean that of each container.
-            Step::Field(_) | Step::Items if schema.is(Type::Array) => {
-                let rest = if *step == Step::Items { rest } else { steps };
-                self.mark_below(rest, keywords, schema.items.get_or_insert_default());
-            }
-            Step::Field(name) => match schema.properties.get_mut(name) {
-                Some(field) => {
-                    self.mark_below(rest, keywords, field);
-                    self.settings.gates.close_fields(schema, |_| false);
-                    hints::apply_to_owner(schema);
-                }
-                None => misplaced::unknown_field(schema, name, |schema| schema),
-            },
-            Step::Values => match schema.values_mut() {
-                Some(values) => self.mark_below(rest, keywords, values),
-                None => misplaced::report(schema, "At(\"{}\")", "a map"),
-            },
-            _ => misplaced::report(schema, "At(\"[]\")", "a list"),
-        }
-    }
-}
 
 /// `KeepFields`, `DropFields` and `OptionalFields`.
 pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft) {
@@ -55,7 +14,7 @@ pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft)
         return misplaced::report(schema, &marker, "a struct");
     }
     for name in names {
-        if !schema.properties.contains_key(name) && !schema.origin.stated.left_out.contains(name) {
+        if !schema.properties.contains_key(name) && !schema.stated().left_out.contains(name) {
             misplaced::unknown_field(schema, name, |schema| schema);
         }
     }
@@ -85,7 +44,7 @@ pub(super) fn leave_out(owner: &mut Draft, name: &str, cause: &str, is_written: 
     }
     make_optional(owner, name, cause);
     owner.properties.remove(name);
-    owner.origin.stated.left_out.insert(name.to_owned());
+    owner.stated_mut().left_out.insert(name.to_owned());
 }
 
 fn make_optional(owner: &mut Draft, name: &str, cause: &str) {
@@ -106,7 +65,7 @@ fn is_needed(owner: &Draft, name: &str) -> bool {
     };
     let is_time = matches!(field.origin.rust_name(), Some("Time" | "MicroTime"));
     owner.requires(name)
-        && !field.origin.stated.is_required
+        && !field.stated().is_required
         && (is_time || !owner.origin.is_kubernetes())
 }
 

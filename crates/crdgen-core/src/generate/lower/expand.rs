@@ -3,10 +3,11 @@
 use crdgen_engine::model::{Keyword, LintRule, Type};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, Note};
-use super::source::{MAX_NODES, Source, View, list};
+use super::draft::{Draft, Edit, Null, unit};
+use super::settings::Lowering;
+use super::source::{MAX_NODES, SchemarsOutput, View, list};
 use super::tighten::Tighten;
-use super::{Lowering, describe, gates, hints, keywords, kubernetes, misplaced, union};
+use super::{describe, gates, hints, keywords, kubernetes, misplaced, union};
 use crate::marker::Hint;
 
 /// A type that contains itself is written out at most this many levels deep.
@@ -14,16 +15,8 @@ const DEEPEST_REPEAT: usize = 3;
 /// Fewer levels are written if the repeats would come to more nodes than this.
 const REPEATED_NODES: usize = 600;
 
-/// What becomes of the null that an `Option` adds to a type.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Null {
-    Keep,
-    /// serde leaves the field out instead.
-    Drop,
-}
-
 pub(super) struct Expander<'s> {
-    pub source: &'s Source,
+    pub source: &'s SchemarsOutput,
     pub settings: Lowering,
     /// The named types on the way here.
     open: Vec<&'s str>,
@@ -34,7 +27,7 @@ pub(super) struct Expander<'s> {
     nodes: usize,
 }
 
-pub(super) fn root(source: &Source, settings: &Lowering) -> Draft {
+pub(super) fn root(source: &SchemarsOutput, settings: &Lowering) -> Draft {
     let mut levels = DEEPEST_REPEAT;
     loop {
         let mut expander = Expander {
@@ -93,7 +86,7 @@ impl<'s> Expander<'s> {
         self.items(view, &mut schema);
         self.branches(view, null, &mut schema);
         keywords::apply(view, null, &self.settings, &mut schema);
-        self.hints(hints, &mut schema);
+        self.settings.apply_hints(hints, &mut schema);
         hints::add_group_rules(&mut schema);
         misplaced::check(&mut schema);
         schema
@@ -195,14 +188,4 @@ fn types(json: &Value, null: Null) -> Draft {
     };
     let is_kept = |word: &&Value| null == Null::Keep || words.len() == 1 || *word != "null";
     union::any_of(words.iter().filter(is_kept).map(of).collect())
-}
-
-/// `()`, or a unit struct.
-pub(super) fn unit() -> Draft {
-    let mut schema = Draft {
-        nullable: true,
-        ..Draft::default()
-    };
-    schema.note(Note::Unit);
-    schema
 }

@@ -2,8 +2,8 @@
 
 use crdgen_engine::model::Type;
 
-use super::Lowering;
 use super::draft::{Draft, Edit};
+use super::settings::Lowering;
 use super::tighten::Tighten;
 use crate::marker::Addition;
 

@@ -1,41 +1,15 @@
 //! Hides the fields and variants whose gate the channel lacks.
 
-use std::collections::BTreeSet;
-
-use crdgen_engine::model::{Finding, Gated, LintRule, Path, nearest};
+use crdgen_engine::model::LintRule;
 
 use super::draft::{Draft, Edit, Note};
+use super::settings::Gates;
 use super::tighten::extend_new;
 use super::{embedded, union};
+use crate::generate::stated::{Gated, HasStated};
 use crate::marker::Hint;
 
-/// The gates, as one channel has them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Gates {
-    pub open: BTreeSet<String>,
-    /// Those of every channel.
-    pub known: BTreeSet<String>,
-}
-
 impl Gates {
-    /// An unknown gate hides nothing, so that its error is seen.
-    pub(crate) fn hides(&self, gate: &str) -> bool {
-        self.known.contains(gate) && !self.open.contains(gate)
-    }
-
-    /// The error for a gate that no channel has.
-    pub(crate) fn unknown(&self, gate: &str) -> Option<Finding> {
-        if self.known.contains(gate) {
-            return None;
-        }
-        let help = match nearest(gate, self.known.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("add `.channel(\"experimental\", &[{gate:?}])` to the registry"),
-        };
-        let message = format!("no channel has the gate `{gate}`");
-        Some(Finding::new(LintRule::UnknownGate, Path::root(), message).with_help(help))
-    }
-
     /// Takes the hidden fields out of `owner`. `is_written` tells those that serde always writes.
     pub(super) fn close_fields(&self, owner: &mut Draft, is_written: impl Fn(&str) -> bool) {
         let mut hidden = Vec::new();
@@ -44,7 +18,7 @@ impl Gates {
                 if self.hides(&gate) {
                     hidden.push((name.clone(), format!("the gate `{gate}`")));
                 }
-                field.origin.stated.gates.push((gate, Gated::Node));
+                field.stated_mut().gates.push((gate, Gated::Node));
             }
         }
         for (name, cause) in hidden {
@@ -57,12 +31,12 @@ impl Gates {
         let gates = take_gates(variant);
         if gates.iter().any(|gate| self.hides(gate)) {
             owner.note(Note::HiddenVariant);
-            owner.origin.stated.has_values = true;
+            owner.stated_mut().has_values = true;
             return false;
         }
         let gated = Gated::Variant(union::selecting_value(variant));
         let uses = gates.into_iter().map(|gate| (gate, gated.clone()));
-        extend_new(&mut owner.origin.stated.gates, uses);
+        extend_new(&mut owner.stated_mut().gates, uses);
         true
     }
 }

@@ -1,14 +1,16 @@
 //! Markers that no single keyword can say.
 
-use crdgen_engine::model::{Gated, LintRule, Rule, Schema, Type, cel_name};
+use crdgen_engine::model::{LintRule, Path, Schema, Step, Type, cel_name};
 use serde_json::{Map, Value, json};
 
-use super::draft::{Draft, Edit, Note};
-use super::expand::{Expander, Null};
+use super::cel_text::rule;
+use super::draft::{Draft, Edit, Note, Null};
 use super::immutable::UNCHANGED;
+use super::settings::Lowering;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
 use super::{embedded, keywords, misplaced, verbatim};
+use crate::generate::stated::{Gated, HasStated};
 use crate::marker::{Hint, Quota};
 
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
@@ -21,36 +23,36 @@ pub(super) fn in_json(json: &Value) -> Vec<Hint> {
     hints.into_iter().map(|(_, hint)| hint).collect()
 }
 
-impl Expander<'_> {
-    pub(super) fn hints(&mut self, hints: Vec<Hint>, schema: &mut Draft) {
+impl Lowering {
+    pub(super) fn apply_hints(&self, hints: Vec<Hint>, schema: &mut Draft) {
         for hint in hints {
             match hint {
                 Hint::Allow(id) => schema.origin.allowed.push(id),
                 Hint::At(path, json) => self.mark_at(&path, &json, schema),
                 Hint::Fields(edit, names) => embedded::edit_fields(edit, &names, schema),
                 Hint::Gate(ref gate) | Hint::GatedMarker(ref gate) => {
-                    if let Some(finding) = self.settings.gates.unknown(gate) {
+                    if let Some(finding) = self.gates.unknown(gate) {
                         schema.report(finding);
                     }
                     match hint {
                         Hint::GatedMarker(gate) => {
-                            extend_new(&mut schema.origin.stated.gates, [(gate, Gated::Marker)])
+                            extend_new(&mut schema.stated_mut().gates, [(gate, Gated::Marker)])
                         }
                         _ => schema.note(Note::Hint(hint)),
                     }
                 }
                 // The marker has done its work, or else `mark` has.
                 Hint::Schemaless => {}
-                Hint::NoProbe => schema.origin.stated.is_unprobed = true,
+                Hint::NoProbe => schema.stated_mut().is_unprobed = true,
                 Hint::Format(ref format) => {
                     schema.format = Some(format.clone());
                     self.note_for_kube(hint, schema);
                 }
                 Hint::Keywords(ref json) => {
                     let keywords: Draft = Schema::decode(json).value.without_notes();
-                    schema.origin.stated.is_nullable |= keywords.nullable;
-                    schema.origin.stated.has_values |= !keywords.enum_values.is_empty();
-                    if self.settings.is_like_kube {
+                    schema.stated_mut().is_nullable |= keywords.nullable;
+                    schema.stated_mut().has_values |= !keywords.enum_values.is_empty();
+                    if self.is_like_kube {
                         schema.tighten(keywords);
                     }
                     self.note_for_kube(hint, schema);
@@ -82,22 +84,60 @@ impl Expander<'_> {
         }
     }
 
+    /// `At`: applies the marker's `keywords` at `path` below `schema`.
+    fn mark_at(&self, path: &str, keywords: &Value, schema: &mut Draft) {
+        match Path::parse(path) {
+            Some(path) => self.mark_below(path.steps(), keywords, schema),
+            None => schema.fail(
+                LintRule::UnknownMarkerField,
+                format!("the marker `At` names `{path}`, which is not a path"),
+                "write one such as `containers[].env[].name`, `labels{}` or `data[\"a.b\"]`",
+            ),
+        }
+    }
+
+    fn mark_below(&self, steps: &[Step], keywords: &Value, schema: &mut Draft) {
+        let Some((step, rest)) = steps.split_first() else {
+            return self.mark(keywords, schema);
+        };
+        match step {
+            // `containers.image` can only mean that of each container.
+            Step::Field(_) | Step::Items if schema.is(Type::Array) => {
+                let rest = if *step == Step::Items { rest } else { steps };
+                self.mark_below(rest, keywords, schema.items.get_or_insert_default());
+            }
+            Step::Field(name) => match schema.properties.get_mut(name) {
+                Some(field) => {
+                    self.mark_below(rest, keywords, field);
+                    self.gates.close_fields(schema, |_| false);
+                    apply_to_owner(schema);
+                }
+                None => misplaced::unknown_field(schema, name, |schema| schema),
+            },
+            Step::Values => match schema.values_mut() {
+                Some(values) => self.mark_below(rest, keywords, values),
+                None => misplaced::report(schema, "At(\"{}\")", "a map"),
+            },
+            _ => misplaced::report(schema, "At(\"[]\")", "a list"),
+        }
+    }
+
     /// kube's own schema takes the marker's effect from this note.
     fn note_for_kube(&self, hint: Hint, schema: &mut Draft) {
-        if self.settings.is_like_kube {
+        if self.is_like_kube {
             schema.note(Note::Hint(hint));
         }
     }
 
     /// Applies markers that could not reach a node behind a reference.
-    pub(super) fn mark(&mut self, json: &Value, schema: &mut Draft) {
+    fn mark(&self, json: &Value, schema: &mut Draft) {
         let hints = in_json(json);
         if hints.contains(&Hint::Schemaless) {
             embedded::forget_structure(schema);
             self.note_for_kube(Hint::Schemaless, schema);
         }
-        keywords::apply(View::alone(json), Null::Keep, &self.settings, schema);
-        self.hints(hints, schema);
+        keywords::apply(View::alone(json), Null::Keep, self, schema);
+        self.apply_hints(hints, schema);
         add_group_rules(schema);
         misplaced::check(schema);
     }
@@ -108,7 +148,7 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
     for (name, field) in &mut owner.properties {
         if field.has(&Note::Hint(Hint::Required)) {
             extend_new(&mut owner.required, [name.clone()]);
-            field.origin.stated.is_required = true;
+            field.stated_mut().is_required = true;
         }
         let is_always_set =
             (owner.required.contains(name) || field.default.is_some()) && !field.nullable;
@@ -165,7 +205,7 @@ pub(super) fn add_group_rules(schema: &mut Draft) {
             );
             continue;
         }
-        fields.retain(|name| !schema.origin.stated.left_out.contains(name));
+        fields.retain(|name| !schema.stated().left_out.contains(name));
         if fields.is_empty() {
             continue;
         }
@@ -222,23 +262,4 @@ fn unreachable_name(schema: &mut Draft, name: &str) {
         message,
         "rename the field: letters, digits and `_.-/`, with no digit first",
     );
-}
-
-pub(super) fn rule(rule: &str, message: &str) -> Rule {
-    Rule {
-        rule: rule.to_owned(),
-        message: Some(message.to_owned()),
-        ..Rule::default()
-    }
-}
-
-/// A CEL string literal.
-pub(super) fn quote(text: &str) -> String {
-    format!(
-        "'{}'",
-        text.replace('\\', r"\\")
-            .replace('\'', r"\'")
-            .replace('\n', r"\n")
-            .replace('\r', r"\r")
-    )
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crdgen_engine::model::{Finding, Path, Schema};
 use crdgen_engine::{Targets, lint};
 
+use super::cel_text;
 use super::draft::{ImpliedRule, loose_schema};
-use super::hints;
 
 /// Half the server's limit for one rule, and a quarter of that for a schema, so that most of the
 /// budget is left for the author's own rules.
@@ -27,7 +27,7 @@ pub(super) fn add_affordable(
             match cost.filter(|&cost| cost <= EACH.min(left)) {
                 Some(cost) => {
                     left -= cost;
-                    affordable.push((path.clone(), hints::rule(&implied.rule, &implied.message)));
+                    affordable.push((path.clone(), cel_text::rule(&implied.rule, &implied.message)));
                 }
                 None => warnings.push(loose_schema(
                     path.clone(),

@@ -3,11 +3,11 @@
 use crdgen_engine::model::{Path, Schema, Type, sorted};
 use serde_json::{Map, Value};
 
-use super::draft::{Draft, Edit, Note};
-use super::expand::Null;
+use super::draft::{Draft, Edit, Note, Null};
+use super::settings::Lowering;
 use super::source::{VARIES, Varies, View, in_any_order, list};
 use super::tighten::Tighten;
-use super::{Lowering, formats, go_markers};
+use super::{formats, go_markers};
 use crate::marker::{Addition, Hint};
 
 /// Those that other passes read, and those that say nothing about which values are valid.

@@ -4,8 +4,9 @@ use crdgen_engine::model::{Keyword, ListType, MapType, Type};
 use serde_json::Value;
 
 use super::draft::{Draft, hints_of};
+use super::formats;
+use super::settings::Lowering;
 use super::tighten::Tighten;
-use super::{Lowering, formats};
 use crate::generate::kubernetes::{Fact, TIMESTAMP, facts};
 use crate::marker::Addition;
 

@@ -7,13 +7,17 @@ use crdgen_engine::Targets;
 use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
 
 use super::draft::{Draft, Edit, Note, hints_of};
+use super::finish::{Lowered, finish};
+use super::settings::Lowering;
+use super::source::SchemarsOutput;
 use super::tighten::{Tighten, extend_new};
-use super::{Lowered, Lowering, Source, describe, embedded, expand, finish};
+use super::{describe, embedded, expand};
+use crate::generate::stated::HasStated;
 use crate::marker::{Addition, Descriptions, FieldEdit, Hint};
 
 pub(crate) fn like_kube(
     kubes: Schema,
-    source: &Source,
+    source: &SchemarsOutput,
     settings: &Lowering,
     targets: Targets,
 ) -> Lowered {
@@ -72,7 +76,7 @@ fn graft(
             if ours.has(&Note::VaryingDefault) && kubes.default.is_some() {
                 kubes.default.clone_from(&ours.default);
             }
-            for name in &ours.origin.stated.left_out {
+            for name in &ours.stated().left_out {
                 kubes.properties.remove(name);
                 kubes.required.retain(|required| required != name);
             }

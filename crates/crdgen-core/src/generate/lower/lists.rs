@@ -2,8 +2,8 @@
 
 use crdgen_engine::model::{ListType, Type};
 
-use super::draft::{Draft, Edit, ImpliedRule, Note};
-use super::expand::{Expander, Null};
+use super::draft::{Draft, Edit, ImpliedRule, Note, Null};
+use super::expand::Expander;
 use super::source::{View, list};
 use super::tighten::Tighten;
 use super::union;

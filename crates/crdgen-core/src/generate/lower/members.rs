@@ -3,11 +3,12 @@
 use crdgen_engine::model::{Additional, Finding, LintRule, Path};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, ImpliedRule, Note, requiring};
-use super::expand::{Expander, Null};
-use super::hints;
+use super::draft::{Draft, Edit, ImpliedRule, Note, Null, requiring};
+use super::expand::Expander;
 use super::source::{View, list};
 use super::tighten::Tighten;
+use super::{cel_text, hints};
+use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
 const OTHERS: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
@@ -29,7 +30,7 @@ impl<'s> Expander<'s> {
                 || self.settings.nullable_options
                 || !field.read["default"].is_null();
             let mut child = self.expand(field, if keeps_null { Null::Keep } else { Null::Drop });
-            child.origin.stated.skips_none = field.write.is_some() && !is_written && !is_map;
+            child.stated_mut().skips_none = field.write.is_some() && !is_written && !is_map;
             if field.write.is_some()
                 && !is_written
                 && object.requires(name)
@@ -206,13 +207,13 @@ fn key_rule(patterns: &[&str], object: &Draft) -> Note {
     let matches = patterns.iter().map(|&pattern| {
         format!(
             "k.matches({})",
-            hints::quote(integer_keys(pattern).unwrap_or(pattern))
+            cel_text::quote(integer_keys(pattern).unwrap_or(pattern))
         )
     });
     let named = object
         .properties
         .keys()
-        .map(|name| format!("k == {}", hints::quote(name)));
+        .map(|name| format!("k == {}", cel_text::quote(name)));
     let message = match patterns
         .iter()
         .all(|pattern| integer_keys(pattern).is_some())

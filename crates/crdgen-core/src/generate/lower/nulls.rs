@@ -2,8 +2,7 @@
 
 use crdgen_engine::model::{SchemaOf, Type};
 
-use super::draft::{Draft, Edit, Note};
-use super::variant_branches::type_test;
+use super::draft::{Draft, Edit, Note, type_test};
 
 pub(super) fn spell_out(schema: &mut Draft) {
     if schema.nullable {

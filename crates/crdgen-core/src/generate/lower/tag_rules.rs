@@ -10,9 +10,11 @@ use std::collections::BTreeMap;
 use crdgen_engine::model::{Node, Path, Reason, Rule, Schema, Type, cel_name};
 use crdgen_engine::{Targets, lint};
 
-use super::hints::quote;
+use super::cel_text::quote;
+use super::finish::Additions;
 use super::implied_rules::EACH;
-use super::{Additions, nulls};
+use super::nulls;
+use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
 /// These rules only improve messages, so they never take a schema past half the server's limit.
@@ -71,11 +73,11 @@ fn tag_of(schema: &Schema) -> Option<&str> {
     let is_tag = |name: &&String| {
         schema.one_of.iter().all(|branch| {
             let tags = tags_of(branch, name);
-            branch.origin.stated.variant.is_some() && !tags.is_empty()
+            branch.stated().variant.is_some() && !tags.is_empty()
         })
     };
     // The marker `Keywords` may replace the rules later.
-    let is_ours = schema.is(Type::Object) && schema.origin.stated.keywords.is_empty();
+    let is_ours = schema.is(Type::Object) && schema.stated().keywords.is_empty();
     let tag = schema.required.iter().find(is_tag)?;
     (is_ours && !schema.one_of.is_empty()).then_some(tag.as_str())
 }
@@ -169,16 +171,14 @@ fn move_from_branches(
         if !demands(branch, &field, demand) {
             continue;
         }
-        let variant = branch.origin.stated.variant.get_or_insert_default();
         match demand {
-            Demand::Present => {
-                branch.required.retain(|name| *name != field);
-                variant.required_by_rule.push(field.clone());
-            }
-            Demand::Absent => {
-                branch.properties.remove(&field);
-                variant.refused_by_rule.push(field.clone());
-            }
+            Demand::Present => branch.required.retain(|name| *name != field),
+            Demand::Absent => _ = branch.properties.remove(&field),
+        }
+        let variant = branch.stated_mut().variant.get_or_insert_default();
+        match demand {
+            Demand::Present => variant.required_by_rule.push(field.clone()),
+            Demand::Absent => variant.refused_by_rule.push(field.clone()),
         }
     }
     schema.rules.push(rule);

@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use crdgen_engine::model::{Origin, Type};
 
 use super::draft::{Draft, Edit};
+use crate::generate::stated::Stated;
 
 pub(super) trait Tighten {
     /// Narrows this schema by `other`. Where one must win, as for a description, `other` does.
@@ -119,7 +120,9 @@ fn absorb(own: &mut Origin, other: Origin) {
         (own.type_name, own.type_doc) = (other.type_name, other.type_doc);
     }
     own.recursive |= other.recursive;
-    own.stated.extend(&other.stated);
+    if let Some(stated) = other.attachment.get::<Stated>() {
+        own.attachment.get_mut::<Stated>().extend(stated);
+    }
     extend_new(&mut own.variants, other.variants);
     extend_new(&mut own.allowed, other.allowed);
 }

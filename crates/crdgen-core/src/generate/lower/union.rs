@@ -12,15 +12,15 @@
 
 use std::collections::BTreeSet;
 
-use crdgen_engine::model::{Junctor, Rule, Type, Variant, VariantBranch, cel_name};
+use crdgen_engine::model::{Junctor, Rule, Type, Variant, cel_name};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, Note};
-use super::expand::unit;
-use super::hints::quote;
+use super::cel_text::quote;
+use super::draft::{Draft, Edit, Note, type_test, unit};
 use super::tighten::extend_new;
-use super::variant_branches::{Loss, VariantBranches, type_test};
+use super::variant_branches::{Loss, VariantBranches};
 use super::widen::widen;
+use crate::generate::stated::{HasStated, VariantBranch};
 
 pub(super) fn one_of(variants: Vec<Draft>) -> Draft {
     unite(variants, Junctor::OneOf)
@@ -89,7 +89,7 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
         let is_self_contained =
             (variant.required.iter()).all(|name| variant.properties.contains_key(name));
         if is_self_contained {
-            branch.origin.stated.variant = Some(Box::new(VariantBranch {
+            branch.stated_mut().variant = Some(Box::new(VariantBranch {
                 foreign_fields: if is_exclusive {
                     Vec::new()
                 } else {

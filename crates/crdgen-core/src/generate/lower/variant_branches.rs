@@ -2,7 +2,7 @@
 
 use crdgen_engine::model::Type;
 
-use super::draft::{Draft, Edit, Note, requiring};
+use super::draft::{Draft, Edit, Note, requiring, type_test};
 use super::nulls;
 use super::tighten::Tighten;
 
@@ -230,25 +230,5 @@ fn narrower_type(own: &Draft, wide: &Draft) -> Draft {
     if own.nullable {
         nulls::let_null_pass_enum(&mut test);
     }
-    test
-}
-
-/// A branch may not name a `type`. But bounds hold only for their own type, so only a string
-/// fails `{minLength: 1, maxLength: 0}`.
-pub(super) fn type_test(ty: Type) -> Draft {
-    let (mut test, mut never) = (Draft::default(), Draft::default());
-    match ty {
-        Type::Boolean => {
-            return Draft {
-                enum_values: vec![true.into(), false.into()],
-                ..test
-            };
-        }
-        Type::String => (never.min_length, never.max_length) = (Some(1), Some(0)),
-        Type::Array => (never.min_items, never.max_items) = (Some(1), Some(0)),
-        Type::Object => (never.min_properties, never.max_properties) = (Some(1), Some(0)),
-        Type::Integer | Type::Number => (never.minimum, never.maximum) = (Some(1.0), Some(0.0)),
-    }
-    test.forbid(never);
     test
 }

@@ -4,6 +4,7 @@ use crdgen_engine::model::{LintRule, Path, Schema, sorted};
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, Edit};
+use crate::generate::stated::HasStated;
 
 /// Keeps the marker's keywords for [`apply`], and reports those that no CRD can have.
 pub(super) fn state(json: &str, schema: &mut Draft) {
@@ -12,7 +13,7 @@ pub(super) fn state(json: &str, schema: &mut Draft) {
             for problem in Schema::decode(&keywords.clone().into()).problems {
                 schema.report(problem.left_out().finding(Path::root()));
             }
-            schema.origin.stated.keywords.extend(keywords);
+            schema.stated_mut().keywords.extend(keywords);
         }
         Err(cause) => schema.fail(
             LintRule::MisplacedMarker,
@@ -25,7 +26,7 @@ pub(super) fn state(json: &str, schema: &mut Draft) {
 /// Writes the stated keywords on every node.
 pub(crate) fn apply(root: &mut Schema) {
     root.walk_mut(&mut |schema| {
-        let stated = &schema.origin.stated.keywords;
+        let stated = schema.stated().keywords.clone();
         if stated.is_empty() {
             return;
         }

@@ -7,6 +7,7 @@ use crdgen_engine::model::{Additional, Type};
 
 use super::draft::{Draft, Edit, Note};
 use super::tighten::extend_new;
+use crate::generate::stated::HasStated;
 
 pub(super) static ANY: LazyLock<Draft> = LazyLock::new(Draft::default);
 
@@ -28,7 +29,7 @@ pub(super) fn widen(all: &[&Draft]) -> Draft {
     for schema in all {
         extend_new(&mut wide.origin.variants, schema.origin.variants.clone());
         extend_new(&mut wide.origin.allowed, schema.origin.allowed.clone());
-        wide.origin.stated.extend(&schema.origin.stated);
+        wide.stated_mut().extend(schema.stated());
         let is_kept =
             |note: &&Note| matches!(note, Note::Finding(_) | Note::Hint(_) | Note::DroppedRule);
         extend_new(

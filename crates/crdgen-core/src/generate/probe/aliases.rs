@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use crdgen_engine::model::Finding;
 use serde_json::{Value, json};
 
+use super::answer::Answer;
 use super::change::Change;
 use super::log::Log;
 use super::place::Place;
-use super::trial::Answer;
-use super::walk::Prober;
+use super::prober::Prober;
 
 /// A name that no enum has, so that serde's error lists those that it has.
 pub(super) const NO_VARIANT: &str = "no such variant";

@@ -5,7 +5,7 @@ use crdgen_engine::model::{Schema, Type, number, same_value};
 use serde_json::{Value, json};
 
 use super::place::Place;
-use super::walk::Prober;
+use super::prober::Prober;
 
 /// How many values each field gets.
 const ROUNDS: usize = 2;

@@ -6,6 +6,7 @@ use crdgen_engine::model::{
 use serde_json::Value;
 
 use super::place::{replace, value_at};
+use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
 /// A path beside a field's name leads to the branch of the variant that the change is about.
@@ -266,7 +267,7 @@ fn refuse_fields(branch: &mut Schema, names: &[String]) {
         };
         branch.properties.insert(name.clone(), only_null);
     }
-    if let Some(variant) = &mut branch.origin.stated.variant {
+    if let Some(variant) = &mut branch.stated_mut().variant {
         variant.foreign_fields.clear();
     }
 }

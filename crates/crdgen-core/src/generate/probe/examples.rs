@@ -10,24 +10,16 @@ use crdgen_engine::model::{Path, Schema, Step, Type};
 use serde_json::{Value, json};
 
 use super::aliases::NO_VARIANT;
+use super::answer::Answer;
 use super::change::{Change, names_field};
 use super::place::{Place, replace, value_at};
+use super::prober::Prober;
+use super::repair::{Example, Repair};
 use super::scalars::odd_strings;
-use super::trial::Answer;
-use super::walk::{Prober, Repair};
+use crate::generate::stated::HasStated;
 
 /// The most values of one field, and the most positions of one list, that are tried.
 const MOST_CHOICES: usize = 64;
-
-/// A whole object, with one value where a repair applies.
-pub(super) struct Example {
-    pub object: Value,
-    /// Where in the object the field or item that the repair is about stands, or would stand.
-    pub at: Path,
-    /// Whether serde reads the object, and ignores nothing around that value. This also holds for
-    /// an object that serde wrote.
-    pub is_read: bool,
-}
 
 impl<'s> Prober<'s> {
     pub(super) fn examples(&mut self, repair: &Repair) -> Vec<Example> {
@@ -113,7 +105,7 @@ impl<'s> Prober<'s> {
         object: &Value,
         tag: &Place<'s>,
     ) -> Vec<Value> {
-        if tag.schema.origin.stated.is_unprobed {
+        if tag.schema.stated().is_unprobed {
             return Vec::new();
         }
         let mut values = few_values(tag.schema);
@@ -182,8 +174,7 @@ impl<'s> Prober<'s> {
         let (owner, mut named) = (self.place_of(&above), BTreeSet::new());
         for schema in self.root.along(&above) {
             let branches = schema.children().filter(|(edge, _)| edge.is_junctor());
-            for (_, branch) in branches.filter(|(_, branch)| branch.origin.stated.variant.is_none())
-            {
+            for (_, branch) in branches.filter(|(_, branch)| branch.stated().variant.is_none()) {
                 branch.walk(|node| {
                     named.extend(
                         node.schema

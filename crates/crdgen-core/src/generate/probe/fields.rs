@@ -3,10 +3,11 @@
 use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
+use super::answer::Answer;
 use super::change::Change;
 use super::place::Place;
-use super::trial::Answer;
-use super::walk::{Case, Prober};
+use super::prober::{Case, Prober};
+use crate::generate::stated::HasStated;
 
 impl<'s> Prober<'s> {
     /// `base` stands at `place`, with only the fields that serde needs, and `to_base` is the answer to it.
@@ -19,7 +20,7 @@ impl<'s> Prober<'s> {
         let mut fields: Vec<_> = names
             .filter_map(|name| Some((name.as_str(), place.field(name)?)))
             .collect();
-        fields.retain(|(_, field)| !field.schema.origin.stated.is_unprobed);
+        fields.retain(|(_, field)| !field.schema.stated().is_unprobed);
         if place.schema.properties.is_empty() {
             return self.empty_struct(place, base);
         }
@@ -151,10 +152,9 @@ impl<'s> Prober<'s> {
             .as_ref()
             .and_then(|branch| place.schema.at(branch));
         let is_by_authors_branch = branch.is_some_and(|branch| {
-            branch.requires(name)
-                && (branch.origin.stated.variant.is_none() || self.reads_struct(place))
+            branch.requires(name) && (branch.stated().variant.is_none() || self.reads_struct(place))
         });
-        if field.schema.origin.stated.is_required
+        if field.schema.stated().is_required
             || is_by_authors_branch
             || is_by_attribute
             || rust_type.is_known() && !rust_type.is_option()
@@ -204,7 +204,7 @@ impl<'s> Prober<'s> {
                     &refusal,
                     "a schema that is not `nullable`",
                 );
-                match schema.origin.stated.is_nullable || place.has_branches() {
+                match schema.stated().is_nullable || place.has_branches() {
                     true => self.warn(evidence),
                     false if evidence.is_some() => {
                         self.propose(field, Change::RefuseNull, evidence)

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
+use super::answer::{Answer, Refusal};
 use super::change::Change;
 use super::place::Place;
+use super::prober::Prober;
 use super::readable::PARSED_STRINGS;
 use super::rust_type::RustType;
-use super::trial::{Answer, Refusal};
-use super::walk::Prober;
 
 const KEY_RULE: &str = "`marker::Rule::new(\"self.all(k, k.matches('..'))\")`";
 

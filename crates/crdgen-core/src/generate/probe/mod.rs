@@ -12,6 +12,7 @@
 //! schema costs a few objects for each struct.
 
 mod aliases;
+mod answer;
 mod batch;
 mod change;
 mod examples;
@@ -21,8 +22,10 @@ mod log;
 mod maps;
 mod output;
 mod place;
+mod prober;
 mod readable;
 mod reader;
+mod repair;
 mod rust_type;
 mod safety;
 mod scalars;
@@ -39,8 +42,8 @@ use crdgen_engine::model::{Crd, Finding, Path, Schema};
 
 use crate::marker::Addition;
 use change::Change;
-use examples::Example;
-use walk::{Prober, Repair};
+use prober::{Prober, add_if_new};
+use repair::{Example, Repair};
 
 pub(crate) use place::value_at;
 pub(crate) use reader::{RoundTrip, round_trip};
@@ -148,7 +151,7 @@ impl Repairer<'_> {
                 repair.evidence.map(|evidence| evidence.with_help(help))
             }
         };
-        warnings::add_if_new(&mut self.warnings, warning);
+        add_if_new(&mut self.warnings, warning);
         false
     }
 }

@@ -3,11 +3,12 @@
 use crdgen_engine::model::{Step, same_value};
 use serde_json::Value;
 
+use super::answer::Answer;
 use super::change::Change;
 use super::place::Place;
-use super::trial::Answer;
-use super::walk::Prober;
+use super::prober::Prober;
 use super::warnings::shown;
+use crate::generate::stated::HasStated;
 
 impl<'s> Prober<'s> {
     /// `sent` is what stood at `place`, if it was anything that the server accepts. Only what has
@@ -56,7 +57,7 @@ impl<'s> Prober<'s> {
             return false;
         }
         if written.is_null() {
-            let is_fault = !schema.nullable && !schema.origin.stated.is_required;
+            let is_fault = !schema.nullable && !schema.stated().is_required;
             if is_fault {
                 let evidence = self.lost(
                     place,
@@ -68,7 +69,7 @@ impl<'s> Prober<'s> {
             return is_fault;
         }
         if schema.origin.is_kubernetes()
-            || schema.origin.stated.is_unprobed
+            || schema.stated().is_unprobed
             || self.rust_type(place).is_kubernetes()
         {
             return false;
@@ -110,7 +111,7 @@ impl<'s> Prober<'s> {
         let is_pruned = |name: &&String| {
             !schema.properties.contains_key(*name)
                 && !place.is_resource_field(name)
-                && !schema.origin.stated.left_out.contains(*name)
+                && !schema.stated().left_out.contains(*name)
         };
         let Some(name) = names
             .find(is_pruned)

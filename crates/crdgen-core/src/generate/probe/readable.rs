@@ -3,10 +3,11 @@
 use crdgen_engine::model::{Path, Step};
 use serde_json::{Value, json};
 
+use super::answer::{Answer, Refusal, Stage};
 use super::change::Change;
 use super::place::{Place, replace, value_at};
-use super::trial::{Answer, Refusal, Stage};
-use super::walk::Prober;
+use super::prober::Prober;
+use crate::generate::stated::HasStated;
 
 /// What types that parse a string themselves often take.
 pub(super) const PARSED_STRINGS: [&str; 16] = [
@@ -71,7 +72,7 @@ impl<'s> Prober<'s> {
         if let Some(name) = refusal.name_after("missing field") {
             place.schema.walk(|node| {
                 is_unprobed |= (node.schema.properties.get(name))
-                    .is_some_and(|field| field.origin.stated.is_unprobed);
+                    .is_some_and(|field| field.stated().is_unprobed);
             });
         }
         is_unprobed

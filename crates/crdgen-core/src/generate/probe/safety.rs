@@ -8,9 +8,9 @@ use crdgen_engine::model::{Finding, ObjectRule, Path, Schema};
 use crdgen_engine::validate::{Verdict, check_value, is_from_rule, meets};
 use serde_json::Value;
 
-use super::examples::Example;
 use super::place::value_at;
-use super::walk::Repair;
+use super::repair::{Example, Repair};
+use crate::generate::stated::HasStated;
 
 /// The repaired schema. If the repair is not safe, the error holds the example that shows it, or
 /// `None` if no schema can have the change.
@@ -118,7 +118,7 @@ fn authors_checks(schema: &Schema, is_struct: bool) -> Schema {
     let unless_variants = |branches: &[Schema]| {
         let are_variants = branches
             .iter()
-            .any(|branch| branch.origin.stated.variant.is_some());
+            .any(|branch| branch.stated().variant.is_some());
         if are_variants && !is_struct {
             Vec::new()
         } else {

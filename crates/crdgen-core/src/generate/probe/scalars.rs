@@ -5,12 +5,13 @@ use crdgen_engine::sample::{Allowance, Hints, scalars};
 use serde_json::{Value, json};
 
 use super::aliases::NO_VARIANT;
+use super::answer::{Answer, Refusal, Stage};
 use super::change::Change;
 use super::place::Place;
-use super::trial::{Answer, Refusal, Stage};
-use super::walk::Prober;
+use super::prober::Prober;
 use super::warnings::rule_for_variant;
 use crate::generate::kubernetes::TIMESTAMP;
+use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
 pub(super) const ODD_STRINGS: [&str; 7] = ["x", "", "0", "-1", "1d", "a b", "É/"];
@@ -215,7 +216,7 @@ impl<'s> Prober<'s> {
                         Some(evidence),
                     );
                 }
-                _ if place.schema.origin.stated.has_values => {}
+                _ if place.schema.stated().has_values => {}
                 _ => self.check_output(place, None, &answer),
             }
         }

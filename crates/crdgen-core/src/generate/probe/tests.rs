@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::readable::PARSED_STRINGS;
 use super::scalars::{ODD_INTEGERS, ODD_NUMBERS, ODD_STRINGS, ODD_TIMES};
-use crate::generate::lower::{Lowering, Source, lower};
+use crate::generate::lower::{Lowering, SchemarsOutput, lower};
 
 #[derive(JsonSchema)]
 struct Resource<T> {
@@ -28,7 +28,7 @@ struct Resource<T> {
 fn stored_odd_values<T: JsonSchema + Serialize + DeserializeOwned>(
     place: fn(Value) -> Value,
 ) -> usize {
-    let source = Source::new("Resource", Resource::<T>::json_schema);
+    let source = SchemarsOutput::new("Resource", Resource::<T>::json_schema);
     let root = lower(&source, false, &Lowering::default(), Targets::default()).schema;
     let store = |value: &Value| check_value(&root.properties["spec"], value, Target::default());
     let edges = [

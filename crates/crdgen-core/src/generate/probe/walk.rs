@@ -8,66 +8,17 @@ use crdgen_engine::sample::Sampler;
 use crdgen_engine::validate::{self, Validator};
 use serde_json::{Value, json};
 
+use super::answer::Answer;
 use super::change::Change;
-use super::examples::Example;
-use super::log::Asked;
 use super::place::Place;
+use super::prober::{Case, Prober};
 use super::reader::RoundTrip;
-use super::trial::{Answer, NodeKey, Refusal};
-use super::warnings::add_if_new;
+use super::repair::{Example, Repair};
+use crate::generate::stated::HasStated;
 
 /// How many values serde may be fed for each node of the schema, and on top of those.
 const VALUES_PER_NODE: usize = 1_000;
 const VALUES_BESIDES: usize = 200_000;
-
-pub(super) struct Prober<'s> {
-    pub root: &'s Schema,
-    pub round_trip: RoundTrip,
-    pub target: Target,
-    pub sampler: Sampler<'s>,
-    pub validator: Validator<'s>,
-    pub object: Value,
-    pub asked: BTreeMap<NodeKey, Asked>,
-    /// The errors that the object gives whatever is tried inside it.
-    pub standing: Vec<Refusal>,
-    pub budget: usize,
-    pub warnings: Vec<Finding>,
-    pub repairs: Vec<Repair>,
-    /// The objects and lists that have been probed. Several variants may lead to one.
-    visited: BTreeSet<*const Schema>,
-}
-
-/// A change to the schema that serde's answer to one object calls for.
-pub(super) struct Repair {
-    /// The node to change.
-    pub path: Path,
-    pub change: Change,
-    /// The warning to give if the change is not made.
-    pub evidence: Option<Finding>,
-    /// The probe's object at the time, the node's place in it, and the errors that it had anyway.
-    pub object: Value,
-    pub in_object: Path,
-    pub standing: Vec<Refusal>,
-    /// The depths on the way to the node at which serde reads a struct, and so no enum.
-    pub structs: Vec<usize>,
-}
-
-impl Repair {
-    /// Where the values that the change is about stand in `object`.
-    pub(super) fn subjects(&self) -> Vec<Path> {
-        let in_owner = |name: &String| self.in_object.with(Step::Field(name.clone()));
-        match self.change.fields() {
-            [] => vec![self.in_object.clone()],
-            names => names.iter().map(in_owner).collect(),
-        }
-    }
-}
-
-/// A value of a node, and the way from the node to the branch that it was made for.
-pub(super) struct Case {
-    pub value: Value,
-    pub branch: Option<Path>,
-}
 
 impl<'s> Prober<'s> {
     /// The warnings, and the wanted repairs with the examples that each must be held to.
@@ -126,16 +77,11 @@ impl<'s> Prober<'s> {
         )
     }
 
-    /// The place of a path in the object.
-    pub(super) fn place_of(&self, in_object: &Path) -> Place<'s> {
-        Place::root(self.root).towards(in_object)
-    }
-
     /// Leaves the value at `place` as it was.
     pub(super) fn visit(&mut self, place: &Place<'s>) {
         let (schema, origin) = (place.schema, &place.schema.origin);
         let is_theirs = origin.is_kubernetes() || self.rust_type(place).is_kubernetes();
-        if is_theirs || origin.stated.is_unprobed || origin.recursive {
+        if is_theirs || schema.stated().is_unprobed || origin.recursive {
             return;
         }
         let is_container = schema.is(Type::Object) || schema.is(Type::Array);
@@ -202,12 +148,12 @@ impl<'s> Prober<'s> {
         for step in case.branch.iter().flat_map(Path::steps) {
             branch.push(step.clone());
             let variant =
-                (place.schema.at(&branch)).and_then(|branch| branch.origin.stated.variant.as_ref());
+                (place.schema.at(&branch)).and_then(|branch| branch.stated().variant.as_ref());
             let mut names = variant.map_or(Vec::new(), |variant| variant.foreign_fields.clone());
             names.retain(|name| {
                 place
                     .field(name)
-                    .is_some_and(|field| !field.schema.origin.stated.is_unprobed)
+                    .is_some_and(|field| !field.schema.stated().is_unprobed)
             });
             if !names.is_empty() {
                 self.propose(place, Change::RefuseFields(names, branch.clone()), None);
@@ -220,7 +166,7 @@ impl<'s> Prober<'s> {
     fn content_of_unit_variant(&mut self, place: &Place<'s>, case: &Case) -> Option<()> {
         let path = case.branch.as_ref()?;
         let branch = place.schema.at(path)?;
-        branch.origin.stated.variant.as_ref()?;
+        branch.stated().variant.as_ref()?;
         let [name] = branch
             .not
             .as_ref()
@@ -311,7 +257,7 @@ impl<'s> Prober<'s> {
     /// The plainest value for `place`, unless the author keeps the probe away from it.
     pub(super) fn plain(&self, place: &Place<'s>) -> Option<Value> {
         let value = || self.prepared(place, self.sampler.plain(place.schema, place.name()));
-        (!place.schema.origin.stated.is_unprobed).then(value)
+        (!place.schema.stated().is_unprobed).then(value)
     }
 
     fn prepared(&self, place: &Place, mut value: Value) -> Value {
@@ -335,53 +281,12 @@ impl<'s> Prober<'s> {
             self.warn(warning);
         }
     }
-
-    pub(super) fn warn(&mut self, warning: Option<Finding>) {
-        add_if_new(&mut self.warnings, warning);
-    }
-
-    /// `evidence` is the warning to give if the schema is not changed.
-    pub(super) fn propose(&mut self, place: &Place, change: Change, evidence: Option<Finding>) {
-        let is_same = |old: &Repair| old.path == place.in_schema && old.change == change;
-        if self.repairs.iter().any(is_same) {
-            return;
-        }
-        let steps = place.in_object.steps();
-        let is_struct = |depth: &usize| {
-            let above = self.place_of(&steps[..*depth].iter().cloned().collect());
-            self.reads_struct(&above)
-        };
-        self.repairs.push(Repair {
-            path: place.in_schema.clone(),
-            change,
-            evidence,
-            object: self.object.clone(),
-            in_object: place.in_object.clone(),
-            standing: self.standing.clone(),
-            structs: (0..=steps.len()).filter(is_struct).collect(),
-        });
-    }
-
-    /// serde also asks for a struct where it reads an adjacently tagged enum, whose branches all
-    /// name the tag's value.
-    pub(super) fn reads_struct(&self, place: &Place) -> bool {
-        let has_tag = |branch: &Schema| {
-            branch
-                .properties
-                .values()
-                .any(|field| !field.enum_values.is_empty())
-        };
-        let branches = &place.schema.one_of;
-        self.asked(place).fields.is_some_and(|fields| {
-            fields.len() != 2 || branches.is_empty() || !branches.iter().all(has_tag)
-        })
-    }
 }
 
 fn remove_unprobed(schema: &Schema, value: &mut Value) {
     let keeps = |schema: Option<&Schema>, part: &mut Value| {
         schema.inspect(|schema| remove_unprobed(schema, part));
-        !schema.is_some_and(|schema| schema.origin.stated.is_unprobed)
+        !schema.is_some_and(|schema| schema.stated().is_unprobed)
     };
     match value {
         Value::Object(members) => members.retain(|name, member| keeps(schema.member(name), member)),

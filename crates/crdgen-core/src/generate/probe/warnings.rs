@@ -6,11 +6,11 @@ use crdgen_engine::model::{
 use crdgen_engine::validate::{self, is_from_rule};
 use serde_json::Value;
 
+use super::answer::{Refusal, Stage};
 use super::change::Change;
-use super::examples::Example;
 use super::place::{Place, replace, value_at};
-use super::trial::{Refusal, Stage};
-use super::walk::{Prober, Repair};
+use super::prober::Prober;
+use super::repair::{Example, Repair};
 
 /// The most bytes of a value, or of serde's error, that a message quotes.
 const QUOTED: usize = 160;
@@ -27,15 +27,6 @@ fn cut(text: &str, bytes: usize) -> String {
         &line[..end],
         if end < text.len() { "..." } else { "" }
     )
-}
-
-/// One warning of a rule is enough for a field.
-pub(super) fn add_if_new(warnings: &mut Vec<Finding>, warning: Option<Finding>) {
-    let is_new = |new: &Finding| {
-        !(warnings.iter()).any(|old| (old.rule, &old.path) == (new.rule, &new.path))
-    };
-    let warning = warning.filter(is_new);
-    warnings.extend(warning);
 }
 
 /// The help for a repair that is not safe. The usual help would have the author make that repair.

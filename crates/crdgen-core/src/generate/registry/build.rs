@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::model::{Crd, Finding, Gated, LintRule, Path, Problem};
+use crdgen_engine::model::{Crd, Finding, LintRule, Path, Problem};
 use crdgen_engine::threads;
 use serde_json::Value;
 
 use super::built::Kinds;
 use super::versions::{self, Part};
-use super::{Entry, Manifest, Registry, RustType, Settings, overflow};
-use crate::generate::lower::{self, Gates, Lowered, Source};
+use super::{Entry, Manifest, RegisteredType, Registry, Settings, overflow};
+use crate::generate::lower::{self, Gates, Lowered, SchemarsOutput};
 use crate::generate::panics;
 use crate::generate::probe::{self, AllowedRepairs};
+use crate::generate::stated::{Gated, HasStated};
 use crate::marker::with_open_gates;
 
 impl Registry {
@@ -98,13 +99,13 @@ fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String>
     }
 }
 
-impl RustType {
+impl RegisteredType {
     fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
         let is_like_kube = settings.lowering.is_like_kube || self.options.is_like_kube;
         let targets = settings.targets();
         let short_name = self.name.rsplit("::").next().unwrap_or_default();
         let source = || {
-            let mut source = Source::new(short_name, self.schema);
+            let mut source = SchemarsOutput::new(short_name, self.schema);
             self.options.mark(&mut source);
             source
         };
@@ -146,7 +147,7 @@ impl RustType {
         };
         for gate in &self.options.gates {
             findings.extend(gates.unknown(gate));
-            schema.origin.stated.gates.push((gate.clone(), Gated::Node));
+            schema.stated_mut().gates.push((gate.clone(), Gated::Node));
         }
         let overflows = match is_like_kube {
             true => overflow::find(&schema, targets.oldest()),

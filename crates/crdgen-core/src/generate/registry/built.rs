@@ -249,7 +249,9 @@ impl Kinds {
                     return Some(finding);
                 };
                 in_rust::translate(crd, &mut finding);
-                (!allow::is_marked(crd, &finding)).then_some(finding)
+                let is_moot =
+                    allow::is_marked(crd, &finding) || in_rust::cannot_happen(crd, &finding);
+                (!is_moot).then_some(finding)
             })
             .collect()
     }

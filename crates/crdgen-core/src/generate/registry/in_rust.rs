@@ -2,6 +2,8 @@
 
 use crdgen_engine::model::{Crd, Finding, LintRule, RuleId};
 
+use crate::generate::stated::HasStated;
+
 /// Names the Rust type and field, and gives the fix as an attribute.
 pub(super) fn translate(crd: &Crd, finding: &mut Finding) {
     finding.rust = finding.rust.take().or_else(|| name(crd, finding));
@@ -10,6 +12,17 @@ pub(super) fn translate(crd: &Crd, finding: &mut Finding) {
     {
         finding.help = Some(help.to_owned());
     }
+}
+
+/// Whether the finding is about a null that the Rust type never writes.
+pub(super) fn cannot_happen(crd: &Crd, finding: &Finding) -> bool {
+    let field = || {
+        crd.version(finding.version()?)?
+            .schema
+            .as_ref()?
+            .at(&finding.path)
+    };
+    finding.is(LintRule::NullableEnum) && field().is_some_and(|field| field.stated().skips_none)
 }
 
 /// A finding with a version is about a field; one without is about the kind as a whole.

@@ -83,7 +83,7 @@ pub struct Registry {
 
 #[derive(Debug)]
 enum Entry {
-    Type(Box<RustType>),
+    Type(Box<RegisteredType>),
     ReadyMade(Manifest),
 }
 
@@ -91,7 +91,7 @@ enum Entry {
 type Manifest = Result<Value, String>;
 
 /// One version of one kind. Nothing is called until a command needs it.
-struct RustType {
+struct RegisteredType {
     name: &'static str,
     /// kube's own `crd()`.
     crd: Box<dyn Fn() -> Manifest + Send + Sync>,
@@ -100,7 +100,7 @@ struct RustType {
     options: Options,
 }
 
-impl std::fmt::Debug for RustType {
+impl std::fmt::Debug for RegisteredType {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple(self.name).field(&self.options).finish()
     }
@@ -129,7 +129,7 @@ impl Registry {
         K: JsonSchema + Serialize + DeserializeOwned,
         C: Serialize + 'static,
     {
-        self.entries.push(Entry::Type(Box::new(RustType {
+        self.entries.push(Entry::Type(Box::new(RegisteredType {
             name: std::any::type_name::<K>(),
             crd: Box::new(move || manifest_of(&crd())),
             schema: K::json_schema,

@@ -9,7 +9,7 @@ use schemars::transform::Transform;
 use serde_json::Value;
 
 use super::Webhook;
-use crate::generate::lower::{self, Source};
+use crate::generate::lower::{self, SchemarsOutput};
 
 /// Settings for one registered type. See [`registry!`](crate::registry!).
 ///
@@ -136,7 +136,7 @@ impl Options {
         self
     }
 
-    pub(super) fn mark(&self, source: &mut Source) {
+    pub(super) fn mark(&self, source: &mut SchemarsOutput) {
         if !self.name.is_empty() {
             source.declare_name();
         }

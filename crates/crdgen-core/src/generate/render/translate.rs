@@ -6,6 +6,7 @@ use crdgen_engine::model::{Edge, Keyword, Schema};
 use serde_json::{Map, Value, json};
 
 use super::Error;
+use crate::generate::stated::HasStated;
 
 pub(super) type Keywords = Map<String, Value>;
 
@@ -37,7 +38,7 @@ fn descend(
         descend(child, slot, in_junctor || edge.is_junctor(), edit);
     }
     // These formats run no CEL, so a variant's branch says again what the CRD leaves to a rule.
-    if let Some(variant) = &schema.origin.stated.variant {
+    if let Some(variant) = &schema.stated().variant {
         if !variant.required_by_rule.is_empty() {
             let required = schema.required.iter().chain(&variant.required_by_rule);
             json["required"] = json!(BTreeSet::from_iter(required));

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{Definitions, MAX_NODES, Nesting, VARIES, escaped, in_any_order, list, subschemas};
+use super::json_schema::{Definitions, MAX_NODES, Nesting, escaped, list, subschemas};
+use super::stable_defaults::{VARIES, in_any_order};
 
 /// What schemars' `length`, `range`, `regex` and `email` write. It drops them beside a reference.
 const BOUNDS: [&str; 8] = [

@@ -5,39 +5,33 @@
 //! generated, and where they disagree, the form in place is right.
 
 mod in_place;
+mod json_schema;
 mod root;
 mod stable_defaults;
 
-use std::collections::HashMap;
-
 use jiff::Timestamp;
-use percent_encoding::percent_decode_str;
 use schemars::generate::{Contract, SchemaSettings};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use crate::generate::panics;
 
+use json_schema::Definitions;
+
+pub(super) use json_schema::{MAX_NODES, list};
 pub(crate) use root::declare_name;
 pub(super) use stable_defaults::{VARIES, Varies, in_any_order};
-
-/// Several times what fits into the largest request that a server takes.
-pub(super) const MAX_NODES: usize = 100_000;
 
 /// The resource's `JsonSchema::json_schema`.
 type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
 
 /// schemars' output for one resource.
-pub(crate) struct Source {
+pub(crate) struct SchemarsOutput {
     pub(super) name: String,
     read: Value,
     write: Value,
     definitions: Definitions,
 }
-
-/// The named types, by `/FOLDER/Name`.
-#[derive(Default)]
-struct Definitions(HashMap<String, Value>);
 
 /// One place in a type.
 #[derive(Clone, Copy)]
@@ -87,7 +81,7 @@ impl Run {
     }
 }
 
-impl Source {
+impl SchemarsOutput {
     pub(crate) fn new(name: &str, schema: SchemaFn) -> Self {
         let (mut definitions, started) = (Definitions::default(), Timestamp::now());
         // A function that edits `subschema_for` may panic on a reference.
@@ -185,23 +179,6 @@ impl Definitions {
             None => (read, write),
         }
     }
-
-    fn resolve(&self, schema: &Value) -> Option<(&str, &Value)> {
-        let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
-        let unescaped = || {
-            let pointer = percent_decode_str(pointer).decode_utf8().ok()?;
-            self.0
-                .get_key_value(&pointer.replace("~1", "/").replace("~0", "~"))
-        };
-        // Few names have anything to escape, and this is called for every field.
-        let is_plain = !pointer.as_bytes().contains(&b'%') && !pointer.as_bytes().contains(&b'~');
-        let (key, schema) = if is_plain {
-            self.0.get_key_value(pointer)
-        } else {
-            unescaped()
-        }?;
-        Some((key.splitn(3, '/').last()?, schema))
-    }
 }
 
 impl<'s> View<'s> {
@@ -224,64 +201,4 @@ impl<'s> View<'s> {
     pub(super) fn get(self, keyword: &str) -> Option<Self> {
         self.step(|schema| schema.get(keyword))
     }
-}
-
-/// The items of the list at `keyword`, or none.
-pub(super) fn list<'s>(schema: &'s Value, keyword: &str) -> &'s [Value] {
-    schema[keyword].as_array().map_or(&[], Vec::as_slice)
-}
-
-/// How a keyword holds further schemas.
-#[derive(Clone, Copy)]
-enum Nesting {
-    One,
-    List,
-    Map,
-}
-
-impl Nesting {
-    fn of(keyword: &str, value: &Value) -> Option<Self> {
-        Some(match keyword {
-            "properties" | "patternProperties" => Self::Map,
-            "allOf" | "anyOf" | "oneOf" | "prefixItems" | "items" if value.is_array() => Self::List,
-            "items"
-            | "additionalProperties"
-            | "unevaluatedProperties"
-            | "not"
-            | "propertyNames" => Self::One,
-            _ => return None,
-        })
-    }
-}
-
-/// The schemas directly inside this one, each with the JSON pointer from here to it.
-fn subschemas(schema: &Value) -> Vec<(String, &Value)> {
-    let mut found = Vec::new();
-    for (keyword, value) in schema.as_object().into_iter().flatten() {
-        match (Nesting::of(keyword, value), value) {
-            (Some(Nesting::Map), Value::Object(members)) => {
-                found.extend(
-                    members
-                        .iter()
-                        .map(|(name, member)| (format!("/{keyword}/{}", escaped(name)), member)),
-                );
-            }
-            (Some(Nesting::List), Value::Array(items)) => {
-                found.extend(
-                    items
-                        .iter()
-                        .enumerate()
-                        .map(|(index, item)| (format!("/{keyword}/{index}"), item)),
-                );
-            }
-            (Some(_), _) => found.push((format!("/{keyword}"), value)),
-            (None, _) => {}
-        }
-    }
-    found
-}
-
-/// A name as one step of a JSON pointer.
-fn escaped(name: &str) -> String {
-    name.replace('~', "~0").replace('/', "~1")
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Definitions;
+use super::json_schema::Definitions;
 
 /// Declares `apiVersion`, `kind` and `metadata`. The server has its own schema for `metadata`, and
 /// takes from a CRD only limits on the name.

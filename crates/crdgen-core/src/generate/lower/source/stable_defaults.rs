@@ -13,7 +13,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use serde_json::Value;
 
-use super::{escaped, subschemas};
+use super::json_schema::{escaped, subschemas};
 
 /// The key that stands beside a default that changes from run to run. Its value is a [`Varies`].
 pub(in crate::generate::lower) const VARIES: &str = "x-varying-default";
@@ -86,7 +86,9 @@ pub(super) fn settle(output: &mut Value, started: Timestamp, again: impl Fn() ->
 fn is_in_step(time: i64, clock: i64) -> bool {
     const HOUR: u64 = 3_600;
     let offset = time.abs_diff(clock);
-    offset <= HOUR || offset <= 10 * 366 * 24 * HOUR && (offset % 60 == 0 || offset % 100 == 0)
+    offset <= HOUR
+        || offset <= 10 * 366 * 24 * HOUR
+            && (offset.is_multiple_of(60) || offset.is_multiple_of(100))
 }
 
 /// The pointers to the schemas that have a default.

@@ -9,7 +9,7 @@ use crdgen_engine::{Targets, lint};
 
 use super::manifests::configurations;
 use super::{AdmissionWebhook, Operation, Phase};
-use crate::generate::lower::{self, Lowering, Source};
+use crate::generate::lower::{self, Lowering, SchemarsOutput};
 use crate::generate::panics;
 use crate::generate::registry::Resource;
 
@@ -162,7 +162,7 @@ fn schema<'c>(resource: &Resource, crds: &[&'c Crd], targets: Targets) -> Option
         return version.schema.as_ref().map(Cow::Borrowed);
     }
     let schema = resource.schema?;
-    let source = panics::catch(|| Source::new(&resource.plural, schema)).ok()?;
+    let source = panics::catch(|| SchemarsOutput::new(&resource.plural, schema)).ok()?;
     Some(Cow::Owned(
         lower::lower(&source, false, &Lowering::default(), targets).schema,
     ))

@@ -1,10 +1,11 @@
 //! What the reference says of a value, beside its description.
 
-use crdgen_engine::model::{Gated, ListType, MapType, Schema, Type, number};
+use crdgen_engine::model::{ListType, MapType, Schema, Type, number};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::generate::render::markdown;
+use crate::generate::stated::{Gated, HasStated};
 
 #[derive(Default, Serialize)]
 pub(super) struct Facts<'c> {
@@ -54,7 +55,7 @@ impl<'c> Facts<'c> {
     }
 
     pub(super) fn add_gates(&mut self, schema: &Schema) {
-        let stated = &schema.origin.stated;
+        let stated = schema.stated();
         self.constraints
             .extend(stated.gates.iter().map(|(gate, gated)| Constraint {
                 name: match gated {
