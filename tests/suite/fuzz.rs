@@ -193,13 +193,10 @@ fn garbled_formatted_strings_never_panic() {
     for mut rng in seeds() {
         let case = |index: usize| {
             let (format, sample) = samples[index % samples.len()];
-            let schema = match rng.bool() {
-                true => {
-                    json!({"type": "string", "format": format, "x-kubernetes-validations": [{"rule": "self == self"}]})
-                }
-                false => {
-                    json!({"type": "string", "x-kubernetes-validations": rules.map(|rule| json!({"rule": rule}))})
-                }
+            let schema = if rng.bool() {
+                json!({"type": "string", "format": format, "x-kubernetes-validations": [{"rule": "self == self"}]})
+            } else {
+                json!({"type": "string", "x-kubernetes-validations": rules.map(|rule| json!({"rule": rule}))})
             };
             (schema, json!(garble(sample, &parts, &mut rng)))
         };

@@ -44,7 +44,7 @@
 
 // A module imports only from those above it.
 
-mod target;
+mod server_version;
 
 #[doc(hidden)]
 pub mod threads;
@@ -80,6 +80,6 @@ pub use {
     crds::{Crds, ReadError},
     diff::{Change, Impact},
     model::{Finding, Severity},
-    target::{Target, TargetError, Targets},
+    server_version::{Target, TargetError, Targets},
     validate::Verdict,
 };

@@ -50,9 +50,10 @@ impl Args {
                 .misspelt_rule()
                 .unwrap_or(bundled::no_crds_named(example)));
         }
-        let definitions = match paths.is_empty() {
-            true => Some(registry.build_unchecked().default.definitions),
-            false => input::read_crds(&paths)?,
+        let definitions = if paths.is_empty() {
+            Some(registry.build_unchecked().default.definitions)
+        } else {
+            input::read_crds(&paths)?
         };
         let Some(definitions) = definitions else {
             return Ok(Outcome::Failed);

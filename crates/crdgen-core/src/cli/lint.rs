@@ -76,9 +76,10 @@ impl Args {
         let (config, targets) = self.server.load(registry)?;
         settings.kubernetes = Ok(targets);
         settings.allowed.extend(self.allow.iter().cloned());
-        let mut report = match self.paths.is_empty() {
-            true => self.check_registry(registry, &settings)?,
-            false => self.check_files(&settings)?,
+        let mut report = if self.paths.is_empty() {
+            self.check_registry(registry, &settings)?
+        } else {
+            self.check_files(&settings)?
         };
         report.findings.retain(|finding| !config.allows(finding));
         let supported: String = report.kubernetes.iter().map(Supported::text).collect();
@@ -95,9 +96,10 @@ impl Args {
                 print(&report::github(&report.findings))?;
             }
         }
-        let outcome = match findings().any(|finding| finding.is_error() || self.deny_warnings) {
-            true => Outcome::Findings,
-            false => Outcome::Clean,
+        let outcome = if findings().any(|finding| finding.is_error() || self.deny_warnings) {
+            Outcome::Findings
+        } else {
+            Outcome::Clean
         };
         Ok(outcome.max(input::report_errors(&report.errors, self.output)?))
     }

@@ -6,7 +6,7 @@ use std::{fmt, ptr};
 use super::{Bounds, Ty};
 use crate::Target;
 use crate::model::{Edge, Node, Schema, Type, cel_name};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// The largest request that the server reads, in bytes.
 pub(super) const MAX_REQUEST: u64 = 3 << 20;
@@ -164,9 +164,10 @@ impl<'s> View<'s> {
 
     pub(super) fn ty(self) -> Ty<'s> {
         if let Some(element) = self.element() {
-            return match self.is_map() {
-                true => Ty::map(Ty::String, element.ty()),
-                false => Ty::list(element.ty()),
+            return if self.is_map() {
+                Ty::map(Ty::String, element.ty())
+            } else {
+                Ty::list(element.ty())
             };
         }
         match (self.role, self.schema.ty, self.schema.format.as_deref()) {

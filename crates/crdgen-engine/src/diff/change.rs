@@ -173,9 +173,12 @@ impl Change {
             rule,
             ChangeKind::RuleAdded | ChangeKind::RuleChanged | ChangeKind::PatternChanged
         );
-        let show = |value: &Value| match is_code {
-            true => format!("`{}`", one_line(value)),
-            false => brief(value),
+        let show = |value: &Value| {
+            if is_code {
+                format!("`{}`", one_line(value))
+            } else {
+                brief(value)
+            }
         };
         let message = match (&old, &new) {
             (Value::Null, new) => format!("{what} {} was added", show(new)),

@@ -10,7 +10,7 @@ use super::implies::same_set;
 use super::schema::Comparison;
 use super::{Change, Impact, Probe};
 use crate::model::{Schema, Type, number};
-use crate::target::Feature;
+use crate::server_version::Feature;
 use crate::validate::{bound_outside_format, takes_only_text, whole_numbers};
 
 /// Copies one keyword from the second schema to the first.

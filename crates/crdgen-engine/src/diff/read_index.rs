@@ -49,9 +49,10 @@ impl Tree {
     fn of(owner: &Schema) -> Self {
         let mut tree = Self::default();
         for rule in &owner.rules {
-            let reader = match rule.rule.contains("dyn") {
-                true => Reader::DynamicRule,
-                false => Reader::Rule,
+            let reader = if rule.rule.contains("dyn") {
+                Reader::DynamicRule
+            } else {
+                Reader::Rule
             };
             for read in reads(rule) {
                 tree.add(reader, read);

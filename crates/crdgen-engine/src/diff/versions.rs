@@ -32,9 +32,10 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
             add(before, vec![removed(old, before)]);
             continue;
         };
-        let mut own = match before == after {
-            true => Vec::new(),
-            false => changed(before, after, target),
+        let mut own = if before == after {
+            Vec::new()
+        } else {
+            changed(before, after, target)
         };
         for loss in lost_in_storage((old, new), (before, after)) {
             let tells_of_it = |other: &UnprovenChange| {

@@ -3,7 +3,7 @@
 use super::{Url, mail, names, net, time};
 use crate::Target;
 use crate::model::{Keyword, keywords};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 keywords! {
     /// A string format. Any other, `int32` included, means nothing to the server.

@@ -6,7 +6,7 @@ use super::resources::is_in_meta;
 use super::sink::{FindingSink, suggest};
 use super::structure::keeps_unknown;
 use crate::model::{LintRule, Node, Schema, Type, number};
-use crate::target::Feature;
+use crate::server_version::Feature;
 use crate::validate::bound_outside_format;
 
 /// 2^63, the first number that the server's cast to int64 turns negative.

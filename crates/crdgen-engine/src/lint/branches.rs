@@ -4,7 +4,7 @@ use super::resources::COUNTED_WHEN_EMPTY;
 use super::sink::FindingSink;
 use crate::Target;
 use crate::model::{Additional, Edge, Finding, Junctor, LintRule, Node, Path, Schema, Step, Type};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     if is_int_or_string_branch(node, sink.target) {

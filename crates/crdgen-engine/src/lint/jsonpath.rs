@@ -33,9 +33,10 @@ pub(super) fn parse(text: &str) -> Result<Option<Path>, &'static str> {
                 _ => path.push(Step::Field(name)),
             }
         } else if let Some(after) = rest.strip_prefix('[') {
-            let end = match after.starts_with("?(") {
-                true => after.find(")]").map(|end| end + 1),
-                false => after.find(']'),
+            let end = if after.starts_with("?(") {
+                after.find(")]").map(|end| end + 1)
+            } else {
+                after.find(']')
             };
             let inside = &after[..end.ok_or("a `[` is never closed")?];
             rest = &after[inside.len() + 1..];

@@ -4,7 +4,7 @@ use super::sink::{FindingSink, suggest};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Keyword, LintRule, Node, Schema, Type};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;

@@ -17,12 +17,12 @@ pub(super) fn check(crd: &Crd, version: &Version, root: &Schema, sink: &mut Find
         return;
     };
     let is_storage = std::ptr::eq(version, storage);
-    let others: Vec<_> = match is_storage {
-        true => crd
-            .served_versions()
+    let others: Vec<_> = if is_storage {
+        crd.served_versions()
             .filter(|other| !other.storage)
-            .collect(),
-        false => vec![storage],
+            .collect()
+    } else {
+        vec![storage]
     };
     for other in others {
         let Some(other_root) = other.schema.as_ref().filter(|&other| other != root) else {

@@ -24,9 +24,12 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
         findings.extend(name("the singular", &names.singular, at, label));
     }
     if !follows_kind(&names.list_kind, "list") {
-        let check = |text: &str| match text == names.kind {
-            true => Err("must differ from the kind"),
-            false => kind(text),
+        let check = |text: &str| {
+            if text == names.kind {
+                Err("must differ from the kind")
+            } else {
+                kind(text)
+            }
         };
         let at = at.field("listKind");
         findings.extend(name("the list kind", &names.list_kind, at, check));
@@ -81,9 +84,10 @@ pub(super) fn name(
 
 fn group(text: &str) -> Checked {
     names::dns_subdomain(text)?;
-    match text.contains('.') {
-        true => Ok(()),
-        false => Err("must be a domain with at least one dot, such as `example.com`"),
+    if text.contains('.') {
+        Ok(())
+    } else {
+        Err("must be a domain with at least one dot, such as `example.com`")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::sink::{FindingSink, quoted};
 use crate::model::{Edge, Finding, LintRule, Node, Path, Schema, Type};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 const META: [(&str, Type); 3] = [
     ("apiVersion", Type::String),

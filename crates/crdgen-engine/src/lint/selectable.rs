@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::sink::{FindingSink, suggest};
 use crate::model::{Crd, Finding, LintRule, Path, Schema, Step, Type, Version};
-use crate::target::Feature;
+use crate::server_version::Feature;
 use crate::{Target, cel};
 
 const MAX_FIELDS: usize = 8;
@@ -41,11 +41,10 @@ fn dropped(at: Path, target: Target) -> Finding {
     let since = Feature::SelectableFields.since();
     let message = format!("`selectableFields` needs Kubernetes {since}; older servers drop it");
     Finding::new(LintRule::NeedsNewerServer, at, message).with_help(
-        match target.has(Feature::SelectableFieldsKnown) {
-            true => "select by labels there",
-            false => {
-                "select by labels there; the oldest also refuse it in kubectl's strict validation"
-            }
+        if target.has(Feature::SelectableFieldsKnown) {
+            "select by labels there"
+        } else {
+            "select by labels there; the oldest also refuse it in kubectl's strict validation"
         },
     )
 }
@@ -98,9 +97,10 @@ fn fault(text: &str, root: &Schema) -> Option<(String, String)> {
     let mut schema = root;
     for step in path.steps() {
         let Step::Field(name) = step else { continue };
-        let child = match schema.properties.is_empty() {
-            true => schema.values(),
-            false => schema.properties.get(name),
+        let child = if schema.properties.is_empty() {
+            schema.values()
+        } else {
+            schema.properties.get(name)
         };
         let Some(child) = child else {
             let known = schema.properties.keys().map(String::as_str);

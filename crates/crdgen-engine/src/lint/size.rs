@@ -95,9 +95,10 @@ fn heaviest_fields(crd: &Crd) -> String {
     let heaviest: Vec<_> = heaviest
         .map(|&(size, names)| format!("`{}` ({})", Path::of(names), kib(size)))
         .collect();
-    match heaviest.is_empty() {
-        true => String::new(),
-        false => format!("the heaviest fields are {}", heaviest.join(", ")),
+    if heaviest.is_empty() {
+        String::new()
+    } else {
+        format!("the heaviest fields are {}", heaviest.join(", "))
     }
 }
 

@@ -15,11 +15,10 @@ pub(super) fn check(version: &Version, root: &Schema, sink: &mut FindingSink) {
         sink.at_schema(finding.with_help("add `subresources: {status: {}}` to the version"));
     }
     if root.requires("status") {
-        let message = match has_subresource {
-            true => {
-                "the status is required, but is removed from a new object, so every create fails"
-            }
-            false => "the status is required, so users must write one to create an object",
+        let message = if has_subresource {
+            "the status is required, but is removed from a new object, so every create fails"
+        } else {
+            "the status is required, so users must write one to create an object"
         };
         let finding = Finding::new(LintRule::RequiredStatus, status(), message);
         sink.at_schema(finding.with_help("take `status` out of the root's `required`"));
@@ -50,9 +49,10 @@ fn check_root(root: &Schema, sink: &mut FindingSink) {
         let finding = Finding::new(LintRule::RootSchema, Path::root(), message);
         sink.at_keyword(
             keyword,
-            finding.with_help(match root.origin.has_empty(keyword) {
-                true => "remove it: the server counts it even when it is empty",
-                false => "move it under `spec`, or use a CEL rule",
+            finding.with_help(if root.origin.has_empty(keyword) {
+                "remove it: the server counts it even when it is empty"
+            } else {
+                "move it under `spec`, or use a CEL rule"
             }),
         );
     }

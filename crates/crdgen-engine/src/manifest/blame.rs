@@ -22,9 +22,10 @@ pub(super) fn template(place: Location) -> Error {
             .and_then(|(_, rest)| rest.lines().next());
         source.is_some_and(|path| path.contains("/crds/") && !path.contains("/templates/"))
     };
-    match is_in_crds || is_rendered_from_crds() {
-        true => Cause::TemplateInCrds.at(place),
-        false => Cause::Template.at(place),
+    if is_in_crds || is_rendered_from_crds() {
+        Cause::TemplateInCrds.at(place)
+    } else {
+        Cause::Template.at(place)
     }
 }
 

@@ -92,9 +92,10 @@ impl Meter<'_> {
 
     pub(super) fn report(&mut self) -> Result<(), Cause> {
         let bytes = std::mem::take(&mut self.unreported);
-        match self.values.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_VALUE_BYTES {
-            true => Err(Cause::TooManyValues),
-            false => Ok(()),
+        if self.values.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_VALUE_BYTES {
+            Err(Cause::TooManyValues)
+        } else {
+            Ok(())
         }
     }
 }

@@ -244,9 +244,12 @@ fn read_part(part: &Location, meter: &mut Meter) -> Manifests {
     let result = meter
         .report()
         .map_err(|cause| cause.at(part.take(0)))
-        .and_then(|()| match is_json {
-            true => read_json_or_yaml(part, meter, &mut parsed),
-            false => read_yaml(part, meter, &mut parsed),
+        .and_then(|()| {
+            if is_json {
+                read_json_or_yaml(part, meter, &mut parsed)
+            } else {
+                read_yaml(part, meter, &mut parsed)
+            }
         });
     // Past the limit, the next part says so.
     let _ = meter.report();

@@ -63,9 +63,10 @@ impl Allowance {
     }
 
     pub(crate) fn left(&self) -> usize {
-        match self.has_run_out() {
-            true => 0,
-            false => self.limit - self.spent(),
+        if self.has_run_out() {
+            0
+        } else {
+            self.limit - self.spent()
         }
     }
 

@@ -244,9 +244,12 @@ impl<'s> Builder<'s> {
         };
         let in_step =
             (columns.iter()).any(|(n, field, values)| is_key(n) && is_open(field, values));
-        columns.retain(|(name, field, values)| match in_step {
-            true => is_open(field, values),
-            false => is_key(name),
+        columns.retain(|(name, field, values)| {
+            if in_step {
+                is_open(field, values)
+            } else {
+                is_key(name)
+            }
         });
         let item = |mut nth: usize| {
             let mut item = first.clone();

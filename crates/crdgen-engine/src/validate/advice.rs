@@ -60,20 +60,21 @@ pub(crate) fn dropped_status(
 
 /// Why a write to `/status` finds nothing there.
 pub(crate) fn no_status(crd: &Crd, version: &Version) -> Finding {
-    let (message, help) = match version.subresources.status {
-        true => (
+    let (message, help) = if version.subresources.status {
+        (
             "no old object has this kind, name and namespace, so there is no status to write"
                 .to_owned(),
             "add the stored object to `--old`",
-        ),
-        false => (
+        )
+    } else {
+        (
             format!(
                 "{} has no status subresource in `{}`",
                 crd.name(),
                 version.name
             ),
             "leave out `--subresource`: an ordinary update writes its status",
-        ),
+        )
     };
     Finding::new(ObjectRule::NoStatusToWrite, Path::of(["status"]), message).with_help(help)
 }

@@ -81,9 +81,12 @@ fn no_match(
     let path = at.path();
     let reasons: Vec<_> = (nearest.iter())
         .filter_map(|errors| errors.first())
-        .map(|error| match error.path == path {
-            true => error.message.clone(),
-            false => format!("{}: {}", error.path, error.message),
+        .map(|error| {
+            if error.path == path {
+                error.message.clone()
+            } else {
+                format!("{}: {}", error.path, error.message)
+            }
         })
         .collect();
     let message = format!("matches none of the {count} alternatives of `{junctor}`");

@@ -8,7 +8,7 @@ use serde_json::Number;
 use super::place::Place;
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Schema, Type, is_whole, number};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(super) fn check(
     schema: &Schema,
@@ -24,12 +24,13 @@ pub(super) fn check(
     let mut refuse = |rule, relation: &str, bound: f64| {
         let message = format!("{value} must be {relation} {}", number(bound));
         let finding = Finding::new(rule, at.path(), message);
-        findings.push(match value.is_i64() && cut(bound) as f64 != bound {
-            true => finding.with_help(format!(
+        findings.push(if value.is_i64() && cut(bound) as f64 != bound {
+            finding.with_help(format!(
                 "for an integer, the server reads this bound as {}",
                 cut(bound)
-            )),
-            false => finding,
+            ))
+        } else {
+            finding
         });
     };
     let compare = |bound: f64| match value.as_i64() {

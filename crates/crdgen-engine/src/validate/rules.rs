@@ -12,7 +12,7 @@ use crate::cel::{
     self, CALL_LIMIT, CompileFault, Fault, Meter, OBJECT_LIMIT, Scope, Ty, Variables, View,
 };
 use crate::model::{Finding, ObjectRule, Path, Rule, Schema, Severity, cel_name};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 const LONGEST_MESSAGE: usize = 5 << 10;
 

@@ -8,7 +8,7 @@ use super::previous::Previous;
 use super::{Pending, advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// What the value at the top of a check is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,9 +107,10 @@ fn check_keywords(
         !old.repeats.is_empty() || old.saw_keyless_item
     };
     let old = old.filter(|_| subject != Subject::Stored);
-    match whole.repeats.is_empty() || !old.is_some_and(had_faulty_list) {
-        true => findings.append(&mut whole.repeats),
-        false => findings.extend(whole.repeats.drain(..).map(advice::ratcheted)),
+    if whole.repeats.is_empty() || !old.is_some_and(had_faulty_list) {
+        findings.append(&mut whole.repeats)
+    } else {
+        findings.extend(whole.repeats.drain(..).map(advice::ratcheted))
     }
     if subject != Subject::Status {
         findings.append(&mut whole.findings);

@@ -8,7 +8,7 @@ use super::{Subject, lists, numbers};
 use crate::Target;
 use crate::go::Format;
 use crate::model::{Finding, ObjectRule, Schema, Type, nearest};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(super) const QUOTE_IT: &str = "put it in quotes: YAML reads bare numbers, and `y`, `n`, `yes`, `no`, `on` and `off`, as other types";
 

@@ -129,9 +129,10 @@ impl Args {
             Output::Markdown => print(&report.markdown())?,
         }
         Ok(
-            match report.release.fails(level) || level == FailOn::Any && report.is_drifted() {
-                true => Outcome::Findings,
-                false => Outcome::Clean,
+            if report.release.fails(level) || level == FailOn::Any && report.is_drifted() {
+                Outcome::Findings
+            } else {
+                Outcome::Clean
             },
         )
     }
@@ -202,9 +203,10 @@ impl Args {
         };
         Ok(Some(ChangeReport {
             release: self.release(changes, objects, std::slice::from_ref(&old), &new, config),
-            files: match self.patch {
-                true => FileDrift::of_crds(&old, &new)?,
-                false => Vec::new(),
+            files: if self.patch {
+                FileDrift::of_crds(&old, &new)?
+            } else {
+                Vec::new()
             },
             folder: None,
             hides_compatible: self.hide_compatible,

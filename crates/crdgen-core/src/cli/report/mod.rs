@@ -95,9 +95,10 @@ pub(crate) fn place<S: serde::Serializer>(
 
 impl From<&Finding> for Entry {
     fn from(finding: &Finding) -> Self {
-        let (level, label) = match finding.is_error() {
-            true => (Level::Error, "error"),
-            false => (Level::Warning, "warning"),
+        let (level, label) = if finding.is_error() {
+            (Level::Error, "error")
+        } else {
+            (Level::Warning, "warning")
         };
         let path = (!finding.path.steps().is_empty()).then(|| finding.path.to_string());
         let rust = finding.rust.as_ref().map(|rust| format!("({rust})"));

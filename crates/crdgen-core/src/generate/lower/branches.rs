@@ -123,11 +123,12 @@ fn views<'s>(view: View<'s>, keyword: &str) -> Vec<View<'s>> {
     let mut unmatched: Vec<_> = written.iter().collect();
     let mut views = Vec::new();
     for branch in read {
-        let twin = match read.len() == written.len() {
-            true => Some(0),
-            false => unmatched
+        let twin = if read.len() == written.len() {
+            Some(0)
+        } else {
+            unmatched
                 .iter()
-                .position(|other| selector(other) == selector(branch)),
+                .position(|other| selector(other) == selector(branch))
         };
         views.push(View {
             read: branch,

@@ -188,11 +188,12 @@ fn cut(text: &str, bytes: usize) -> String {
         return text[..end].to_owned();
     }
     let end = floor_boundary(text, bytes.saturating_sub(MORE.len()));
-    let kept = match text[end..].starts_with(char::is_whitespace) {
-        true => &text[..end],
-        false => text[..end]
+    let kept = if text[end..].starts_with(char::is_whitespace) {
+        &text[..end]
+    } else {
+        text[..end]
             .rsplit_once(char::is_whitespace)
-            .map_or(&text[..end], |(words, _)| words),
+            .map_or(&text[..end], |(words, _)| words)
     };
     match kept.trim_end() {
         "" => String::new(),

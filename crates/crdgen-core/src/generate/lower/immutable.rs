@@ -63,10 +63,13 @@ fn same(
     let below = |schema, new: &str, old: &str| same(schema, new, old, comparison, depth + 1);
     let (x, y) = (format!("x{depth}"), format!("y{depth}"));
     let each = match (schema.list_type, schema.items.as_deref(), schema.values()) {
-        (Some(ListType::Set | ListType::Map), Some(items), _) => match has_trap(items) {
-            true => format!("{old}.exists({y}, {})", below(items, &x, &y)?),
-            false => format!("{x} in {old}"),
-        },
+        (Some(ListType::Set | ListType::Map), Some(items), _) => {
+            if has_trap(items) {
+                format!("{old}.exists({y}, {})", below(items, &x, &y)?)
+            } else {
+                format!("{x} in {old}")
+            }
+        }
         (_, None, Some(values)) => {
             let values = below(values, &format!("{new}[{x}]"), &format!("{old}[{x}]"))?;
             format!("{x} in {old} && {values}")
@@ -79,9 +82,10 @@ fn same(
                 let spelt = cel_name::escape(name).filter(|_| is_visible(field))?;
                 let (new, old) = (format!("{new}.{spelt}"), format!("{old}.{spelt}"));
                 let values = below(field, &new, &old)?;
-                Some(match schema.requires(name) && !field.nullable {
-                    true => values,
-                    false => format!("has({new}) == has({old}) && (!has({new}) || {values})"),
+                Some(if schema.requires(name) && !field.nullable {
+                    values
+                } else {
+                    format!("has({new}) == has({old}) && (!has({new}) || {values})")
                 })
             });
             return Some(fields.collect::<Option<Vec<_>>>()?.join(" && "));

@@ -47,12 +47,13 @@ const ELSEWHERE: &[&str] = &[
 pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Draft) {
     let json = view.read;
     // kube's own schema has these already, or has dropped them.
-    let mut own = match settings.is_like_kube {
-        true => Draft {
+    let mut own = if settings.is_like_kube {
+        Draft {
             int_or_string: json["x-kubernetes-int-or-string"] == true,
             ..Draft::default()
-        },
-        false => plain(json, schema),
+        }
+    } else {
+        plain(json, schema)
     };
     go_markers::report(json["description"].as_str().unwrap_or_default(), schema);
     own.description = description(json, schema);
@@ -100,9 +101,10 @@ fn plain(json: &Value, schema: &mut Draft) -> Draft {
             _ => drop(plain.insert(keyword.clone(), value.clone())),
         }
     }
-    match plain.is_empty() {
-        true => Draft::default(),
-        false => decode(plain.into(), schema),
+    if plain.is_empty() {
+        Draft::default()
+    } else {
+        decode(plain.into(), schema)
     }
 }
 
@@ -172,13 +174,14 @@ fn allowed_values(view: View, null: Null, schema: &mut Draft, own: &mut Draft) {
         .first()
         .filter(|_| schema.is_any() && !own.int_or_string)
     {
-        match own
+        if own
             .enum_values
             .iter()
             .all(|value| type_of(value) == type_of(first))
         {
-            true => schema.ty = type_of(first),
-            false => schema.note(Note::Mixed),
+            schema.ty = type_of(first)
+        } else {
+            schema.note(Note::Mixed)
         }
     }
 }

@@ -214,12 +214,13 @@ fn key_rule(patterns: &[&str], object: &Draft) -> Note {
         .properties
         .keys()
         .map(|name| format!("k == {}", cel_text::quote(name)));
-    let message = match patterns
+    let message = if patterns
         .iter()
         .all(|pattern| integer_keys(pattern).is_some())
     {
-        true => "keys must be integers".to_owned(),
-        false => format!("keys must match {}", patterns.join(" or ").escape_debug()),
+        "keys must be integers".to_owned()
+    } else {
+        format!("keys must match {}", patterns.join(" or ").escape_debug())
     };
     Note::Implied(ImpliedRule {
         rule: format!(

@@ -83,9 +83,10 @@ fn without_links(text: &str) -> String {
         {
             span.end += 2;
         }
-        let plain = match dest_url.contains("://") && *dest_url != *label {
-            true => format!("{label} ({dest_url})"),
-            false => without_disambiguator(label),
+        let plain = if dest_url.contains("://") && *dest_url != *label {
+            format!("{label} ({dest_url})")
+        } else {
+            without_disambiguator(label)
         };
         edits.push((span, plain));
     }

@@ -25,14 +25,15 @@ impl<'s> Prober<'s> {
             return self.empty_struct(place, base);
         }
         let wanted = self.with_every_field(place, base, &fields);
-        let (full, answer) = match wanted == *base {
-            true => (base.clone(), to_base),
-            false => self.with_value(place, Some(&wanted), |prober| {
+        let (full, answer) = if wanted == *base {
+            (base.clone(), to_base)
+        } else {
+            self.with_value(place, Some(&wanted), |prober| {
                 let answer = prober.make_readable(place, None).unwrap_or(Answer::Blocked);
                 let full = prober.current(place);
                 prober.check_output(place, Some(&full), &answer);
                 (full, answer)
-            }),
+            })
         };
         self.field_aliases(place, &full);
         self.variant_aliases(place, base);
@@ -67,11 +68,13 @@ impl<'s> Prober<'s> {
             // A field of a flattened `Option` counts only beside the others.
             let is_flattened =
                 !self.rust_type(field).is_known() && self.asked(place).fields.is_none();
-            let in_context =
-                |prober: &mut Self, work: &dyn Fn(&mut Self)| match is_flattened && is_scalar {
-                    true => prober.with_value(place, Some(&full), |prober| work(prober)),
-                    false => work(prober),
-                };
+            let in_context = |prober: &mut Self, work: &dyn Fn(&mut Self)| {
+                if is_flattened && is_scalar {
+                    prober.with_value(place, Some(&full), |prober| work(prober))
+                } else {
+                    work(prober)
+                }
+            };
             if is_required || !skips_nulls || self.rust_type(field).is_known() {
                 in_context(self, &|prober| prober.null(place, field, is_required));
             }
@@ -93,9 +96,10 @@ impl<'s> Prober<'s> {
         for (name, field) in fields.iter().filter(|(name, _)| base.get(name).is_none()) {
             // Compiling a pattern is slow, and a plain `String` reads any text.
             let is_patterned = field.schema.is(Type::String) && field.schema.pattern.is_some();
-            full[name] = match is_patterned && !has_branches {
-                true => json!("example"),
-                false => self.plain(field).unwrap_or_default(),
+            full[name] = if is_patterned && !has_branches {
+                json!("example")
+            } else {
+                self.plain(field).unwrap_or_default()
             };
             if has_branches && !self.meets(place, &full) {
                 full.as_object_mut().map(|members| members.remove(*name));

@@ -135,9 +135,10 @@ impl Repairer<'_> {
     fn attempt(&mut self, root: &mut Schema, repair: Repair, examples: &[Example]) -> bool {
         let key = (repair.path.clone(), repair.change.clone());
         // A repair that is proposed again has been undone by what another variant needs.
-        let checked = match self.made.contains(&key) {
-            true => Err(None),
-            false => safety::checked(root, &repair, examples, self.has_status, self.target),
+        let checked = if self.made.contains(&key) {
+            Err(None)
+        } else {
+            safety::checked(root, &repair, examples, self.has_status, self.target)
         };
         let warning = match checked {
             Ok(repaired) if self.allowed.includes(&repair) => {

@@ -45,9 +45,10 @@ impl<'s> Prober<'s> {
             let Answer::Refused(refusal) = &answer else {
                 return Some(answer);
             };
-            let culprit = match refusal.at.starts_with(&place.in_object) {
-                true => place.towards(&refusal.at),
-                false => place.clone(),
+            let culprit = if refusal.at.starts_with(&place.in_object) {
+                place.towards(&refusal.at)
+            } else {
+                place.clone()
             };
             let is_mended = match refusal.name_after("missing field") {
                 Some(name) => self.add_missing(place, &culprit, name, refusal, branch),
@@ -141,9 +142,10 @@ impl<'s> Prober<'s> {
         let original = self.current(culprit);
         let is_whole = culprit.in_object == place.in_object;
         let mut leaves = descendants(culprit, &original);
-        leaves.retain(|(leaf, value)| match leaf.in_object == culprit.in_object {
-            true => !is_whole,
-            false => {
+        leaves.retain(|(leaf, value)| {
+            if leaf.in_object == culprit.in_object {
+                !is_whole
+            } else {
                 !value.is_object() && !value.is_array() && leaf.schema.allowed_values().is_empty()
             }
         });

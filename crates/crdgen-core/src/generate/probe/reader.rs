@@ -142,9 +142,10 @@ impl<'v> Deserializer<'v> for Reader<'v> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         // `RawValue` speaks to serde_json alone.
-        match name.starts_with("$serde_json") {
-            true => self.value.deserialize_newtype_struct(name, visitor),
-            false => visitor.visit_newtype_struct(self),
+        if name.starts_with("$serde_json") {
+            self.value.deserialize_newtype_struct(name, visitor)
+        } else {
+            visitor.visit_newtype_struct(self)
         }
     }
 

@@ -60,9 +60,12 @@ fn is_lost(before: &Verdict, after: &Verdict, at: &Path) -> bool {
     }
     let was_refused = |error: &Finding| {
         is_from_rule(error) && has_skipped_rules(before)
-            || before.errors().any(|old| match is_from_rule(old) {
-                true => old == error,
-                false => [&error.path, at, &owner].contains(&&old.path),
+            || before.errors().any(|old| {
+                if is_from_rule(old) {
+                    old == error
+                } else {
+                    [&error.path, at, &owner].contains(&&old.path)
+                }
             })
     };
     after.errors().any(|error| !was_refused(error))

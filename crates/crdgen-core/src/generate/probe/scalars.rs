@@ -187,13 +187,11 @@ impl<'s> Prober<'s> {
             let is_written = answers
                 .iter()
                 .any(|answer| answer.written_at(place) == Some(value));
-            match is_own_fault
-                && !is_written
-                && refusal.stage == Stage::Reading
-                && evidence.is_some()
+            if is_own_fault && !is_written && refusal.stage == Stage::Reading && evidence.is_some()
             {
-                true => self.propose(place, Change::RemoveValue(value.clone()), evidence),
-                false => self.warn(evidence),
+                self.propose(place, Change::RemoveValue(value.clone()), evidence)
+            } else {
+                self.warn(evidence)
             }
         }
         let unlisted = names

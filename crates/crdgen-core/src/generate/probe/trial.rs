@@ -128,9 +128,10 @@ impl Prober<'_> {
         let is_inside = refusal.at.starts_with(&place.in_object);
         let is_around =
             place.in_object.starts_with(&refusal.at) && !self.standing.contains(&refusal);
-        match is_inside || is_around {
-            true => Answer::Refused(refusal),
-            false => Answer::Blocked,
+        if is_inside || is_around {
+            Answer::Refused(refusal)
+        } else {
+            Answer::Blocked
         }
     }
 }

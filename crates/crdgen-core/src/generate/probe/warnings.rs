@@ -111,9 +111,10 @@ impl<'s> Prober<'s> {
         name: &str,
         refusal: &Refusal,
     ) -> Option<Finding> {
-        let remedy = match owner.schema.properties.contains_key(name) {
-            true => format!("`marker::Required` on `{name}`"),
-            false => format!("a schema that declares and requires `{name}`"),
+        let remedy = if owner.schema.properties.contains_key(name) {
+            format!("`marker::Required` on `{name}`")
+        } else {
+            format!("a schema that declares and requires `{name}`")
         };
         self.unreadable(owner, &self.current(owner), refusal, &remedy)
     }

@@ -93,9 +93,10 @@ fn ready_made(manifest: &Manifest, position: usize) -> Result<Part, Box<Finding>
 
 fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String> {
     let manifest = manifest.map_err(|cause| format!("cannot be written as JSON: {cause}"))?;
-    match manifest["apiVersion"] == Crd::API_VERSION && manifest["kind"] == Crd::KIND {
-        true => Ok(manifest),
-        false => Err(format!("is not an `{}` {}", Crd::API_VERSION, Crd::KIND)),
+    if manifest["apiVersion"] == Crd::API_VERSION && manifest["kind"] == Crd::KIND {
+        Ok(manifest)
+    } else {
+        Err(format!("is not an `{}` {}", Crd::API_VERSION, Crd::KIND))
     }
 }
 
@@ -149,9 +150,10 @@ impl RegisteredType {
             findings.extend(gates.unknown(gate));
             schema.stated_mut().gates.push((gate.clone(), Gated::Node));
         }
-        let overflows = match is_like_kube {
-            true => overflow::find(&schema, targets.oldest()),
-            false => Vec::new(),
+        let overflows = if is_like_kube {
+            overflow::find(&schema, targets.oldest())
+        } else {
+            Vec::new()
         };
         crd.versions.truncate(1);
         if let Some(version) = crd.versions.first_mut() {
@@ -160,9 +162,10 @@ impl RegisteredType {
         let is_sound = !findings.iter().any(Finding::is_error);
         if is_sound && !self.options.is_unprobed {
             let adds = |addition, path: &Path| additions.has(addition, path);
-            let allowed = match is_like_kube {
-                true => AllowedRepairs::None,
-                false => AllowedRepairs::Adding(&adds),
+            let allowed = if is_like_kube {
+                AllowedRepairs::None
+            } else {
+                AllowedRepairs::Adding(&adds)
             };
             let mut probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
             // Lowering knows why a schema is loose, which says more than one value does.
@@ -211,9 +214,10 @@ impl RegisteredType {
             Ok(Crd::decode(&manifest).value)
         };
         panics::catch(outline).and_then(|crd| crd).map_err(|cause| {
-            let help = match is_like_kube {
-                true => "kube cannot describe it: register this kind without `like_kube`, and add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
-                false => "crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`",
+            let help = if is_like_kube {
+"kube cannot describe it: register this kind without `like_kube`, and add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`"
+} else {
+"crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`"
             };
             self.failure(LintRule::KubePanic, format!("kube's own `crd()` panics on this type: {cause}"), help)
         })

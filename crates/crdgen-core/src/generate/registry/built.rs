@@ -171,13 +171,14 @@ impl Built {
         let told: HashSet<_> = findings.iter().map(key).collect();
         let is_sound = !findings.iter().any(Finding::is_error);
         for (name, kinds) in &self.others {
-            let breaks = match is_sound {
-                true => channel::incompatibilities(
+            let breaks = if is_sound {
+                channel::incompatibilities(
                     &self.default.definitions,
                     &kinds.definitions,
                     settings.targets(),
-                ),
-                false => Vec::new(),
+                )
+            } else {
+                Vec::new()
             };
             let new = kinds
                 .lint(breaks, settings)
@@ -236,12 +237,15 @@ impl Kinds {
         let crds: HashMap<_, _> = self.crds().map(|crd| (crd.name(), crd)).collect();
         findings
             // The server would install such a CRD, but crdgen writes none that refuses every value.
-            .map(|finding| match finding.is(LintRule::BoundOutsideFormat) {
-                true => Finding {
-                    severity: Severity::Error,
-                    ..finding
-                },
-                false => finding,
+            .map(|finding| {
+                if finding.is(LintRule::BoundOutsideFormat) {
+                    Finding {
+                        severity: Severity::Error,
+                        ..finding
+                    }
+                } else {
+                    finding
+                }
             })
             .filter(|finding| !settings.allows(finding))
             .filter_map(|mut finding| {

@@ -70,9 +70,10 @@ impl Registry {
             let built = self.build_unchecked();
             let mut findings = built.lint(&self.settings);
             findings.retain(Finding::is_error);
-            match findings.is_empty() {
-                true => Ok(built),
-                false => Err(BuildError { findings }),
+            if findings.is_empty() {
+                Ok(built)
+            } else {
+                Err(BuildError { findings })
             }
         })
     }

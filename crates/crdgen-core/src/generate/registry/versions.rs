@@ -121,9 +121,12 @@ pub(super) fn merge(mut parts: Vec<Part>, findings: &mut Vec<Finding>) -> Option
 
 fn choose_storage(parts: &mut [Part], findings: &mut Vec<Finding>) {
     let by_option = parts.iter().any(|part| part.is_storage);
-    let is_chosen = |part: &Part| match by_option {
-        true => part.is_storage,
-        false => parts.len() == 1 || part.crd.storage_version().is_some(),
+    let is_chosen = |part: &Part| {
+        if by_option {
+            part.is_storage
+        } else {
+            parts.len() == 1 || part.crd.storage_version().is_some()
+        }
     };
     let chosen: Vec<_> = parts
         .iter()

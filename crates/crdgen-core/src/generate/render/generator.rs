@@ -19,12 +19,13 @@ pub(super) trait Generator: Sync {
     /// The pattern that `path` stands for. A folder gets the usual names of files.
     fn pattern(&self, path: &str) -> Result<PathPattern, Error> {
         let usual = self.default_path();
-        match path.ends_with('/') {
-            true => PathPattern::new(&format!(
+        if path.ends_with('/') {
+            PathPattern::new(&format!(
                 "{path}{}",
                 usual.split_once('/').map_or(usual, |(_, name)| name)
-            )),
-            false => PathPattern::new(path),
+            ))
+        } else {
+            PathPattern::new(path)
         }
     }
 

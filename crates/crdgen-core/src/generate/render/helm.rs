@@ -24,9 +24,10 @@ impl Generator for Helm {
 
     fn pattern(&self, path: &str) -> Result<PathPattern, Error> {
         let folder = if is_chart(path) { "templates/" } else { "" };
-        match path.ends_with('/') {
-            true => PathPattern::new(&format!("{path}{folder}{{group}}_{{plural}}.yaml")),
-            false => PathPattern::new(path),
+        if path.ends_with('/') {
+            PathPattern::new(&format!("{path}{folder}{{group}}_{{plural}}.yaml"))
+        } else {
+            PathPattern::new(path)
         }
     }
 
@@ -83,9 +84,10 @@ fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error>
         let moved = moved_webhook(crd, namespace, &stand_in);
         (manifest, metadata) = (yaml(&moved)?, moved.metadata);
     }
-    let condition = match is_whole_chart {
-        true => Some(".Values.crds.enabled"),
-        false => job.settings.chart_condition.as_deref(),
+    let condition = if is_whole_chart {
+        Some(".Values.crds.enabled")
+    } else {
+        job.settings.chart_condition.as_deref()
     };
     if is_whole_chart {
         metadata.annotations.remove(RESOURCE_POLICY);

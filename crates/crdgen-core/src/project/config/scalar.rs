@@ -50,9 +50,12 @@ pub(super) fn change_kind<'de, D: Deserializer<'de>>(from: D) -> Result<ChangeKi
 pub(super) fn path<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     from.deserialize_str(Text {
         expected: "a path such as `.spec.ports[].name`",
-        parse: |path| match path.starts_with('.') {
-            true => Ok(Some(path.to_owned())),
-            false => Err(format!("a path starts with a dot: write `.{path}`")),
+        parse: |path| {
+            if path.starts_with('.') {
+                Ok(Some(path.to_owned()))
+            } else {
+                Err(format!("a path starts with a dot: write `.{path}`"))
+            }
         },
     })
 }

@@ -5,7 +5,7 @@ use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::types::{Generic, Opaque, Ty};
 use crate::cel::{View, library};
 use crate::model::{cel_name, nearest};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 const BUILD_TEXT: &str =
     "build the text with `'%s'.format([value])`, or before Kubernetes 1.30 with `string(value)`";

@@ -1,6 +1,6 @@
 //! Gives each node of an expression its type.
 
-use crate::target::Feature;
+use crate::server_version::Feature;
 use std::fmt::Display;
 
 use super::unify::{Unifier, instantiate, more_general};
@@ -112,9 +112,10 @@ impl<'p, 's> Inference<'p, 's> {
 
     /// Refuses `what` unless the server has `feature`.
     fn require(&self, feature: Feature, at: &Expr, what: impl Display) -> Compiled {
-        match self.scope.target.has(feature) {
-            true => Ok(()),
-            false => Err(errors::too_new(at, &what.to_string(), feature)),
+        if self.scope.target.has(feature) {
+            Ok(())
+        } else {
+            Err(errors::too_new(at, &what.to_string(), feature))
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Checked, CompileError, Compiled, Fault};
 use crate::cel::ast::{Element, Expr, Kind};
 use crate::cel::format_string::{self, Piece};
 use crate::cel::types::{Generic, Ty};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// `may_mix` is set within a call of `format`, where a literal may hold several types.
 pub(super) fn check(checked: &Checked, expr: &Expr, mut may_mix: bool) -> Compiled {

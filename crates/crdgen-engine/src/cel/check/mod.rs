@@ -107,9 +107,10 @@ pub(crate) fn compile<'s>(
     wanted: &Ty,
 ) -> Compiled<Checked<'s>> {
     let own = scope.view.ty();
-    let old = match scope.optional_old_self {
-        true => Ty::optional(own.clone()),
-        false => own.clone(),
+    let old = if scope.optional_old_self {
+        Ty::optional(own.clone())
+    } else {
+        own.clone()
     };
     compile_with(source, scope, vec![("self", own), ("oldSelf", old)], wanted)
 }

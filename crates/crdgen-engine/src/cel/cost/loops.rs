@@ -5,7 +5,7 @@ use super::size::Size;
 use super::{Estimator, LIST_LITERAL, Value, sum};
 use crate::cel::ast::{ACCUMULATOR, Comprehension, Kind};
 use crate::cel::types::{Generic, Ty};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 impl<'p> Estimator<'p, '_> {
     /// Declares the accumulator, and gives the cost of its first value.

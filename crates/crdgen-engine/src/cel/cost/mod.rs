@@ -12,7 +12,7 @@ use super::ast::{Element, Expr, Kind, Literal};
 use super::types::{Generic, Ty};
 use super::{Checked, View};
 use crate::Target;
-use crate::target::Feature;
+use crate::server_version::Feature;
 pub(crate) use bounds::{Bound, Bounds};
 use path::{Path, Paths, Place, Step};
 pub(super) use price::Price;

@@ -5,7 +5,7 @@ use super::size::{ElementSizes, Size};
 use super::{Estimator, LIST_LITERAL, Value, sum};
 use crate::cel::ast::{Expr, Kind, Literal};
 use crate::cel::types::{Opaque, Ty};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// How the cost of an overload is estimated. Operands count from a method's receiver.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use super::meter::NEW_LIST;
 use super::value::Val;
 use super::{Fault, Meter};
 use crate::Target;
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// How a function is charged, given its arguments' values. A method's receiver is the first.
 /// Arguments that a variant does not mention make the call cost 1.

@@ -80,9 +80,12 @@ impl<'a> List<'a> {
     pub(super) fn contains(&self, value: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
         let mut first_fault = None;
         for item in self.iter() {
-            let same = item.and_then(|item| match self.is_typed() {
-                true => equal(&item, value, meter),
-                false => equal(value, &item, meter),
+            let same = item.and_then(|item| {
+                if self.is_typed() {
+                    equal(&item, value, meter)
+                } else {
+                    equal(value, &item, meter)
+                }
             });
             match same {
                 Ok(true) => return Ok(true),

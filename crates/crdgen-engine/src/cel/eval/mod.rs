@@ -73,9 +73,10 @@ impl<'a> Scope<'a> {
         let mut variables = vec![("self", typed(self.value))];
         if program.uses_old_self {
             let old = self.old.map(typed);
-            let old = match self.optional_old {
-                true => Ok(Val::optional(old.map(|old| old.unwrap_or(Val::Unreadable)))),
-                false => old.unwrap_or_else(|| Err(Fault::error("there is no `oldSelf`"))),
+            let old = if self.optional_old {
+                Ok(Val::optional(old.map(|old| old.unwrap_or(Val::Unreadable))))
+            } else {
+                old.unwrap_or_else(|| Err(Fault::error("there is no `oldSelf`")))
             };
             variables.push(("oldSelf", old));
         }

@@ -10,7 +10,7 @@ use super::eval::CallCost;
 use super::eval::functions::Implementation;
 use super::types::{Opaque, Ty};
 use crate::model::Keyword;
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// The most type variables that a signature has: `A` and `B`.
 pub(super) const VARIABLES: usize = 2;

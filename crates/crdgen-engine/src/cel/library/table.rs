@@ -8,7 +8,7 @@ use crate::cel::eval::functions::{
     convert, list_edits, lists, named_formats, net, operators, optionals, quantity,
     semantic_versions, string_format, strings, time,
 };
-use crate::target::Feature::*;
+use crate::server_version::Feature::*;
 
 const fn function(
     names: &'static str,

@@ -67,9 +67,10 @@ impl<'s> Cursor<'s> {
     }
 
     pub(super) fn expect(&mut self, symbol: &str) -> Result<(), SyntaxError> {
-        match self.eat(symbol) {
-            true => Ok(()),
-            false => Err(self.unexpected()),
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.unexpected())
         }
     }
 

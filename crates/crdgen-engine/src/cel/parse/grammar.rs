@@ -203,9 +203,10 @@ impl Parser<'_> {
             cancelled = !cancelled;
         }
         let operand = self.subtree(Self::member)?;
-        Ok(match cancelled {
-            true => operand,
-            false => self.node(start, Kind::call(function, [operand])),
+        Ok(if cancelled {
+            operand
+        } else {
+            self.node(start, Kind::call(function, [operand]))
         })
     }
 
@@ -246,9 +247,10 @@ impl Parser<'_> {
     fn index(&mut self, start: usize, operand: Expr) -> Parsed {
         let Element { value, optional } = self.element()?;
         self.tokens.close("]")?;
-        let function = match optional {
-            true => op::OPTIONAL_INDEX,
-            false => op::INDEX,
+        let function = if optional {
+            op::OPTIONAL_INDEX
+        } else {
+            op::INDEX
         };
         Ok(self.node(start, Kind::call(function, [operand, value])))
     }

@@ -78,9 +78,10 @@ impl<'a> RuleProver<'a> {
 
     pub(super) fn read(&mut self, field: Field<'a>) -> Val<'a> {
         let question = Question::IsReadable(field.path.clone());
-        match !field.may_be_unreadable() || self.answers.ask(question) {
-            true => Val::Field(field),
-            false => Val::Error,
+        if !field.may_be_unreadable() || self.answers.ask(question) {
+            Val::Field(field)
+        } else {
+            Val::Error
         }
     }
 

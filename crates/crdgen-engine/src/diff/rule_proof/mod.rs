@@ -40,9 +40,10 @@ pub(super) fn prove(
             let variable = |name| Field::variable(name, old, new, root);
             let this = prover.read(variable("self"));
             // The server reads an optional `oldSelf` without its schema.
-            let previous = match goal.uses_old_self && !is_optional(rule) {
-                true => prover.read(variable("oldSelf")),
-                false => Val::Unknown(0),
+            let previous = if goal.uses_old_self && !is_optional(rule) {
+                prover.read(variable("oldSelf"))
+            } else {
+                Val::Unknown(0)
             };
             let scope = vec![("self", this), ("oldSelf", previous)];
             premise.is_some_and(|premise| prover.truth(&premise.root, &scope) != Some(true))

@@ -2,7 +2,7 @@
 
 use super::unicode;
 use crate::Target;
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 /// What `target` lacks to read a pattern that the newest server reads.
 pub(crate) fn missing_feature(pattern: &str, target: Target) -> Option<Feature> {

@@ -16,7 +16,7 @@ use crate::cel::{self, Bound, Bounds, Checked, CompileFault, Ty, Variables, View
 use crate::model::{
     Edge, Finding, LintRule, ListType, Node, Path, Schema, ceil_boundary, floor_boundary,
 };
-use crate::target::Feature;
+use crate::server_version::Feature;
 use budget::Charge;
 use unguarded::UnguardedReads;
 
@@ -236,9 +236,10 @@ fn check_old_self(
         let message = format!(
             "`oldSelf` has no value here, since the items of `{path}` have no keys to match old with new"
         );
-        let how = match advice::is_registered(node.lineage().last().unwrap_or(node).schema) {
-            true => "`#[schemars(transform = marker::ListMapKeys(&[\"name\"]))]`",
-            false => "`x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys`",
+        let how = if advice::is_registered(node.lineage().last().unwrap_or(node).schema) {
+            "`#[schemars(transform = marker::ListMapKeys(&[\"name\"]))]`"
+        } else {
+            "`x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys`"
         };
         let help = format!("put the rule on `{path}` itself, or give that list keys with {how}");
         site.error(LintRule::CelOldSelf, "rule", message, help, sink);

@@ -4,7 +4,7 @@ use super::Site;
 use crate::cel::{self, ast::Kind};
 use crate::lint::sink::FindingSink;
 use crate::model::{LintRule, Rule};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(super) fn check(rule: &Rule, site: &Site, sink: &mut FindingSink) {
     let target = sink.target;

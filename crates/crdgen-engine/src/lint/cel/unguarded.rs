@@ -62,9 +62,10 @@ impl UnguardedReads {
             if !is_failing {
                 continue;
             }
-            let refused = match suspect.is_old {
-                true => "an update of an object that lacks it",
-                false => "an object without it",
+            let refused = if suspect.is_old {
+                "an update of an object that lacks it"
+            } else {
+                "an object without it"
             };
             let text = &suspect.text;
             let message = format!(

@@ -220,9 +220,10 @@ impl<'t> Scanner<'t> {
     }
 
     fn check_depth(&self) -> Result<()> {
-        match self.brackets + self.blocks.len() > MAX_DEPTH + 1 {
-            true => Err(Box::new(Fault(Cause::TooDeep, self.cursor.here()))),
-            false => Ok(()),
+        if self.brackets + self.blocks.len() > MAX_DEPTH + 1 {
+            Err(Box::new(Fault(Cause::TooDeep, self.cursor.here())))
+        } else {
+            Ok(())
         }
     }
 
@@ -352,12 +353,13 @@ impl<'t> Scanner<'t> {
         let start = cursor.here();
         cursor.skip(1);
         let name = cursor.take_while(is_name_byte);
-        match !name.is_empty() && (cursor.is_space(0) || b"?:,]}%@`".contains(&cursor.peek(0))) {
-            true => Ok(name.into()),
-            false => invalid(
+        if !name.is_empty() && (cursor.is_space(0) || b"?:,]}%@`".contains(&cursor.peek(0))) {
+            Ok(name.into())
+        } else {
+            invalid(
                 "`*` and `&` start a name of letters, digits, `-` and `_`; put a value in quotes",
                 start,
-            ),
+            )
         }
     }
 
@@ -401,12 +403,13 @@ impl<'t> Scanner<'t> {
 
 impl PossibleKey {
     fn abandon(self) -> Result<()> {
-        match self.is_required {
-            true => invalid(
+        if self.is_required {
+            invalid(
                 "this line needs a `:` after its key, or deeper indentation",
                 self.mark,
-            ),
-            false => Ok(()),
+            )
+        } else {
+            Ok(())
         }
     }
 }

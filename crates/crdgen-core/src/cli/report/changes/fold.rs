@@ -130,9 +130,12 @@ impl<'r> Folded<'r> {
 
     /// Each names its CRD if that is another.
     pub(super) fn other_places(&self) -> impl ExactSizeIterator<Item = String> {
-        let describe = |place: &Place| match place.crd == self.change.resource {
-            true => place.in_crd(),
-            false => format!("{} {}", place.crd, place.in_crd()),
+        let describe = |place: &Place| {
+            if place.crd == self.change.resource {
+                place.in_crd()
+            } else {
+                format!("{} {}", place.crd, place.in_crd())
+            }
         };
         self.places.iter().skip(1).map(describe)
     }

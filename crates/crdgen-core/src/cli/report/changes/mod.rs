@@ -71,9 +71,10 @@ impl ChangeReport {
     fn advice(&self) -> Option<String> {
         let folder = self.folder.as_ref().filter(|_| self.is_drifted())?;
         let files = count(self.shown_files().count(), "file");
-        let command = match self.files.iter().all(|file| file.is_ours) {
-            true => "`crdgen generate` (or `make generate`)",
-            false => "`crdgen generate --take-over`, if crdgen may replace what it did not write",
+        let command = if self.files.iter().all(|file| file.is_ours) {
+            "`crdgen generate` (or `make generate`)"
+        } else {
+            "`crdgen generate --take-over`, if crdgen may replace what it did not write"
         };
         Some(format!(
             "Drift in {files} of {folder}: run {command}, and commit the result"
@@ -107,9 +108,10 @@ impl ChangeReport {
         parts.extend(
             (skipped > 0).then(|| format!("{skipped} skipped, of kinds that the old side lacks")),
         );
-        let mut summary = match parts.is_empty() {
-            true => "Objects: none".to_owned(),
-            false => format!("Objects: {}", parts.join(", ")),
+        let mut summary = if parts.is_empty() {
+            "Objects: none".to_owned()
+        } else {
+            format!("Objects: {}", parts.join(", "))
         };
         let refused = self.release.refused_crds();
         if refused > 0 {

@@ -71,12 +71,13 @@ impl<'c> Facts<'c> {
             }));
         // The link leads to Kubernetes' own reference, which has these fields.
         if schema.origin.is_kubernetes() && !stated.left_out.is_empty() {
-            let (name, fields) = match stated.left_out.len() < schema.properties.len() {
-                true => ("without", Vec::from_iter(stated.left_out.iter().cloned())),
-                false => (
+            let (name, fields) = if stated.left_out.len() < schema.properties.len() {
+                ("without", Vec::from_iter(stated.left_out.iter().cloned()))
+            } else {
+                (
                     "with only",
                     Vec::from_iter(schema.properties.keys().cloned()),
-                ),
+                )
             };
             self.constraints.push(Constraint {
                 name: name.to_owned(),

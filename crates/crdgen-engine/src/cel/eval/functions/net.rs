@@ -7,7 +7,7 @@ use crate::cel::eval::map::Map;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 use crate::go::Url;
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cidr {
@@ -82,9 +82,10 @@ pub(crate) fn contains_ip<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 
 pub(crate) fn contains_cidr<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     let (outer, inner) = (cidr(call, 0)?, cidr(call, 1)?);
-    let is_within = match call.target.has(Feature::SubnetContainment) {
-        true => outer.contains(inner.address),
-        false => outer.masked().address == inner.address,
+    let is_within = if call.target.has(Feature::SubnetContainment) {
+        outer.contains(inner.address)
+    } else {
+        outer.masked().address == inner.address
     };
     Ok((outer.length <= inner.length && is_within).into())
 }

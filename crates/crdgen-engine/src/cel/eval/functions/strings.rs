@@ -4,7 +4,7 @@ use super::{Call, lists};
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 use crate::go::pattern::{self, PatternError};
-use crate::target::Feature;
+use crate::server_version::Feature;
 
 pub(crate) fn contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     Ok(call.text(0)?.contains(call.text(1)?).into())
@@ -102,27 +102,28 @@ fn position<'a>(call: &Call) -> Eval<'a> {
     }
     let is_from_end_of_empty = backwards && text.is_empty() && call.args.len() == 2;
     if offset >= length || is_from_end_of_empty {
-        let feature = match is_from_end_of_empty {
-            true => Feature::LastIndexInEmpty,
-            false => Feature::IndexPastEnd,
+        let feature = if is_from_end_of_empty {
+            Feature::LastIndexInEmpty
+        } else {
+            Feature::IndexPastEnd
         };
         let since = feature.since();
-        return match call.target.has(feature) {
-            true => Ok(Val::Int(-1)),
-            false => Err(Fault::Error(format!(
+        return if call.target.has(feature) {
+            Ok(Val::Int(-1))
+        } else {
+            Err(Fault::Error(format!(
                 "index out of range: {offset}; from Kubernetes {since}, this gives -1"
-            ))),
+            )))
         };
     }
     let rest = tail(text, offset)?;
     let start = text.len() - rest.len();
-    let found = match backwards {
-        true => {
-            let limit = (start + part.len()).min(text.len());
-            let end = (0..=limit).rfind(|&end| text.is_char_boundary(end));
-            text[..end.unwrap_or(0)].rfind(part)
-        }
-        false => rest.find(part).map(|at| start + at),
+    let found = if backwards {
+        let limit = (start + part.len()).min(text.len());
+        let end = (0..=limit).rfind(|&end| text.is_char_boundary(end));
+        text[..end.unwrap_or(0)].rfind(part)
+    } else {
+        rest.find(part).map(|at| start + at)
     };
     Ok(found.map_or(Val::Int(-1), |at| text[..at].chars().count().into()))
 }
@@ -144,9 +145,12 @@ pub(crate) fn split<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     }
     let letters = text.char_indices().take(most).zip(1..);
     letters
-        .map(|((at, letter), count)| match count == most {
-            true => call.string(&text[at..]),
-            false => call.string(letter),
+        .map(|((at, letter), count)| {
+            if count == most {
+                call.string(&text[at..])
+            } else {
+                call.string(letter)
+            }
         })
         .collect()
 }

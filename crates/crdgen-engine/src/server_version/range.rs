@@ -75,9 +75,10 @@ impl From<Target> for Targets {
 
 impl fmt::Display for Targets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.oldest == self.newest {
-            true => self.oldest.fmt(f),
-            false => write!(f, "{} to {}", self.oldest, self.newest),
+        if self.oldest == self.newest {
+            self.oldest.fmt(f)
+        } else {
+            write!(f, "{} to {}", self.oldest, self.newest)
         }
     }
 }
