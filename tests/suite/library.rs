@@ -102,10 +102,9 @@ fn a_diff_gives_the_impact_and_a_witness() {
 #[test]
 fn what_cannot_be_read_is_an_error_with_its_place() {
     let error = |text: &str| Crds::parse("a.yaml", text).unwrap_err().to_string();
-    assert_has(
-        &error("a: 1\na: 2\n"),
-        &["a.yaml:2:1: duplicate key `a`", "help: remove one"],
-    );
+    let duplicate = Crds::parse("a.yaml", "a: 1\na: 2\n").unwrap_err();
+    assert_eq!(duplicate.to_string(), "a.yaml:2:1: duplicate key `a`");
+    assert_has(duplicate.help().unwrap(), &["remove one"]);
     assert_has(
         &error("kind: Pod\n"),
         &["found no CustomResourceDefinition in a.yaml"],

@@ -106,8 +106,8 @@ fn a_bad_file_is_named_with_its_line_and_cause() {
             "bad.yaml:2",
             "removed in Kubernetes 1.22",
         ),
-        ("```yaml\na: 1\n```\n", "bad.yaml:1", "Markdown code fence"),
-        ("a:\u{a0}1\nb: 2\n", "bad.yaml:1", "no-break space"),
+        ("```yaml\na: 1\n```\n", "bad.yaml:1", "(at '`')"),
+        ("a: \"b\"\u{a0}\n", "bad.yaml:1", r"(at '\u{a0}')"),
         ("# nothing\n", "bad.yaml", "nothing to check"),
     ];
     for (content, place, cause) in cases {

@@ -4,11 +4,11 @@
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
-use crdgen_engine::manifest::Writer;
 
 use super::eprint;
 use crate::Registry;
 use crate::project::folder;
+use crate::project::index::Writer;
 
 /// Tells the commands that these kinds are the installed binary's examples.
 pub fn mark_as_bundled(mut registry: Registry) -> Registry {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crdgen_engine::manifest::{INDEX, Writer};
 use crdgen_engine::threads;
 
 use super::{Outcome, bundled, eprint, gate, input, server};
@@ -12,6 +11,7 @@ use crate::generate::registry::Format;
 use crate::generate::render;
 use crate::generate::render::{File, recognise};
 use crate::project::folder::{self, Drift, Foreign, Source, State};
+use crate::project::index::{INDEX, Writer};
 
 /// Write the CRDs, and the other formats that the registry has switched on
 #[derive(clap::Args)]

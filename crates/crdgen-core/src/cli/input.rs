@@ -9,17 +9,18 @@ use crdgen_engine::model::Crd;
 
 use super::{Outcome, eprint, print, progress};
 use crate::cli::report::{self, Output};
+use crate::project::manifests;
 
 /// Reads files, folders and `-`.
 pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    let mut manifests = progress::show("Reading", None, |_| manifest::read(paths));
+    let mut manifests = progress::show("Reading", None, |_| manifests::read(paths));
     report_ignored(&mut manifests);
     manifests
 }
 
 /// As [`read`], without parsing anything yet.
 pub(super) fn load(paths: &[impl AsRef<Path>]) -> Unparsed {
-    Unparsed::load(manifest::expand(paths, |_| false))
+    Unparsed::load(manifests::expand(paths, |_| false))
 }
 
 /// Warns of the text that kubectl would pass over.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crdgen_engine::manifest::{INDEX, Writer};
 use crdgen_engine::model::Crd;
 
 use super::{Outcome, gate, generate, input, server};
@@ -12,6 +11,7 @@ use crate::Registry;
 use crate::generate::naming::ChosenName;
 use crate::generate::render::File;
 use crate::project::folder::{Drift, Plan, Source, State};
+use crate::project::index::{INDEX, Writer};
 
 /// CRDs from manifests, with the configuration that applies to them.
 pub struct InputCrds {

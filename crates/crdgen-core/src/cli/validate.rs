@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::validate::Stored;
 use crdgen_engine::{Finding, Severity, manifest, threads};
 
 use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
 use crate::Registry;
 use crate::cli::report::{self, ObjectReport, Output};
-use crate::project::tree::{Check, Exclusion, Exclusions, Tree};
+use crate::project::tree::{Check, Exclusion, Exclusions, Stored, Tree};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,6 +2,8 @@
 
 pub(crate) mod kubernetes;
 
+pub(crate) mod output_path;
+
 pub(crate) mod panics;
 
 mod stated;

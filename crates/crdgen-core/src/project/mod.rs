@@ -3,6 +3,10 @@
 
 mod atomic;
 
+pub(crate) mod index;
+
+pub(crate) mod manifests;
+
 pub(crate) mod git;
 
 pub(crate) mod folder;

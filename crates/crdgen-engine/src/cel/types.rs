@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::View;
-use crate::model::{Keyword, keywords};
+use super::view::{Role, View};
+use crate::model::{Keyword, Type, keywords};
 
 keywords! {
     /// A type that only a Kubernetes library can make or take apart.
@@ -142,5 +142,33 @@ impl fmt::Display for Ty<'_> {
             [only] => write!(f, "<{only}>"),
             [key, .., value] => write!(f, "<{key}, {value}>"),
         }
+    }
+}
+
+impl<'s> View<'s> {
+    pub(super) fn ty(self) -> Ty<'s> {
+        if let Some(element) = self.element() {
+            return if self.is_map() {
+                Ty::map(Ty::String, element.ty())
+            } else {
+                Ty::list(element.ty())
+            };
+        }
+        match (self.role, self.schema.ty, self.schema.format.as_deref()) {
+            _ if self.is_object() => Ty::Object(self),
+            (Role::SuppliedString, ..) => Ty::String,
+            _ if self.schema.int_or_string => Ty::Dyn,
+            (_, Some(Type::Boolean), _) => Ty::Bool,
+            (_, Some(Type::Integer), _) => Ty::Int,
+            (_, Some(Type::Number), _) => Ty::Double,
+            (.., Some("byte")) => Ty::Bytes,
+            (.., Some("duration")) => Ty::Duration,
+            (.., Some("date" | "date-time")) => Ty::Timestamp,
+            _ => Ty::String,
+        }
+    }
+
+    pub(crate) fn is_string(self) -> bool {
+        self.ty() == Ty::String
     }
 }

@@ -1,15 +1,9 @@
-//! A schema node as rules see it: its type, its fields and its size.
+//! A schema node as rules see it: its fields and its elements.
 
 use std::borrow::Cow;
 use std::{fmt, ptr};
 
-use super::{Bounds, Ty};
-use crate::Target;
 use crate::model::{Edge, Node, Schema, Type, cel_name};
-use crate::server_version::Feature;
-
-/// The largest request that the server reads, in bytes.
-pub(super) const MAX_REQUEST: u64 = 3 << 20;
 
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 const METADATA_FIELDS: [&str; 2] = ["generateName", "name"];
@@ -18,12 +12,12 @@ const METADATA_FIELDS: [&str; 2] = ["generateName", "name"];
 #[derive(Clone, Copy)]
 pub(crate) struct View<'s> {
     /// For a field that the server supplies, such as `metadata`, the schema of its resource.
-    schema: &'s Schema,
-    role: Role,
+    pub(super) schema: &'s Schema,
+    pub(super) role: Role,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Role {
+pub(super) enum Role {
     Declared,
     /// A resource whose `apiVersion`, `kind` and `metadata` the server replaces with its own.
     Resource,
@@ -160,87 +154,5 @@ impl<'s> View<'s> {
         (supplied.iter().copied().chain(declared))
             .filter(move |name| self.property(name).is_some())
             .filter_map(cel_name::escape)
-    }
-
-    pub(super) fn ty(self) -> Ty<'s> {
-        if let Some(element) = self.element() {
-            return if self.is_map() {
-                Ty::map(Ty::String, element.ty())
-            } else {
-                Ty::list(element.ty())
-            };
-        }
-        match (self.role, self.schema.ty, self.schema.format.as_deref()) {
-            _ if self.is_object() => Ty::Object(self),
-            (Role::SuppliedString, ..) => Ty::String,
-            _ if self.schema.int_or_string => Ty::Dyn,
-            (_, Some(Type::Boolean), _) => Ty::Bool,
-            (_, Some(Type::Integer), _) => Ty::Int,
-            (_, Some(Type::Number), _) => Ty::Double,
-            (.., Some("byte")) => Ty::Bytes,
-            (.., Some("duration")) => Ty::Duration,
-            (.., Some("date" | "date-time")) => Ty::Timestamp,
-            _ => Ty::String,
-        }
-    }
-
-    pub(crate) fn is_string(self) -> bool {
-        self.ty() == Ty::String
-    }
-
-    fn is_date(self) -> bool {
-        self.schema.format.as_deref() == Some("date")
-    }
-
-    /// The fewest bytes that a value takes as JSON.
-    pub(super) fn min_bytes(self) -> u64 {
-        if self.element().is_some() || self.schema().is_none() {
-            return 2;
-        }
-        match self.ty() {
-            Ty::Dyn | Ty::Int | Ty::Double => 1,
-            Ty::Duration => 3,
-            Ty::Bool => 4,
-            Ty::Timestamp if self.is_date() => 12,
-            Ty::Timestamp => 21,
-            Ty::Object(_) => {
-                let mut required: Vec<_> = self.schema.required.iter().collect();
-                required.sort_unstable();
-                required.dedup();
-                let entries = required.into_iter().filter_map(|name| {
-                    let value = self.property(name)?;
-                    let defaulted = value.schema().is_some_and(|s| s.default.is_some());
-                    (!defaulted).then(|| name.len() as u64 + value.min_bytes() + 4)
-                });
-                2 + entries.sum::<u64>()
-            }
-            _ => 2,
-        }
-    }
-
-    /// The most items, entries or bytes that the estimate allows for.
-    pub(super) fn max_size(self, bounds: &Bounds, target: Target) -> u64 {
-        let room = MAX_REQUEST - 2;
-        let bound = self.schema().and_then(|schema| bounds.of(schema));
-        if let Some(element) = self.element() {
-            let punctuation = if self.is_map() { 6 } else { 1 };
-            return bound.unwrap_or_else(|| room / (element.min_bytes() + punctuation));
-        }
-        let values = self.schema().map_or(&[][..], |schema| &schema.enum_values);
-        match (self.ty(), bound) {
-            (Ty::Dyn, _) if !target.has(Feature::IntOrStringLength) => room,
-            (Ty::String | Ty::Dyn, Some(characters)) => characters.wrapping_mul(4),
-            (Ty::String, None) if !values.is_empty() => {
-                let lengths = values
-                    .iter()
-                    .filter_map(|value| value.as_str())
-                    .map(str::len);
-                lengths.max().unwrap_or(0) as u64
-            }
-            (Ty::String | Ty::Dyn | Ty::Bytes, _) => bound.unwrap_or(room),
-            (Ty::Timestamp, _) if self.is_date() => 12,
-            (Ty::Timestamp | Ty::Duration, _) => 32,
-            _ => 0,
-        }
     }
 }

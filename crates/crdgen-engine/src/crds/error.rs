@@ -3,14 +3,14 @@
 use super::Definition;
 use crate::manifest;
 
-/// Why CRDs could not be read. Its text names each place and the fix.
+/// Why CRDs could not be read. The message names each place, and [`ReadError::help`] gives the fix.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct ReadError(Reason);
 
 #[derive(Debug, thiserror::Error)]
 enum Reason {
-    #[error("{}", .0.iter().map(with_help).collect::<Vec<_>>().join("\n"))]
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
     Unreadable(Vec<manifest::Error>),
     #[error("found no CustomResourceDefinition in {0}")]
     NoCrds(String),
@@ -22,14 +22,15 @@ enum Reason {
     },
 }
 
-fn with_help(error: &manifest::Error) -> String {
-    match error.cause.help() {
-        Some(help) => format!("{error}\n  help: {help}"),
-        None => error.to_string(),
-    }
-}
-
 impl ReadError {
+    /// Says how to fix the first unreadable file for which a fix is known.
+    pub fn help(&self) -> Option<&str> {
+        match &self.0 {
+            Reason::Unreadable(errors) => errors.iter().find_map(|error| error.cause.help()),
+            Reason::NoCrds(_) | Reason::Conflict { .. } => None,
+        }
+    }
+
     pub(super) fn unreadable(errors: Vec<manifest::Error>) -> Self {
         Self(Reason::Unreadable(errors))
     }

@@ -3,7 +3,7 @@
 //! Each change gets a quick search. Those that need more get a thorough one, while the budget
 //! lasts. Searches run in batches of a fixed size, so the result is the same on any number of cores.
 
-use super::witness::{Search, Sides};
+use super::witness::{Sides, WitnessSearch};
 use super::{Change, Impact, Proof, UnprovenChange, Witness};
 use crate::sample::weight;
 use crate::threads;
@@ -34,7 +34,7 @@ const THOROUGH: Round = Round {
 struct Case<'a, 'c> {
     sides: &'a Sides<'c>,
     unproven: UnprovenChange<'c>,
-    search: Search,
+    search: WitnessSearch,
 }
 
 /// Each CRD's changes, made breaking where a witness is found.
@@ -103,9 +103,9 @@ fn steps_to_keep(witness: &Witness) -> usize {
 
 impl<'a, 'c> Case<'a, 'c> {
     fn new(sides: &'a Sides<'c>, unproven: UnprovenChange<'c>) -> Self {
-        let search = Search {
+        let search = WitnessSearch {
             is_cut_short: unproven.needs_witness(),
-            ..Search::default()
+            ..WitnessSearch::default()
         };
         Self {
             sides,

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 use super::ChangeKind;
-use super::presence::Slot;
 use super::rule_proof::Root;
-use super::schema::Comparison;
+use super::schema::{Comparison, Slot};
 use super::watchers::Gain;
 use super::{Change, Impact, Probe};
 use crate::model::{Additional, Schema, Step, Type};

@@ -2,35 +2,11 @@
 
 use serde_json::Value;
 
-use super::schema::Comparison;
+use super::schema::{Comparison, Slot};
 use super::watchers::Gain;
 use super::{Change, ChangeKind, Impact, Probe};
 use crate::model::{Schema, Step, same_value};
 use crate::validate::{check_value, meets};
-
-/// How a node hangs from its parent, on the old side and the new.
-#[derive(Clone, Copy)]
-pub(super) struct Slot {
-    /// Every old object that has the parent has it.
-    pub is_given: bool,
-    /// Only a declared field gets its default when it is left out.
-    pub is_declared: [bool; 2],
-}
-
-impl Slot {
-    /// An item, a value of a map, or the root.
-    pub(super) const ELEMENT: Self = Self {
-        is_given: false,
-        is_declared: [false; 2],
-    };
-
-    pub(super) fn field(is_given: bool) -> Self {
-        Self {
-            is_given,
-            is_declared: [true; 2],
-        }
-    }
-}
 
 /// What the server does with a null.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,14 +5,12 @@ use std::borrow::Cow;
 use serde_json::json;
 
 use super::implies::Prover;
-use super::presence::Slot;
 use super::read_index::ReadIndex;
 use super::rule_cost::RuleCosts;
 use super::rule_proof::Root;
-use super::topology::is_atomic;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::Target;
-use crate::model::{Path, Schema, Step, Type, same_value};
+use crate::model::{ListType, MapType, Path, Schema, Step, Type, same_value};
 
 pub(super) struct Comparison<'s> {
     pub target: Target,
@@ -201,4 +199,34 @@ fn type_name(schema: &Schema) -> &'static str {
         Some(ty) => crate::model::Keyword::as_str(ty),
         None => "any",
     }
+}
+
+/// How a node hangs from its parent, on the old side and the new.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    /// Every old object that has the parent has it.
+    pub is_given: bool,
+    /// Only a declared field gets its default when it is left out.
+    pub is_declared: [bool; 2],
+}
+
+impl Slot {
+    /// An item, a value of a map, or the root.
+    pub(super) const ELEMENT: Self = Self {
+        is_given: false,
+        is_declared: [false; 2],
+    };
+
+    pub(super) fn field(is_given: bool) -> Self {
+        Self {
+            is_given,
+            is_declared: [true; 2],
+        }
+    }
+}
+
+/// Whether server-side apply replaces the value as a whole, whatever is inside it.
+fn is_atomic(schema: &Schema) -> bool {
+    schema.map_type == Some(MapType::Atomic)
+        || schema.is(Type::Array) && schema.list_type != Some(ListType::Map)
 }

@@ -5,12 +5,6 @@ use super::{Change, ChangeKind, Impact, Probe};
 use crate::cel::reads::Read;
 use crate::model::{ListType, MapType, Schema, Type};
 
-/// Whether server-side apply replaces the value as a whole, whatever is inside it.
-pub(super) fn is_atomic(schema: &Schema) -> bool {
-    schema.map_type == Some(MapType::Atomic)
-        || schema.is(Type::Array) && schema.list_type != Some(ListType::Map)
-}
-
 fn list_type(schema: &Schema) -> ListType {
     schema.list_type.unwrap_or(ListType::Atomic)
 }

@@ -22,7 +22,7 @@ pub(super) struct Sides<'c> {
 
 /// What came of looking for a witness.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct WitnessSearch {
     pub witness: Option<Witness>,
     pub steps: usize,
     /// With more steps it might have found one.
@@ -55,7 +55,7 @@ impl<'c> Sides<'c> {
         &self,
         UnprovenChange { change, probe }: &UnprovenChange,
         steps: usize,
-    ) -> Search {
+    ) -> WitnessSearch {
         let version = match &change.version {
             Some(name) => self.old.version(name).filter(|version| version.served),
             None => self.old.served_versions().next(),
@@ -70,7 +70,7 @@ impl<'c> Sides<'c> {
         change: &Change,
         probe: &Probe,
         steps: usize,
-    ) -> Option<Search> {
+    ) -> Option<WitnessSearch> {
         let (path, target) = (&change.path, self.target);
         let status = Path::of(["status"]);
         // A create shows only that the status is missing.
@@ -122,7 +122,7 @@ fn refusal(error: &Finding) -> String {
 
 impl Trial<'_> {
     /// `roots` are the old schema and the new one.
-    fn find(&self, sampler: &Sampler, roots: [Option<&Schema>; 2]) -> Search {
+    fn find(&self, sampler: &Sampler, roots: [Option<&Schema>; 2]) -> WitnessSearch {
         let (path, allowance) = (self.near, sampler.allowance());
         let node = roots[0].and_then(|root| root.at(path));
         let roots = Vec::from_iter(roots.into_iter().flatten());
@@ -137,7 +137,7 @@ impl Trial<'_> {
                 .take_while(|(from, to)| affords(from) && affords(to))
                 .find_map(|(from, to)| self.update(from, to))
         });
-        Search {
+        WitnessSearch {
             is_cut_short: witness.is_none() && allowance.has_run_out(),
             steps: allowance.spent(),
             witness,

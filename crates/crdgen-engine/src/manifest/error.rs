@@ -45,14 +45,8 @@ pub enum Cause {
     DuplicateKey(String),
     #[error("a tab is used as indentation")]
     Tab,
-    #[error("this is a Markdown code fence")]
-    Fence,
-    #[error("this is a no-break space, as in text copied from a web page")]
-    NoBreakSpace,
     #[error("this is an unrendered template, such as Helm's")]
     Template,
-    #[error("this is a template, and Helm installs the files in a chart's `crds/` as they are")]
-    TemplateInCrds,
     #[error("only a comment can follow `---` on its line")]
     Separator,
     /// This leaves the document before it whole.
@@ -79,13 +73,11 @@ impl Cause {
             Self::Encoding => "save it as UTF-8",
             Self::LfsPointer => "run `git lfs install` and `git lfs pull`",
             Self::DuplicateKey(_) => "remove one of the two, or put `---` between two documents",
-            Self::Fence => "remove the line",
-            Self::NoBreakSpace => "type a plain space",
             Self::Tab => "indent with spaces, and leave a blank line empty",
             Self::Template => {
-                "render it first: `helm template CHART --include-crds`; `validate` can also `--exclude` it"
+                "render it first: `helm template CHART --include-crds`; `validate` can also `--exclude` it. \
+                 Helm renders nothing in `crds/`: there, write the value out, or move the file to `templates/`"
             }
-            Self::TemplateInCrds => "write the value out, or move the file to `templates/`",
             Self::Separator => "start the document on the next line",
             Self::Ignored => {
                 "put `---` before a second document, or indent this as the first one is"
@@ -112,6 +104,19 @@ impl Cause {
             location: None,
             cause: self,
         }
+    }
+}
+
+impl Error {
+    /// Adds the character at which a syntax error stands, since that character may be invisible.
+    pub(super) fn naming_character(mut self) -> Self {
+        if let (Cause::Yaml(message) | Cause::Json(message), Some(place)) =
+            (&mut self.cause, &self.location)
+            && let Some(character) = place.split_file().1.chars().next()
+        {
+            *message += &format!(" (at {character:?})");
+        }
+        self
     }
 }
 

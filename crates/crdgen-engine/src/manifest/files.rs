@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::limits::MAX_FILE_BYTES;
-use super::{Cause, Error, INDEX, Index, decode};
+use super::{Cause, Error};
 
-/// The files that `paths` stand for, in order, and each only once.
+/// Lists the files that `paths` stand for, in order and without repeats. `skipped_in` names the
+/// files to skip below a folder. Unlike an excluded file, such a file is read if `paths` names it.
 pub fn expand(
     paths: &[impl AsRef<Path>],
     is_excluded: impl Fn(&Path) -> bool,
+    skipped_in: impl Fn(&Path) -> Vec<PathBuf>,
 ) -> Vec<Result<PathBuf, Error>> {
     let mut seen = HashSet::new();
     let mut is_new = |path: &Path| seen.insert(fs::canonicalize(path).unwrap_or(path.to_owned()));
@@ -25,14 +27,14 @@ pub fn expand(
             continue;
         }
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
-        let mut charts = HashSet::new();
+        let mut skipped = HashSet::new();
         let entries = walk.into_iter().filter_entry(|entry| {
             if entry.file_type().is_dir() {
-                charts.extend(chart_files(entry.path()));
+                skipped.extend(skipped_in(entry.path()));
             }
             is_wanted(entry)
                 && !is_excluded(entry.path())
-                && !charts.contains(entry.path())
+                && !skipped.contains(entry.path())
                 && (leads_back(entry) || is_new(entry.path()))
         });
         files.extend(entries.filter_map(|entry| match entry {
@@ -50,12 +52,6 @@ pub fn is_stdin(path: &Path) -> bool {
 fn is_wanted(entry: &DirEntry) -> bool {
     let path = entry.path();
     entry.depth() == 0 || !is_hidden(path) && (entry.file_type().is_dir() || is_manifest(path))
-}
-
-/// What `generate` wrote into Helm charts in this folder. They repeat the CRDs, as templates.
-fn chart_files(folder: &Path) -> Vec<PathBuf> {
-    let index = Index::parse(&decode(&fs::read(folder.join(INDEX)).unwrap_or_default()).0);
-    index.chart_files().map(|name| folder.join(name)).collect()
 }
 
 /// Such a link is let through, so that the walk reports the loop.

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
-use super::limits::{Budget, Meter};
+use super::meter::{Budget, Meter};
 use super::{Cause, Error};
 use crate::model::{FileName, Location};
 use crate::threads;
@@ -50,7 +50,8 @@ pub fn as_sent(value: &impl Serialize) -> Result<Value, Cause> {
     from_json(text)
 }
 
-pub(crate) fn from_json(text: String) -> Result<Value, Cause> {
+/// Parses JSON as the server does, within the same limits as a file.
+pub fn from_json(text: String) -> Result<Value, Cause> {
     let text = Location::whole(FileName::new(""), text);
     let parsed = threads::on_deep_stack(|| parse(&text, &mut Budget::default().meter()));
     parsed.map(|(value, _)| value).map_err(|error| error.cause)

@@ -1,15 +1,15 @@
 //! YAML and JSON in and out, with source positions and limits.
 
-mod blame;
 mod document;
 mod error;
 mod files;
-mod index;
 mod json;
 mod limits;
+mod meter;
 mod outline;
 mod read;
 mod split;
+mod template;
 mod text;
 mod write;
 mod yaml;
@@ -17,9 +17,7 @@ mod yaml;
 pub use document::Document;
 pub use error::{Cause, Error};
 pub use files::{expand, file_name, is_hidden, is_manifest, is_stdin};
-pub use index::{INDEX, Index, Listed, Writer, is_plain_path};
-pub use json::as_sent;
-pub(crate) use json::from_json;
+pub use json::{as_sent, from_json};
 pub use read::{Manifests, Unparsed, read, read_bytes};
 pub use text::{decode, is_lfs_pointer};
 pub use write::{to_json, to_yaml};

@@ -3,8 +3,9 @@
 use std::convert::identity;
 use std::path::{Path as FilePath, PathBuf};
 
-use super::limits::{Budget, MAX_DOCUMENTS, MAX_FILE_BYTES, Meter};
-use super::{Cause, Document, Error, blame, files, json, split, text, yaml};
+use super::limits::{MAX_DOCUMENTS, MAX_FILE_BYTES};
+use super::meter::{Budget, Meter};
+use super::{Cause, Document, Error, files, json, split, template, text, yaml};
 use crate::model::{FileName, Location};
 use crate::threads;
 
@@ -44,7 +45,7 @@ enum EmptyFile {
 
 /// Reads files, folders and `-`.
 pub fn read(paths: &[impl AsRef<FilePath>]) -> Manifests {
-    Unparsed::load(files::expand(paths, |_| false)).parse()
+    Unparsed::load(files::expand(paths, |_| false, |_| Vec::new())).parse()
 }
 
 /// Reads `bytes` as if they were the file `name`.
@@ -184,10 +185,7 @@ impl File {
         manifests.errors.dedup_by(|next, first| {
             let is_of_file = matches!(
                 next.cause,
-                Cause::Template
-                    | Cause::TemplateInCrds
-                    | Cause::TooManyAliases
-                    | Cause::TooManyValues
+                Cause::Template | Cause::TooManyAliases | Cause::TooManyValues
             );
             is_of_file
                 && std::mem::discriminant(&next.cause) == std::mem::discriminant(&first.cause)
@@ -254,14 +252,19 @@ fn read_part(part: &Location, meter: &mut Meter) -> Manifests {
     // Past the limit, the next part says so.
     let _ = meter.report();
     for document in parsed.documents {
-        match blame::templated_identity(&document) {
-            Some(place) => manifests.errors.push(blame::template(place)),
+        match template::in_identity(&document) {
+            Some(place) => manifests.errors.push(Cause::Template.at(place)),
             None => document.unwrap_into(&mut manifests.documents),
         }
     }
-    manifests
-        .errors
-        .extend(result.err().map(|error| blame::explain(error, part)));
+    if let Err(error) = result {
+        manifests
+            .errors
+            .push(match template::near_error(&error, part) {
+                Some(place) => Cause::Template.at(place),
+                None => error.naming_character(),
+            });
+    }
     Manifests {
         ignored: parsed.ignored,
         ..manifests

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Location, Path, RuleId};
+use super::{Consequence, Location, Manual, Path, RuleId};
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -176,6 +176,15 @@ impl fmt::Display for Finding {
         match &self.help {
             Some(help) => write!(f, "\n  help: {help}"),
             None => Ok(()),
+        }
+    }
+}
+
+impl Manual {
+    pub(crate) fn severity(self) -> Severity {
+        match self.consequence {
+            Consequence::Refusal | Consequence::RegistryError => Severity::Error,
+            Consequence::Warning | Consequence::Convention => Severity::Warning,
         }
     }
 }

@@ -1,22 +1,11 @@
 //! Lookups in a node that cost the same however wide it is.
 
-use std::collections::HashSet;
-
 use serde_json::Value;
 
-use super::SchemaOf;
+use super::schema::{SchemaOf, Tables};
 
 /// A list of at most this many is searched as it is.
 const SHORT: usize = 32;
-
-/// What [`Index`] keeps with its node.
-#[derive(Debug, Default)]
-pub struct Tables {
-    defaulted: Vec<String>,
-    filled_values: usize,
-    required: HashSet<String>,
-    cases: HashSet<Value>,
-}
 
 /// See [`SchemaOf::index`].
 pub struct Index<'s, N>(&'s SchemaOf<N>);

@@ -1,6 +1,6 @@
 //! The rules about a CRD. The tables in `docs/rules.md` are written from this one.
 
-use super::rule_id::rules;
+use super::rule_manual::rules;
 
 rules! {
     /// A rule that `lint` reports.

@@ -36,7 +36,7 @@ impl fmt::Display for FileName {
 }
 
 /// A file's text: UTF-8, without a byte-order mark, and with `\n` between lines.
-struct Source {
+struct FileText {
     name: FileName,
     text: String,
 }
@@ -44,7 +44,7 @@ struct Source {
 /// A stretch of a file, and the line and column of its start. Both count from 1.
 #[derive(Clone)]
 pub struct Location {
-    source: Arc<Source>,
+    source: Arc<FileText>,
     bytes: Range<usize>,
     /// What a report may show of the file. Its other documents may be Secrets.
     quotable: Range<usize>,
@@ -67,7 +67,7 @@ impl Location {
         Self {
             bytes: 0..text.len(),
             quotable: 0..0,
-            source: Arc::new(Source { name, text }),
+            source: Arc::new(FileText { name, text }),
             line: 1,
             column: 1,
         }

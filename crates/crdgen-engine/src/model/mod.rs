@@ -17,6 +17,7 @@ mod object_rule;
 mod origin;
 mod path;
 mod rule_id;
+mod rule_manual;
 mod schema;
 mod suggest;
 mod text;
@@ -40,7 +41,8 @@ pub(crate) use object_meta::{MetaType, OBJECT_META, object_meta_fields};
 pub use object_rule::ObjectRule;
 pub use origin::{Attachment, Origin, Variant};
 pub use path::{Junctor, Path, Step};
-pub use rule_id::{Consequence, Manual, RuleId};
+pub use rule_id::RuleId;
+pub use rule_manual::{Consequence, Manual};
 pub use schema::{
     Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaOf, Type,
 };

@@ -1,6 +1,6 @@
 //! The rules about an object. The tables in `docs/validate.md` are written from this one.
 
-use super::rule_id::rules;
+use super::rule_manual::rules;
 
 rules! {
     /// A rule that `validate` reports.

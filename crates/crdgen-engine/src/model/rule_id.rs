@@ -1,66 +1,16 @@
-//! What every rule has: an id, a severity and an entry in the manual.
+//! The id of a rule about a CRD or about an object.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Keyword, LintRule, ObjectRule, Severity};
+use super::{Keyword, LintRule, Manual, ObjectRule};
 
 /// The rule behind a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RuleId {
     Lint(LintRule),
     Object(ObjectRule),
-}
-
-/// What it means that a rule is broken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consequence {
-    /// The server refuses the CRD or the object.
-    Refusal,
-    /// No CRD can be made of the registered types.
-    RegistryError,
-    /// The server accepts it, but it is likely a mistake.
-    Warning,
-    /// It departs from Kubernetes' API conventions, which are checked only on request.
-    Convention,
-}
-
-/// A rule's entry in the manual.
-#[derive(Clone, Copy, Debug)]
-pub struct Manual {
-    pub consequence: Consequence,
-    pub problem: &'static str,
-    pub fix: &'static str,
-}
-
-/// Declares an enum of rules. Each entry gives the id, the consequence, the problem and the fix.
-macro_rules! rules {
-    ($(#[$meta:meta])* $name:ident: $($case:ident = $id:literal, $consequence:ident, $problem:literal, $fix:literal;)+) => {
-        $crate::model::keywords! { $(#[$meta])* $name { $($case = $id),+ } }
-
-        impl $name {
-            pub fn manual(self) -> $crate::model::Manual {
-                match self {
-                    $(Self::$case => $crate::model::Manual {
-                        consequence: $crate::model::Consequence::$consequence,
-                        problem: $problem,
-                        fix: $fix,
-                    }),+
-                }
-            }
-        }
-    };
-}
-pub(super) use rules;
-
-impl Manual {
-    pub(crate) fn severity(self) -> Severity {
-        match self.consequence {
-            Consequence::Refusal | Consequence::RegistryError => Severity::Error,
-            Consequence::Warning | Consequence::Convention => Severity::Warning,
-        }
-    }
 }
 
 impl RuleId {

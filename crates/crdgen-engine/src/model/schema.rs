@@ -1,7 +1,6 @@
 //! The schema tree: every keyword that a CRD may hold, and nothing else.
 
-use super::index::Tables;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
 
 use serde::{Serialize, Serializer};
@@ -344,4 +343,13 @@ impl Type {
 
 fn bound<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     value.map(number).serialize(serializer)
+}
+
+/// The lookup tables that [`SchemaOf::index`] builds for a node.
+#[derive(Debug, Default)]
+pub struct Tables {
+    pub(super) defaulted: Vec<String>,
+    pub(super) filled_values: usize,
+    pub(super) required: HashSet<String>,
+    pub(super) cases: HashSet<Value>,
 }

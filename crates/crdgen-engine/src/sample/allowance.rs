@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use serde_json::Value;
 
-use super::build::{anything, member};
+use super::shape::{anything, member};
 use crate::model::Schema;
 
 const STEPS_PER_OBJECT: usize = 6;

@@ -8,13 +8,12 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value, json};
 
 use super::conjuncts::split_rules;
+use super::shape::{MAX_BYTES, anything, count, member, takes_any_key};
 use super::{Allowance, Hints, faults, random, scalars, weight};
 use crate::Target;
 use crate::model::{Additional, Schema, Type};
 use crate::validate::{check_value, meets};
 
-/// No value is built beyond about this many bytes; the server would not store it.
-pub(super) const MAX_BYTES: usize = 1 << 20;
 /// How many values all the searches of one builder may try.
 const FUEL: usize = 20_000;
 
@@ -319,31 +318,6 @@ pub(super) fn is_too_large(schema: &Schema) -> bool {
 /// Whether the node has demands that building by its keywords does not meet.
 pub(super) fn needs_search(schema: &Schema) -> bool {
     !schema.rules.is_empty() || schema.all_branches().next().is_some()
-}
-
-pub(super) fn takes_any_key(schema: &Schema) -> bool {
-    match schema.additional_properties {
-        Some(Additional::Allowed(allowed)) => allowed,
-        Some(Additional::Schema(_)) => true,
-        None => schema.preserve_unknown_fields,
-    }
-}
-
-pub(super) fn member<'s>(schema: &'s Schema, name: &str) -> &'s Schema {
-    schema.member(name).unwrap_or(anything())
-}
-
-pub(super) fn anything() -> &'static Schema {
-    static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
-        preserve_unknown_fields: true,
-        ..Schema::default()
-    });
-    &ANYTHING
-}
-
-/// A lower bound on a count, as a size.
-pub(super) fn count(bound: Option<i64>) -> usize {
-    bound.map_or(0, |bound| bound.clamp(0, MAX_BYTES as i64) as usize)
 }
 
 /// Roughly the length of a value as JSON.

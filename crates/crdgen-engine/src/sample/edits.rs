@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::build::{Builder, anything, count, member, takes_any_key};
+use super::build::Builder;
+use super::shape::{anything, count, member, takes_any_key};
 use super::{Hints, scalars};
 use crate::model::{Path, Schema, Step, Type};
 

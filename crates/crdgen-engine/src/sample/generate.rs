@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::build::{anything, member};
+use super::shape::{anything, member};
 use super::{Sampler, faults, random};
 use crate::model::{Schema, sorted};
 use crate::validate::check_value;

@@ -17,6 +17,7 @@ mod random;
 mod reaching;
 mod scalars;
 mod search;
+mod shape;
 mod targeted;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,8 @@ use serde_json::{Value, json};
 use crate::Target;
 use crate::model::{Crd, Path, Schema, Step, Type, Version, sorted};
 use crate::validate::{Validator, Verdict, meets};
-use build::{Builder, anything, member};
+use build::Builder;
+use shape::{anything, member};
 
 pub use allowance::{Allowance, weight};
 pub use hints::Hints;

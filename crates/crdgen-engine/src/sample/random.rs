@@ -5,8 +5,8 @@ use fastrand::Rng;
 use regex_syntax::hir::{Hir, HirKind};
 use serde_json::{Map, Value, json};
 
-use super::build::{anything, count, member, takes_any_key};
 use super::language::{contains, ranges};
+use super::shape::{anything, count, member, takes_any_key};
 use super::{Allowance, Hints, scalars};
 use crate::Target;
 use crate::go::pattern;

@@ -5,7 +5,7 @@ use std::iter;
 
 use serde_json::Value;
 
-use super::build::{MAX_BYTES, count};
+use super::shape::{MAX_BYTES, count};
 use super::{Allowance, Hints, numbers, shortest};
 use crate::Target;
 use crate::go::Format;

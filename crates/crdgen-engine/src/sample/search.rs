@@ -34,7 +34,7 @@ impl<'s> Builder<'s> {
             return Ok(start);
         }
         let hints = hints();
-        let mut search = Search {
+        let mut search = EditSearch {
             builder: self,
             editor: Editor::new(self, &hints),
             schema,
@@ -94,7 +94,7 @@ impl<'s> Builder<'s> {
     }
 }
 
-struct Search<'b, 's> {
+struct EditSearch<'b, 's> {
     builder: &'b Builder<'s>,
     editor: Editor<'b, 's>,
     schema: &'s Schema,
@@ -105,7 +105,7 @@ struct Search<'b, 's> {
     least: usize,
 }
 
-impl Search<'_, '_> {
+impl EditSearch<'_, '_> {
     fn is_over(&self) -> bool {
         self.least == 0
             || self.tries == 0

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::check::Checker;
-use super::place::Place;
+use super::trail::Trail;
 use super::verdict::show;
 use crate::model::{Finding, Junctor, ObjectRule, Schema};
 
@@ -11,7 +11,7 @@ use crate::model::{Finding, Junctor, ObjectRule, Schema};
 const SHOWN: usize = 6;
 
 impl Checker {
-    pub(super) fn junctors(&mut self, schema: &Schema, value: &Value, at: &Place) {
+    pub(super) fn junctors(&mut self, schema: &Schema, value: &Value, at: &Trail) {
         for branch in &schema.all_of {
             self.check(branch, value, None, at);
         }
@@ -55,7 +55,7 @@ impl Checker {
     }
 
     /// The branch's errors. Its warnings stand whichever branch matches.
-    fn try_branch(&mut self, branch: &Schema, value: &Value, at: &Place) -> Vec<Finding> {
+    fn try_branch(&mut self, branch: &Schema, value: &Value, at: &Trail) -> Vec<Finding> {
         let mut trial = Self::new(self.subject, self.target);
         trial.check(branch, value, None, at);
         let warnings = trial.findings.extract_if(.., |finding| !finding.is_error());
@@ -76,7 +76,7 @@ fn no_match(
     junctor: Junctor,
     count: usize,
     nearest: &[Vec<Finding>],
-    at: &Place,
+    at: &Trail,
 ) -> Finding {
     let path = at.path();
     let reasons: Vec<_> = (nearest.iter())
@@ -93,7 +93,7 @@ fn no_match(
     Finding::new(rule, path, message).with_help(format!("fix one of these: {}", reasons.join("; ")))
 }
 
-fn many_matches(matches: &[&Schema], at: &Place) -> Finding {
+fn many_matches(matches: &[&Schema], at: &Trail) -> Finding {
     let count = matches.len();
     let message = format!("matches {count} alternatives of `oneOf`, but must match exactly one");
     let finding = Finding::new(ObjectRule::OneOf, at.path(), message);

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::place::Place;
 use super::previous::Previous;
+use super::trail::Trail;
 use super::verdict::show;
 use super::{Subject, lists, numbers, resource, types};
 use crate::Target;
@@ -56,7 +56,7 @@ impl Checker {
         schema: &Schema,
         value: &Value,
         previous: Option<&Previous>,
-        at: &Place,
+        at: &Trail,
     ) {
         let before = self.findings.len();
         self.saw_rules |= !schema.rules.is_empty();
@@ -91,7 +91,7 @@ impl Checker {
         }
     }
 
-    fn string(&mut self, schema: &Schema, text: &str, at: &Place) {
+    fn string(&mut self, schema: &Schema, text: &str, at: &Trail) {
         if schema.min_length.is_some() || schema.max_length.is_some() {
             let length = text.chars().count();
             self.count(CHARACTERS, length, schema.min_length, schema.max_length, at);
@@ -123,7 +123,7 @@ impl Checker {
         }
     }
 
-    fn list(&mut self, schema: &Schema, items: &[Value], previous: Option<&Previous>, at: &Place) {
+    fn list(&mut self, schema: &Schema, items: &[Value], previous: Option<&Previous>, at: &Trail) {
         self.count(ITEMS, items.len(), schema.min_items, schema.max_items, at);
         if self.subject != Subject::Default {
             lists::check(schema, items, at, &mut self.repeats);
@@ -144,7 +144,7 @@ impl Checker {
         schema: &Schema,
         members: &Map<String, Value>,
         previous: Option<&Previous>,
-        at: &Place,
+        at: &Trail,
     ) {
         let (min, max) = (schema.min_properties, schema.max_properties);
         self.count(FIELDS, members.len(), min, max, at);
@@ -171,7 +171,7 @@ impl Checker {
         }
     }
 
-    fn count(&mut self, of: Count, count: usize, min: Option<i64>, max: Option<i64>, at: &Place) {
+    fn count(&mut self, of: Count, count: usize, min: Option<i64>, max: Option<i64>, at: &Trail) {
         let Count(too_few, too_many, noun) = of;
         let count = count as i64;
         let (rule, relation, bound) = match (min, max) {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::place::Place;
+use super::trail::Trail;
 use super::verdict::show;
 use crate::model::{Finding, ListType, ObjectRule, Schema, number, sorted};
 
-pub(super) fn check(schema: &Schema, items: &[Value], at: &Place, findings: &mut Vec<Finding>) {
+pub(super) fn check(schema: &Schema, items: &[Value], at: &Trail, findings: &mut Vec<Finding>) {
     let keys = match schema.list_type {
         _ if items.len() < 2 => return,
         Some(ListType::Set) => None,

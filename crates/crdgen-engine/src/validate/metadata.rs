@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::place::Place;
-use super::prune_and_default::Normalizer;
+use super::trail::Trail;
 use super::verdict::show;
 use crate::go::time;
-use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule, sorted};
+use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule, Path, sorted};
 
 /// What a create drops, and an update keeps.
 const SERVER_OWNED: [&str; 7] = [
@@ -22,8 +21,13 @@ const SERVER_OWNED: [&str; 7] = [
 ];
 
 /// Drops unknown and empty members, and reports those of the wrong type.
-pub(super) fn decode(metadata: &mut Value, at: &Place, normalizer: &mut Normalizer) {
-    MetaType::Struct(OBJECT_META).decode(metadata, at, normalizer);
+pub(super) fn decode(
+    metadata: &mut Value,
+    at: &Trail,
+    findings: &mut Vec<Finding>,
+    pruned: &mut Vec<Path>,
+) {
+    MetaType::Struct(OBJECT_META).decode(metadata, at, findings, pruned);
     if let Value::Object(members) = metadata
         && members.get("generation").is_some_and(|number| number == 0)
     {
@@ -32,12 +36,18 @@ pub(super) fn decode(metadata: &mut Value, at: &Place, normalizer: &mut Normaliz
 }
 
 impl MetaType {
-    fn decode(self, value: &mut Value, at: &Place, normalizer: &mut Normalizer) {
+    fn decode(
+        self,
+        value: &mut Value,
+        at: &Trail,
+        findings: &mut Vec<Finding>,
+        pruned: &mut Vec<Path>,
+    ) {
         match (self, &mut *value) {
             (Self::String, Value::Null) => *value = Value::from(""),
             (Self::Struct(_), Value::Null) => {
                 *value = Value::Object(serde_json::Map::new());
-                self.decode(value, at, normalizer);
+                self.decode(value, at, findings, pruned);
             }
             (_, Value::Null)
             | (Self::Any, _)
@@ -51,32 +61,32 @@ impl MetaType {
             (Self::Time, Value::String(text)) => match time::parse_timestamp(text) {
                 Some(time) if time.is_zero() => *value = Value::Null,
                 Some(time) => *text = time::Timestamp::from_seconds(time.seconds()).to_string(),
-                None => normalizer.findings.push(self.mismatch(value, at)),
+                None => findings.push(self.mismatch(value, at)),
             },
             (Self::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    shape.decode(item, &at.index(index), normalizer);
+                    shape.decode(item, &at.index(index), findings, pruned);
                 }
             }
             (Self::Map, Value::Object(members)) => {
                 for (name, member) in members {
-                    Self::String.decode(member, &at.field(name), normalizer);
+                    Self::String.decode(member, &at.field(name), findings, pruned);
                 }
             }
             (Self::Struct(fields), Value::Object(members)) => {
                 members.retain(|name, member| {
                     let Some((_, shape)) = fields.iter().find(|(known, _)| known == name) else {
-                        normalizer.pruned.push(at.field(name).path());
+                        pruned.push(at.field(name).path());
                         return false;
                     };
-                    shape.decode(member, &at.field(name), normalizer);
+                    shape.decode(member, &at.field(name), findings, pruned);
                     !shape.omits(member)
                 });
                 for (name, _) in fields.iter().filter(|f| matches!(f.1, Self::String)) {
                     members.entry(*name).or_insert_with(|| Value::from(""));
                 }
             }
-            _ => normalizer.findings.push(self.mismatch(value, at)),
+            _ => findings.push(self.mismatch(value, at)),
         }
     }
 
@@ -90,7 +100,7 @@ impl MetaType {
         }
     }
 
-    fn mismatch(self, value: &Value, at: &Place) -> Finding {
+    fn mismatch(self, value: &Value, at: &Trail) -> Finding {
         let expected = match self {
             Self::Time => "a time such as \"2025-01-31T12:00:00Z\"",
             _ => self.json_type().with_article(),

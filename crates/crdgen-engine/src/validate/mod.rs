@@ -7,7 +7,6 @@ mod lists;
 mod metadata;
 mod numbers;
 mod pending;
-mod place;
 mod previous;
 mod prune_and_default;
 mod resource;
@@ -15,7 +14,8 @@ mod rules;
 mod scale;
 mod server_side_apply;
 mod stages;
-mod stored;
+mod subject;
+mod trail;
 mod types;
 mod unknown;
 mod verdict;
@@ -25,15 +25,15 @@ use serde_json::Value;
 use crate::Target;
 use crate::model::{Crd, Finding, ObjectRule, Path, Schema, Scope, Step, Strategy, Version};
 use check::Checker;
-use place::Place;
 use prune_and_default::{Normalizer, Steps};
-use stages::{Subject, check_all};
+use stages::check_all;
+use subject::Subject;
+use trail::Trail;
 
 pub(crate) use lists::whole_numbers;
 pub(crate) use numbers::{bound_outside_format, cut};
 pub use pending::{Merge, Pending};
 pub(crate) use server_side_apply::managed_versions;
-pub use stored::{Replaced, Stored, StoredObject};
 pub(crate) use types::takes_only_text;
 pub use verdict::{Verdict, is_from_rule};
 
@@ -288,7 +288,7 @@ pub(crate) fn check_value_update(
 /// Whether `value`, as it stands, meets the schema's keywords. Its rules are not run.
 pub fn meets(schema: &Schema, value: &Value, target: Target) -> bool {
     let mut checker = Checker::new(Subject::Field, target);
-    checker.check(schema, value, None, &Place::Top);
+    checker.check(schema, value, None, &Trail::Top);
     let all = [checker.findings, checker.repeats, checker.resources];
     !all.iter().flatten().any(Finding::is_error)
 }
@@ -332,7 +332,7 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
 /// default and the defaults inside that. A rule that cannot be evaluated is a reason too.
 pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Finding> {
     let mut normalizer = Normalizer::new(Steps::WRITE);
-    let value = normalizer.filled(schema, &Place::Top)?;
+    let value = normalizer.filled(schema, &Trail::Top)?;
     let mut findings = normalizer.findings;
     for old in [None, Some(&value)] {
         check_all(

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use serde_json::Number;
 
-use super::place::Place;
+use super::trail::Trail;
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Schema, Type, is_whole, number};
 use crate::server_version::Feature;
@@ -13,7 +13,7 @@ use crate::server_version::Feature;
 pub(super) fn check(
     schema: &Schema,
     value: &Number,
-    at: &Place,
+    at: &Trail,
     findings: &mut Vec<Finding>,
     target: Target,
 ) {
@@ -68,7 +68,7 @@ pub(super) fn check(
     }
 }
 
-fn check_format(schema: &Schema, value: &Number, at: &Place) -> Option<Finding> {
+fn check_format(schema: &Schema, value: &Number, at: &Trail) -> Option<Finding> {
     let digits = match value.as_f64().filter(|_| value.is_f64()) {
         Some(float) => float.to_string(),
         None => value.to_string(),

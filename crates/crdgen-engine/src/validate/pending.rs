@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::place::Place;
+use super::trail::Trail;
 use crate::cel;
 use crate::model::{Finding, ObjectRule, Path, Schema, Step, Type};
 
@@ -85,7 +85,7 @@ impl Pending {
     }
 
     /// Whether rules can say nothing of `value`: it is a stand-in, or only part of the real value.
-    pub(super) fn hides(&self, value: &Value, at: &Place) -> bool {
+    pub(super) fn hides(&self, value: &Value, at: &Trail) -> bool {
         match value {
             _ if self.is_empty() => false,
             Value::Object(_) => self.is_merged(&at.path()),

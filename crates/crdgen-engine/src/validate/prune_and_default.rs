@@ -4,7 +4,7 @@
 use serde_json::{Map, Number, Value};
 
 use super::metadata;
-use super::place::Place;
+use super::trail::Trail;
 use super::verdict::show;
 use crate::model::{Finding, ObjectRule, Path, Schema};
 
@@ -77,15 +77,15 @@ impl Normalizer {
     pub(super) fn resource(&mut self, object: &mut Value, schema: &Schema) {
         if let Value::Object(members) = object {
             let unknown = Unknown::Prune.under(Some(schema));
-            self.members(members, schema, unknown, true, &Place::Top);
+            self.members(members, schema, unknown, true, &Trail::Top);
         }
     }
 
     pub(super) fn value(&mut self, value: &mut Value, schema: &Schema) {
-        self.visit(value, Some(schema), Unknown::Prune, &Place::Top);
+        self.visit(value, Some(schema), Unknown::Prune, &Trail::Top);
     }
 
-    fn visit(&mut self, value: &mut Value, schema: Option<&Schema>, unknown: Unknown, at: &Place) {
+    fn visit(&mut self, value: &mut Value, schema: Option<&Schema>, unknown: Unknown, at: &Trail) {
         let mut unknown = unknown.under(schema);
         if value.is_null()
             && self.steps.default
@@ -126,7 +126,7 @@ impl Normalizer {
         schema: &Schema,
         unknown: Unknown,
         is_resource: bool,
-        at: &Place,
+        at: &Trail,
     ) {
         let drop_nulls = self.steps.drop_nulls && unknown != Unknown::Verbatim;
         members.retain(|name, member| {
@@ -166,15 +166,15 @@ impl Normalizer {
     }
 
     /// The default of a field that is left out, with the defaults inside it.
-    pub(super) fn filled(&mut self, schema: &Schema, at: &Place) -> Option<Value> {
+    pub(super) fn filled(&mut self, schema: &Schema, at: &Trail) -> Option<Value> {
         let mut value = self.copy(schema.default.as_ref()?);
         self.visit(&mut value, Some(schema), Unknown::Verbatim, at);
         Some(value)
     }
 
-    fn resource_member(&mut self, name: &str, member: &mut Value, at: &Place) {
+    fn resource_member(&mut self, name: &str, member: &mut Value, at: &Trail) {
         if name == "metadata" {
-            metadata::decode(member, at, self);
+            metadata::decode(member, at, &mut self.findings, &mut self.pruned);
         } else if !member.is_string() {
             let message = format!("expected a string, found {}", show(member));
             self.findings
@@ -187,7 +187,7 @@ impl Normalizer {
             || default.as_array().is_some_and(|list| !list.is_empty());
         let mut copy = default.clone();
         // The CRD has been through storage itself.
-        Self::new(Steps::READ).visit(&mut copy, None, Unknown::Verbatim, &Place::Top);
+        Self::new(Steps::READ).visit(&mut copy, None, Unknown::Verbatim, &Trail::Top);
         copy
     }
 

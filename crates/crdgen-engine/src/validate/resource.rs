@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::place::Place;
+use super::trail::Trail;
 use super::verdict::show;
 use crate::go::names::{self, Checked};
 use crate::model::{Finding, ObjectRule, lower_case};
@@ -11,7 +11,7 @@ const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const BUILT_IN_FINALIZERS: [&str; 3] = ["orphan", "foregroundDeletion", "kubernetes"];
 
 pub(super) fn check_root(object: &Value, old: Option<&Value>, findings: &mut Vec<Finding>) {
-    let at = Place::Top.field("metadata");
+    let at = Trail::Top.field("metadata");
     let metadata = &object["metadata"];
     let mut check = Check { findings };
     if metadata["name"].is_null() {
@@ -42,12 +42,12 @@ pub(super) fn check_root(object: &Value, old: Option<&Value>, findings: &mut Vec
 pub(super) fn check_uid(object: &Value, old: &Value, findings: &mut Vec<Finding>) {
     let (uid, old) = (&object["metadata"]["uid"], &old["metadata"]["uid"]);
     if !uid.is_null() && !old.is_null() && uid != old {
-        let at = Place::Top.field("metadata");
+        let at = Trail::Top.field("metadata");
         Check { findings }.refuse(&at.field("uid"), "differs from the old object's `uid`");
     }
 }
 
-pub(super) fn check_embedded(object: &Value, at: &Place, findings: &mut Vec<Finding>) {
+pub(super) fn check_embedded(object: &Value, at: &Trail, findings: &mut Vec<Finding>) {
     let mut check = Check { findings };
     for name in ["apiVersion", "kind"] {
         let at = at.field(name);
@@ -90,31 +90,31 @@ struct Check<'f> {
 }
 
 impl Check<'_> {
-    fn refuse(&mut self, at: &Place, message: impl Into<String>) {
+    fn refuse(&mut self, at: &Trail, message: impl Into<String>) {
         (self.findings).push(Finding::new(ObjectRule::Metadata, at.path(), message));
     }
 
-    fn text(&mut self, what: &str, text: &str, at: &Place, check: impl Fn(&str) -> Checked) {
+    fn text(&mut self, what: &str, text: &str, at: &Trail, check: impl Fn(&str) -> Checked) {
         if let Err(requirement) = check(text) {
             self.refuse(at, format!("{what} {} {requirement}", show(&text.into())));
         }
     }
 
-    fn member(&mut self, parent: &Value, name: &str, at: &Place, check: fn(&str) -> Checked) {
+    fn member(&mut self, parent: &Value, name: &str, at: &Trail, check: fn(&str) -> Checked) {
         if let Some(text) = parent[name].as_str().filter(|text| !text.is_empty()) {
             self.text(name, text, &at.field(name), check);
         }
     }
 
     /// All that an update or an embedded resource needs of its names: that they fit in a URL's path.
-    fn names_in_path(&mut self, metadata: &Value, at: &Place) {
+    fn names_in_path(&mut self, metadata: &Value, at: &Trail) {
         self.member(metadata, "generateName", at, |text| {
             names::path_segment(&format!("{text}a"))
         });
         self.member(metadata, "name", at, names::path_segment);
     }
 
-    fn common(&mut self, metadata: &Value, at: &Place) {
+    fn common(&mut self, metadata: &Value, at: &Trail) {
         self.member(metadata, "namespace", at, names::dns_label);
         let labels = at.field("labels");
         for (key, value) in pairs(&metadata["labels"]) {
@@ -134,7 +134,7 @@ impl Check<'_> {
         }
     }
 
-    fn annotations(&mut self, annotations: &Value, at: &Place) {
+    fn annotations(&mut self, annotations: &Value, at: &Trail) {
         let mut size = 0;
         for (key, value) in pairs(annotations) {
             self.text("annotation key", key, &at.field(key), |key| {
@@ -148,7 +148,7 @@ impl Check<'_> {
         }
     }
 
-    fn owners(&mut self, owners: &Value, at: &Place) {
+    fn owners(&mut self, owners: &Value, at: &Trail) {
         let mut controllers = 0;
         for (index, owner) in items(owners).iter().enumerate() {
             let at = at.index(index);
@@ -176,7 +176,7 @@ impl Check<'_> {
     }
 
     /// At the root, the server replaces faulty `managedFields` instead.
-    fn managers(&mut self, metadata: &Value, at: &Place) {
+    fn managers(&mut self, metadata: &Value, at: &Trail) {
         let at = at.field("managedFields");
         for (index, entry) in items(&metadata["managedFields"]).iter().enumerate() {
             let at = at.index(index);
@@ -198,7 +198,7 @@ impl Check<'_> {
     }
 
     /// `old` is null on create.
-    fn changes(&mut self, metadata: &Value, old: &Value, at: &Place) {
+    fn changes(&mut self, metadata: &Value, old: &Value, at: &Trail) {
         let deleting = !old["deletionTimestamp"].is_null();
         if !deleting && !metadata["deletionTimestamp"].is_null() {
             self.refuse(&at.field("deletionTimestamp"), "only a delete can set this");

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use serde_json::Value;
 
-use super::place::Place;
 use super::previous::Previous;
+use super::trail::Trail;
 use super::{Pending, Subject};
 use crate::Target;
 use crate::cel::{
@@ -41,7 +41,7 @@ pub(super) fn check(
             here: previous,
             above: None,
         },
-        &Place::Top,
+        &Trail::Top,
     );
 }
 
@@ -80,7 +80,7 @@ impl Run<'_> {
         (schema, view): (&Schema, Option<View>),
         value: &Value,
         old: Old,
-        at: &Place,
+        at: &Trail,
     ) -> ControlFlow<()> {
         for rule in schema.rules.iter().filter(|_| !value.is_null()) {
             if self.pending.hides(value, at) {
@@ -88,7 +88,7 @@ impl Run<'_> {
             }
             let scope = Scope {
                 schema,
-                is_root: self.subject.is_whole_object() && matches!(at, Place::Top),
+                is_root: self.subject.is_whole_object() && matches!(at, Trail::Top),
                 value,
                 old: old.here.map(|here| here.old).filter(|old| !old.is_null()),
                 optional_old: rule.optional_old_self == Some(true)
@@ -140,7 +140,7 @@ impl Run<'_> {
         Continue(())
     }
 
-    fn rule(&mut self, rule: &Rule, scope: Scope, old: Old, at: &Place) -> ControlFlow<()> {
+    fn rule(&mut self, rule: &Rule, scope: Scope, old: Old, at: &Trail) -> ControlFlow<()> {
         let program = match cel::parse(&rule.rule) {
             Ok(program) => program,
             Err(error) => return self.fault(&Fault::Unsupported(error.to_string()), rule, at),
@@ -193,7 +193,7 @@ impl Run<'_> {
         }
     }
 
-    fn fault(&mut self, fault: &Fault, rule: &Rule, at: &Place) -> ControlFlow<()> {
+    fn fault(&mut self, fault: &Fault, rule: &Rule, at: &Trail) -> ControlFlow<()> {
         let (text, path) = (one_line(&rule.rule), at.path());
         let too_costly = |path, limit| {
             let message = format!("the rule `{text}` was stopped: {fault}, {limit}");
@@ -263,7 +263,7 @@ fn message_of(rule: &Rule) -> Option<String> {
     (!message.is_empty()).then(|| message.to_owned())
 }
 
-fn path_of(rule: &Rule, at: &Place) -> Path {
+fn path_of(rule: &Rule, at: &Trail) -> Path {
     let below = rule.field_path.as_deref().and_then(cel::field_path);
     at.path().join(&below.unwrap_or_default())
 }

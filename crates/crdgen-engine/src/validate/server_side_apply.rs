@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::lists::whole_numbers;
-use super::place::Place;
+use super::trail::Trail;
 use crate::model::{Additional, Crd, Finding, ListType, ObjectRule, Path, Schema, Type};
 
 /// Why server-side apply cannot read a part of an object.
@@ -81,7 +81,7 @@ fn unknown_managed_versions(crd: &Crd, stored: &Value) -> impl Iterator<Item = F
 
 fn faults(root: &Schema, object: &Value) -> impl Iterator<Item = (Fault, Path)> {
     let mut walk = Walk::default();
-    walk.value(root, object, false, &Place::Top);
+    walk.value(root, object, false, &Trail::Top);
     walk.0.into_iter()
 }
 
@@ -91,7 +91,7 @@ struct Walk(Vec<(Fault, Path)>);
 impl Walk {
     /// Unlike pruning, server-side apply lets a node that keeps unknown fields speak for all the
     /// nodes below it.
-    fn value(&mut self, schema: &Schema, value: &Value, keeps_unknown: bool, at: &Place) {
+    fn value(&mut self, schema: &Schema, value: &Value, keeps_unknown: bool, at: &Trail) {
         let keeps_unknown = keeps_unknown || schema.preserve_unknown_fields;
         let has_type = match schema.ty {
             None => true,
@@ -112,9 +112,9 @@ impl Walk {
         schema: &Schema,
         members: &Map<String, Value>,
         keeps_unknown: bool,
-        at: &Place,
+        at: &Trail,
     ) {
-        let is_resource = matches!(at, Place::Top) || schema.embedded_resource;
+        let is_resource = matches!(at, Trail::Top) || schema.embedded_resource;
         let takes_any_field = match schema.additional_properties {
             Some(Additional::Allowed(allowed)) => allowed,
             _ => keeps_unknown || schema.properties.is_empty() && !is_resource,
@@ -132,7 +132,7 @@ impl Walk {
         }
     }
 
-    fn items(&mut self, list: &Schema, items: &[Value], keeps_unknown: bool, at: &Place) {
+    fn items(&mut self, list: &Schema, items: &[Value], keeps_unknown: bool, at: &Trail) {
         let Some(schema) = list.items.as_deref() else {
             return;
         };

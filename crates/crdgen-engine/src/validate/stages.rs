@@ -3,39 +3,12 @@
 use serde_json::Value;
 
 use super::check::Checker;
-use super::place::Place;
 use super::previous::Previous;
-use super::{Pending, advice, metadata, rules, verdict};
+use super::trail::Trail;
+use super::{Pending, Subject, advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
 use crate::server_version::Feature;
-
-/// What the value at the top of a check is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Subject {
-    Object,
-    /// A whole object, in a write to its `/status`.
-    Status,
-    /// A whole object that is stored already, with no error excused or hidden by another.
-    Stored,
-    Field,
-    Default,
-}
-
-impl Subject {
-    pub(super) fn is_whole_object(self) -> bool {
-        matches!(self, Self::Object | Self::Status | Self::Stored)
-    }
-
-    /// Whether an error in a value that has not changed is excused.
-    pub(super) fn is_ratcheted(self, target: Target) -> bool {
-        match self {
-            Self::Object => target.has(Feature::Ratcheting),
-            Self::Status => target.has(Feature::StatusRatcheting),
-            Self::Stored | Self::Field | Self::Default => false,
-        }
-    }
-}
 
 pub(super) fn check_all(
     schema: &Schema,
@@ -93,17 +66,17 @@ fn check_keywords(
     findings: &mut Vec<Finding>,
     target: Target,
 ) -> bool {
-    let run = |schema, value, previous: Option<&Previous>, at: &Place| {
+    let run = |schema, value, previous: Option<&Previous>, at: &Trail| {
         let mut checker = Checker::new(subject, target);
         checker.check(schema, value, previous, at);
         checker
     };
     let previous = old.filter(|_| subject.is_ratcheted(target));
     let previous = previous.map(|old| Previous::top(schema, value, old));
-    let mut whole = run(schema, value, previous.as_ref(), &Place::Top);
+    let mut whole = run(schema, value, previous.as_ref(), &Trail::Top);
     // Repeats are excused all at once: one faulty list in the old object allows any in the new.
     let had_faulty_list = |old| {
-        let old = run(schema, old, None, &Place::Top);
+        let old = run(schema, old, None, &Trail::Top);
         !old.repeats.is_empty() || old.saw_keyless_item
     };
     let old = old.filter(|_| subject != Subject::Stored);
@@ -124,7 +97,7 @@ fn check_keywords(
             schema,
             status,
             previous.as_ref(),
-            &Place::Top.field("status"),
+            &Trail::Top.field("status"),
         );
         findings.extend(status.findings);
         findings.extend(status.excused.into_iter().map(advice::ratcheted));

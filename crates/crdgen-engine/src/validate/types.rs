@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::place::Place;
+use super::trail::Trail;
 use super::verdict::show;
 use super::{Subject, lists, numbers};
 use crate::Target;
@@ -37,7 +37,7 @@ pub(super) fn check_type(
     schema: &Schema,
     value: &Value,
     subject: Subject,
-    at: &Place,
+    at: &Trail,
     target: Target,
 ) -> Option<Finding> {
     let types = match &schema.ty {
@@ -77,7 +77,7 @@ pub(super) fn check_type(
     })
 }
 
-pub(super) fn check_enum(schema: &Schema, value: &Value, at: &Place) -> Option<Finding> {
+pub(super) fn check_enum(schema: &Schema, value: &Value, at: &Trail) -> Option<Finding> {
     const SHOWN: usize = 12;
     /// How many cases a misspelling is compared with.
     const COMPARED: usize = 1000;

@@ -1,9 +1,9 @@
 //! Where a format's files go: `charts/op/crds/{plural}.{group}.yaml`.
 
-use crdgen_engine::manifest::{INDEX, is_plain_path};
 use crdgen_engine::model::{Crd, nearest};
 
 use super::Error;
+use crate::generate::output_path::{INDEX, is_plain_path};
 
 /// The settings have filled in `{channel}` before a pattern is made.
 const PLACEHOLDERS: [&str; 7] = [

@@ -4,11 +4,10 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use crdgen_engine::manifest::INDEX;
-
 use super::{Error, Plan, Source, State, failed, real_path};
 use crate::generate::render::File;
 use crate::project::atomic::{TEMPORARY, lock, stage};
+use crate::project::index::INDEX;
 
 /// What to do with a file that is not crdgen's own.
 #[derive(Clone, Copy, PartialEq)]

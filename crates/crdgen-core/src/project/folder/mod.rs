@@ -14,10 +14,11 @@ use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crdgen_engine::manifest::{self, INDEX, Index, Listed, Writer};
+use crdgen_engine::manifest;
 use serde::Serialize;
 
 use crate::generate::render::{File, Holds, is_marked};
+use crate::project::index::{INDEX, Index, Listed, Writer};
 
 pub(crate) use apply::{Foreign, generate};
 pub(crate) use owner::{OtherOwner, Source, is_bundled};

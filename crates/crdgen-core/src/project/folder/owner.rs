@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use crdgen_engine::crds::Loaded;
-use crdgen_engine::manifest::{self, INDEX, Index, Writer};
+use crdgen_engine::manifest;
 use crdgen_engine::model::{Crd, FileName};
 
 use crate::generate::registry::Bundle;
 use crate::generate::render::without_actions;
+use crate::project::index::{INDEX, Index, Writer};
 
 /// How many CRDs a message names.
 const SHOWN: usize = 5;

@@ -3,13 +3,14 @@
 use std::fs;
 
 use crdgen_engine::crds::Loaded;
-use crdgen_engine::manifest::{INDEX, Index, decode, is_lfs_pointer};
+use crdgen_engine::manifest::{decode, is_lfs_pointer};
 use crdgen_engine::model::Crd;
 
 use super::drift;
 use crate::generate::registry::{Format, Settings};
 use crate::generate::render::{self, Holds, RESOURCE_POLICY};
 use crate::project::git::{self, File, Revision};
+use crate::project::index::{INDEX, Index};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {

@@ -1,13 +1,13 @@
 use std::fs;
 use std::path::Path;
 
-use crdgen_engine::manifest::Writer;
 use crdgen_engine::model::Crd;
 use serde_json::json;
 
 use super::{Error, Foreign, Plan, Source, generate};
 use crate::generate::registry::{Bundle, Format, Registry};
 use crate::generate::render::{self, File};
+use crate::project::index::Writer;
 
 fn headerless(description: &str, path: &str) -> Vec<File> {
     let root = json!({"type": "object", "description": description});

@@ -1,9 +1,9 @@
 //! Where to look for generated files that the index has lost.
 
+use crate::project::index::INDEX;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crdgen_engine::manifest::INDEX;
 use walkdir::{DirEntry, WalkDir};
 
 /// The files in `folder` that crdgen may have written. A folder that is a project's root holds much

@@ -7,10 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crdgen_engine::manifest::{INDEX, is_manifest};
+use crdgen_engine::manifest::is_manifest;
 
 use super::command;
 use super::error::Error;
+use crate::project::index::INDEX;
 
 /// These settings would make git leave files out, or write into the repository.
 const SWITCHED_OFF: [&str; 4] = [

@@ -7,6 +7,7 @@ mod error;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
+use crate::project::manifests;
 use crdgen_engine::crds::Loaded;
 use crdgen_engine::manifest::{self, Manifests, Unparsed};
 use crdgen_engine::model::{Crd, FileName};
@@ -108,7 +109,7 @@ impl Revision {
                 Err(self.broken_link(&path))
             }
         };
-        let found = manifest::expand(&[&start], |_| false);
+        let found = manifests::expand(&[&start], |_| false);
         found.into_iter().map(file).collect()
     }
 
@@ -189,7 +190,7 @@ fn may_hold_crds(file: &Path) -> bool {
     if !text.contains(Crd::KIND) {
         return manifest::is_lfs_pointer(&text);
     }
-    let crds = Loaded::from(manifest::read(&[file]));
+    let crds = Loaded::from(manifests::read(&[file]));
     !crds.definitions.is_empty()
         || !crds.errors.is_empty() && text.contains("apiextensions.k8s.io/")
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use crdgen_engine::crds::{Identity, Operation, Request, resource_name};
 use crdgen_engine::model::{self, ObjectRule, sorted};
-use crdgen_engine::validate::{Pending, Replaced, Stored};
+use crdgen_engine::validate::Pending;
 use crdgen_engine::{Crds, Finding, Severity};
 use serde_json::Value;
 
 use super::exclusions::absolute;
 use super::object::Object;
+use super::stored::{Replaced, Stored};
 
 /// What to ask of each object.
 pub(crate) struct Check<'c> {

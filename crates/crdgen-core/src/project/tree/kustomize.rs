@@ -9,6 +9,7 @@ use crdgen_engine::validate::Merge;
 use serde_json::Value;
 
 use super::exclusions::absolute;
+use crate::project::manifests;
 
 const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -61,7 +62,7 @@ impl Roles {
                     .into_iter()
                     .filter(|path| path.is_file()),
             );
-            for document in manifest::read(&found).documents {
+            for document in manifests::read(&found).documents {
                 roles.add(folder, &document.value);
             }
         }

@@ -6,20 +6,23 @@ mod json_patch;
 mod kustomize;
 mod object;
 mod stand_ins;
+mod stored;
 mod visit;
 
 use std::path::{Path, PathBuf};
 
+use crate::project::manifests;
 use crdgen_engine::crds::{Definition, is_crd};
 use crdgen_engine::manifest::{self, Document, Manifests, Unparsed};
 use crdgen_engine::model::Crd;
-use crdgen_engine::validate::StoredObject;
 use crdgen_engine::{Crds, ReadError};
 
 pub(crate) use check::{Check, Checked};
 pub(crate) use exclusions::{Exclusion, Exclusions};
 use kustomize::Roles;
 pub(crate) use object::Object;
+pub(crate) use stored::Stored;
+use stored::StoredObject;
 use visit::Reader;
 pub(crate) use visit::{Content, Visited};
 
@@ -44,7 +47,7 @@ impl Tree {
         exclusions: Exclusions,
         load: fn(Vec<Result<PathBuf, manifest::Error>>) -> Unparsed,
     ) -> Self {
-        let mut files = manifest::expand(paths, |path| exclusions.has_path(path));
+        let mut files = manifests::expand(paths, |path| exclusions.has_path(path));
         let roles = Roles::around(files.iter().flatten());
         files.retain(|file| !file.as_ref().is_ok_and(|path| roles.is_data(path)));
         Self {

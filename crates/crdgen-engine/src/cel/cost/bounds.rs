@@ -3,9 +3,13 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use crate::cel::View;
-use crate::cel::view::MAX_REQUEST;
+use crate::Target;
+use crate::cel::{Ty, View};
 use crate::model::{Node, Schema, Type, keywords};
+use crate::server_version::Feature;
+
+/// The largest request that the server reads, in bytes.
+const MAX_REQUEST: u64 = 3 << 20;
 
 keywords! {
     /// The keyword that limits a node's size.
@@ -59,5 +63,63 @@ impl Bounds {
         let mut bounds = containers.iter().map(|container| self.of(container));
         let product = bounds.try_fold(1_u64, |product, bound| Some(product.saturating_mul(bound?)));
         product.unwrap_or_else(|| MAX_REQUEST / (view.min_bytes() + 1))
+    }
+}
+
+impl View<'_> {
+    fn is_date(self) -> bool {
+        self.schema.format.as_deref() == Some("date")
+    }
+
+    /// The fewest bytes that a value takes as JSON.
+    pub(super) fn min_bytes(self) -> u64 {
+        if self.element().is_some() || self.schema().is_none() {
+            return 2;
+        }
+        match self.ty() {
+            Ty::Dyn | Ty::Int | Ty::Double => 1,
+            Ty::Duration => 3,
+            Ty::Bool => 4,
+            Ty::Timestamp if self.is_date() => 12,
+            Ty::Timestamp => 21,
+            Ty::Object(_) => {
+                let mut required: Vec<_> = self.schema.required.iter().collect();
+                required.sort_unstable();
+                required.dedup();
+                let entries = required.into_iter().filter_map(|name| {
+                    let value = self.property(name)?;
+                    let defaulted = value.schema().is_some_and(|s| s.default.is_some());
+                    (!defaulted).then(|| name.len() as u64 + value.min_bytes() + 4)
+                });
+                2 + entries.sum::<u64>()
+            }
+            _ => 2,
+        }
+    }
+
+    /// The most items, entries or bytes that the estimate allows for.
+    pub(super) fn max_size(self, bounds: &Bounds, target: Target) -> u64 {
+        let room = MAX_REQUEST - 2;
+        let bound = self.schema().and_then(|schema| bounds.of(schema));
+        if let Some(element) = self.element() {
+            let punctuation = if self.is_map() { 6 } else { 1 };
+            return bound.unwrap_or_else(|| room / (element.min_bytes() + punctuation));
+        }
+        let values = self.schema().map_or(&[][..], |schema| &schema.enum_values);
+        match (self.ty(), bound) {
+            (Ty::Dyn, _) if !target.has(Feature::IntOrStringLength) => room,
+            (Ty::String | Ty::Dyn, Some(characters)) => characters.wrapping_mul(4),
+            (Ty::String, None) if !values.is_empty() => {
+                let lengths = values
+                    .iter()
+                    .filter_map(|value| value.as_str())
+                    .map(str::len);
+                lengths.max().unwrap_or(0) as u64
+            }
+            (Ty::String | Ty::Dyn | Ty::Bytes, _) => bound.unwrap_or(room),
+            (Ty::Timestamp, _) if self.is_date() => 12,
+            (Ty::Timestamp | Ty::Duration, _) => 32,
+            _ => 0,
+        }
     }
 }

@@ -14,7 +14,7 @@ use super::{Checked, View};
 use crate::Target;
 use crate::server_version::Feature;
 pub(crate) use bounds::{Bound, Bounds};
-use path::{Path, Paths, Place, Step};
+use path::{Path, PathEnd, Paths, Step};
 pub(super) use price::Price;
 use size::{ElementSizes, Size};
 
@@ -160,10 +160,10 @@ impl<'p, 's> Estimator<'p, 's> {
         }
     }
 
-    fn size_at(&mut self, place: Option<Place<'s>>) -> Option<Size> {
+    fn size_at(&mut self, place: Option<PathEnd<'s>>) -> Option<Size> {
         Some(Size::up_to(match place? {
-            Place::Key => 0,
-            Place::Node(view) => {
+            PathEnd::Key => 0,
+            PathEnd::Node(view) => {
                 self.estimate.sized.push(view);
                 view.max_size(self.bounds, self.target)
             }

@@ -28,7 +28,7 @@ pub(super) struct Path {
 }
 
 /// Where a path ends.
-pub(super) enum Place<'s> {
+pub(super) enum PathEnd<'s> {
     Node(View<'s>),
     Key,
 }
@@ -51,17 +51,17 @@ impl<'p> Paths<'p> {
         }
     }
 
-    pub(super) fn follow<'s>(&self, path: Path, own: View<'s>) -> Option<Place<'s>> {
+    pub(super) fn follow<'s>(&self, path: Path, own: View<'s>) -> Option<PathEnd<'s>> {
         let (_, steps) = self.0[path.start..path.start + path.len].split_first()?;
         steps
             .iter()
-            .try_fold(Place::Node(own), |place, step| match (place, step) {
+            .try_fold(PathEnd::Node(own), |place, step| match (place, step) {
                 // A reserved word selects its field, but only the escaped name finds its size.
-                (Place::Node(view), Step::Field(field)) if !cel_name::is_reserved(field) => {
-                    view.field(field).map(Place::Node)
+                (PathEnd::Node(view), Step::Field(field)) if !cel_name::is_reserved(field) => {
+                    view.field(field).map(PathEnd::Node)
                 }
-                (Place::Node(view), Step::Element) => view.element().map(Place::Node),
-                (Place::Node(view), Step::Key) => view.is_map().then_some(Place::Key),
+                (PathEnd::Node(view), Step::Element) => view.element().map(PathEnd::Node),
+                (PathEnd::Node(view), Step::Key) => view.is_map().then_some(PathEnd::Key),
                 _ => None,
             })
     }

@@ -1,6 +1,6 @@
 //! What a call costs, and how large its result is.
 
-use super::path::{Place, Step};
+use super::path::{PathEnd, Step};
 use super::size::{ElementSizes, Size};
 use super::{Estimator, LIST_LITERAL, Value, sum};
 use crate::cel::ast::{Expr, Kind, Literal};
@@ -325,7 +325,7 @@ impl<'p> Estimator<'p, '_> {
             Ty::String | Ty::Bytes
         );
         let place = match self.paths.follow(value.path, self.checked.view) {
-            Some(Place::Node(view)) => view.element().map(Place::Node),
+            Some(PathEnd::Node(view)) => view.element().map(PathEnd::Node),
             _ => None,
         };
         Some((is_text, self.size_at(place).unwrap_or(Size::UNKNOWN)))

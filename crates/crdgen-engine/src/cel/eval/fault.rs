@@ -1,7 +1,5 @@
 //! Why an expression has no value.
 
-use super::value::Val;
-
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Fault {
     /// The server's evaluation fails too, unless `&&` or `||` can do without this value.
@@ -33,13 +31,6 @@ impl Fault {
 
     pub(super) fn overflow() -> Self {
         Self::error("the result is out of range")
-    }
-
-    pub(super) fn not_a(expected: &str, found: &Val) -> Self {
-        let found = found.type_name();
-        Self::Error(format!(
-            "no such overload: expected {expected}, found {found}"
-        ))
     }
 
     /// Whether evaluation ends here, whatever the expression around it.

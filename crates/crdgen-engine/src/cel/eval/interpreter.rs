@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::data::Object;
 use super::functions::{Call, Implementation};
-use super::map::Map;
 use super::meter::{NEW_LIST, NEW_MAP};
 use super::special_forms::{is_access, is_constant, is_hashed_list, type_named};
+use super::value::Map;
+use super::value::Object;
 use super::value::{TYPES, Val};
 use super::{CallCost, Eval, Fault, Meter};
 use crate::Target;
@@ -130,7 +130,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         match self.eval(&element.value)? {
             value if !element.optional => Ok(Some(value)),
             Val::Optional(value) => value.as_deref().map(Val::taken_out).transpose(),
-            other => Err(Fault::not_a("an optional", &other)),
+            other => Err(other.mismatch("an optional")),
         }
     }
 
@@ -162,7 +162,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         let found = match &from {
             Val::Map(map) => map.find(key),
             Val::List(list) => {
-                let index = key.whole().ok_or_else(|| Fault::not_a("an index", key))?;
+                let index = key.whole().ok_or_else(|| key.mismatch("an index"))?;
                 usize::try_from(index)
                     .ok()
                     .and_then(|index| list.get(index))
@@ -193,7 +193,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
             (Some(Evaluation::Conditional), _, [condition, yes, no]) => {
                 match self.eval(condition)? {
                     Val::Bool(holds) => self.resolve(if holds { yes } else { no }),
-                    other => Err(Fault::not_a("bool", &other)),
+                    other => Err(other.mismatch("bool")),
                 }
             }
             (Some(Evaluation::Access { optional }), _, [operand, key]) => {
@@ -237,7 +237,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
             match self.eval(term) {
                 Ok(Val::Bool(value)) if value == decisive => return Ok(value.into()),
                 Ok(Val::Bool(_)) => {}
-                Ok(other) => result = result.and(Err(Fault::not_a("bool", &other))),
+                Ok(other) => result = result.and(Err(other.mismatch("bool"))),
                 Err(fault) if fault.is_final() => return Err(fault),
                 Err(fault @ (Fault::Unsupported(_) | Fault::Unknown)) => result = Err(fault),
                 Err(fault) => result = result.and(Err(fault)),
@@ -276,7 +276,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 Box::new((0_usize..).map(|index| Ok(index.into())).zip(list.iter()))
             }
             Val::List(list) => Box::new(list.iter().map(|item| (item, Ok(Val::Null)))),
-            other => return Err(Fault::not_a("a list or a map", other)),
+            other => return Err(other.mismatch("a list or a map")),
         };
         let init = self.eval(&fold.init);
         let base = self.variables.len();

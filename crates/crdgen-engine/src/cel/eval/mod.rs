@@ -1,14 +1,10 @@
 //! Evaluates expressions on an object's values, with the server's libraries, types and prices.
 
 mod call_cost;
-mod compare;
 mod constant;
-mod data;
 mod fault;
 pub(super) mod functions;
 mod interpreter;
-mod list;
-mod map;
 mod meter;
 mod special_forms;
 mod value;
@@ -23,10 +19,10 @@ use value::Val;
 
 pub(super) use call_cost::CallCost;
 pub(super) use constant::Constant;
-pub(crate) use data::UNKNOWN_MARK;
 pub(crate) use fault::Fault;
 pub(crate) use meter::{CALL_LIMIT, Meter, OBJECT_LIMIT};
 pub(super) use special_forms::is_constant;
+pub(crate) use value::UNKNOWN_MARK;
 
 /// Chained macros can nest one container in the next, and comparing or dropping them recurses.
 const MOST_CONTAINERS: usize = 4_000;
@@ -51,7 +47,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn test(self, rule: &'a Program, meter: &Meter) -> Result<bool, Fault> {
         match self.evaluate(rule, meter)? {
             Val::Bool(holds) => Ok(holds),
-            other => Err(Fault::not_a("bool", &other)),
+            other => Err(other.mismatch("bool")),
         }
     }
 
@@ -59,7 +55,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn text(self, expression: &'a Program, meter: &Meter) -> Result<String, Fault> {
         match self.evaluate(expression, meter)? {
             Val::String(text) => Ok(text.to_string()),
-            other => Err(Fault::not_a("string", &other)),
+            other => Err(other.mismatch("string")),
         }
     }
 
@@ -69,7 +65,7 @@ impl<'a> Scope<'a> {
                 format!("it spells out more than {MOST_CONTAINERS} lists, maps and optionals");
             return Err(Fault::Unsupported(message));
         }
-        let typed = |value| data::typed(value, self.schema, self.is_root);
+        let typed = |value| value::typed(value, self.schema, self.is_root);
         let mut variables = vec![("self", typed(self.value))];
         if program.uses_old_self {
             let old = self.old.map(typed);

@@ -2,10 +2,8 @@
 
 use std::fmt::Write;
 
+use super::unicode::NOTHING;
 use super::{SyntaxError, unicode};
-
-/// A class with no members.
-pub(super) const NOTHING: &str = r"[^\x00-\x{10FFFF}]";
 
 const POSIX: [&str; 14] = [
     "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct",

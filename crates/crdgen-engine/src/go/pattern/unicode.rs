@@ -1,6 +1,7 @@
 //! The names that Go 1.25 allows in `\p{...}`.
 
-use super::class::NOTHING;
+/// A class with no members.
+pub(super) const NOTHING: &str = r"[^\x00-\x{10FFFF}]";
 
 const CATEGORIES: &str = "c cc cf cn co l lc ll lm lo lt lu m mc me mn n nd nl no p pc pd pe pf pi \
     po ps s sc sk sm so z zl zp zs casedletter closepunctuation combiningmark connectorpunctuation \

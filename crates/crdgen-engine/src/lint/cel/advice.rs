@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use super::budget::Charge;
+use super::charge::Charge;
 use super::excerpt;
 use super::fit::{self, Fit};
 use crate::cel::{Bound, Bounds};

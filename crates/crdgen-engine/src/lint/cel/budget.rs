@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::charge::{Charge, total};
 use super::{Part, Site, advice, excerpt, fit};
 use crate::Target;
 use crate::cel::{Bound, Bounds, Checked};
@@ -12,57 +13,6 @@ use crate::model::{Finding, LintRule, Node, Path, Schema};
 pub const EXPRESSION_LIMIT: u64 = 10_000_000;
 const SCHEMA_LIMIT: u64 = 100_000_000;
 const UNREAL_SIZE: u64 = 100_000;
-
-/// An expression that counts against the limits.
-pub(super) struct Charge<'s> {
-    part: Part,
-    pub source: &'s str,
-    pub checked: Checked<'s>,
-    /// The lists and maps that it runs once for each element of.
-    pub containers: Vec<&'s Schema>,
-    site: Site,
-    cost: u64,
-}
-
-impl<'s> Charge<'s> {
-    pub(super) fn new(
-        part: Part,
-        source: &'s str,
-        checked: Checked<'s>,
-        node: &Node<'s, '_>,
-        site: Site,
-    ) -> Self {
-        let containers = match part {
-            Part::Rule => Bound::containers(node),
-            Part::Message => Vec::new(),
-        };
-        let mut charge = Self {
-            part,
-            source,
-            checked,
-            containers,
-            site,
-            cost: 0,
-        };
-        charge.cost = charge.cost_within(&Bounds::default());
-        charge
-    }
-
-    fn runs(&self, bounds: &Bounds) -> u64 {
-        bounds.runs(self.checked.view, &self.containers)
-    }
-
-    pub(super) fn cost_within(&self, bounds: &Bounds) -> u64 {
-        self.checked
-            .estimate(bounds)
-            .cost
-            .saturating_mul(self.runs(bounds))
-    }
-}
-
-pub(super) fn total(costs: impl Iterator<Item = u64>) -> u64 {
-    costs.fold(0, u64::saturating_add)
-}
 
 /// `1,234,567`.
 fn grouped(number: u64) -> String {

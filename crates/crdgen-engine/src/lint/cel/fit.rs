@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ptr;
 
-use super::budget::{Charge, total};
+use super::charge::{Charge, total};
 use crate::cel::{Bound, Bounds};
 use crate::model::{Schema, Type};
 
@@ -20,7 +20,7 @@ pub(super) struct Fit<'s> {
     pub bound: u64,
 }
 
-struct Search<'c, 's> {
+struct BoundSearch<'c, 's> {
     charges: &'c [&'c Charge<'s>],
     goal: u64,
 }
@@ -31,7 +31,7 @@ pub(super) fn declared(node: &Schema) -> Option<u64> {
 
 /// Prefers to bound what is unbounded. `None` if no bounds are enough.
 pub(super) fn find<'s>(charges: &[&Charge<'s>], goal: u64) -> Option<Fit<'s>> {
-    let search = Search { charges, goal };
+    let search = BoundSearch { charges, goal };
     let all = search.candidates();
     let unbounded = all.iter().copied().filter(|node| declared(node).is_none());
     let first = search.fit(unbounded.collect());
@@ -44,7 +44,7 @@ pub(super) fn find<'s>(charges: &[&Charge<'s>], goal: u64) -> Option<Fit<'s>> {
     }
 }
 
-impl<'s> Search<'_, 's> {
+impl<'s> BoundSearch<'_, 's> {
     /// The nodes whose bounds can change the cost. An enum already bounds a string.
     fn candidates(&self) -> Vec<&'s Schema> {
         let mut seen = HashSet::new();

@@ -2,6 +2,7 @@
 
 mod advice;
 mod budget;
+mod charge;
 mod fields;
 mod fit;
 mod older_servers;
@@ -17,7 +18,7 @@ use crate::model::{
     Edge, Finding, LintRule, ListType, Node, Path, Schema, ceil_boundary, floor_boundary,
 };
 use crate::server_version::Feature;
-use budget::Charge;
+use charge::Charge;
 use unguarded::UnguardedReads;
 
 pub use budget::EXPRESSION_LIMIT;

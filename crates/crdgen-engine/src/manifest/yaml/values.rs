@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::meaning::Scalar;
 use super::{Collection, Content, Dialect, Fault, Node, Parser, Result};
-use crate::manifest::limits::{Extent, Meter};
+use crate::manifest::meter::{Extent, Meter};
 use crate::manifest::{Cause, Error};
 use crate::model::Location;
 

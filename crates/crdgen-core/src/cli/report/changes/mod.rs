@@ -8,10 +8,10 @@ mod markdown;
 mod text;
 
 use crdgen_engine::diff::Fate;
-use crdgen_engine::manifest::INDEX;
 use crdgen_engine::model::Keyword;
 
 use super::{Entry, Level, count};
+use crate::project::index::INDEX;
 use crate::project::release::{Release, UpgradedObject};
 pub(crate) use files::{FileDrift, LEFT_BEHIND};
 use fold::{Folded, Section};

@@ -108,6 +108,6 @@ pub(super) fn to_string(value: &Val) -> Result<String, Fault> {
         Val::Type(name) => (*name).to_owned(),
         Val::Ip(ip) => ip.to_string(),
         Val::Cidr(cidr) => format!("{}/{}", cidr.address, cidr.length),
-        other => return Err(Fault::not_a("a value that has a text", other)),
+        other => return Err(other.mismatch("a value that has a text")),
     })
 }

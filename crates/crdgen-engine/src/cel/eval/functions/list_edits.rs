@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use super::Call;
-use crate::cel::eval::compare::{equal, order};
-use crate::cel::eval::list::List;
+use crate::cel::eval::value::List;
 use crate::cel::eval::value::Val;
+use crate::cel::eval::value::compare::{equal, order};
 use crate::cel::eval::{Eval, Fault, Meter};
 
 fn items<'a>(call: &Call<'a, '_>, at: usize) -> Result<Vec<Val<'a>>, Fault> {

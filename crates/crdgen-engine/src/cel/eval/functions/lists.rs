@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::Call;
 use super::operators::arithmetic;
 use crate::cel::ast::op;
-use crate::cel::eval::compare::{equal, order};
 use crate::cel::eval::value::Val;
+use crate::cel::eval::value::compare::{equal, order};
 use crate::cel::eval::{Eval, Fault};
 
 pub(crate) fn is_sorted<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {

@@ -13,14 +13,10 @@ pub(crate) mod string_format;
 pub(crate) mod strings;
 pub(crate) mod time;
 
-use super::list::List;
+use super::value::List;
 use super::value::Val;
 use super::{Eval, Fault, Meter};
 use crate::Target;
-
-pub(super) use named_formats::NamedFormat;
-pub(super) use net::Cidr;
-pub(super) use quantity::Quantity;
 
 pub(crate) type Implementation = for<'a> fn(&mut Call<'a, '_>) -> Eval<'a>;
 

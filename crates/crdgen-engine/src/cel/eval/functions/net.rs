@@ -1,20 +1,13 @@
 //! IP addresses, CIDR ranges and URLs.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr};
 
 use super::Call;
-use crate::cel::eval::map::Map;
+use crate::cel::eval::value::Map;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
-use crate::go::Url;
+use crate::go::{Cidr, Url, parse_ip};
 use crate::server_version::Feature;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Cidr {
-    /// As written: its host bits may be set.
-    pub address: IpAddr,
-    pub length: u32,
-}
 
 pub(crate) fn is_ip<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     Ok(parse_ip(call.text(0)?).is_some().into())
@@ -118,13 +111,6 @@ pub(crate) fn get_escaped_path<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     call.string(url(call)?.escaped_path())
 }
 
-/// Kubernetes refuses IPv4 addresses written as IPv6.
-fn parse_ip(text: &str) -> Option<IpAddr> {
-    text.parse()
-        .ok()
-        .filter(|ip: &IpAddr| ip.to_canonical() == *ip)
-}
-
 fn ip(call: &Call, at: usize) -> Result<IpAddr, Fault> {
     match call.arg(at)? {
         Val::Ip(ip) => Ok(*ip),
@@ -143,27 +129,6 @@ fn is_link_local(ip: IpAddr) -> bool {
     match ip {
         IpAddr::V4(ip) => ip.is_link_local(),
         IpAddr::V6(ip) => ip.is_unicast_link_local(),
-    }
-}
-
-impl Cidr {
-    fn parse(text: &str) -> Option<Self> {
-        let (address, digits) = text.split_once('/')?;
-        let (address, length) = (parse_ip(address)?, digits.parse::<u32>().ok()?);
-        let longest = if address.is_ipv4() { 32 } else { 128 };
-        (length <= longest && length.to_string() == digits).then_some(Self { address, length })
-    }
-
-    fn masked(self) -> Self {
-        let address = match self.address {
-            IpAddr::V4(ip) => (ip & !Ipv4Addr::from(u32::MAX.unbounded_shr(self.length))).into(),
-            IpAddr::V6(ip) => (ip & !Ipv6Addr::from(u128::MAX.unbounded_shr(self.length))).into(),
-        };
-        Self { address, ..self }
-    }
-
-    fn contains(self, address: IpAddr) -> bool {
-        Self { address, ..self }.masked() == self.masked()
     }
 }
 

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::{Call, time};
 use crate::cel::ast::op;
-use crate::cel::eval::compare::{equal, order};
 use crate::cel::eval::value::Val::{self, Bytes, Double, Duration, Int, Timestamp, Uint};
+use crate::cel::eval::value::compare::{equal, order};
 use crate::cel::eval::{Eval, Fault};
 
 pub(crate) fn equals<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {

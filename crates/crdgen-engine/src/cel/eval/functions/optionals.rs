@@ -21,7 +21,7 @@ pub(crate) fn of_non_zero_value<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 pub(crate) fn has_value<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     match call.arg(0)? {
         Val::Optional(value) => Ok(value.is_some().into()),
-        other => Err(Fault::not_a("an optional", other)),
+        other => Err(other.mismatch("an optional")),
     }
 }
 
@@ -51,7 +51,7 @@ pub(crate) fn unwrap<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 fn content<'a>(optional: &Val<'a>) -> Result<Option<Val<'a>>, Fault> {
     match optional {
         Val::Optional(value) => value.as_deref().map(Val::taken_out).transpose(),
-        other => Err(Fault::not_a("an optional", other)),
+        other => Err(other.mismatch("an optional")),
     }
 }
 

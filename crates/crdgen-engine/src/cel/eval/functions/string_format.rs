@@ -61,7 +61,7 @@ fn convert(verb: char, precision: usize, value: &Val, meter: &Meter) -> Result<S
         {
             decimal(verb, precision, text.parse().unwrap_or(f64::NAN))
         }
-        _ => return Err(Fault::not_a(&format!("a value for `%{verb}`"), value)),
+        _ => return Err(value.mismatch(&format!("a value for `%{verb}`"))),
     })
 }
 

@@ -166,7 +166,7 @@ pub(crate) fn join<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
         call.meter.scan(0)?;
         match item? {
             Val::String(text) => joined.extend([if index > 0 { separator } else { "" }, &text]),
-            other => return Err(Fault::not_a("string", &other)),
+            other => return Err(other.mismatch("string")),
         }
     }
     call.string(joined)

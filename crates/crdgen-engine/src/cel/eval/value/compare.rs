@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::value::Val;
-use super::{Fault, Meter, data};
+use super::Val;
+use crate::cel::eval::{Fault, Meter};
 
 /// Numbers of different types can be equal; other values of different types are not.
-pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
+pub(crate) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
     meter.scan(match (a, b) {
         (Val::String(a), Val::String(b)) if a.len() == b.len() => a.len(),
         (Val::Bytes(a), Val::Bytes(b)) if a.len() == b.len() => a.len(),
@@ -20,8 +20,8 @@ pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool,
         (Val::Null, _) | (_, Val::Null) => false,
         (Val::List(a), Val::List(b)) => a.equals(b, meter)?,
         (Val::Map(a), Val::Map(b)) => a.equals(b, meter)?,
-        (Val::List(a), _) if a.is_typed() => return Err(Fault::not_a("list", b)),
-        (Val::Map(a), _) if a.is_typed() => return Err(Fault::not_a("map", b)),
+        (Val::List(a), _) if a.is_typed() => return Err(b.mismatch("list")),
+        (Val::Map(a), _) if a.is_typed() => return Err(b.mismatch("map")),
         (Val::Optional(Some(a)), Val::Optional(Some(b))) => equal(a, b, meter)?,
         (Val::Opaque(a), Val::Opaque(b)) => same_json(a, b, meter)?,
         (Val::Type(a), Val::Type(b)) => a == b,
@@ -36,7 +36,7 @@ pub(super) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool,
 }
 
 /// Whether the parts of two values are all equal. One that differs outweighs one that is unknown.
-pub(super) fn all_equal(parts: impl Iterator<Item = Result<bool, Fault>>) -> Result<bool, Fault> {
+pub(crate) fn all_equal(parts: impl Iterator<Item = Result<bool, Fault>>) -> Result<bool, Fault> {
     let mut result = Ok(true);
     for part in parts {
         match part {
@@ -48,12 +48,12 @@ pub(super) fn all_equal(parts: impl Iterator<Item = Result<bool, Fault>>) -> Res
     result
 }
 
-pub(super) fn order(a: &Val, b: &Val) -> Result<Ordering, Fault> {
+pub(crate) fn order(a: &Val, b: &Val) -> Result<Ordering, Fault> {
     partial_order(a, b).ok_or_else(|| match (a, b) {
         (Val::Double(nan), _) | (_, Val::Double(nan)) if nan.is_nan() => {
             Fault::error("NaN cannot be ordered")
         }
-        _ => Fault::not_a(a.type_name(), b),
+        _ => b.mismatch(a.type_name()),
     })
 }
 
@@ -74,7 +74,7 @@ fn partial_order(a: &Val, b: &Val) -> Option<Ordering> {
 }
 
 /// `==` on JSON, with the work counted.
-pub(super) fn same_json(a: &Value, b: &Value, meter: &Meter) -> Result<bool, Fault> {
+pub(crate) fn same_json(a: &Value, b: &Value, meter: &Meter) -> Result<bool, Fault> {
     fn weight(value: &Value) -> usize {
         size_of::<Value>()
             + match value {
@@ -88,7 +88,7 @@ pub(super) fn same_json(a: &Value, b: &Value, meter: &Meter) -> Result<bool, Fau
         match value {
             Value::Array(items) => items.iter().any(has_unknown),
             Value::Object(members) => members.values().any(has_unknown),
-            _ => data::is_unknown(value),
+            _ => super::is_unknown(value),
         }
     }
     meter.scan(weight(a))?;

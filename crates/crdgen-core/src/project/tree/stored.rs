@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crdgen_engine::manifest::{Document, from_json};
 use serde_json::Value;
-
-use crate::manifest::{Document, from_json};
 
 /// Group, kind and name, and whether it is only a patch.
 type Identity = ([String; 3], bool);
 
 /// An object as JSON text, which takes a small part of the room of a `Value`.
-pub struct StoredObject {
+pub(crate) struct StoredObject {
     identity: Identity,
     namespace: Option<String>,
     file: PathBuf,
@@ -20,7 +19,7 @@ pub struct StoredObject {
 
 impl StoredObject {
     /// `None` for an object that no update could name.
-    pub fn new(document: &Document, is_patch: bool) -> Option<Self> {
+    pub(crate) fn new(document: &Document, is_patch: bool) -> Option<Self> {
         let object = &document.value;
         Some(Self {
             identity: (full_name(object)?, is_patch),
@@ -32,10 +31,10 @@ impl StoredObject {
 }
 
 /// The objects by their identity and then their namespace.
-pub struct Stored(HashMap<Identity, HashMap<Option<String>, Copies>>);
+pub(crate) struct Stored(HashMap<Identity, HashMap<Option<String>, Copies>>);
 
 /// The object that an update replaces.
-pub struct Replaced<'s> {
+pub(crate) struct Replaced<'s> {
     pub object: Value,
     pub file: &'s Path,
     /// A file with another object that fits as well.
@@ -58,7 +57,7 @@ struct Choice {
 }
 
 impl Stored {
-    pub fn new(objects: impl IntoIterator<Item = StoredObject>) -> Self {
+    pub(crate) fn new(objects: impl IntoIterator<Item = StoredObject>) -> Self {
         let mut all = HashMap::<_, HashMap<_, Copies>>::new();
         for object in objects {
             let namesakes = all.entry(object.identity).or_default();
@@ -74,15 +73,22 @@ impl Stored {
     /// The object that `new` replaces. Files often leave the namespace to kubectl, so one without
     /// a namespace pairs with the only other of its name. Of several copies, it is the one whose
     /// path ends most like `file`. Only a patch replaces a patch.
-    pub fn replaced_by(&self, new: &Value, file: &Path, is_patch: bool) -> Option<Replaced<'_>> {
+    pub(crate) fn replaced_by(
+        &self,
+        new: &Value,
+        file: &Path,
+        is_patch: bool,
+    ) -> Option<Replaced<'_>> {
         let named = |is_patch| self.0.get(&(full_name(new)?, is_patch));
         let namesakes = is_patch
             .then(|| named(true))
             .flatten()
             .or_else(|| named(false))?;
         let namespace = namespace(new);
-        let copies = match namesakes.iter().next().filter(|_| namesakes.len() == 1) {
-            Some((own, only)) if own.is_none() || namespace.is_none() => only,
+        let copies = match namesakes.iter().next() {
+            Some((own, only)) if namesakes.len() == 1 && (own.is_none() || namespace.is_none()) => {
+                only
+            }
             _ => namesakes.get(&namespace)?,
         };
         let choice = ends(file).find_map(|end| copies.by_end.get(end).copied());

@@ -4,13 +4,13 @@ use crate::model::{Path, Step};
 
 /// Lives on the stack and borrows its names, so a [`Path`] is built only for a finding.
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
+pub(super) enum Trail<'a> {
     Top,
-    Field(&'a Place<'a>, &'a str),
-    Index(&'a Place<'a>, usize),
+    Field(&'a Trail<'a>, &'a str),
+    Index(&'a Trail<'a>, usize),
 }
 
-impl<'a> Place<'a> {
+impl<'a> Trail<'a> {
     pub(super) fn field(&'a self, name: &'a str) -> Self {
         Self::Field(self, name)
     }

@@ -7,14 +7,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-/// The name of the file.
-pub const INDEX: &str = ".crdgen-index";
+pub(crate) use crate::generate::output_path::INDEX;
+use crate::generate::output_path::is_plain_path;
 
 const HEADER: &str = "# The files that crdgen wrote here. It removes no others. DO NOT EDIT.";
 
 /// The command that wrote a folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Writer {
+pub(crate) enum Writer {
     #[default]
     Generate,
     /// The installed binary's `generate`, which writes the bundled APIs.
@@ -35,8 +35,8 @@ impl Writer {
 }
 
 #[derive(Default)]
-pub struct Index {
-    /// By path below the folder, with `/`.
+pub(crate) struct Index {
+    /// The key is the path below the folder, written with `/`.
     pub files: BTreeMap<String, Listed>,
     pub writer: Writer,
     /// Full names. An index from an earlier release has none.
@@ -44,8 +44,8 @@ pub struct Index {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Listed {
-    /// Of a file without crdgen's header, which can be recognised in no other way.
+pub(crate) struct Listed {
+    /// Only a file without crdgen's header has a checksum, since nothing else identifies it.
     pub checksum: Option<u64>,
     /// A Helm template in someone else's chart.
     pub is_template: bool,
@@ -53,7 +53,7 @@ pub struct Listed {
 
 impl Index {
     /// Takes only paths as they are written here, so that no line leads out of the folder.
-    pub fn parse(text: &str) -> Self {
+    pub(crate) fn parse(text: &str) -> Self {
         let paths = text.lines().filter(|line| is_plain_path(line));
         let mut files: BTreeMap<_, _> = paths
             .map(|path| (path.to_owned(), Listed::default()))
@@ -89,7 +89,7 @@ impl Index {
     }
 
     /// The listed files that belong to a Helm chart, and so are no manifests.
-    pub fn chart_files(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn chart_files(&self) -> impl Iterator<Item = &str> {
         let is_in_own_chart = |path: &str| {
             let chart = (path.rsplit_once("templates/").map(|(chart, _)| chart))
                 .or(path.strip_suffix("Chart.yaml"))
@@ -123,13 +123,4 @@ impl fmt::Display for Index {
         }
         Ok(())
     }
-}
-
-/// Whether `path` names a file below a folder on any system, and can be a line of the index.
-pub fn is_plain_path(path: &str) -> bool {
-    let is_name = |part: &str| {
-        !part.trim_matches('.').is_empty()
-            && !part.contains(|c: char| c.is_control() || "\\:".contains(c))
-    };
-    !path.starts_with('#') && path.split('/').all(is_name)
 }

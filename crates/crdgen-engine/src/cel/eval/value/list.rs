@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::Val;
 use super::compare::{all_equal, equal};
 use super::map::Map;
-use super::value::Val;
-use super::{Eval, Fault, Meter, data};
+use crate::cel::eval::{Eval, Fault, Meter};
 use crate::model::cel_name::escape;
 use crate::model::{ListType, Schema};
 
@@ -26,12 +26,12 @@ enum Items<'a> {
 }
 
 impl<'a> List<'a> {
-    pub(super) fn data(items: &'a [Value], schema: Option<&'a Schema>) -> Self {
+    pub(crate) fn data(items: &'a [Value], schema: Option<&'a Schema>) -> Self {
         let items = Items::Data(items);
         Self { items, schema }
     }
 
-    pub(super) fn built(items: Vec<Val<'a>>) -> Self {
+    pub(crate) fn built(items: Vec<Val<'a>>) -> Self {
         let items = Items::Built(Rc::new(items));
         Self {
             items,
@@ -39,7 +39,7 @@ impl<'a> List<'a> {
         }
     }
 
-    pub(super) fn untyped(&self) -> Self {
+    pub(crate) fn untyped(&self) -> Self {
         let items = self.items.clone();
         Self {
             items,
@@ -48,24 +48,24 @@ impl<'a> List<'a> {
     }
 
     /// Moves the list out, and leaves an empty one.
-    pub(super) fn take(&mut self) -> Self {
+    pub(crate) fn take(&mut self) -> Self {
         std::mem::replace(self, Self::data(&[], None))
     }
 
-    pub(super) fn is_typed(&self) -> bool {
+    pub(crate) fn is_typed(&self) -> bool {
         self.schema.is_some()
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match &self.items {
             Items::Data(items) => items.len(),
             Items::Built(items) => items.len(),
         }
     }
 
-    pub(super) fn get(&self, index: usize) -> Option<Eval<'a>> {
+    pub(crate) fn get(&self, index: usize) -> Option<Eval<'a>> {
         Some(match &self.items {
-            Items::Data(items) => data::view(
+            Items::Data(items) => super::view(
                 items.get(index)?,
                 self.schema.and_then(|list| list.items.as_deref()),
             ),
@@ -73,11 +73,11 @@ impl<'a> List<'a> {
         })
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Eval<'a>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Eval<'a>> {
         (0..).map_while(|index| self.get(index))
     }
 
-    pub(super) fn contains(&self, value: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
+    pub(crate) fn contains(&self, value: &Val<'a>, meter: &Meter) -> Result<bool, Fault> {
         let mut first_fault = None;
         for item in self.iter() {
             let same = item.and_then(|item| {
@@ -99,7 +99,7 @@ impl<'a> List<'a> {
     }
 
     /// The left list's type decides whether order matters.
-    pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
+    pub(crate) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
         if self.len() != other.len() {
             return Ok(false);
         }
@@ -119,7 +119,7 @@ impl<'a> List<'a> {
     }
 
     /// `+`: a union for a set, and a merge in which the right side wins for a map list.
-    pub(super) fn join(self, other: &Self, meter: &Meter) -> Result<Self, Fault> {
+    pub(crate) fn join(self, other: &Self, meter: &Meter) -> Result<Self, Fault> {
         if self.len() == 0 && !self.is_typed() {
             return Ok(other.clone());
         }
@@ -188,7 +188,7 @@ impl<'a> List<'a> {
                 .map(|part| match part.unwrap_or(&Value::Null) {
                     // It joins more than three keys with spaces, so that two items can collide.
                     Value::String(text) if keys.len() > 3 => format!("{text} "),
-                    part if data::is_unknown(part) => data::UNKNOWN_MARK.to_owned(),
+                    part if super::is_unknown(part) => super::UNKNOWN_MARK.to_owned(),
                     part => format!("{part} "),
                 })
                 .collect(),
@@ -206,7 +206,7 @@ impl<'a> List<'a> {
                 )));
             }
         };
-        if identity.contains(data::UNKNOWN_MARK) {
+        if identity.contains(super::UNKNOWN_MARK) {
             return Err(Fault::Unknown);
         }
         meter.allocate(identity.len() + size_of::<String>())?;

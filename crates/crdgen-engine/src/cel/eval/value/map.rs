@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::Object;
+use super::Val;
 use super::compare::{all_equal, equal, same_json};
-use super::data::Object;
-use super::value::Val;
-use super::{Eval, Fault, Meter};
+use crate::cel::eval::{Eval, Fault, Meter};
 
 #[derive(Clone)]
 pub(crate) enum Map<'a> {
@@ -42,30 +42,30 @@ impl Key {
 }
 
 impl<'a> Map<'a> {
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self::Built(Rc::default())
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Data(object) => object.members.len(),
             Self::Built(entries) => entries.len(),
         }
     }
 
-    pub(super) fn is_typed(&self) -> bool {
+    pub(crate) fn is_typed(&self) -> bool {
         matches!(self, Self::Data(object) if object.schema.is_some())
     }
 
-    pub(super) fn find(&self, key: &Val) -> Option<Eval<'a>> {
+    pub(crate) fn find(&self, key: &Val) -> Option<Eval<'a>> {
         match (self, key) {
             (Self::Data(object), Val::String(key)) => object.find(key),
-            (Self::Data(_), _) => Some(Err(Fault::not_a("a string key", key))),
+            (Self::Data(_), _) => Some(Err(key.mismatch("a string key"))),
             (Self::Built(entries), _) => Some(Ok(entries.get(&Key::of(key)?)?.1.clone())),
         }
     }
 
-    pub(super) fn entries(&self) -> Box<dyn Iterator<Item = (Val<'a>, Eval<'a>)> + '_> {
+    pub(crate) fn entries(&self) -> Box<dyn Iterator<Item = (Val<'a>, Eval<'a>)> + '_> {
         match self {
             Self::Data(object) => Box::new(
                 (object.members.keys())
@@ -78,7 +78,7 @@ impl<'a> Map<'a> {
     }
 
     /// Adds an entry to a map that is being built. False if it replaced one.
-    pub(super) fn insert(
+    pub(crate) fn insert(
         &mut self,
         key: Val<'a>,
         value: Val<'a>,
@@ -94,7 +94,7 @@ impl<'a> Map<'a> {
             .is_none())
     }
 
-    pub(super) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
+    pub(crate) fn equals(&self, other: &Self, meter: &Meter) -> Result<bool, Fault> {
         if self.len() != other.len() {
             return Ok(false);
         }
