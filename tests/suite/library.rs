@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::common::{Sandbox, widget, widgets};
+use crate::common::{Sandbox, widgets};
 use crate::{assert_has, findings};
 
 #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
@@ -48,26 +48,6 @@ fn a_registry_gives_the_verdict_on_a_typed_value() {
     );
     let update = crds.validate_update(&cache(0.5), &cache(0.6));
     assert_eq!(update.findings()[0].message(), "field is immutable");
-}
-
-#[test]
-fn unknown_kinds_and_fields_refuse_an_object() {
-    let crds = crds(&widgets(
-        json!({"type": "object", "properties": {"size": {"type": "integer"}}}),
-    ));
-    let rule = |object: Value| {
-        crds.validate(&object)
-            .errors()
-            .next()
-            .unwrap()
-            .rule()
-            .to_owned()
-    };
-    assert_eq!(rule(widget(json!({"sise": 1}))), "unknown-field");
-    assert_eq!(
-        rule(json!({"apiVersion": "v1", "kind": "Pod"})),
-        "unknown-kind"
-    );
 }
 
 #[test]

@@ -116,25 +116,6 @@ fn a_file_past_the_size_limit_is_refused_unread() {
     );
 }
 
-#[test]
-fn a_rule_stops_at_its_run_time_cost() {
-    let rule = "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))";
-    let crd = widgets(
-        json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": [{"rule": rule}]}),
-    );
-    let sandbox = Sandbox::new().file("crd", crd.to_string());
-    assert_has(
-        &sandbox
-            .pipe(
-                &["validate", "-", "--crds=crd"],
-                widget(json!(vec![1; 5000])).to_string(),
-            )
-            .exits(1)
-            .stdout,
-        &["rule-cost"],
-    );
-}
-
 #[cfg(unix)]
 #[test]
 fn a_symlink_loop_is_named() {

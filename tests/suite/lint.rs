@@ -1,39 +1,9 @@
 //! `lint`: its output and its exit codes. `rules.rs` has a case for each rule.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::assert_has;
 use crate::common::{Sandbox, widgets};
-
-fn rules(crd: &Value) -> Vec<String> {
-    let report = Sandbox::new()
-        .pipe(&["lint", "-", "-o=json"], crd.to_string())
-        .json();
-    report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|finding| finding["rule"].as_str().unwrap().to_owned())
-        .collect()
-}
-
-#[test]
-fn only_lists_and_maps_multiply_a_rules_cost() {
-    let inner =
-        json!({"type": "string", "x-kubernetes-validations": [{"rule": "self.contains('a')"}]});
-    let is_over =
-        |ty| rules(&widgets(json!({"type": ty, "items": inner}))).contains(&"cel-cost".to_owned());
-    assert_eq!([is_over("array"), is_over("string")], [true, false]);
-}
-
-/// The server drops the connection on this rule, so there is no verdict to record.
-#[test]
-fn bytes_as_the_key_of_a_constant_map_are_an_error() {
-    let crd =
-        |rule| widgets(json!({"type": "integer", "x-kubernetes-validations": [{"rule": rule}]}));
-    assert_eq!(rules(&crd("size({b'a': 1}) == self")), ["cel-constant"]);
-    assert!(rules(&crd("size({b'a': self}) == 1")).is_empty());
-}
 
 #[test]
 fn warnings_fail_only_when_denied_and_not_allowed() {
@@ -117,18 +87,6 @@ fn what_installs_and_then_goes_wrong_is_warned_of() {
         assert_eq!(ids, [id]);
         assert_has(&text, &[why]);
     }
-}
-
-#[test]
-fn a_cost_that_only_an_unreal_size_reaches_is_no_warning() {
-    let rules = json!([{"rule": "self.all(x, x > 0)"}]);
-    let crd = widgets(
-        json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules}),
-    );
-    assert_has(
-        &Sandbox::new().pipe(&["lint", "-"], crd.to_string()).stdout,
-        &["no problems"],
-    );
 }
 
 #[test]

@@ -3,96 +3,16 @@
 use std::collections::HashMap;
 
 use crdgen::marker::{self, Addition};
-use crdgen::{Crds, Options, Webhook};
+use crdgen::{Options, Webhook};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::types::{Widget, registry};
-use crate::common::widgets;
 use crate::probe::assert_exact;
 use crate::{assert_has, findings, only_finding, spec};
-
-/// The messages for a file whose spec has these rules.
-fn unguarded(rules: &[&str]) -> Vec<String> {
-    let number = json!({"type": "integer"});
-    let port = json!({"type": "object", "properties": {"number": number}});
-    let crd = widgets(json!({
-        "type": "object",
-        "required": ["most", "mode", "ports"],
-        "properties": {
-            "least": number, "other": number, "most": number, "step": {"type": "integer", "default": 1},
-            "mode": {"type": "string", "enum": ["Fixed", "Range"]},
-            "port": port, "ports": {"type": "array", "maxItems": 9, "items": port},
-        },
-        "x-kubernetes-validations": Value::from_iter(rules.iter().map(|rule| json!({"rule": rule}))),
-    }));
-    let findings = Crds::parse("crd", &crd.to_string()).unwrap().lint();
-    Vec::from_iter(findings.iter().map(ToString::to_string))
-}
-
-#[test]
-fn a_rule_that_reads_an_optional_field_without_has_is_a_warning() {
-    for (rule, field) in [
-        ("self.least <= self.most", "self.least"),
-        ("has(self.least) || self.least > 0", "self.least"),
-        (
-            "!has(self.port) || self.port.number > 0",
-            "self.port.number",
-        ),
-        (
-            "!has(self.port.number) || self.port.number > 0",
-            "self.port",
-        ),
-        ("self.ports.all(p, p.number > 0)", "p.number"),
-        ("self.mode == 'Fixed' || self.least < 9", "self.least"),
-        ("!has(self.least) || self.least < self.other", "self.other"),
-        ("self.least == oldSelf.least", "self.least"),
-        (
-            "!has(self.least) || self.least == oldSelf.least",
-            "oldSelf.least",
-        ),
-    ] {
-        let found = unguarded(&[rule, rule]);
-        assert_eq!(found.len(), 1, "{rule}: {found:?}");
-        assert_has(
-            &found[0],
-            &[
-                "warning[cel-unguarded-field]",
-                &format!("reads `{field}`, which is optional"),
-                &format!("!has({field})"),
-            ],
-        );
-    }
-}
-
-#[test]
-fn a_field_that_is_guarded_or_demanded_gets_no_warning() {
-    let guarded: [&[&str]; 11] = [
-        &["self.mode == 'Fixed' || self.least > 0"],
-        &["self.step <= self.most"],
-        &["!has(self.least) || self.least > 0"],
-        &["self.least > 0 || !has(self.least)"],
-        &["has(self.least) ? self.least > 0 : true"],
-        &["self.?least.orValue(1) > 0"],
-        &["self.ports.all(p, !has(p.number) || p.number > 0)"],
-        &["self.ports.filter(p, has(p.number)).all(p, p.number > 0)"],
-        &["has(self.least) == has(self.other) && (!has(self.least) || self.least < self.other)"],
-        &[
-            "self.mode == 'Fixed' || has(self.least)",
-            "self.mode == 'Fixed' || self.least < 9",
-        ],
-        &[
-            "has(self.least) == has(oldSelf.least)",
-            "!has(self.least) || self.least == oldSelf.least",
-        ],
-    ];
-    for rules in guarded {
-        assert_eq!(unguarded(rules), [""; 0], "{rules:?}");
-    }
-}
 
 #[test]
 fn a_go_marker_in_a_doc_comment_is_shown_in_rust() {

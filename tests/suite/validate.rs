@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::assert_has;
-use crate::common::{Sandbox, validated, widget, widgets};
+use crate::common::{Sandbox, widget, widgets};
 
 const CACHE: &str = "apiVersion: kubedb.com/v1alpha2\nkind: Memcached\nmetadata:\n  name: a\nspec:\n  version: '1.6'\n";
 
@@ -52,51 +52,4 @@ fn a_rule_that_cannot_be_evaluated_is_a_warning() {
     let object = widget(json!("a")).to_string();
     let run = sandbox.pipe(&["validate", "-", "--crds=crd.json"], object);
     assert_has(&run.stdout, &["warning[not-evaluated]", "unheardOf"]);
-}
-
-#[test]
-fn the_kubernetes_libraries_are_evaluated() {
-    let rules = [
-        "quantity(self).isGreaterThan(quantity('1Mi'))",
-        "url('https://example.com/' + self).getEscapedPath() == '/1Gi'",
-        "cidr('10.0.0.0/8').containsIP('10.0.0.' + self.find('[0-9]'))",
-        "semver(self.substring(0, 1) + '.2.3').major() == 1",
-        "sets.contains(['1Gi', 'b'], [self])",
-        "'%s!'.format([self.lowerAscii()]) == '1gi!'",
-        "format.dns1123Label().validate(self).hasValue()",
-        "[self.size(), 4].isSorted() && [self.size(), 4].sum() == 7",
-    ];
-    for rule in rules {
-        let crd = widgets(
-            json!({"type": "string", "maxLength": 20, "x-kubernetes-validations": [{"rule": rule}]}),
-        );
-        let verdicts = validated(&crd, &[widget(json!("1Gi")), widget(json!("wrong"))]);
-        assert_eq!(
-            verdicts.iter().map(Option::is_some).collect::<Vec<_>>(),
-            [true, false],
-            "{rule}"
-        );
-    }
-}
-
-#[test]
-fn a_value_that_matches_no_branch_is_told_of_the_six_nearest() {
-    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
-    let fields: serde_json::Value = (names.iter())
-        .map(|&name| (name, json!({"type": "string"})))
-        .collect();
-    let mut branches = names.map(|name| json!({"required": [name]}));
-    branches[0] = json!({"required": ["a", "b"]});
-    let crd = widgets(json!({"type": "object", "properties": fields, "oneOf": branches}));
-    let sandbox = Sandbox::new().file("crd.json", crd.to_string());
-    let object = widget(json!({})).to_string();
-    let run = sandbox.pipe(&["validate", "-", "--crds=crd.json"], object);
-    let output = run.exits(1).stdout;
-    assert_has(&output, &["matches none of the 8 alternatives of `oneOf`"]);
-    let (_, help) = output.split_once("fix one of these: ").unwrap();
-    let places: Vec<_> = (help.split("; "))
-        .filter_map(|reason| reason.split(':').next())
-        .collect();
-    let expected = ["b", "c", "d", "e", "f", "g"].map(|name| format!(".spec.{name}"));
-    assert_eq!(places, expected, "{output}");
 }

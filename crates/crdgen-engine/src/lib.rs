@@ -39,41 +39,36 @@
 //! # Ok::<(), crdgen_engine::ReadError>(())
 //! ```
 //!
-//! Nothing here prints, or changes the process. Only what this page shows is a stable interface;
-//! the hidden modules serve crdgen's other crates.
+//! Nothing here prints, or changes the process. Only the types at the crate root are a stable
+//! interface, with the methods that crdgen's manual shows. The modules serve crdgen's other crates, and
+//! any release may change them, as well as the public fields of the types at the root.
 
 // A module imports only from those above it.
 
 mod server_version;
 
-#[doc(hidden)]
 pub mod threads;
 
-#[doc(hidden)]
 pub mod model;
 
-#[doc(hidden)]
 pub mod go;
 
-#[doc(hidden)]
 pub mod manifest;
 
 mod cel;
 
-#[doc(hidden)]
 pub mod validate;
 
-#[doc(hidden)]
 pub mod sample;
 
-#[doc(hidden)]
 pub mod lint;
 
-#[doc(hidden)]
 pub mod diff;
 
-#[doc(hidden)]
 pub mod crds;
+
+#[cfg(test)]
+mod fixtures;
 
 #[doc(inline)]
 pub use {

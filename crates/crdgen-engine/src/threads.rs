@@ -1,11 +1,11 @@
-//! Where work runs.
+//! Runs work in parallel with [`map`] and [`join`], and on a large stack with [`on_deep_stack`].
 //!
 //! Walks over schemas and values recurse, and the limits on depth keep them within `STACK_SIZE`.
 //! A library call gets one such stack for as long as it lasts. Only the command line has a pool,
 //! so a program that uses the library is left with no threads of ours.
 //!
 //! Work reaches a thread as a boxed `Job`. Otherwise rayon would be compiled again for each
-//! caller, in every operator's build.
+//! caller, in every operator's build. Only the crate root is a stable interface.
 
 use std::cell::Cell;
 use std::panic;

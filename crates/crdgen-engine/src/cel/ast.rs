@@ -44,8 +44,8 @@ pub(crate) struct Program {
     pub root: Expr,
     /// The number of nodes; every [`Expr::id`] is below it.
     pub nodes: usize,
-    /// Whether this is a transition rule. The server goes by the name alone, so a macro's
-    /// variable called `oldSelf` makes one too.
+    /// Whether this is a transition rule. The server goes by the name alone, so a macro's variable
+    /// called `oldSelf` also makes a transition rule.
     pub uses_old_self: bool,
     /// How many lists, maps and optionals it spells out. No value that it builds nests deeper.
     pub containers: usize,
@@ -136,7 +136,6 @@ impl Expr {
         Self { id: 0, span, kind }
     }
 
-    /// The direct subexpressions.
     pub(crate) fn children(&self) -> Vec<&Expr> {
         match &self.kind {
             Kind::Literal(_) | Kind::Ident(_) => Vec::new(),
@@ -211,7 +210,6 @@ impl Expr {
         }
     }
 
-    /// The text of a string literal.
     pub(crate) fn as_str(&self) -> Option<&str> {
         match &self.kind {
             Kind::Literal(Literal::String(text)) => Some(text),

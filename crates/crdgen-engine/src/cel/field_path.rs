@@ -10,7 +10,7 @@ pub(crate) fn field_path(text: &str) -> Option<Path> {
     parse(text, true)
 }
 
-/// As [`field_path`], where brackets are not allowed.
+/// Parses a path like [`field_path`], but does not allow brackets.
 pub(crate) fn dotted_path(text: &str) -> Option<Path> {
     parse(text, false)
 }

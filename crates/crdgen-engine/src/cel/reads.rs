@@ -7,14 +7,14 @@ use crate::model::{Path, Rule, Step, cel_name};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
     Presence,
-    /// Its size, or its keys.
+    /// The rule reads the value's size or keys.
     Members,
     Whole,
 }
 
 #[derive(Clone)]
 pub(crate) struct Read {
-    /// From `self`. `Step::Items` stands for any index or key.
+    /// The path from `self`. `Step::Items` stands for any index or key.
     pub path: Path,
     pub extent: Extent,
 }

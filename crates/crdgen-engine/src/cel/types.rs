@@ -25,7 +25,7 @@ keywords! {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ty<'s> {
-    /// Known only when the rule runs.
+    /// The type is known only when the rule runs.
     Dyn,
     Null,
     Bool,
@@ -41,7 +41,7 @@ pub(crate) enum Ty<'s> {
     Object(View<'s>),
     /// `list<A>`, `map<A, B>`, `optional<A>` or `type<A>`, with its type arguments.
     Generic(Generic, Arc<[Ty<'s>]>),
-    /// Still to be inferred, such as the item of `[]`.
+    /// A type that is still to be inferred, such as the item type of `[]`.
     Variable(usize),
 }
 
@@ -96,11 +96,12 @@ impl<'s> Ty<'s> {
         matches!(self, Self::Generic(own, _) if *own == generic)
     }
 
-    /// For an optional, the type of its value.
+    /// The type of the value in an optional.
     pub(super) fn held(&self) -> Option<&Self> {
-        self.arguments()
-            .first()
-            .filter(|_| self.is(Generic::Optional))
+        match self {
+            Self::Generic(Generic::Optional, arguments) => arguments.first(),
+            _ => None,
+        }
     }
 
     /// Whether the checker lets it be compared with `null`. `nullable` has no say in this.

@@ -11,7 +11,8 @@ const METADATA_FIELDS: [&str; 2] = ["generateName", "name"];
 /// A node that has a CEL type.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'s> {
-    /// For a field that the server supplies, such as `metadata`, the schema of its resource.
+    /// For a field that the server supplies, such as `metadata`, this is the schema of the field's
+    /// resource.
     pub(super) schema: &'s Schema,
     pub(super) role: Role,
 }
@@ -101,7 +102,7 @@ impl<'s> View<'s> {
         matches!(self.role, Role::Declared | Role::Resource).then_some(self.schema)
     }
 
-    fn is_object(self) -> bool {
+    pub(super) fn is_object(self) -> bool {
         self.schema()
             .map_or(self.role == Role::SuppliedMetadata, |schema| {
                 schema.is(Type::Object) && !schema.int_or_string && schema.values().is_none()

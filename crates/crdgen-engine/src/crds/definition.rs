@@ -7,20 +7,26 @@ use crate::manifest::{self, Cause, Document, Manifests};
 use crate::model::{Crd, Finding, Path, Problem, ProblemKind, nearest};
 use crate::{Targets, lint, threads};
 
+/// A CRD, with what is known about the manifest that it came from.
 pub struct Definition {
+    /// The decoded CRD.
     pub crd: Crd,
     /// What the model could not take from the manifest.
     pub problems: Vec<Problem>,
-    /// About keys that the model has no trace of.
+    /// A finding about the manifest's keys that the model does not keep.
     pub dropped_keys: Option<Finding>,
-    /// For positions only: its value has been taken. `None` for a registered kind.
+    /// The manifest, which only gives positions since its value has been taken. A registered kind has
+    /// none.
     pub document: Option<Document>,
 }
 
-/// The CRDs that could be read, and why the rest could not, each in the order of the input.
+/// The CRDs that could be read, and the errors for those that could not, both in the order of the
+/// input.
 #[derive(Default)]
 pub struct Loaded {
+    /// The CRDs that could be read.
     pub definitions: Vec<Definition>,
+    /// The files and documents that could not be read.
     pub errors: Vec<manifest::Error>,
 }
 
@@ -47,10 +53,12 @@ impl Definition {
         Err(cause.at(document.locate(&Path::of(["apiVersion"]))))
     }
 
+    /// The CRD's full name.
     pub fn name(&self) -> &str {
         self.crd.name()
     }
 
+    /// Summarises the CRD without its schemas.
     pub fn outline(&self) -> Outline {
         let crd = &self.crd;
         // With `spec` misspelt, a whole CRD looks as empty as a patch.
@@ -62,7 +70,7 @@ impl Definition {
         }
     }
 
-    /// The findings, in the order of the file if there is one.
+    /// Lints the CRD. If it came from a file, the findings are in the order of that file.
     pub fn lint(&self, targets: Targets) -> Vec<Finding> {
         let mut findings = lint::check(&self.crd, &self.problems, targets);
         let resource = Some(self.name().to_owned());
@@ -116,7 +124,7 @@ impl From<Manifests> for Loaded {
     }
 }
 
-/// A warning for each name that an earlier one of these CRDs has too. It reads only their names.
+/// Warns of each name that an earlier CRD among `definitions` has too. Only the CRDs' names are read.
 pub fn name_clashes(definitions: &[Definition]) -> Vec<Finding> {
     let claims = (definitions.iter()).flat_map(|definition| Claim::all_of(&definition.crd));
     let placed = |clash: Clash| {
@@ -143,7 +151,8 @@ pub fn drop_patches<T>(crds: &mut Vec<T>, outline: impl Fn(&T) -> Outline) {
     });
 }
 
-/// Other API groups have kinds of this name too. A misspelt group is not one of those.
+/// Whether a document is a CRD. Other API groups have kinds of this name too, but a misspelt group does
+/// not count as another group.
 pub fn is_crd(document: &Document) -> bool {
     let group = document.api_version().split_once('/');
     document.kind() == Crd::KIND
@@ -152,7 +161,8 @@ pub fn is_crd(document: &Document) -> bool {
         })
 }
 
-/// A CRD, or one whose `kind` is misspelt or missing: no other kind of its group has a `spec`.
+/// Whether a document is a CRD, even if its `kind` is misspelt or missing. No other kind in the CRDs'
+/// API group has a `spec`.
 pub fn is_meant_as_crd(document: &Document) -> bool {
     is_crd(document)
         || document.api_version() == Crd::API_VERSION && !document.value["spec"].is_null()

@@ -18,17 +18,18 @@ const SUBRESOURCE_KINDS: [(&str, &str); 3] = [
 pub enum Identity<'c> {
     /// The CRD of this name defines its kind.
     Defined(&'c str),
+    /// The object is of a kind that Kubernetes has built in.
     BuiltIn,
-    /// It lacks `apiVersion` or `kind`, or is a slip of the hand away from a kind of these CRDs.
+    /// The object lacks `apiVersion` or `kind`, or is a typo away from a kind of these CRDs.
     Misspelt,
-    /// Its group is built in or has CRDs here, but has no such kind or version.
+    /// The object's group is built in or has CRDs here, but the group has no such kind or version.
     UnknownInGroup,
     /// Nothing is known of its group, so a CRD that is not here may define it.
     Foreign,
 }
 
 impl Crds {
-    #[doc(hidden)]
+    /// Finds the CRD and the version that an object's `apiVersion` and `kind` name.
     pub fn identify(&self, object: &Value) -> Identity<'_> {
         let (Some(api_version), Some(kind)) = (text(object, "apiVersion"), text(object, "kind"))
         else {
@@ -67,9 +68,8 @@ impl Crds {
         }
     }
 
-    /// The `apiVersion` of the one CRD for `kind`, where `group` or `version` may be left open.
-    /// An open version is the storage version.
-    #[doc(hidden)]
+    /// The `apiVersion` of the only CRD for `kind`. `group` and `version` may be left open, and an open
+    /// version means the storage version.
     pub fn api_version_of(
         &self,
         group: Option<&str>,
@@ -194,7 +194,6 @@ pub(super) fn text<'v>(object: &'v Value, field: &str) -> Option<&'v str> {
     object[field].as_str().filter(|text| !text.is_empty())
 }
 
-/// The group and the version.
 fn split(api_version: &str) -> (&str, &str) {
     api_version.split_once('/').unwrap_or(("", api_version))
 }

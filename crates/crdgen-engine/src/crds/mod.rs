@@ -1,4 +1,7 @@
-//! The library: a set of CRDs, and what can be asked of it.
+//! A set of CRDs, which is the way into linting, validating and comparing them.
+//!
+//! Start with [`Crds::read`], or collect [`Definition`]s and pass them to [`Crds::distinct`]. Only the
+//! crate root is a stable interface.
 
 mod definition;
 mod error;
@@ -105,8 +108,7 @@ impl Crds {
         threads::on_deep_stack(|| diff::compare(&self.sides(), &new.sides(), self.targets))
     }
 
-    /// Of two CRDs for one kind, objects are held to the later, as they are in a cluster.
-    #[doc(hidden)]
+    /// If two CRDs define the same kind, objects are checked against the later CRD, as in a cluster.
     pub fn new(definitions: Vec<Definition>) -> Self {
         let mut kinds = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (index, Definition { crd, .. }) in definitions.iter().enumerate() {
@@ -121,7 +123,6 @@ impl Crds {
     }
 
     /// Sorts by name and drops exact repeats. Two different CRDs of one name are an error.
-    #[doc(hidden)]
     pub fn distinct(mut definitions: Vec<Definition>) -> Result<Self, ReadError> {
         definitions.sort_by(|a, b| a.name().cmp(b.name()));
         definitions.dedup_by(|a, b| a.crd == b.crd);
@@ -132,18 +133,17 @@ impl Crds {
         }
     }
 
-    #[doc(hidden)]
+    /// Borrows the CRDs.
     pub fn definitions(&self) -> &[Definition] {
         &self.definitions
     }
 
-    #[doc(hidden)]
+    /// Takes the CRDs out of the set.
     pub fn into_definitions(self) -> Vec<Definition> {
         self.definitions
     }
 
     /// Where a change to these CRDs stands in their files. The first call parses the CRD again.
-    #[doc(hidden)]
     pub fn locate(&self, change: &Change) -> Option<Location> {
         let by_name = |definition: &Definition| definition.name().cmp(&change.resource);
         let index = self.definitions.binary_search_by(by_name).ok()?;

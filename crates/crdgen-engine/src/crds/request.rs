@@ -12,21 +12,27 @@ use crate::model::{Finding, ObjectRule, Path, ProblemKind, Severity, Version, ac
 use crate::validate::{Pending, Validator, Verdict, advice};
 use crate::{Target, manifest, threads};
 
+/// A write to the API server, for [`Crds::answer`] to judge.
 #[derive(Clone)]
 pub struct Request<'o> {
+    /// The object that the client sends.
     pub object: Value,
+    /// Whether the write is a create or an update.
     pub operation: Operation<'o>,
     /// What a field that the schema lacks counts as.
     pub unknown_fields: Severity,
+    /// The values that a tool fills in later, which are not checked.
     pub pending: &'o Pending,
 }
 
+/// The kind of write that a [`Request`] makes.
 #[derive(Clone, Copy)]
 pub enum Operation<'o> {
+    /// A create of a new object.
     Create,
-    /// With the object that it replaces, if that was found.
+    /// An update, with the object that it replaces if that object was found.
     Update(Option<&'o Value>),
-    /// As `Update`, to the object's `/status`.
+    /// An update of `/status`, with the object that it replaces if that object was found.
     UpdateStatus(Option<&'o Value>),
 }
 
@@ -49,7 +55,7 @@ impl Crds {
         sent(object).map_or_else(|refusal| refusal, answer)
     }
 
-    #[doc(hidden)]
+    /// Gives the server's verdict on a request.
     pub fn answer(&self, request: Request) -> Verdict {
         let resource = resource_name(&request.object);
         let namespace = text(&request.object["metadata"], "namespace").map(str::to_owned);
@@ -157,7 +163,6 @@ impl Crds {
 
     /// What replacing these CRDs with `new` does to a stored object, on the oldest of their
     /// Kubernetes versions or the newest, whichever is worse.
-    #[doc(hidden)]
     pub fn upgrade_object(
         &self,
         new: &Self,
@@ -184,7 +189,7 @@ pub(super) fn sent(object: &impl Serialize) -> Result<Value, Verdict> {
     })
 }
 
-/// `Cache/sessions`.
+/// Names an object for a report, as in `Cache/sessions`.
 pub fn resource_name(object: &Value) -> Option<String> {
     let kind = text(object, "kind")?;
     Some(match object["metadata"]["name"].as_str() {

@@ -16,7 +16,7 @@ const STEPS_PER_WEIGHT_KEPT: usize = 32;
 struct Round {
     steps_each: usize,
     batch: usize,
-    /// What it leaves of the budget.
+    /// The steps of the budget that must be left unspent.
     reserve: usize,
 }
 
@@ -37,7 +37,7 @@ struct Case<'a, 'c> {
     search: WitnessSearch,
 }
 
-/// Each CRD's changes, made breaking where a witness is found.
+/// Judges the changes of each CRD. A change becomes breaking if a witness is found for it.
 pub(super) fn judge<'c>(crds: Vec<(Sides<'c>, Vec<UnprovenChange<'c>>)>) -> Vec<Change> {
     let (sides, changes): (Vec<_>, Vec<_>) = crds.into_iter().unzip();
     let mut crds: Vec<Vec<Case>> = (sides.iter().zip(changes))
@@ -64,8 +64,8 @@ pub(super) fn judge<'c>(crds: Vec<(Sides<'c>, Vec<UnprovenChange<'c>>)>) -> Vec<
     crds.into_iter().flatten().map(Case::verdict).collect()
 }
 
-/// A thorough search may check the whole CRD many times, so a CRD gets only so many of them. One
-/// with over 1,000 undecided changes gets fewer, since each step is slower in so large an object.
+/// A thorough search may check the whole CRD many times, so the number of such searches is limited. A
+/// CRD with over 1,000 undecided changes gets fewer, since each step is slower there.
 fn thorough_searches(undecided: usize) -> usize {
     (100_000 / undecided.max(1)).clamp(10, 100)
 }

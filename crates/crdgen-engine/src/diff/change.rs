@@ -13,11 +13,11 @@ use crate::model::{Keyword, Path, Schema, keywords};
 const LONGEST: usize = 100;
 
 keywords! {
-    /// What a change does to those who use the old CRD. The worst is the greatest.
+    /// What a change does to the users of the old CRD. A worse impact compares as greater.
     Impact {
         /// Every old object is still accepted, and keeps its values.
         Compatible = "compatible",
-        /// It may break, and there is neither a proof nor a counter-example.
+        /// The change may break something, but crdgen has neither a proof nor a counter-example.
         Review = "review",
         /// Something that worked with the old CRD fails, or is stored differently.
         Breaking = "breaking",
@@ -32,49 +32,46 @@ keywords! {
 /// One difference between two revisions of a CRD.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
-    #[doc(hidden)]
+    /// The kind of change.
     pub rule: ChangeKind,
-    #[doc(hidden)]
+    /// What the change does to the users of the old CRD.
     pub severity: Impact,
-    #[doc(hidden)]
+    /// The CRD's full name.
     pub resource: String,
-    #[doc(hidden)]
+    /// The version, unless the change is about the whole CRD.
     pub version: Option<String>,
     /// A field of the objects, or without a version, of the CRD.
-    #[doc(hidden)]
     pub path: Path,
     /// The place in the new manifest, when that is not `path`.
     #[serde(skip)]
-    #[doc(hidden)]
     pub source: Option<Path>,
-    #[doc(hidden)]
+    /// What changed, in words.
     pub message: String,
-    #[doc(hidden)]
+    /// The value before the change.
     pub old: Value,
-    #[doc(hidden)]
+    /// The value after the change.
     pub new: Value,
+    /// The proof that the change breaks something, if any was found.
     #[serde(flatten, serialize_with = "evidence")]
-    #[doc(hidden)]
     pub witness: Option<Witness>,
     /// What tells it from another change of this kind with the same place and values.
     #[serde(skip)]
-    #[doc(hidden)]
     pub subject: String,
     /// The new schema at its path, if `old` and `new` do not say all that this change stands for.
     /// Otherwise null.
     #[serde(skip)]
-    #[doc(hidden)]
     pub new_schema: Value,
     /// Whether the server refuses to replace the old CRD with the new one.
     #[serde(skip)]
-    #[doc(hidden)]
     pub blocks_upgrade: bool,
 }
 
 /// Proof that a change breaks something, checked against both sides.
 #[derive(Clone, Debug)]
 pub struct Witness {
+    /// The request that shows the break.
     pub proof: Proof,
+    /// How the new CRD treats that request.
     pub effect: Effect,
     /// The effect in words: `refuses it: .spec.size: must be at most 5`.
     pub detail: String,
@@ -82,19 +79,19 @@ pub struct Witness {
 
 /// A request that the old CRD accepts.
 #[derive(Clone, Debug)]
+#[allow(
+    missing_docs,
+    reason = "`from` is the stored object, and `to` replaces it"
+)]
 pub enum Proof {
+    /// A create of this object.
     Create(Value),
     /// A write to `/status`, since a create drops the status.
     Status(Value),
-    Update {
-        from: Value,
-        to: Value,
-    },
+    /// A create, followed by an update.
+    Update { from: Value, to: Value },
     /// Two writes to `/status`, one after the other.
-    StatusUpdate {
-        from: Value,
-        to: Value,
-    },
+    StatusUpdate { from: Value, to: Value },
 }
 
 impl Change {
@@ -103,7 +100,7 @@ impl Change {
         self.rule.as_str()
     }
 
-    /// What it does to those who use the old CRD.
+    /// What the change does to the users of the old CRD.
     pub fn impact(&self) -> Impact {
         self.severity
     }
@@ -210,7 +207,8 @@ impl Change {
         }
     }
 
-    /// Ties the change to the whole of `new`, where no other change would tell of a later edit to it.
+    /// Ties the change to the whole schema `new`, for when no other change would report a later edit to
+    /// that schema.
     pub(super) fn replaced_by(self, new: &Schema) -> Self {
         let mut new = new.clone();
         new.walk_mut(&mut |node| {
@@ -247,7 +245,7 @@ impl Change {
     }
 }
 
-/// A value in a message: on one line, in backticks, and cut short if it is long.
+/// Formats a value for a message: on one line, in backticks, and cut short if it is long.
 pub(super) fn brief(value: &Value) -> String {
     let text = one_line(value);
     match text.char_indices().nth(LONGEST) {
@@ -284,7 +282,7 @@ fn differing_parts(old: &Value, new: &Value) -> (Value, Value) {
     (part(&a), part(&b))
 }
 
-/// `` `a`, `b` and 3 more ``.
+/// Lists the first few values for a message, as in `` `a`, `b` and 3 more ``.
 pub(super) fn some_of(values: impl IntoIterator<Item = impl Serialize>) -> String {
     const SHOWN: usize = 8;
     let values: Vec<_> = values

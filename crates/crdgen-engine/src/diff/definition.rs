@@ -105,7 +105,7 @@ fn names(old: &Crd, new: &Crd, found: &mut Vec<UnprovenChange>) {
     ));
 }
 
-/// A set of words that clients use, so that taking one away breaks them.
+/// Compares a set of words that clients use. Removing a word breaks those clients.
 pub(super) fn list<'s>(
     kind: ChangeKind,
     path: Path,

@@ -13,19 +13,19 @@ use crate::validate::{cut, meets, takes_only_text};
 
 /// A range of at most this many integers is tried one by one.
 const FEW: f64 = 256.0;
-/// The steps of one proof: some for any, and more for each node of what is to be proved. Branches
-/// within branches would otherwise take exponential time.
+/// A proof gets a fixed number of steps, and more steps for each node of the schema to prove. Without a
+/// limit, nested branches would take exponential time.
 const STEPS: usize = 20_000;
 const STEPS_PER_NODE: usize = 1_000;
 const STEPS_PER_STRING_SEARCH: usize = 100;
-/// A search for a string has some steps of its own, and takes more from those that all proofs
-/// about one schema share.
+/// A search for a string first spends its own steps, and then the steps that all proofs about the
+/// schema share.
 const OWN_STRING_STEPS: usize = 4_000;
 const SHARED_STRING_STEPS: usize = 8_000_000;
 
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-/// Schemas that all hold for one value. The first gives its structure.
+/// Schemas that all hold for the same value. The first schema gives the value's structure.
 #[derive(Clone)]
 struct Known<'s> {
     schemas: Vec<&'s Schema>,
@@ -151,7 +151,7 @@ impl<'s> Known<'s> {
             .unwrap_or(i64::MAX)
     }
 
-    /// Every value, if there are few.
+    /// Lists every value that the schemas allow, if there are only a few.
     fn values(&self) -> Option<Vec<Value>> {
         let listed = self
             .schemas
@@ -352,10 +352,12 @@ impl<'s> Known<'s> {
     }
 
     fn field(&self, name: &str) -> Self {
+        if name == "metadata" && self.is_supplied(name) {
+            return self.nothing();
+        }
         self.schemas
             .iter()
             .filter_map(|schema| schema.member(name))
-            .filter(|_| name != "metadata" || !self.is_supplied(name))
             .fold(self.nothing(), Known::and)
     }
 
@@ -466,10 +468,7 @@ impl<'s> Known<'s> {
         branch.not = (branch.not.filter(|not| !self.excludes(not)))
             .map(|not| Box::new(self.simplified(*not)));
         branch.properties.retain(|name, _| !self.never_has(name));
-        let only_part = branch
-            .all_branches()
-            .next()
-            .filter(|_| branch.not.is_none());
+        let only_part = branch.all_branches().next();
         let spells = |part: &Schema| {
             let (parts, empty) = (vec![part.clone()], Schema::default);
             branch
@@ -484,7 +483,7 @@ impl<'s> Known<'s> {
                     }
         };
         only_part
-            .filter(|part| spells(part))
+            .filter(|part| branch.not.is_none() && spells(part))
             .cloned()
             .unwrap_or(branch)
     }
@@ -534,7 +533,7 @@ fn edge_of(schema: &Schema, sign: f64) -> Edge {
     })
 }
 
-/// Whether every string of the first format is one of the second.
+/// Whether every string of the format `own` also has the format `other`.
 fn narrows(own: Format, other: Format) -> bool {
     own == other
         || matches!(

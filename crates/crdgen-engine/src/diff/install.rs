@@ -39,7 +39,7 @@ fn name_clashes(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Vec<Change> {
             changes.push(change(crd, at.clone(), name, clash.message()));
         }
     }
-    // A new CRD may repeat its own name as a short name, but an installed one has used it up.
+    // A new CRD may repeat its own name as a short name, but in an installed CRD that name is taken.
     for crd in new {
         let Some(before) = old.get(crd.name()).map(|old| &old.names) else {
             continue;
@@ -58,8 +58,8 @@ fn name_clashes(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Vec<Change> {
     changes
 }
 
-/// The limit of size that `new` is over, if the old CRDs were within it. A CRD that is added is
-/// installed in the same way as the old ones, so the largest of those stands in for it.
+/// The size limit that `new` exceeds, if the old CRDs were within that limit. An added CRD is installed
+/// in the same way as the old CRDs, so it is compared with the largest of them.
 fn outgrown_limit(old: &HashMap<&str, &Crd>, new: &Crd) -> Option<Change> {
     // The limit of a request is not here, because the server refuses a CRD that is over it.
     const LIMITS: [LintRule; 2] = [LintRule::TooLargeForApply, LintRule::TooLargeForEtcd];

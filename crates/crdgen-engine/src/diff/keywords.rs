@@ -153,7 +153,7 @@ impl<'s> Comparison<'s> {
             ..Schema::default()
         };
         let test = format_and_type(new);
-        // These give a string another type in CEL.
+        // These formats give a string another type in CEL.
         let is_typed = |schema: &Schema| {
             matches!(
                 schema.format.as_deref(),
@@ -239,7 +239,7 @@ fn bound(only: &Schema, name: &str) -> Value {
     }
 }
 
-/// The node's junctors, but for those that only spell int-or-string or a nullable enum.
+/// The node's junctors, except for junctors that only spell int-or-string or a nullable enum.
 fn branches(schema: &Schema) -> Schema {
     let spells_type =
         |any_of: &[Schema]| any_of == [Schema::of(Type::Integer), Schema::of(Type::String)];

@@ -91,7 +91,8 @@ impl<'s> Comparison<'s> {
         }
     }
 
-    /// Where a side does not declare the child, all that it loosens is one change.
+    /// Compares a child that one side does not declare. Everything that this loosens is a single
+    /// change.
     fn implicit(
         &mut self,
         step: Step,
@@ -134,7 +135,7 @@ impl<'s> Comparison<'s> {
             }
             (true, _) => change(Impact::Breaking, "unknown fields are no longer kept")
                 .probe(Probe::Holding(unknown, vec![Some(json!("text"))])),
-            // That a value of any type keeps its fields goes without saying.
+            // A value of any type always keeps its fields, so there is nothing to report.
             (false, true) if self.untyped > 0 => return,
             (false, true) => change(Impact::Compatible, "unknown fields are now kept").into(),
             (false, false) => change(
@@ -161,8 +162,8 @@ impl<'s> Comparison<'s> {
         });
     }
 
-    /// Metadata keeps its labels, finalizers and so on without declaring them, and the schema of a
-    /// map's values applies to all of those.
+    /// Metadata keeps undeclared members such as labels and finalizers, and the schema of a map's
+    /// values applies to all of these members.
     fn metadata_becomes_map(&mut self, new: &Schema) {
         let message = "the metadata is now a map, and each of its fields must fit the map's values";
         let change = self
@@ -309,7 +310,11 @@ impl<'s> Comparison<'s> {
                     .between(false, true)
             };
             let is_dropped = self.root() == Root::WithStatusSubresource && name == "status";
-            let field = new.properties.get(name).filter(|_| !is_dropped);
+            let field = if is_dropped {
+                None
+            } else {
+                new.properties.get(name)
+            };
             let has_default = field.is_some_and(|field| field.default.is_some());
             let demand = Schema {
                 required: vec![name.clone()],

@@ -15,7 +15,7 @@ const NO_CA: &str = "the conversion webhook's CA bundle may no longer be kept cu
 /// A label or annotation that makes another tool look after the CRD.
 struct Safeguard {
     key: &'static str,
-    /// The part of the value that matters. Without one, the whole value does.
+    /// The part of the value that matters. `None` means that the whole value matters.
     word: Option<&'static str>,
     loss: &'static str,
 }

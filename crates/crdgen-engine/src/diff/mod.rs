@@ -1,7 +1,10 @@
-//! What changed between two sets of CRDs, what that means, and the proof.
+//! Finds what changed between two sets of CRDs, and whether each change breaks the CRDs' users.
 //!
-//! A comparison calls a change compatible only with a proof. To any other it gives the severity that
-//! holds without a witness, and a `Probe` that says where one might be. With one, it is breaking.
+//! A change is compatible only if there is a proof. For any other change, crdgen searches for a witness:
+//! an object that the two sides treat differently. A change with a witness is breaking.
+//!
+//! [`compare`] lists the [`Change`]s, and an [`Upgrade`] concerns the stored objects of one CRD. Only
+//! the crate root is a stable interface.
 
 mod budget;
 mod change;
@@ -48,7 +51,7 @@ pub type Side<'c> = (&'c Crd, &'c [Problem]);
 /// The old and the new CRD of each name.
 type Pairs<'c> = BTreeMap<&'c str, (Option<Side<'c>>, Option<Side<'c>>)>;
 
-/// The changes, the worst first. Each side has one CRD of a name.
+/// Lists the changes from `old` to `new`, the worst first. Names must be unique on each side.
 pub fn compare<'c>(old: &[Side<'c>], new: &[Side<'c>], targets: Targets) -> Vec<Change> {
     let mut pairs = Pairs::new();
     for &side in old {
@@ -183,8 +186,13 @@ fn refusals(old: Option<Side>, new: Option<Side>, targets: Targets) -> Vec<Chang
             .filter(Finding::is_error)
             .collect::<Vec<_>>()
     };
-    let mut found = new.filter(|_| old != new).map(errors).unwrap_or_default();
-    if let Some(old) = old.filter(|_| !found.is_empty()) {
+    let mut found = match new {
+        Some(side) if old != new => errors(side),
+        _ => return Vec::new(),
+    };
+    if !found.is_empty()
+        && let Some(old) = old
+    {
         let place =
             |finding: &Finding| (finding.rule, finding.version.clone(), finding.path.clone());
         let known: HashSet<_> = errors(old).iter().map(place).collect();

@@ -14,35 +14,41 @@ keywords! {
     /// What becomes of a stored object. The worst is the greatest.
     Fate {
         Unaffected = "unaffected",
-        /// It gains a default, or a value is replaced.
+        /// The object gains a default, or one of its values is replaced.
         Changed = "changed",
-        /// It stays valid, but a later write to it may fail or lose data.
+        /// The object stays valid, but a later write may fail or lose data.
         AtRisk = "at-risk",
         LosesData = "loses-data",
         Invalid = "invalid",
-        /// Its kind or its version is no longer served.
+        /// The object's kind or version is no longer served.
         Unserved = "unserved",
     }
 }
 
-/// One CRD before and after.
+/// A CRD before and after an upgrade.
 #[derive(Clone, Copy)]
 pub struct Upgrade<'c> {
+    /// The installed CRD.
     pub old: &'c Crd,
+    /// The CRD that replaces it, or `None` if the CRD is removed.
     pub new: Option<&'c Crd>,
+    /// The version of the server.
     pub target: Target,
 }
 
+/// What an upgrade does to an object that is already stored.
 pub struct StoredObject {
+    /// The worst thing that happens to the object.
     pub fate: Fate,
-    /// Only what the upgrade causes, and not what is wrong with the object already.
+    /// The problems that the upgrade causes. Problems that the object already had are left out.
     pub findings: Vec<Finding>,
     /// Whether a merge patch or a replace that leaves the faulty values alone is accepted.
     pub is_updatable: bool,
     /// The CRD's full name.
     pub crd: String,
+    /// The object's version.
     pub version: String,
-    /// As the old CRD serves it.
+    /// The object as the old CRD serves it.
     value: Value,
 }
 

@@ -6,15 +6,15 @@ use super::{Change, Impact};
 use crate::model::{Path, Rule, Schema};
 
 pub(super) enum Probe<'s> {
-    /// No object can show it.
+    /// No object can show the change.
     None,
-    /// Any object of the version.
+    /// Any object of the version may show the change.
     AnyObject,
     /// A value at the change's path that fails these keywords. Those listed are tried first.
     Failing(Box<Schema>, Vec<Value>),
     /// An object that has one of these values at this path; `None` leaves the field out.
     Holding(Path, Vec<Option<Value>>),
-    /// As `Holding`, but only a refusal counts.
+    /// An object that has one of these values at this path, and that the new CRD refuses.
     RefusedValue(Path, Vec<Option<Value>>),
     /// Any value at the change's path.
     Present,

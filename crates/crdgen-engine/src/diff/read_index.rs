@@ -8,7 +8,7 @@ use std::ptr;
 use crate::cel::reads::{Extent, Read, reads};
 use crate::model::{Path, Schema, Step};
 
-/// What a read belongs to.
+/// The kind of expression that reads a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reader {
     Rule,
@@ -39,9 +39,10 @@ impl ReadIndex {
 struct Tree {
     /// The reads of this very place, without repeats.
     here: Vec<(Reader, Read)>,
-    /// By field. `None` stands for any index or key.
+    /// The subtrees by field name. `None` stands for any index or key.
     below: HashMap<Option<String>, Tree>,
-    /// All of `below` as one tree. Rules may name a map's keys, and its values are under them all.
+    /// All of `below` merged into one tree. A rule may name a key of a map, and the schema of the map's
+    /// values lies below every such key.
     under_any_key: OnceCell<Box<Tree>>,
 }
 

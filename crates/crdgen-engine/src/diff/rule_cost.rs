@@ -31,8 +31,8 @@ impl<'s> RuleCosts<'s> {
         }
     }
 
-    /// `lineage` holds the new schema's nodes from the root to the one with the rule. A rule that
-    /// costs no more than the one that it replaces adds no risk.
+    /// `lineage` holds the new schema's nodes from the root to the node with the rule. A rule adds no
+    /// risk if it costs no more than the rule that it replaces.
     pub(super) fn may_pass_limit(
         &self,
         rule: &Rule,

@@ -11,7 +11,7 @@ use crate::cel::reads::reads;
 use crate::cel::{self, ast::Expr};
 use crate::model::{Rule, Schema};
 
-/// Two rules that are less alike than this are not one rule that has changed.
+/// Two rules that are less alike than this count as a removed rule and an added rule.
 const LEAST_LIKENESS: f64 = 0.5;
 /// Nor are two that are further apart than this among the changed rules.
 const FURTHEST_MOVE: usize = 16;
@@ -96,7 +96,7 @@ fn lacking<'s>(these: &'s Schema, those: &HashMap<Check, &Rule>) -> Vec<&'s Rule
         .collect()
 }
 
-/// For each added rule, the one that it replaces. The pairs that are most alike are made first.
+/// Finds the removed rule that each added rule replaces. The most similar rules are paired first.
 fn pair(gone: &[&Rule], added: &[&Rule], least: f64) -> Vec<Option<usize>> {
     let mut candidates = Vec::new();
     for (to, new) in added.iter().enumerate() {
@@ -115,7 +115,7 @@ fn pair(gone: &[&Rule], added: &[&Rule], least: f64) -> Vec<Option<usize>> {
     pairs
 }
 
-/// From 0 to 1 by their texts and the fields that they read, and 1 more for the same message.
+/// Scores two rules from 0 to 1 by their texts and the fields that they read. An equal message adds 1.
 fn likeness(a: &Rule, b: &Rule) -> f64 {
     let [ours, theirs] =
         [a, b].map(|rule| BTreeSet::from_iter(reads(rule).into_iter().map(|read| read.path)));

@@ -18,7 +18,7 @@ pub(super) struct Comparison<'s> {
     /// Whether the server drops the status of a create.
     has_status_subresource: bool,
     pub path: Path,
-    /// The new side's nodes, from the root to the one being compared.
+    /// The new schema's nodes, from the root to the node being compared.
     pub above: Vec<&'s Schema>,
     /// How many of the nodes in `above` have lost their type.
     pub untyped: usize,
@@ -86,8 +86,9 @@ impl<'s> Comparison<'s> {
             let root = checked.to_mut();
             root.embedded_resource = true;
             (root.required).extend(["apiVersion", "kind", "metadata"].map(String::from));
-            let status = root.properties.get_mut("status");
-            if let Some(status) = status.filter(|_| self.has_status_subresource) {
+            if self.has_status_subresource
+                && let Some(status) = root.properties.get_mut("status")
+            {
                 status.default = None;
             }
         }
@@ -114,7 +115,7 @@ impl<'s> Comparison<'s> {
         let loses_type = usize::from(old.ty.is_some() && new.ty.is_none());
         self.untyped += loses_type;
         self.above.push(new);
-        // What else differs under another type is part of that one change.
+        // If the type changes, the node's other differences are part of that change.
         if self.keeps_type(old, new) {
             self.docs(old, new);
             self.nullable(old, new, slot);
@@ -170,7 +171,10 @@ impl<'s> Comparison<'s> {
         } else {
             Impact::Review
         });
-        let values = values.into_iter().filter(|_| old.ty.is_none()).collect();
+        let values = match old.ty {
+            None => values.into_iter().collect(),
+            Some(_) => Vec::new(),
+        };
         let probe = Probe::Failing(Box::new(test), values);
         self.add(change.replaced_by(new).probe(probe));
         false

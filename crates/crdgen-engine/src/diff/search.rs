@@ -15,7 +15,7 @@ const UPDATES: usize = 12;
 
 type Objects<'a> = Box<dyn Iterator<Item = Value> + 'a>;
 
-/// Each is built only when the one before has failed to show anything.
+/// Yields candidate objects lazily, so an object is built only if no earlier object was a witness.
 pub(super) fn objects<'a>(
     probe: &'a Probe,
     path: &'a Path,
@@ -154,7 +154,7 @@ pub(super) fn update_ends(probe: &Probe, path: &Path, old: &Sampler) -> Vec<Valu
     }
 }
 
-/// Usual names, the longest, and those that the rule spells out.
+/// The names to try: usual names, the longest name, and the names that the rule spells out.
 fn names(rule: &Rule) -> Vec<String> {
     let mut names = vec![
         "example".to_owned(),
@@ -179,7 +179,7 @@ fn is_transition(rule: &Rule) -> bool {
     cel::parse(&rule.rule).is_ok_and(|program| program.uses_old_self)
 }
 
-/// `node` with no other rule, if the search can afford the copy.
+/// Copies `node` with `rule` as its only rule, if the search can afford the copy.
 fn with_only(node: &Schema, rule: &Rule, old: &Sampler) -> Option<Schema> {
     let mut alone = old.allowance().affords_copy(node).then(|| node.clone())?;
     alone.walk_mut(&mut |schema| schema.rules.clear());

@@ -9,7 +9,7 @@ use super::members::{SHALLOW, UNKNOWN, others};
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::model::{Path, Schema, Step, Type, Version, same_value};
 
-/// The same place in the served version, the old storage version and the new one.
+/// The same node in the served version, the old storage version and the new storage version.
 type Nodes<'s> = [&'s Schema; 3];
 
 struct Walk<'s> {

@@ -3,7 +3,7 @@
 use super::schema::Comparison;
 use super::{Change, ChangeKind, Impact, Probe};
 use crate::cel::reads::Read;
-use crate::model::{ListType, MapType, Schema, Type};
+use crate::model::{ListType, MapType, Schema};
 
 fn list_type(schema: &Schema) -> ListType {
     schema.list_type.unwrap_or(ListType::Atomic)
@@ -18,7 +18,7 @@ fn describe(list: &Schema) -> String {
     }
 }
 
-/// Whether no old list has two items that the new type takes for one.
+/// Whether no old list has two items that the new list type treats as duplicates.
 fn stays_distinct(old: &Schema, new: &Schema) -> bool {
     let keeps_keys = (old.list_map_keys.iter()).all(|key| new.list_map_keys.contains(key));
     match (list_type(old), list_type(new)) {
@@ -44,8 +44,9 @@ impl<'s> Comparison<'s> {
         let is_seen_by_rules = || {
             let mut has_transition = false;
             new.walk(|node| {
-                let mut rules = node.schema.rules.iter().filter(|_| node.parent.is_some());
-                has_transition |= rules.any(|rule| rule.rule.contains("oldSelf"));
+                let mut rules = node.schema.rules.iter();
+                has_transition |=
+                    node.parent.is_some() && rules.any(|rule| rule.rule.contains("oldSelf"));
             });
             has_transition || self.is_read(Read::includes)
         };

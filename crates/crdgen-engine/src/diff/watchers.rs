@@ -58,7 +58,7 @@ impl<'s> Comparison<'s> {
     }
 }
 
-/// A rule that names a new field is new itself, and is reported as such.
+/// A rule that names a new field must be new itself, so it is reported as a new rule.
 fn read_notices(reader: Reader, read: &Read, steps: &[Step], gain: Gain) -> bool {
     match (reader, gain) {
         (Reader::Branch, _) => read.passes(steps) || read.encloses(steps),

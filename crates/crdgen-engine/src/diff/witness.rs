@@ -25,7 +25,7 @@ pub(super) struct Sides<'c> {
 pub(super) struct WitnessSearch {
     pub witness: Option<Witness>,
     pub steps: usize,
-    /// With more steps it might have found one.
+    /// Whether the search ran out of steps, so that a witness may still exist.
     pub is_cut_short: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'c> Sides<'c> {
         }
     }
 
-    /// Looks for a witness, for at most so many steps.
+    /// Looks for a witness within a limited number of steps.
     pub(super) fn search(
         &self,
         UnprovenChange { change, probe }: &UnprovenChange,
@@ -121,7 +121,7 @@ fn refusal(error: &Finding) -> String {
 }
 
 impl Trial<'_> {
-    /// `roots` are the old schema and the new one.
+    /// `roots` holds the old schema and the new schema.
     fn find(&self, sampler: &Sampler, roots: [Option<&Schema>; 2]) -> WitnessSearch {
         let (path, allowance) = (self.near, sampler.allowance());
         let node = roots[0].and_then(|root| root.at(path));
@@ -272,7 +272,7 @@ impl Trial<'_> {
         is_from_rule(error) && (watchers.iter()).any(|(place, _)| is_in_line(&error.path, place))
     }
 
-    /// Of several errors near the path, the one to quote.
+    /// Chooses which error to quote when there are several near the path.
     fn is_about_probe(&self, error: &Finding) -> bool {
         match self.probe {
             Probe::Rule(_, rule) => error

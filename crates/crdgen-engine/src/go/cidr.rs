@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cidr {
-    /// As written: its host bits may be set.
+    /// The address as it was written, so its host bits may be set.
     pub address: IpAddr,
     pub length: u32,
 }

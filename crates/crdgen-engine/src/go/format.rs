@@ -6,7 +6,7 @@ use crate::model::{Keyword, keywords};
 use crate::server_version::Feature;
 
 keywords! {
-    /// A string format. Any other, `int32` included, means nothing to the server.
+    /// A string format that the server checks. The server ignores every other format, even `int32`.
     Format {
         BsonObjectId = "bsonobjectid",
         Byte = "byte",
@@ -173,11 +173,10 @@ fn uuid_marks(text: &str) -> Option<(u32, u32)> {
             rest = rest.strip_prefix('-').unwrap_or(rest);
         }
         let (group, after) = rest.split_at_checked(length)?;
-        *first = group
-            .chars()
-            .next()?
-            .to_digit(16)
-            .filter(|_| is_hex(group))?;
+        *first = group.chars().next()?.to_digit(16)?;
+        if !is_hex(group) {
+            return None;
+        }
         rest = after;
     }
     rest.is_empty()

@@ -13,7 +13,7 @@ pub(super) fn is_address(text: &str) -> bool {
         .is_some_and(str::is_empty)
 }
 
-/// `a@b`, or `Name <a@b>`.
+/// Reads `a@b` or `Name <a@b>`.
 fn mailbox(text: &str) -> Option<&str> {
     address(text).or_else(|| {
         let text = text.trim_start_matches(BLANKS);
@@ -22,7 +22,7 @@ fn mailbox(text: &str) -> Option<&str> {
     })
 }
 
-/// `Team: a@b;`
+/// Reads a group with a single address, such as `Team: a@b;`.
 fn group_of_one(text: &str) -> Option<&str> {
     let member = phrase(text)?.strip_prefix(':')?;
     comments(mailbox(member)?)?.strip_prefix(';')
@@ -106,7 +106,7 @@ fn quoted(text: &str) -> Option<&str> {
     }
 }
 
-/// Blanks and nested `(comments)`.
+/// Skips blanks and nested `(comments)`.
 fn comments(text: &str) -> Option<&str> {
     let mut chars = text.chars();
     let mut depth = 0_usize;

@@ -1,5 +1,8 @@
 //! Text as the API server's Go code reads it: formats, names, addresses, URLs, times and patterns.
 //! Schemas and CEL rules share these.
+//!
+//! Check a name with a function of [`names`], and sort versions by [`version_priority`]. Only the crate
+//! root is a stable interface.
 
 mod cidr;
 mod format;

@@ -3,14 +3,15 @@
 
 use super::pattern;
 
-/// `Err` holds the requirement.
+/// `Err` holds the requirement that the name fails.
 pub type Checked = Result<(), &'static str>;
 
 fn require(holds: bool, requirement: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(requirement) }
 }
 
-/// Not empty, `edge` characters at both ends, and those or `inner` ones between.
+/// Whether `text` starts and ends with an `edge` character, and has only `edge` or `inner` characters
+/// between.
 fn is_word(text: &str, edge: fn(char) -> bool, inner: &str) -> bool {
     text.starts_with(edge)
         && text.ends_with(edge)
@@ -74,6 +75,7 @@ pub fn qualified_name(text: &str) -> Checked {
     label_value(name)
 }
 
+/// Checks the value of a label.
 pub fn label_value(text: &str) -> Checked {
     require(text.len() <= 63, "must be at most 63 characters")?;
     require(
@@ -88,7 +90,7 @@ pub fn path_segment(text: &str) -> Checked {
     require(!text.contains(['/', '%']), "must not contain `/` or `%`")
 }
 
-/// Go's `unicode.IsPrint`.
+/// Works like Go's `unicode.IsPrint`.
 pub(crate) fn is_printable(c: char) -> bool {
     if c.is_ascii() {
         return !c.is_ascii_control();

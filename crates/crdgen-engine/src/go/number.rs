@@ -40,7 +40,7 @@ pub(crate) fn parse_float(text: &str) -> Option<f64> {
     Some(if text.starts_with('-') { -size } else { size })
 }
 
-/// `1.8p3`, where the power is one of two.
+/// Parses a number such as `1.8p3`, whose exponent is a power of two.
 fn parse_hexadecimal(text: &str) -> Option<f64> {
     let (digits, power) = text.split_once('p')?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));

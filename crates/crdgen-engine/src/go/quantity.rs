@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 /// Nothing is finer than a billionth.
 const NANO: i64 = -9;
 
-/// `digits` × 10^`power`.
+/// The number `digits` × 10^`power`.
 #[derive(Clone, Copy)]
 pub(crate) struct Quantity {
     pub digits: i128,
@@ -24,7 +24,7 @@ impl Quantity {
         }
     }
 
-    /// The digits at a lower power.
+    /// The digits that give the same number at a lower power.
     fn digits_at(self, power: i64) -> Option<i128> {
         match self.digits {
             0 => Some(0),
@@ -62,14 +62,13 @@ impl Quantity {
     }
 }
 
-/// The parts of a quantity's text.
 pub(crate) struct QuantityText<'t> {
     is_negative: bool,
-    /// Without leading zeros.
+    /// The whole part, without leading zeros.
     whole: &'t str,
     fraction: &'t str,
     power: i64,
-    /// From a suffix such as `Ki`.
+    /// The power of two that a suffix such as `Ki` stands for.
     bits: u32,
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct LocalTime {
 }
 
 impl Timestamp {
-    /// From seconds since 1970, in UTC.
+    /// `seconds` counts from 1970, in UTC.
     pub(crate) fn from_seconds(seconds: i64) -> Self {
         Self {
             seconds,
@@ -97,10 +97,10 @@ fn split_digits(text: &str) -> (&str, &str) {
 /// A number of exactly `width` digits.
 fn fixed(text: &str, width: usize) -> Option<u32> {
     let (digits, rest) = split_digits(text);
-    (digits.parse().ok()).filter(|_| digits.len() == width && rest.is_empty())
+    (digits.len() == width && rest.is_empty()).then_some(digits.parse().ok()?)
 }
 
-/// `2025-01-31`, at midnight UTC.
+/// Parses a date such as `2025-01-31` as midnight UTC.
 pub(crate) fn parse_date(text: &str) -> Option<Timestamp> {
     let (year, rest) = text.split_once('-')?;
     let (month, day) = rest.split_once('-')?;
@@ -140,7 +140,7 @@ pub(crate) fn is_date_time(text: &str) -> bool {
     parts.next().and_then(parse_date).is_some() && parts.next().and_then(is_time).is_some()
 }
 
-/// RFC 3339, where the hour may be one digit and the decimal point a comma.
+/// Parses RFC 3339. The hour may have one digit, and the decimal point may be a comma.
 pub(crate) fn parse_timestamp(text: &str) -> Option<Timestamp> {
     let (date, time) = text.split_once('T')?;
     let (clock, zone) = time.split_at(time.find(['Z', '+', '-'])?);
@@ -180,7 +180,7 @@ pub(crate) fn parse_lax_timestamp(text: &str) -> Option<Timestamp> {
     }
 }
 
-/// `1h30m`, `-1.5s`.
+/// Parses a duration such as `1h30m` or `-1.5s`.
 pub(crate) fn parse_duration(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     if rest == "0" {

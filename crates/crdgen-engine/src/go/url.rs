@@ -5,9 +5,9 @@ use std::net::Ipv6Addr;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Url {
-    /// In lower case.
+    /// The scheme is kept in lower case.
     pub scheme: String,
-    /// With its port, and with brackets around an IPv6 address.
+    /// The host includes its port, and the brackets around an IPv6 address.
     pub host: String,
     user: Option<String>,
     /// All that follows the scheme when no `/` does, as in `mailto:a@b`.
@@ -23,7 +23,7 @@ impl Url {
         Self::read(text, true)
     }
 
-    /// As [`Url::parse_request`], but with the fragment set apart.
+    /// Parses like [`Url::parse_request`], but sets the fragment apart.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         Self::parse_request(text)?;
         let (text, fragment) = text.split_once('#').unwrap_or((text, ""));
@@ -55,11 +55,13 @@ impl Url {
         }
         let may_have_host = !scheme.is_empty() || !as_request && !rest.starts_with("///");
         let mut path = rest;
-        if let Some(rest) = rest.strip_prefix("//").filter(|_| may_have_host) {
+        if may_have_host && let Some(rest) = rest.strip_prefix("//") {
             let mut host;
             (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             if let Some((user, after)) = host.rsplit_once('@') {
-                unescape(user).filter(|_| is_made_of(user, "-._:~!$&'()*+,;=%@"))?;
+                if unescape(user).is_none() || !is_made_of(user, "-._:~!$&'()*+,;=%@") {
+                    return None;
+                }
                 (url.user, host) = (Some(user.to_owned()), after);
             }
             url.host = read_host(host)?;
@@ -118,12 +120,11 @@ fn is_port(text: &str) -> bool {
 fn read_host(host: &str) -> Option<String> {
     let (name, port) = match host.strip_prefix('[') {
         Some(rest) => {
-            let (inside, after) = rest.rsplit_once(']').filter(|_| !rest.contains('['))?;
+            let (inside, after) = rest.rsplit_once(']')?;
             let (address, zone) = inside.split_once("%25").unwrap_or((inside, "none"));
-            address
-                .parse::<Ipv6Addr>()
-                .ok()
-                .filter(|_| !zone.is_empty())?;
+            if rest.contains('[') || zone.is_empty() || address.parse::<Ipv6Addr>().is_err() {
+                return None;
+            }
             let port = after.strip_prefix(':');
             (address, port.or(after.is_empty().then_some(""))?)
         }
@@ -138,7 +139,7 @@ fn read_host(host: &str) -> Option<String> {
         |code: &str| code.starts_with("25") || code.starts_with(|c: char| c >= '8');
     let valid =
         is_port(port) && host.chars().all(allowed) && name.split('%').skip(1).all(may_be_escaped);
-    unescape_text(host).filter(|_| valid)
+    if valid { unescape_text(host) } else { None }
 }
 
 fn unescape(text: &str) -> Option<Vec<u8>> {

@@ -8,9 +8,9 @@ pub fn version_priority(name: &str) -> impl Ord + use<> {
     (Reverse(numbers(name)), name.to_owned())
 }
 
-/// The stability, the major number and the minor one.
+/// Splits a version's name into its stability, its major number and its minor number.
 fn numbers(name: &str) -> Option<(u8, u64, u64)> {
-    let number = |digits: &str| digits.parse().ok().filter(|_| !digits.starts_with('+'));
+    let number = |digits: &str| (!digits.starts_with('+')).then_some(digits.parse().ok()?);
     let rest = name.strip_prefix('v')?;
     for (stability, word) in [(0, "alpha"), (1, "beta")] {
         if let Some((major, minor)) = rest.split_once(word) {

@@ -6,13 +6,16 @@ use crate::model::{Keyword, LintRule, Severity};
 /// Why an id cannot be allowed.
 #[derive(Debug, thiserror::Error)]
 pub enum NotAllowable {
+    /// No rule has this id.
     #[error("there is no rule `{0}`")]
     Unknown(String),
+    /// The rule reports an error.
     #[error("`{0}` is an error, which cannot be allowed")]
     Error(LintRule),
 }
 
 impl NotAllowable {
+    /// Says what to write instead.
     pub fn help(&self) -> String {
         match self {
             Self::Unknown(id) => {
@@ -25,7 +28,7 @@ impl NotAllowable {
     }
 }
 
-/// The warning that `id` names.
+/// Finds the warning that `id` names. Only a warning can be allowed.
 pub fn allowable(id: &str) -> Result<LintRule, NotAllowable> {
     match LintRule::parse(id) {
         Some(rule) if is_warning(rule) => Ok(rule),

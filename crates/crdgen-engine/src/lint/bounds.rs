@@ -15,7 +15,7 @@ const INT64_END: f64 = 9_223_372_036_854_775_808.0;
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;
     let checks_formats = sink.target.has(Feature::NumberFormats);
-    if let Some((keyword, format)) = bound_outside_format(schema).filter(|_| checks_formats) {
+    if checks_formats && let Some((keyword, format)) = bound_outside_format(schema) {
         let since = Feature::NumberFormats.since();
         let message = format!(
             "this `{keyword}` does not fit in `{format}`, so from Kubernetes {since} the field takes no value"
@@ -31,7 +31,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     }
     check_ranges(node, sink);
     check_required(node, sink);
-    if let Some(ty) = schema.ty.filter(|_| !schema.int_or_string)
+    if !schema.int_or_string
+        && let Some(ty) = schema.ty
         && let Some(value) = schema
             .enum_values
             .iter()

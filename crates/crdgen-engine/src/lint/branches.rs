@@ -50,8 +50,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     }
 }
 
-/// The one place for `type` in a branch: `anyOf: [{type: integer}, {type: string}]` exactly, on a
-/// field itself or in the first branch of its `allOf`.
+/// A branch may have a `type` only as exactly `anyOf: [{type: integer}, {type: string}]`, either on the
+/// field itself or in the first branch of the field's `allOf`.
 fn is_int_or_string_branch(node: &Node, target: Target) -> bool {
     let Some((parent, Edge::Branch(Junctor::AnyOf, _))) = node.parent else {
         return false;
@@ -60,13 +60,15 @@ fn is_int_or_string_branch(node: &Node, target: Target) -> bool {
         || matches!(parent.parent, Some((field, Edge::Branch(Junctor::AllOf, 0))) if !field.in_junctor);
     let ignores_examples = !target.has(Feature::StructuralExamples);
     let is_only = |schema: &Schema, ty| {
-        let closed = Some(Additional::Allowed(false));
-        let bare = Schema {
-            example: schema.example.clone().filter(|_| ignores_examples),
-            external_docs: schema.external_docs.clone().filter(|_| ignores_examples),
-            additional_properties: closed.filter(|_| schema.additional_properties.is_some()),
+        let closed = Additional::Allowed(false);
+        let mut bare = Schema {
+            additional_properties: schema.additional_properties.is_some().then_some(closed),
             ..Schema::of(ty)
         };
+        if ignores_examples {
+            bare.example = schema.example.clone();
+            bare.external_docs = schema.external_docs.clone();
+        }
         let mut counted = COUNTED_WHEN_EMPTY.into_iter().chain(["properties"]);
         *schema == bare && !counted.any(|keyword| schema.origin.has_empty(keyword))
     };

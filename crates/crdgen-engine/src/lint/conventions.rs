@@ -32,12 +32,14 @@ pub(crate) fn check(crd: &Crd) -> Vec<Finding> {
             continue;
         };
         root.walk_while(|node| {
-            let is_ours = !node.in_junctor && super::resources::meta_type(node).is_none();
+            if node.in_junctor || super::resources::meta_type(node).is_some() {
+                return false;
+            }
             for Breach {
                 rule,
                 message,
                 help,
-            } in breaches(node).into_iter().flatten().filter(|_| is_ours)
+            } in breaches(node).into_iter().flatten()
             {
                 let is_allowed = node.lineage().any(|up| {
                     up.schema
@@ -51,7 +53,7 @@ pub(crate) fn check(crd: &Crd) -> Vec<Finding> {
                 }
             }
             // The author cannot change Kubernetes' own types.
-            is_ours && !node.schema.origin.is_kubernetes()
+            !node.schema.origin.is_kubernetes()
         });
     }
     for finding in &mut findings {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use crate::model::{Crd, Finding, Junctor, Keyword, Path, Problem, ProblemKind, Step};
 
-/// The findings for `problems`, then those of `others` that do not merely follow from them: the
-/// model has a blank wherever the manifest had something that the server refuses.
+/// Reports `problems`, and then the findings in `others` that do not merely follow from a problem. Such
+/// findings arise because the model is blank wherever the manifest could not be decoded.
 pub(super) fn merge(crd: &Crd, problems: &[Problem], mut others: Vec<Finding>) -> Vec<Finding> {
     let refused = || problems.iter().filter(|p| p.kind != ProblemKind::Ignored);
     let blanks: HashSet<_> = refused().map(|problem| problem.at.steps()).collect();

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::model::{Finding, LintRule, Path, Step};
 
-/// Those that the server leaves out when they are false, zero or empty.
+/// The keys that the server leaves out when they are false, zero or empty.
 const OMITTED: [&str; 22] = [
     "additionalPrinterColumns",
     "allOf",
@@ -31,7 +31,7 @@ const OMITTED: [&str; 22] = [
     "x-kubernetes-validations",
 ];
 
-/// One finding for all such keys in a CRD's manifest.
+/// Reports all the dropped keys of a CRD's manifest in one finding.
 pub(crate) fn check(manifest: &Value) -> Option<Finding> {
     let mut found = Vec::new();
     find(&manifest["spec"], &mut vec![Key::Name("spec")], &mut found);

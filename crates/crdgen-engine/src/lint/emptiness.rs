@@ -17,8 +17,8 @@ use crate::validate::check_value;
 /// The most values that a proof tries at one node.
 const MOST_VALUES: usize = 4_096;
 
-/// An error for each version that provably accepts no object, and a warning for each other version
-/// of which no accepted object is found.
+/// Reports an error for each version that provably accepts no object. If there is no proof but no
+/// accepted object is found either, the version gets a warning.
 pub fn check_accepts_an_object(crd: &Crd, target: Target) -> Vec<Finding> {
     let findings = crd.versions.iter().filter_map(|version| {
         Some(Finding {
@@ -80,11 +80,10 @@ fn why_empty(schema: &Schema, path: &Path, target: Target) -> Option<(Path, Stri
         why_empty(field, &path.field(name), target)
     });
     let in_items = || {
-        let items = schema
-            .items
-            .as_deref()
-            .filter(|_| schema.min_items > Some(0))?;
-        why_empty(items, &path.with(Step::Items), target)
+        if schema.min_items <= Some(0) {
+            return None;
+        }
+        why_empty(schema.items.as_deref()?, &path.with(Step::Items), target)
     };
     let here = || {
         let reason = match (crossed_bounds(schema), all_values(schema)) {

@@ -3,7 +3,6 @@
 use super::sink::suggest;
 use crate::model::{Additional, OBJECT_META, Path, Schema, Step, Type, object_meta_fields};
 
-/// Where a path ends.
 pub(super) enum Destination {
     Field(Type),
     IntOrString,
@@ -16,8 +15,8 @@ pub(super) enum Destination {
     },
 }
 
-/// A path as far as it names fields and items. `Err` is what is wrong with it, and `Ok(None)` is
-/// a path that is too general to follow, such as `..name`.
+/// Parses a path as far as it names fields and items. `Err` says what is wrong with the path.
+/// `Ok(None)` means that the path is too general to follow, such as `..name`.
 pub(super) fn parse(text: &str) -> Result<Option<Path>, &'static str> {
     let mut path = Path::root();
     let mut rest = text.trim_end();

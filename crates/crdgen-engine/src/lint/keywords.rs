@@ -8,7 +8,9 @@ use crate::server_version::Feature;
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;
-    if let Some(ty) = schema.ty.filter(|_| !schema.int_or_string) {
+    if !schema.int_or_string
+        && let Some(ty) = schema.ty
+    {
         check_types(node, ty, sink);
     }
     for (flag, is_set, bound, value) in [

@@ -57,7 +57,7 @@ pub(super) fn check(crd: &Crd, version: &Version, root: &Schema, sink: &mut Find
 /// What another version's schema does with a field.
 enum Counterpart<'s> {
     Declared(&'s Schema),
-    /// It survives without being declared, or is no field at all.
+    /// The field survives without being declared, or the path names no field at all.
     Kept,
     Pruned,
 }

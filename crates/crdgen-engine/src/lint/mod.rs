@@ -1,5 +1,7 @@
-//! What the API server refuses in a CRD, and what it accepts and users regret. One file a family
-//! of rules; [`LintRule`](crate::model::LintRule) lists them.
+//! Finds what the API server refuses in a CRD, and what it accepts although users will regret it.
+//!
+//! [`check`] runs the rules, which [`LintRule`](crate::model::LintRule) lists. Each file holds a family
+//! of rules. Only the crate root is a stable interface.
 
 mod allow;
 mod bounds;
@@ -28,6 +30,8 @@ pub(crate) mod size;
 mod status;
 mod structure;
 mod support;
+#[cfg(test)]
+mod tests;
 mod versions;
 mod webhook;
 
@@ -42,7 +46,7 @@ pub use emptiness::check_accepts_an_object;
 pub use support::Support;
 pub use webhook::check_match_condition;
 
-/// Checks one CRD. `problems` are those from decoding it, if it came from a manifest.
+/// Checks a CRD. If it came from a manifest, `problems` holds what could not be decoded.
 pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {
     let content = || across_targets(targets, |target| check_content(crd, problems, target));
     // Measuring a CRD takes as long as all the other rules together.
@@ -65,8 +69,8 @@ fn check_content(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding
 
     // Defaults and rules are judged against the schema, so a fault in it would be reported again for them.
     let mut dependent = Vec::new();
-    // Of equal schemas the server checks the first, whose empty keywords may differ. A registered
-    // type has none, and its findings must name its own fields.
+    // If all versions have equal schemas, the server checks only the first, whose empty keywords may
+    // differ. A registered type has no empty keywords, and its findings must name its own fields.
     let shared = crd
         .shared_schema()
         .filter(|first| first.origin.type_name.is_none());

@@ -55,7 +55,7 @@ impl<'c> Claim<'c> {
     }
 }
 
-/// The claims that lose to an earlier one. Copies of one CRD do not clash.
+/// Lists the claims that lose to an earlier claim. Copies of the same CRD do not clash.
 pub(crate) fn clashes<'c>(claims: impl IntoIterator<Item = Claim<'c>>) -> Vec<Clash<'c>> {
     let mut owners = HashMap::new();
     let clash = |claim: Claim<'c>| {

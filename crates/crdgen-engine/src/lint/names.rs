@@ -14,7 +14,7 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>) {
     let label = names::dns_1035_label;
     findings.extend(name("the plural", &names.plural, at.field("plural"), label));
     let kind_fault = name("the kind", &names.kind, at.field("kind"), kind);
-    // The other two default to forms of the kind, and need no second finding.
+    // The singular and the list kind default to forms of the kind, so they need no second finding.
     let follows_kind = |name: &str, suffix: &str| {
         kind_fault.is_some()
             && (name.is_empty() || lower_case(name) == lower_case(&names.kind) + suffix)

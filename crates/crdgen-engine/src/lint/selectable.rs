@@ -84,7 +84,7 @@ fn refusal(at: Path, message: impl Into<String>) -> Finding {
 /// Why the path is refused, and what to do.
 fn fault(text: &str, root: &Schema) -> Option<(String, String)> {
     let fault = |reason: &str, help: &str| Some((reason.to_owned(), help.to_owned()));
-    let Some(path) = cel::dotted_path(text).filter(|_| !text.is_empty()) else {
+    let (Some(path), false) = (cel::dotted_path(text), text.is_empty()) else {
         let reason = "it is not a path of field names, each after a dot";
         return fault(reason, "write it as `.spec.color`, without brackets");
     };

@@ -74,8 +74,7 @@ impl<'a> FindingSink<'a> {
     }
 }
 
-/// Drops the findings about a schema that has, at or below it, one of `causes` that leaves its
-/// type unknown.
+/// Drops the findings about a schema whose type is unknown because of one of `causes` at or below it.
 pub(super) fn drop_follow_on_findings(findings: &mut Vec<Finding>, causes: &[Finding]) {
     const SHAPELESS: [LintRule; 6] = [
         LintRule::ForbiddenKeyword,
@@ -98,7 +97,7 @@ pub(super) fn drop_follow_on_findings(findings: &mut Vec<Finding>, causes: &[Fin
     findings.retain(|finding| follows_from_cause(finding) != Some(true));
 }
 
-/// `` `a`, `b` `` for a message.
+/// Lists words for a message, as in `` `a`, `b` ``.
 pub(super) fn quoted(words: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let words: Vec<_> = words.into_iter().map(|word| format!("`{word}`")).collect();
     words.join(", ")

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::model::{Crd, Finding, LintRule, Path, Schema};
 
-/// All of an object's annotations, in one of which client-side apply keeps a copy of it.
+/// The limit on all annotations of an object. Client-side apply copies the object into an annotation.
 const ANNOTATION_BYTES: usize = 256 << 10;
 /// etcd's default `--max-request-bytes`.
 const ETCD_BYTES: usize = 1536 << 10;
@@ -60,8 +60,8 @@ pub(crate) fn check(crd: &Crd) -> Option<Finding> {
     Some(finding.with_help(help.trim_end()).with_source(at))
 }
 
-/// The server stores one copy of a schema that all versions share. `None` if the CRD is too small
-/// for that to matter.
+/// The server stores a schema only once if all versions share it. Returns `None` if the CRD is too
+/// small for this saving to matter.
 fn stored_size(crd: &Crd, size: usize) -> Option<usize> {
     let repeats = |schema| (crd.versions.len() - 1) * json_size(schema);
     (size > ETCD_BYTES).then(|| size - crd.shared_schema().map_or(0, repeats))

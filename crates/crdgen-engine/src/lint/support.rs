@@ -7,12 +7,14 @@ use crate::{Target, Targets};
 /// The versions that accept a CRD, oldest first.
 #[derive(Clone, Debug, Default)]
 pub struct Support {
+    /// The Kubernetes versions that accept the CRD.
     pub accepting: Vec<Target>,
-    /// The oldest of those that drops nothing of it that a newer one keeps.
+    /// The oldest accepting version that keeps every part of the CRD that a newer version keeps.
     pub oldest_in_full: Option<Target>,
 }
 
 impl Support {
+    /// Lints the CRD for every known Kubernetes version.
     pub fn of(crd: &Crd, problems: &[Problem]) -> Self {
         let mut support = Self::default();
         for target in Targets::all().iter() {

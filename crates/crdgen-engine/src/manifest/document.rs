@@ -21,7 +21,8 @@ struct Text {
     part: Location,
     start: Location,
     outline: OnceLock<Option<Outline>>,
-    /// As far as `metadata`, where findings about a whole CRD point. It stands before the bulk.
+    /// The outline up to `metadata`. Findings about a whole CRD point there, and need not parse the
+    /// schemas.
     head: OnceLock<Option<Outline>>,
 }
 
@@ -39,11 +40,12 @@ impl Document {
         }
     }
 
+    /// The document's file, as messages name it.
     pub fn file(&self) -> &str {
         self.text.start.file()
     }
 
-    /// Its source, which for an item is that of the whole list.
+    /// The document's source text. For an item of a `List`, this is the text of the whole list.
     pub fn text(&self) -> &str {
         self.text.part.text()
     }
@@ -53,7 +55,7 @@ impl Document {
         self.value["apiVersion"].as_str().unwrap_or_default()
     }
 
-    /// `kind`, or the empty string.
+    /// The document's `kind`, or the empty string if it has none.
     pub fn kind(&self) -> &str {
         self.value["kind"].as_str().unwrap_or_default()
     }
@@ -66,8 +68,8 @@ impl Document {
         }
     }
 
-    /// The place of the value at `path`, or of its nearest ancestor that the file spells out.
-    /// The first call parses the document again; later ones only follow the path.
+    /// Finds the value at `path`, or its nearest ancestor that the file spells out. Only the first call
+    /// parses the document again.
     pub fn locate(&self, path: &Path) -> Location {
         let Text {
             part,
@@ -108,7 +110,9 @@ impl Document {
         };
         for (index, mut value) in items.into_iter().enumerate() {
             // The server's own lists, such as `CacheList`, may name their items' type only once.
-            if let Some(item) = value.as_object_mut().filter(|_| !item_kind.is_empty()) {
+            if !item_kind.is_empty()
+                && let Some(item) = value.as_object_mut()
+            {
                 item.entry("kind")
                     .or_insert_with(|| item_kind.as_str().into());
                 item.entry("apiVersion")
@@ -123,7 +127,8 @@ impl Document {
         }
     }
 
-    /// `Cache` for a `CacheList`. An object of a kind such as `AllowList` has a name; a list has none.
+    /// Gives `Cache` for a `CacheList`. An object of a kind such as `AllowList` has a name, but a list
+    /// has none.
     fn item_kind(&self) -> Option<&str> {
         let item_kind = self.kind().strip_suffix("List")?;
         let is_list = match &self.value["items"] {

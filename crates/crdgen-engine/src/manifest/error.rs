@@ -5,14 +5,19 @@ use std::{fmt, io};
 use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUE_BYTES};
 use crate::model::Location;
 
-/// A [`Cause`] and its place.
+/// Why and where a file could not be read.
 #[derive(Debug, thiserror::Error)]
 pub struct Error {
+    /// The file, as messages name it.
     pub file: String,
+    /// The place in the file, unless the error is about the whole file.
     pub location: Option<Location>,
+    /// What is wrong.
     pub cause: Cause,
 }
 
+/// What is wrong with a file or a document.
+#[allow(missing_docs, reason = "the message of each case describes it")]
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
     #[error("cannot read it: {0}")]
@@ -63,6 +68,7 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Says how to fix the file, if a fix is known.
     pub fn help(&self) -> Option<&'static str> {
         Some(match self {
             Self::LinkLoop(_) => "remove the link, or name the files themselves",

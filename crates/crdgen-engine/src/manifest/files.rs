@@ -45,6 +45,7 @@ pub fn expand(
     files
 }
 
+/// Whether the path is `-`.
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -64,11 +65,13 @@ fn leads_back(entry: &DirEntry) -> bool {
     above.any(|folder| fs::canonicalize(folder).ok() == target)
 }
 
+/// Whether the file's name starts with a dot.
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
+/// Whether the file's extension is that of YAML or JSON.
 pub fn is_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ["yaml", "yml", "json"]

@@ -13,7 +13,7 @@ const VALUE_BYTES: usize = 48;
 const TEXT_BYTES: usize = 24;
 const NODE_BYTES: usize = 640;
 const NODE_MEMBERS: usize = 6;
-/// A meter tells the budget, which other threads share, only this often.
+/// A meter reports to the budget only after this many bytes, since other threads share the budget.
 const REPORT_BYTES: usize = 1 << 20;
 
 /// What has been read of one file.
@@ -38,12 +38,12 @@ pub(super) struct Extent {
 }
 
 impl Budget {
-    /// For a document that stays in memory.
+    /// Makes a meter for a document that stays in memory.
     pub(super) fn meter(&self) -> Meter<'_> {
         self.meter_apart(self)
     }
 
-    /// For a document that is dropped before long, so that only `own` counts its values.
+    /// Makes a meter for a document that is dropped soon. Only `own` counts the document's values.
     pub(super) fn meter_apart<'b>(&'b self, own: &'b Self) -> Meter<'b> {
         Meter {
             values: &own.values,
@@ -68,7 +68,7 @@ impl Meter<'_> {
         self.unreported += TEXT_BYTES + length;
     }
 
-    /// Counts the key of a member that has this many others before it.
+    /// Counts the key of a member that comes after `others` other members.
     pub(super) fn member(&mut self, others: usize, key_length: usize) {
         self.unreported += member_bytes(others, key_length);
     }

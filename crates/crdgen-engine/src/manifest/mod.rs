@@ -1,4 +1,8 @@
-//! YAML and JSON in and out, with source positions and limits.
+//! Reads and writes YAML and JSON as kubectl does, with source positions and limits on size.
+//!
+//! [`read()`] turns paths into [`Document`]s. To skip files or to parse them later, pass the result of
+//! [`expand`] to [`Unparsed::load`]. [`to_yaml`] and [`to_json`] write a value. Only the crate root is
+//! a stable interface.
 
 mod document;
 mod error;

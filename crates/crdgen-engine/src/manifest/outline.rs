@@ -43,7 +43,9 @@ impl Outline {
                     .map(|member| member.mark)
                     .min_by_key(|first| first.start);
                 // A block mapping has no token of its own.
-                mark = first.filter(|_| mark.start == mark.end).unwrap_or(mark);
+                if mark.start == mark.end {
+                    mark = first.unwrap_or(mark);
+                }
                 Children::Members(members)
             }
             Content::Scalar { .. } | Content::Alias(_) => Children::None,
@@ -81,8 +83,8 @@ impl Outline {
         Some(members)
     }
 
-    /// From the start of the item of a `List` at `steps` to the start of the next item, in a text
-    /// of `length` bytes. Without steps, it is all of the text.
+    /// The range from the start of the `List` item at `steps` to the start of the next item, in a text
+    /// of `length` bytes. If `steps` is empty, the range is the whole text.
     pub(super) fn item_extent(&self, steps: &[Step], length: usize) -> Mark {
         let (mut start, mut end) = (0, length);
         for (depth, step) in steps.iter().enumerate() {
@@ -92,7 +94,7 @@ impl Outline {
                         .start
                 };
                 start = start_of(*index);
-                // For the last item, `find` gives the place of the list, which is before it.
+                // After the last item, `find` gives the start of the list, which lies before the item.
                 let next = start_of(index + 1);
                 if next > start {
                     end = next;

@@ -14,9 +14,11 @@ const LARGE_PART_BYTES: usize = 2 << 20;
 
 /// What could be read, or what was made of it, and what could not; each in the order of the input.
 pub struct Manifests<T = Document> {
+    /// The documents that could be read.
     pub documents: Vec<T>,
+    /// The files and documents that could not be read.
     pub errors: Vec<Error>,
-    /// What is only worth a warning, such as text that kubectl passes over without a word.
+    /// Problems that are only worth a warning, such as text that kubectl silently ignores.
     pub ignored: Vec<Error>,
 }
 
@@ -59,12 +61,12 @@ impl Unparsed {
         Self::load_with(files, EmptyFile::Allowed)
     }
 
-    /// As [`load`](Self::load), for what `kubectl get` printed. An empty file is then an error.
+    /// Loads files that `kubectl get` printed. An empty file is an error here.
     pub fn load_exports(files: Vec<Result<PathBuf, Error>>) -> Self {
         Self::load_with(files, EmptyFile::Refused)
     }
 
-    /// As [`load`](Self::load), for copies of files. Messages give each the name beside its path.
+    /// Loads copies of files. Messages call each copy by the name that comes with its path.
     pub fn load_named(files: Vec<(FileName, PathBuf)>) -> Self {
         Self(threads::map(files, |(name, path)| {
             match files::load(&path) {
@@ -96,7 +98,7 @@ impl Unparsed {
         self.0.iter().map(|file| file.parts.len()).sum()
     }
 
-    /// Those whose text has `word` in it.
+    /// Keeps only the documents whose text contains `word`.
     pub fn mentioning(&self, word: &str) -> Self {
         Self(threads::map(&self.0, |file| File {
             parts: file
@@ -110,6 +112,7 @@ impl Unparsed {
         }))
     }
 
+    /// Parses all the documents and keeps them in memory.
     pub fn parse(self) -> Manifests {
         threads::map(self.0, |file| file.read(Keeping::All, &identity))
             .into_iter()
@@ -172,7 +175,7 @@ impl File {
         let is_large = |part: &Location| {
             keeping == Keeping::OneAtATime && part.text().len() > LARGE_PART_BYTES
         };
-        // In batches, so that what each part gives is joined before it takes much room.
+        // The parts are read in batches, so that their results are joined before they take much memory.
         let batches = self
             .parts
             .chunk_by(|a, b| !is_large(a) && !is_large(b))

@@ -54,7 +54,7 @@ fn needs_quotes(text: &str) -> bool {
         || text.contains("::") && text.lines().any(|line| line.trim_start().starts_with("::"))
 }
 
-/// `2024-01-02` and `1:30`, which other YAML 1.1 readers take for a date and for 90.
+/// Other YAML 1.1 readers take `2024-01-02` for a date, and `1:30` for the number 90.
 fn looks_like_a_time(text: &str) -> bool {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     digits.starts_with(|c: char| c.is_ascii_digit())

@@ -5,9 +5,13 @@ use std::sync::LazyLock;
 use super::{Keyword, Scope};
 
 /// A kind that some Kubernetes from 1.29 to 1.37 serves without a CRD.
+#[allow(
+    missing_docs,
+    reason = "the fields are those of Kubernetes' discovery API"
+)]
 #[derive(Debug)]
 pub struct BuiltInKind {
-    /// Empty for the core group.
+    /// The API group, which is empty for the core group.
     pub group: &'static str,
     pub plural: &'static str,
     pub kind: &'static str,
@@ -20,9 +24,13 @@ pub struct BuiltInKind {
 }
 
 /// A path below an object of a built-in kind, such as `pods/eviction`.
+#[allow(
+    missing_docs,
+    reason = "the fields are those of Kubernetes' discovery API"
+)]
 #[derive(Debug)]
 pub struct BuiltInSubresource {
-    /// `eviction`.
+    /// The last part of the path, such as `eviction`.
     pub name: &'static str,
     /// The kind that a request sends or gets: `Eviction`.
     pub kind: &'static str,
@@ -39,15 +47,17 @@ impl BuiltInKind {
         &ALL
     }
 
+    /// Lists the built-in kinds of an API group.
     pub fn in_group(group: &str) -> impl Iterator<Item = &'static Self> {
         Self::all().iter().filter(move |one| one.group == group)
     }
 
+    /// Finds a built-in kind by its group and name.
     pub fn find(group: &str, kind: &str) -> Option<&'static Self> {
         Self::in_group(group).find(|one| one.kind == kind)
     }
 
-    /// `None` for a comment.
+    /// Returns `None` for a comment line.
     fn parse(line: &'static str) -> Option<Self> {
         let mut cells = line.split('\t');
         Some(Self {

@@ -34,6 +34,7 @@ const SPELLINGS: [(&str, &str); 4] = [
     ("/", "__slash__"),
 ];
 
+/// Whether CEL reserves this word.
 pub fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }

@@ -34,6 +34,7 @@ keywords! {
     Strategy { #[default] None = "None", Webhook = "Webhook" }
 }
 
+/// A CustomResourceDefinition. Its fields, and those of its parts, mean what they mean in Kubernetes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crd {
     pub metadata: Metadata,
@@ -55,7 +56,7 @@ pub struct Metadata {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
     pub name: String,
-    /// A manifest's other members, such as `finalizers`. Never written.
+    /// The other members of a manifest's metadata, such as `finalizers`. They are never written.
     #[serde(skip)]
     pub rest: BTreeMap<String, Value>,
 }
@@ -154,7 +155,7 @@ pub struct Webhook {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClientConfig {
-    /// Base64, as written.
+    /// The certificates in base64, as the manifest has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_bundle: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -177,15 +178,17 @@ impl Crd {
     pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
     pub const KIND: &str = "CustomResourceDefinition";
 
-    /// `<plural>.<group>`.
+    /// The CRD's full name, which should be `<plural>.<group>`.
     pub fn name(&self) -> &str {
         &self.metadata.name
     }
 
+    /// Finds a version by its name.
     pub fn version(&self, name: &str) -> Option<&Version> {
         self.versions.iter().find(|version| version.name == name)
     }
 
+    /// The version in which the server stores objects.
     pub fn storage_version(&self) -> Option<&Version> {
         self.versions.iter().find(|version| version.storage)
     }
@@ -198,7 +201,7 @@ impl Crd {
     pub(crate) fn shared_schema(&self) -> Option<&Schema> {
         let (first, others) = self.versions.split_first()?;
         let is_shared = others.iter().all(|other| other.schema == first.schema);
-        first.schema.as_ref().filter(|_| is_shared)
+        is_shared.then_some(first.schema.as_ref()?)
     }
 
     /// The `apiVersion` of this kind's objects.
@@ -206,6 +209,7 @@ impl Crd {
         format!("{}/{}", self.group, version.name)
     }
 
+    /// How the server converts objects between versions.
     pub fn strategy(&self) -> Strategy {
         self.conversion
             .as_ref()
@@ -261,8 +265,8 @@ impl Serialize for Crd {
     }
 }
 
-/// Go's lower case, which turns each character into one.
-pub fn lower_case(name: &str) -> String {
+/// Lowers the case as Go does, where each character stays a single character.
+pub(crate) fn lower_case(name: &str) -> String {
     let lower = |c: char| c.to_lowercase().next();
     name.chars().filter_map(lower).collect()
 }

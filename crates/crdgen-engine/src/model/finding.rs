@@ -29,30 +29,29 @@ impl fmt::Display for Severity {
 /// A problem with a CRD or an object: what is wrong, where, and what to type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
-    #[doc(hidden)]
+    /// The rule that is broken.
     pub rule: RuleId,
-    #[doc(hidden)]
+    /// Whether the finding is an error or a warning.
     pub severity: Severity,
-    #[doc(hidden)]
+    /// The name of the CRD or the object.
     pub resource: Option<String>,
-    #[doc(hidden)]
+    /// The object's namespace, if it names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
-    #[doc(hidden)]
+    /// The version of the CRD, unless the finding is about the whole CRD.
     pub version: Option<String>,
-    #[doc(hidden)]
+    /// The field that the finding is about.
     pub path: Path,
     /// The place in the manifest, when that is not `path`: a schema's keyword, say.
-    #[doc(hidden)]
     #[serde(skip)]
     pub source: Option<Path>,
-    #[doc(hidden)]
+    /// The Rust field behind `path`, for a registered kind.
     pub rust: Option<String>,
-    #[doc(hidden)]
+    /// What is wrong.
     pub message: String,
-    #[doc(hidden)]
+    /// How to fix the problem.
     pub help: Option<String>,
-    #[doc(hidden)]
+    /// The place in a file.
     #[serde(skip)]
     pub location: Option<Location>,
 }
@@ -83,12 +82,12 @@ impl Finding {
         self.rust.as_deref()
     }
 
-    /// The file, for a finding about one.
+    /// The file that the finding is about, if there is a file.
     pub fn file(&self) -> Option<&str> {
         self.location.as_ref().map(Location::file)
     }
 
-    /// The line in that file, from 1.
+    /// The line in the file, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.location.as_ref().map(|location| location.line)
     }
@@ -118,7 +117,7 @@ impl Finding {
         self.help.as_deref()
     }
 
-    #[doc(hidden)]
+    /// Makes a finding with the rule's usual severity.
     pub fn new(rule: impl Into<RuleId>, path: Path, message: impl Into<String>) -> Self {
         let rule = rule.into();
         Self {
@@ -136,12 +135,12 @@ impl Finding {
         }
     }
 
-    #[doc(hidden)]
+    /// Whether the finding comes from this rule.
     pub fn is(&self, rule: impl Into<RuleId>) -> bool {
         self.rule == rule.into()
     }
 
-    #[doc(hidden)]
+    /// Adds how to fix the problem.
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self {
             help: Some(help.into()),

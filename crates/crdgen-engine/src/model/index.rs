@@ -4,20 +4,21 @@ use serde_json::Value;
 
 use super::schema::{SchemaOf, Tables};
 
-/// A list of at most this many is searched as it is.
+/// A list of at most this length is searched without a table.
 const SHORT: usize = 32;
 
-/// See [`SchemaOf::index`].
+/// Answers questions about a node in constant time. [`SchemaOf::index`] makes it.
 pub struct Index<'s, N>(&'s SchemaOf<N>);
 
 impl<N> SchemaOf<N> {
-    /// Its tables are built on first use, so the node must not change afterwards.
+    /// The tables of the index are built on first use, so the node must not change afterwards.
     pub fn index(&self) -> Index<'_, N> {
         Index(self)
     }
 }
 
 impl<'s, N> Index<'s, N> {
+    /// Whether `required` lists the field.
     pub fn requires(&self, name: &str) -> bool {
         match self.0.required.len() {
             ..=SHORT => self.0.required.iter().any(|required| required == name),
@@ -46,7 +47,7 @@ impl<'s, N> Index<'s, N> {
 
     fn tables(&self) -> &'s Tables {
         fn if_long<T: Clone>(list: &[T]) -> impl Iterator<Item = T> {
-            list.iter().filter(|_| list.len() > SHORT).cloned()
+            if list.len() > SHORT { list } else { &[] }.iter().cloned()
         }
         let schema = self.0;
         schema.tables.get(|| {

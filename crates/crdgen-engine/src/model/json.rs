@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// A number as Go writes it: a whole one has no `.0`.
+/// Writes a number as Go does: a whole number has no `.0`.
 pub fn number(value: f64) -> Value {
     const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
     if value.fract() == 0.0 && value.abs() <= EXACT_INTEGERS {
@@ -38,7 +38,7 @@ pub fn sorted(mut value: Value) -> Value {
 }
 
 /// Whether a float passes for an integer. One a billionth above a positive integer does.
-pub fn is_whole(float: f64) -> bool {
+pub(crate) fn is_whole(float: f64) -> bool {
     const LARGEST: f64 = 9_007_199_254_740_991.0;
     let whole = float.trunc();
     float.abs() <= LARGEST

@@ -2,10 +2,13 @@
 
 /// A closed set of words, such as the values of `type`.
 pub trait Keyword: Copy + 'static {
+    /// Every case, in the order of declaration.
     const ALL: &'static [Self];
 
+    /// The word as a manifest spells it.
     fn as_str(self) -> &'static str;
 
+    /// Finds the case that `word` spells.
     fn parse(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|case| case.as_str() == word)
     }
@@ -17,6 +20,7 @@ macro_rules! keywords {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
         #[allow(unreachable_pub, reason = "only some of these are exported")]
+        #[allow(missing_docs, reason = "each case is named after its word")]
         pub enum $name {
             $($(#[$case_meta])* #[serde(rename = $word)] $case),+
         }

@@ -14,6 +14,7 @@ pub struct FileName {
 }
 
 impl FileName {
+    /// Names a file by its path.
     pub fn new(path: impl Into<String>) -> Self {
         let path = path.into();
         Self {
@@ -46,15 +47,17 @@ struct FileText {
 pub struct Location {
     source: Arc<FileText>,
     bytes: Range<usize>,
-    /// What a report may show of the file. Its other documents may be Secrets.
+    /// The bytes of the file that a report may show. The file's other documents may be Secrets.
     quotable: Range<usize>,
+    /// The line of the start.
     pub line: usize,
+    /// The column of the start.
     pub column: usize,
 }
 
 /// A stretch within a [`Location`], as a parser of its text sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub(crate) struct Mark {
     pub start: usize,
     pub end: usize,
     pub line: usize,
@@ -62,7 +65,7 @@ pub struct Mark {
 }
 
 impl Location {
-    /// The whole of a file.
+    /// Makes the location that covers all of `text`.
     pub fn whole(name: FileName, text: String) -> Self {
         Self {
             bytes: 0..text.len(),
@@ -83,6 +86,7 @@ impl Location {
         &self.source.name.path
     }
 
+    /// The text that the location covers.
     pub fn text(&self) -> &str {
         self.source.text.get(self.bytes.clone()).unwrap_or_default()
     }
@@ -93,12 +97,13 @@ impl Location {
         text.split_at_checked(self.bytes.start).unwrap_or_default()
     }
 
-    /// As [`Self::split_file`], but only the text that a report may show, if there is any.
+    /// Splits the text that a report may show at this location. Returns `None` if there is no such
+    /// text.
     pub fn split_quotable(&self) -> Option<(&str, &str)> {
         let Range { start, end } = self.quotable;
         let text = self.source.text.get(start..end)?;
         let parts = text.split_at_checked(self.bytes.start.checked_sub(start)?);
-        parts.filter(|_| !text.is_empty())
+        if text.is_empty() { None } else { parts }
     }
 
     /// Lets reports show the text of `object`, with the indentation and line breaks around it.

@@ -27,8 +27,9 @@ impl<T> PartialEq for Derived<T> {
     }
 }
 
-/// Results by their input. Threads that ask for different texts do not wait for each other.
-pub struct Memo<T> {
+/// A cache of results by their input text. Threads that ask for different texts do not wait for each
+/// other.
+pub(crate) struct Memo<T> {
     slots: Mutex<HashMap<String, Arc<OnceLock<T>>>>,
     bytes: AtomicUsize,
 }
@@ -53,7 +54,7 @@ impl<T: Clone> Memo<T> {
         slot.get_or_init(compute).clone()
     }
 
-    /// As [`get`](Self::get), but forgets everything once it holds more than `room` bytes.
+    /// Works like [`get`](Self::get), but empties the cache once it holds more than `room` bytes.
     pub(crate) fn get_within(
         &self,
         room: usize,

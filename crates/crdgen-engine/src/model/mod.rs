@@ -1,8 +1,15 @@
-//! A CRD, its schema tree, a path into it, and a finding. Every other module speaks in these.
+//! The data that all other modules share: a CRD, its schema tree, a path, and a finding.
+//!
+//! Make a [`Crd`] from JSON with [`Crd::decode`], and visit a version's [`Schema`] with
+//! [`SchemaOf::walk`]. Only the crate root is a stable interface.
 
 mod across_targets;
 mod built_in;
 pub mod cel_name;
+#[allow(
+    missing_docs,
+    reason = "the fields are those of Kubernetes' CustomResourceDefinition"
+)]
 mod crd;
 mod decode;
 mod finding;
@@ -25,18 +32,22 @@ mod walk;
 
 pub(crate) use across_targets::across_targets;
 pub use built_in::{BuiltInKind, BuiltInSubresource};
+pub(crate) use crd::lower_case;
 pub use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,
-    SelectableField, Service, Strategy, Subresources, Version, Webhook, lower_case,
+    SelectableField, Service, Strategy, Subresources, Version, Webhook,
 };
 pub use decode::{Decoded, Problem, ProblemKind};
 pub use finding::{Finding, Severity};
-pub use json::{is_whole, number, same_value, sorted};
+pub(crate) use json::is_whole;
+pub use json::{number, same_value, sorted};
 pub use keyword::Keyword;
 pub(crate) use keyword::keywords;
 pub use lint_rule::LintRule;
-pub use location::{FileName, Location, Mark};
-pub use memo::{Derived, Memo};
+pub(crate) use location::Mark;
+pub use location::{FileName, Location};
+pub use memo::Derived;
+pub(crate) use memo::Memo;
 pub(crate) use object_meta::{MetaType, OBJECT_META, object_meta_fields};
 pub use object_rule::ObjectRule;
 pub use origin::{Attachment, Origin, Variant};

@@ -14,7 +14,7 @@ pub(crate) enum MetaType {
     Time,
     Any,
     List(&'static MetaType),
-    /// Strings by name.
+    /// A map from names to strings.
     Map,
     Struct(&'static [(&'static str, MetaType)]),
 }
@@ -62,7 +62,6 @@ pub(crate) const OBJECT_META: &[(&str, MetaType)] = &[
     ("uid", MetaType::OptionalString),
 ];
 
-/// The names in [`OBJECT_META`].
 pub(crate) fn object_meta_fields<'a>() -> impl Iterator<Item = &'a str> {
     OBJECT_META.iter().map(|&(name, _)| name)
 }

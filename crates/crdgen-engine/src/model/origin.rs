@@ -10,9 +10,9 @@ use serde_json::Value;
 pub struct Origin {
     /// The named type here, as schemars calls it: `Port`, or `io.k8s.api.core.v1.PodSpec`.
     pub type_name: Option<String>,
-    /// The type's own description; the node's is its field's, when the field has one.
+    /// The type's own description. The node has the field's description instead, if the field has any.
     pub type_doc: Option<String>,
-    /// `type_name` was made up for a manifest's type, and stands for one shape.
+    /// Whether `type_name` was made up for a type in a manifest, and so stands for a single shape.
     pub is_named_by_shape: bool,
     /// The documented variants of an enum. The node's description ends with their list.
     pub variants: Vec<Variant>,
@@ -20,9 +20,10 @@ pub struct Origin {
     pub recursive: bool,
     /// Ids of the warnings that the author allows at and below this node.
     pub allowed: Vec<String>,
+    /// Data that the producer of the schema keeps with this node.
     pub attachment: Attachment,
     /// The keywords that a manifest sets to `[]` or `{}`. In a few places they count as set.
-    pub empty_keywords: Vec<String>,
+    pub(crate) empty_keywords: Vec<String>,
 }
 
 /// A value that the maker of a schema keeps with a node. The engine never looks at it.
@@ -48,6 +49,7 @@ impl Attachment {
 pub struct Variant {
     /// The value, or the tag, that selects the variant.
     pub value: Value,
+    /// The variant's description.
     pub doc: String,
 }
 

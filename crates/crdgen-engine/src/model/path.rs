@@ -13,6 +13,10 @@ keywords! {
 }
 
 /// One step of a [`Path`]. Objects have only fields and indexes; schemas have all but indexes.
+#[allow(
+    missing_docs,
+    reason = "each case is named after the part of a schema or a value that it leads to"
+)]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     Field(String),
@@ -31,6 +35,7 @@ pub enum Step {
 pub struct Path(Vec<Step>);
 
 impl Path {
+    /// The empty path.
     pub fn root() -> Self {
         Self::default()
     }
@@ -71,18 +76,22 @@ impl Path {
         Some(path)
     }
 
+    /// The steps from the root.
     pub fn steps(&self) -> &[Step] {
         &self.0
     }
 
+    /// Adds a step at the end.
     pub fn push(&mut self, step: Step) {
         self.0.push(step);
     }
 
+    /// Removes the last step.
     pub fn pop(&mut self) -> Option<Step> {
         self.0.pop()
     }
 
+    /// Copies the path and adds a step.
     pub fn with(&self, step: Step) -> Self {
         self.0.iter().cloned().chain([step]).collect()
     }
@@ -91,6 +100,7 @@ impl Path {
         self.with(Step::Field(name.to_owned()))
     }
 
+    /// Copies the path and adds an index.
     pub fn index(&self, index: usize) -> Self {
         self.with(Step::Index(index))
     }
@@ -99,6 +109,7 @@ impl Path {
         self.0.iter().chain(&rest.0).cloned().collect()
     }
 
+    /// Whether the path is `prefix` or lies below it.
     pub fn starts_with(&self, prefix: &Self) -> bool {
         self.0.starts_with(&prefix.0)
     }

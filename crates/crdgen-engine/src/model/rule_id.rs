@@ -9,11 +9,14 @@ use super::{Keyword, LintRule, Manual, ObjectRule};
 /// The rule behind a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RuleId {
+    /// A rule about a CRD.
     Lint(LintRule),
+    /// A rule about an object.
     Object(ObjectRule),
 }
 
 impl RuleId {
+    /// The id as findings show it.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Lint(rule) => rule.as_str(),

@@ -9,15 +9,18 @@ pub enum Consequence {
     RegistryError,
     /// The server accepts it, but it is likely a mistake.
     Warning,
-    /// It departs from Kubernetes' API conventions, which are checked only on request.
+    /// The CRD departs from Kubernetes' API conventions, which are checked only on request.
     Convention,
 }
 
 /// A rule's entry in the manual.
 #[derive(Clone, Copy, Debug)]
 pub struct Manual {
+    /// What happens if the rule is broken.
     pub consequence: Consequence,
+    /// What the rule finds.
     pub problem: &'static str,
+    /// How to fix what the rule finds.
     pub fix: &'static str,
 }
 
@@ -27,6 +30,7 @@ macro_rules! rules {
         $crate::model::keywords! { $(#[$meta])* $name { $($case = $id),+ } }
 
         impl $name {
+            /// The rule's entry in the manual.
             pub fn manual(self) -> $crate::model::Manual {
                 match self {
                     $(Self::$case => $crate::model::Manual {

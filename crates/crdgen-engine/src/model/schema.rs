@@ -45,6 +45,7 @@ pub type Schema = SchemaOf<()>;
 
 /// One node of a schema. Fields stand in the order in which they are written. Whoever builds a
 /// schema can keep notes of type `N` on each node meanwhile.
+#[allow(missing_docs, reason = "the fields are Kubernetes' own keywords")]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase", bound = "")]
 pub struct SchemaOf<N> {
@@ -151,7 +152,11 @@ pub struct SchemaOf<N> {
     pub notes: N,
 }
 
-/// `additionalProperties`.
+/// The value of `additionalProperties`.
+#[allow(
+    missing_docs,
+    reason = "the cases are the forms of one of Kubernetes' own keywords"
+)]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged, bound = "")]
 pub enum Additional<N = ()> {
@@ -160,6 +165,7 @@ pub enum Additional<N = ()> {
 }
 
 /// A link to more documentation.
+#[allow(missing_docs, reason = "the fields are Kubernetes' own keywords")]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ExternalDocs {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -169,6 +175,7 @@ pub struct ExternalDocs {
 }
 
 /// A CEL rule.
+#[allow(missing_docs, reason = "the fields are Kubernetes' own keywords")]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
@@ -187,6 +194,7 @@ pub struct Rule {
 }
 
 impl<N: Default> SchemaOf<N> {
+    /// Makes a schema with only a `type`.
     pub fn of(ty: Type) -> Self {
         Self {
             ty: Some(ty),
@@ -194,10 +202,12 @@ impl<N: Default> SchemaOf<N> {
         }
     }
 
+    /// Whether the schema has this `type`.
     pub fn is(&self, ty: Type) -> bool {
         self.ty == Some(ty)
     }
 
+    /// Whether `required` lists the field.
     pub fn requires(&self, name: &str) -> bool {
         self.required.iter().any(|required| required == name)
     }
@@ -210,6 +220,7 @@ impl<N: Default> SchemaOf<N> {
         }
     }
 
+    /// The schema of a map's values, for editing.
     pub fn values_mut(&mut self) -> Option<&mut Self> {
         match &mut self.additional_properties {
             Some(Additional::Schema(values)) => Some(values),
@@ -328,7 +339,7 @@ impl Type {
         }
     }
 
-    /// `a list`, for a message.
+    /// Names the type for a message, as in `a list`.
     pub fn with_article(self) -> &'static str {
         match self {
             Self::Object => "an object",

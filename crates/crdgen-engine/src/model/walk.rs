@@ -5,6 +5,10 @@ use std::iter;
 use super::{Additional, Junctor, Keyword, Path, SchemaOf, Step};
 
 /// How a schema hangs from its parent: a [`Step`] that borrows its name.
+#[allow(
+    missing_docs,
+    reason = "each case is named after the part of a schema or a value that it leads to"
+)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge<'s> {
     Field(&'s str),
@@ -20,6 +24,7 @@ impl Edge<'_> {
         matches!(self, Self::Branch(..) | Self::Not)
     }
 
+    /// The step of a path that follows this edge.
     pub fn step(self) -> Step {
         match self {
             Self::Field(name) => Step::Field(name.to_owned()),
@@ -34,13 +39,16 @@ impl Edge<'_> {
 /// A schema and its ancestors. The path is built only when someone asks for it.
 #[derive(Clone, Copy)]
 pub struct Node<'s, 'up, N = ()> {
+    /// The node's own schema.
     pub schema: &'s SchemaOf<N>,
+    /// The parent and the edge from it. The root has none.
     pub parent: Option<(&'up Node<'s, 'up, N>, Edge<'s>)>,
-    /// At or below a branch, where a schema only validates and gives no structure.
+    /// Whether the node is in a branch, where a schema can check a field but cannot declare it.
     pub in_junctor: bool,
 }
 
 impl<'s, N: Default> Node<'s, '_, N> {
+    /// The edge from the parent to this node.
     pub fn edge(&self) -> Option<Edge<'s>> {
         self.parent.map(|(_, edge)| edge)
     }
@@ -50,6 +58,7 @@ impl<'s, N: Default> Node<'s, '_, N> {
         iter::successors(Some(self), |node| node.parent.map(|(parent, _)| parent))
     }
 
+    /// The path from the root to this node.
     pub fn path(&self) -> Path {
         let edges: Vec<_> = self.lineage().filter_map(Node::edge).collect();
         edges.into_iter().rev().map(Edge::step).collect()
@@ -89,7 +98,7 @@ impl<N: Default> SchemaOf<N> {
             .chain(self.not.as_deref().map(|child| (Edge::Not, child)))
     }
 
-    /// As [`Self::children`].
+    /// Lists the node's children, for editing.
     pub fn children_mut(&mut self) -> impl Iterator<Item = (Edge<'_>, &mut Self)> {
         let fields = self
             .properties
@@ -152,10 +161,12 @@ impl<N: Default> SchemaOf<N> {
         }
     }
 
+    /// Finds the node at `path`.
     pub fn at(&self, path: &Path) -> Option<&Self> {
         path.steps().iter().try_fold(self, Self::child)
     }
 
+    /// Finds the node at `path`, for editing.
     pub fn at_mut(&mut self, path: &Path) -> Option<&mut Self> {
         path.steps().iter().try_fold(self, |schema, step| {
             let mut children = schema.children_mut();
@@ -165,7 +176,7 @@ impl<N: Default> SchemaOf<N> {
         })
     }
 
-    /// This node and those on the way to `path`, as far as the schema goes.
+    /// Lists this node and the nodes on the way to `path`, as far as the schema goes.
     pub fn along<'s>(&'s self, path: &Path) -> impl Iterator<Item = &'s Self> {
         let mut steps = path.steps().iter();
         iter::successors(Some(self), move |schema| schema.child(steps.next()?))

@@ -15,6 +15,7 @@ const STEPS_PER_FINDING: usize = 10;
 const STEPS_PER_FILLED_VALUE: usize = 6;
 const BYTES_PER_STEP: usize = 64;
 
+/// The steps that a search may still take.
 pub struct Allowance {
     limit: usize,
     spent: Cell<usize>,
@@ -22,6 +23,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
+    /// Makes an allowance that never runs out.
     pub fn unlimited() -> Self {
         Self::of(usize::MAX)
     }
@@ -80,7 +82,7 @@ impl Allowance {
 }
 
 /// The steps that it takes to build or copy `value`, which also measure its memory.
-pub fn weight(value: &Value) -> usize {
+pub(crate) fn weight(value: &Value) -> usize {
     steps_to_check(anything(), value)
 }
 

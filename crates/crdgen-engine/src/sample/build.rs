@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::ptr;
-use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
 
@@ -11,7 +10,7 @@ use super::conjuncts::split_rules;
 use super::shape::{MAX_BYTES, anything, count, member, takes_any_key};
 use super::{Allowance, Hints, faults, random, scalars, weight};
 use crate::Target;
-use crate::model::{Additional, Schema, Type};
+use crate::model::{Schema, Type};
 use crate::validate::{check_value, meets};
 
 /// How many values all the searches of one builder may try.
@@ -26,7 +25,7 @@ pub(super) struct Builder<'s> {
     pub allowance: Allowance,
     /// Whether to meet a rule without changing a default, where that can be done.
     pub keeps_defaults: bool,
-    /// By the schema's address, which the reference beside the value keeps unique.
+    /// The key is the schema's address. The stored reference keeps that address from being reused.
     built: RefCell<HashMap<*const Schema, (&'s Schema, Value)>>,
 }
 
@@ -108,7 +107,7 @@ impl<'s> Builder<'s> {
             })
     }
 
-    /// The required members, and as many others as it takes to have `size`.
+    /// Builds an object with the required members, and adds optional members until it has `size`.
     pub(super) fn object(&self, schema: &'s Schema, size: usize) -> Value {
         let size = size.max(count(schema.min_properties));
         let mut members = Map::new();
@@ -143,7 +142,7 @@ impl<'s> Builder<'s> {
         Value::Object(members)
     }
 
-    /// One item shows more than none, if it is a valid one.
+    /// A list with one valid item makes a better example than an empty list.
     fn plain_list(&self, schema: &'s Schema, name: &str) -> Value {
         let least = count(schema.min_items);
         let list = self.list(schema, name, least.max(1));
@@ -261,7 +260,7 @@ impl<'s> Builder<'s> {
         (0..size).map(item).collect()
     }
 
-    /// `first`, and then others, up to `size` in all.
+    /// Lists up to `size` different scalars, starting with `first`.
     fn distinct_scalars(
         &self,
         schema: &Schema,

@@ -206,11 +206,9 @@ impl<'b, 's> Editor<'b, 's> {
                 }
                 let sizes = sizes(schema.min_properties, schema.max_properties);
                 let is_counted = takes_any_key(schema) || hints.all_fields;
-                choices.extend(
-                    sizes
-                        .filter(|_| is_counted)
-                        .map(|n| builder.object(schema, n)),
-                );
+                if is_counted {
+                    choices.extend(sizes.map(|n| builder.object(schema, n)));
+                }
             }
             Some(Type::Array) => {
                 choices.extend([
@@ -238,7 +236,7 @@ impl<'b, 's> Editor<'b, 's> {
         choices
     }
 
-    /// The plain value with every field that the hints name, which reaches deep ones in one edit.
+    /// Builds the plain value with every field that the hints name, so one edit reaches deep fields.
     fn filled(&self, schema: &'s Schema, name: &str) -> Value {
         let mut value = self.builder.value(schema, name);
         match (&mut value, schema.items.as_deref()) {

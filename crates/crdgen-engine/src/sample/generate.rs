@@ -8,7 +8,7 @@ use crate::model::{Schema, sorted};
 use crate::validate::check_value;
 
 impl<'s> Sampler<'s> {
-    /// An accepted object with optional fields filled in at random, if this seed leads to one.
+    /// Builds an accepted object with random optional fields. Some seeds give no such object.
     pub(crate) fn random(&self, seed: u64) -> Option<Value> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let schema = self.schema();

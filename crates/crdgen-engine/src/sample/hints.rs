@@ -8,6 +8,7 @@ use crate::cel;
 use crate::cel::ast::{Expr, Kind, Literal, op};
 use crate::model::{Rule, Schema, cel_name};
 
+/// The names and literals that a schema mentions, which a search tries first.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     pub(super) fields: BTreeSet<String>,
@@ -21,7 +22,7 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// From the node's keywords, junctors and rules, but not from its children's.
+    /// Collects hints from the node's keywords, junctors and rules, but not from its children.
     pub fn of(schema: &Schema) -> Self {
         let mut hints = Self::default();
         hints.keywords(schema);
@@ -41,7 +42,7 @@ impl Hints {
         hints
     }
 
-    /// These hints, with those of `first` tried before them.
+    /// Puts the hints of `first` before these hints.
     pub(crate) fn after(self, first: &Self) -> Self {
         let mut all = first.clone();
         all.fields.extend(self.fields);
@@ -133,7 +134,7 @@ impl Hints {
     }
 }
 
-/// A search gets through only so many hints, so the rest are not kept.
+/// A search can try only a limited number of hints, so further hints are dropped.
 fn extend<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     const KEPT: usize = 64;
     for item in more {

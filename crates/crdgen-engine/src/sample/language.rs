@@ -18,7 +18,7 @@ use crate::model::Memo;
 /// No search takes more steps than this, whatever it is allowed.
 const MAX_STEPS: usize = 1_000_000;
 const STEPS_PER_PATTERN: usize = 50;
-/// For one automaton to read one letter, or to visit one state at one length.
+/// The cost of reading one letter in one automaton, or of visiting one state at one length.
 const STEPS_PER_MOVE: usize = 4;
 /// How many bytes of searches and their results are remembered.
 const KEPT_BYTES: usize = 8 << 20;
@@ -28,7 +28,7 @@ const READABLE: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRST
                         -._/:!#$%&()*+,;<=>?@[]^`{|}~'\"\\ é\t\n";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum StringSearch {
+pub(crate) enum StringSearch {
     Text(String),
     /// No string meets the demands.
     Nothing,
@@ -45,8 +45,8 @@ impl StringSearch {
     }
 }
 
-/// The shortest string of so many characters that all of `matching` match and `avoiding` does not.
-pub fn shortest(
+/// Finds the shortest string of an allowed length that all of `matching` match and `avoiding` does not.
+pub(crate) fn shortest(
     matching: &[&str],
     avoiding: Option<&str>,
     lengths: RangeInclusive<usize>,
@@ -104,7 +104,7 @@ impl Automaton {
             .configure(config)
             .build_from_hir(hir)
             .ok()?;
-        // Clearing the cache would renumber the states, so a full one is an error.
+        // Clearing the cache would renumber the states, so a full cache is an error.
         let config = DFA::config()
             .match_kind(MatchKind::All)
             .cache_capacity(MAX_AUTOMATON_BYTES)

@@ -3,6 +3,9 @@
 //! A value is built from its leaves up. Wherever junctors or CEL rules refuse it, a bounded search
 //! edits it, guided by the names and literals that they mention. Every choice is seeded, so the
 //! same schema gives the same object on every machine.
+//!
+//! Make a [`Sampler`] for a version of a CRD, and call [`Sampler::sample`]. Only the crate root is a
+//! stable interface.
 
 mod allowance;
 mod build;
@@ -30,9 +33,10 @@ use crate::validate::{Validator, Verdict, meets};
 use build::Builder;
 use shape::{anything, member};
 
-pub use allowance::{Allowance, weight};
+pub use allowance::Allowance;
+pub(crate) use allowance::weight;
 pub use hints::Hints;
-pub use language::{StringSearch, shortest};
+pub(crate) use language::{StringSearch, shortest};
 pub(crate) use reaching::search_from_field;
 pub use scalars::scalars;
 
@@ -44,6 +48,7 @@ pub struct Sampler<'s> {
 }
 
 impl<'s> Sampler<'s> {
+    /// Makes a sampler whose objects the server `target` should accept.
     pub fn new(crd: &'s Crd, version: &'s Version, target: Target) -> Self {
         Self {
             crd,
@@ -52,14 +57,14 @@ impl<'s> Sampler<'s> {
         }
     }
 
-    /// For objects that people read, which should meet rules as their authors meant.
+    /// Prefers objects that keep their defaults. Such samples meet rules as the rules' authors meant.
     #[must_use]
     pub fn keeping_defaults(mut self) -> Self {
         self.builder.keeps_defaults = true;
         self
     }
 
-    /// Gives up after so many steps in all.
+    /// Limits the sampler to `steps` steps in total.
     #[must_use]
     pub(crate) fn allowing(mut self, steps: usize) -> Self {
         self.builder.allowance = Allowance::of(steps);
@@ -70,7 +75,7 @@ impl<'s> Sampler<'s> {
         &self.builder.allowance
     }
 
-    /// A small, plausible object with a `spec`, or else the nearest that the search came to one.
+    /// Builds a small, plausible object with a `spec`. `Err` holds the best attempt, which is refused.
     pub fn sample(&self) -> Result<Value, Value> {
         let mut object = self.bare();
         if let Some(spec) = self.schema().properties.get("spec") {
@@ -117,6 +122,7 @@ impl<'s> Sampler<'s> {
         self.builder.search(schema, name, start, &hints, &cost).ok()
     }
 
+    /// The version of the server.
     pub fn target(&self) -> Target {
         self.builder.target
     }
@@ -156,6 +162,7 @@ impl<'s> Sampler<'s> {
         faults(&self.create(object)) + usize::from(!is_ours)
     }
 
+    /// Gives the server's verdict on creating `object`.
     pub fn create(&self, object: &Value) -> Verdict {
         Validator::new(self.crd, self.version, self.builder.target).create(object)
     }

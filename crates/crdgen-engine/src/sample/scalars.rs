@@ -127,7 +127,7 @@ fn strings<'a>(
             .into_iter()
             .filter_map(move |(also, avoiding)| matching(also, avoiding, least))
     });
-    // For rules about prefixes, suffixes and parts.
+    // Extended strings meet rules about prefixes, suffixes and substrings.
     let extended = (hints.strings.iter())
         .flat_map(|text| [format!("{text}a"), format!("a{text}"), format!("/a{text}a")]);
     let formatted = (Format::ALL.iter())

@@ -9,7 +9,7 @@ use super::edits::Editor;
 use super::{Hints, random, scalars, weight};
 use crate::model::{Schema, Type};
 
-/// How many small values one search may try. A large one counts as several.
+/// How many small values one search may try. A large value counts as several.
 const TRIES: usize = 900;
 const BYTES_PER_TRY: usize = 2_000;
 const LONGEST_WALK: usize = 6;
@@ -75,7 +75,7 @@ impl<'s> Builder<'s> {
         }
     }
 
-    /// `start`, and every value one edit away from it.
+    /// Lists `start` and every value that is one edit away from `start`.
     pub(super) fn neighbours(
         &self,
         schema: &'s Schema,
@@ -152,7 +152,7 @@ impl EditSearch<'_, '_> {
     fn wander(&mut self, mut value: Value, rng: &mut Rng) {
         for _ in 0..2 + random::below(rng, LONGEST_WALK - 1) {
             let edits = self.editor.edits(self.schema, self.name, &value);
-            // A place first, so that one with many choices does not crowd out the rest.
+            // A place is chosen first, so that a place with many edits does not crowd out other places.
             let places: Vec<_> = (edits
                 .chunk_by(|a, b| a.path == b.path && a.value.is_some() == b.value.is_some()))
             .collect();

@@ -15,8 +15,8 @@ const ATTEMPTS: usize = 3;
 type Holds<'w> = &'w dyn Fn(Option<&Value>) -> bool;
 
 impl<'s> Sampler<'s> {
-    /// An accepted object that has `value` at `path`, or for `None`, has the parent but not the
-    /// field. Where the path means every item or value, one of them is enough.
+    /// Builds an accepted object that has `value` at `path`. For `None`, the object has the parent but
+    /// not the field. If the path stands for every item or value, a single item or value is enough.
     pub fn holding(&self, path: &Path, value: Option<Value>) -> Option<Value> {
         let holds = |found: Option<&Value>| found == value.as_ref();
         self.surround(path, value.clone(), &Hints::default(), &holds)
@@ -49,7 +49,8 @@ impl<'s> Sampler<'s> {
         None
     }
 
-    /// A plain value for `path`, and then those that are one edit away, valid or not.
+    /// Lists a plain value for `path`, and then the values one edit away, whether or not they are
+    /// valid.
     pub(crate) fn variations(&self, path: &Path, hints: &Hints) -> Vec<Value> {
         let (schema, name) = self.node(path.steps());
         if !self

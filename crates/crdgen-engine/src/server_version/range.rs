@@ -50,7 +50,6 @@ impl Targets {
     }
 
     /// `1.29 to 1.31, 1.34`, for versions in order.
-    #[doc(hidden)]
     pub fn describe(targets: &[Target]) -> String {
         let runs = targets.chunk_by(|a, b| a.minor + 1 == b.minor);
         let runs = runs.map(|run| {

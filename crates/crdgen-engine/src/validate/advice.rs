@@ -23,7 +23,7 @@ pub(crate) fn deprecation(crd: &Crd, version: &Version) -> Option<Finding> {
     })
 }
 
-/// For an object that was meant as an update to `old`.
+/// Advises on an object that was meant as an update to `old`.
 pub(crate) fn pairing(crd: &Crd, version: &Version, old: Option<&Value>) -> Option<Finding> {
     let Some(old) = old else {
         let message = "no old object has this kind, name and namespace, so it was checked as new";
@@ -41,15 +41,16 @@ pub(crate) fn pairing(crd: &Crd, version: &Version, old: Option<&Value>) -> Opti
     })
 }
 
-/// For a create or an update whose status the server would drop.
+/// Warns of a create or an update whose status the server would drop.
 pub(crate) fn dropped_status(
     version: &Version,
     object: &Value,
     old: Option<&Value>,
 ) -> Option<Finding> {
-    let status = object
-        .get("status")
-        .filter(|_| version.subresources.status)?;
+    if !version.subresources.status {
+        return None;
+    }
+    let status = object.get("status")?;
     let is_blank = status.is_null() || status.as_object().is_some_and(Map::is_empty);
     (!is_blank && old.is_none_or(|old| old["status"] != *status)).then(|| {
         let message = "the status was not checked, since the server takes it only at `/status`";
@@ -89,7 +90,7 @@ pub(super) fn ratcheted(error: Finding) -> Finding {
         .with_help("correct it before it is next edited")
 }
 
-/// For a null that a create or an update drops. A status that is not written does not count.
+/// Warns of a null that a create or an update drops, unless it is in a status that is not written.
 pub(crate) fn null_field(version: &Version, path: &Path) -> Option<Finding> {
     let is_ignored = |part| path.starts_with(&Path::of([part]));
     let message = "server-side apply refuses this null, although a create only drops it";

@@ -13,13 +13,13 @@ use crate::model::{Additional, Finding, ListType, ObjectRule, Schema};
 pub(super) struct Checker {
     pub subject: Subject,
     pub target: Target,
-    /// From keywords. An update is excused those in values that it leaves unchanged.
+    /// Errors from keywords. In an update, the server excuses them in values that have not changed.
     pub findings: Vec<Finding>,
     /// The errors that an update has been excused.
     pub excused: Vec<Finding>,
-    /// From sets and map lists.
+    /// Errors for repeated items in sets and map lists.
     pub repeats: Vec<Finding>,
-    /// From embedded resources, which are never excused.
+    /// Errors in embedded resources, which the server never excuses.
     pub resources: Vec<Finding>,
     pub saw_rules: bool,
     /// A map list has an item that is no object.

@@ -20,7 +20,7 @@ const SERVER_OWNED: [&str; 7] = [
     "uid",
 ];
 
-/// Drops unknown and empty members, and reports those of the wrong type.
+/// Drops unknown and empty members, and reports members of the wrong type.
 pub(super) fn decode(
     metadata: &mut Value,
     at: &Trail,
@@ -116,8 +116,8 @@ impl MetaType {
     }
 }
 
-/// Takes from the object what only the server may set, and gives it a name like the one that
-/// the server would make from `generateName`. True if it did so.
+/// Removes the metadata that only the server may set. If the object has only a `generateName`, this
+/// makes up a name as the server would, and returns true.
 pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -> bool {
     const LONGEST_PREFIX: usize = 58;
     let Some(Value::Object(members)) = object.get_mut("metadata") else {

@@ -1,4 +1,7 @@
 //! The API server's verdict on an object, without a cluster: prune it, default it, check it.
+//!
+//! Make a [`Validator`] for a version of a CRD, and call [`Validator::create`] to get a [`Verdict`].
+//! Only the crate root is a stable interface.
 
 pub(crate) mod advice;
 mod branches;
@@ -15,6 +18,8 @@ mod scale;
 mod server_side_apply;
 mod stages;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod types;
 mod unknown;
@@ -37,8 +42,8 @@ pub(crate) use server_side_apply::managed_versions;
 pub(crate) use types::takes_only_text;
 pub use verdict::{Verdict, is_from_rule};
 
-/// Judges objects of one version of a CRD. It only borrows: patterns and rules are compiled on
-/// first use and cached for the process.
+/// Judges objects of one version of a CRD. A validator is cheap to make, since patterns and rules are
+/// compiled on first use and cached for the process.
 #[derive(Clone, Copy)]
 pub struct Validator<'a> {
     crd: &'a Crd,
@@ -48,6 +53,7 @@ pub struct Validator<'a> {
 }
 
 impl<'a> Validator<'a> {
+    /// Makes a validator that gives the verdicts of the server `target`.
     pub fn new(crd: &'a Crd, version: &'a Version, target: Target) -> Self {
         Self {
             crd,
@@ -141,7 +147,7 @@ impl<'a> Validator<'a> {
         object
     }
 
-    /// The finding for one of [`Verdict::pruned`], as an error.
+    /// Makes an error of a path in [`Verdict::pruned`].
     pub(crate) fn unknown_field(&self, path: Path) -> Finding {
         unknown::finding(self.schema(), path)
     }
@@ -187,8 +193,8 @@ impl<'a> Validator<'a> {
         self.read_from(stored, self.crd.storage_version().unwrap_or(self.version))
     }
 
-    /// As [`Self::read`], for an object that was stored in `storage`. It gets the defaults of that
-    /// version, and none of this one's.
+    /// Reads an object that was stored in the version `storage`. The object gets the defaults of the
+    /// storage version, and not those of the validator's version.
     pub(crate) fn read_from(&self, stored: &Value, storage: &Version) -> Value {
         let mut object = stored.clone();
         if let Some(api_version) = object.get_mut("apiVersion") {
@@ -257,7 +263,7 @@ pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
     check_value_update(schema, value, None, target)
 }
 
-/// As [`check_value`], in an update of an object whose field holds `old`.
+/// Checks a value like [`check_value`], but in an update of an object whose field holds `old`.
 pub(crate) fn check_value_update(
     schema: &Schema,
     value: &Value,

@@ -69,9 +69,9 @@ pub(super) fn check(
 }
 
 fn check_format(schema: &Schema, value: &Number, at: &Trail) -> Option<Finding> {
-    let digits = match value.as_f64().filter(|_| value.is_f64()) {
-        Some(float) => float.to_string(),
-        None => value.to_string(),
+    let digits = match value.as_f64() {
+        Some(float) if value.is_f64() => float.to_string(),
+        _ => value.to_string(),
     };
     let (message, help) = match (too_narrow(schema, &digits), bound_outside_format(schema)) {
         (Some(format), _)

@@ -9,6 +9,7 @@ use super::trail::Trail;
 use crate::cel;
 use crate::model::{Finding, ObjectRule, Path, Schema, Step, Type};
 
+/// The parts of an object that a tool fills in later. Checks that depend on them are skipped.
 #[derive(Default)]
 pub struct Pending {
     /// The places of stand-ins, such as encrypted values.
@@ -19,22 +20,25 @@ pub struct Pending {
 /// How a patch goes into the object that it amends. A mapping is always merged, field by field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Merge {
-    /// So a list in the patch, and each of its items, is whole.
+    /// The patch replaces lists, so each list in the patch is complete, and so are its items.
     ReplacesLists,
+    /// The patch merges lists, so a list in the patch and its items may be incomplete.
     MergesLists,
 }
 
 impl Pending {
-    pub const NONE: &Self = &Self {
+    pub(crate) const NONE: &Self = &Self {
         values: BTreeSet::new(),
         patch: None,
     };
 
+    /// `values` holds the paths of stand-ins, and `patch` is set if the object is only a patch.
     pub fn new(values: impl IntoIterator<Item = Path>, patch: Option<Merge>) -> Self {
         let values = values.into_iter().collect();
         Self { values, patch }
     }
 
+    /// Whether the object is complete as it is.
     pub fn is_empty(&self) -> bool {
         self.values.is_empty() && self.patch.is_none()
     }
@@ -62,7 +66,7 @@ impl Pending {
         let is_cause = |path: &Path| {
             *path == finding.path || is_from_branches && picks_a_branch(root, path.steps(), false)
         };
-        // Equal stand-ins stay equal, but one for a whole item does not show the item's key.
+        // Equal stand-ins stay equal, but a stand-in for a whole item does not show the item's key.
         let has_key = || {
             root.at(&finding.path)
                 .is_some_and(|item| item.is(Type::Object))

@@ -43,7 +43,7 @@ impl<'a> Previous<'a> {
     pub(super) fn member(&self, name: &str) -> Option<Self> {
         let schema = self.schema.member(name)?;
         let member = Self::new(schema, self.new.get(name)?, self.old.get(name)?);
-        // The server sets the old object's type to the new one's, so that proves nothing.
+        // The server copies these fields from the new object to the old, so they are always equal.
         if self.is_top && matches!(name, "apiVersion" | "kind") {
             _ = member.unchanged.set(false);
         }
@@ -57,7 +57,7 @@ impl<'a> Previous<'a> {
         }
         let key = |item| lists::full_key(item, &self.schema.list_map_keys);
         let items = self.items.get_or_init(|| {
-            // In reverse, so that the first of two equal keys wins.
+            // The items are taken in reverse, so that the first of two equal keys wins.
             let old = self.old.as_array().into_iter().flatten().rev();
             old.filter_map(|item| Some((key(item)?, item))).collect()
         });

@@ -23,17 +23,17 @@ impl Steps {
         default: false,
         round_trip: false,
     };
-    /// For an object that changes version.
+    /// The steps for an object that changes version.
     pub(super) const CONVERT: Self = Self {
         drop_nulls: true,
         ..Self::PRUNE
     };
-    /// For an object in a request.
+    /// The steps for an object in a request.
     pub(super) const WRITE: Self = Self {
         default: true,
         ..Self::CONVERT
     };
-    /// For an object that comes from storage.
+    /// The steps for an object that comes from storage.
     pub(super) const READ: Self = Self {
         round_trip: true,
         ..Self::WRITE
@@ -192,10 +192,10 @@ impl Normalizer {
     }
 
     fn number(&mut self, number: &mut Number) {
-        let Some(float) = number.as_f64().filter(|_| !number.is_i64()) else {
+        let Some(float) = number.as_f64() else {
             return;
         };
-        if float.fract() != 0.0 {
+        if number.is_i64() || float.fract() != 0.0 {
             return;
         }
         self.may_change_in_storage = true;

@@ -53,7 +53,7 @@ struct Run<'f> {
     findings: &'f mut Vec<Finding>,
 }
 
-/// The old value at a place, or else at the nearest place above that has one.
+/// The old value at a path, or else at the nearest ancestor that has an old value.
 #[derive(Clone, Copy)]
 struct Old<'p, 'a> {
     here: Option<&'p Previous<'a>>,
@@ -82,8 +82,8 @@ impl Run<'_> {
         old: Old,
         at: &Trail,
     ) -> ControlFlow<()> {
-        for rule in schema.rules.iter().filter(|_| !value.is_null()) {
-            if self.pending.hides(value, at) {
+        for rule in &schema.rules {
+            if value.is_null() || self.pending.hides(value, at) {
                 break;
             }
             let scope = Scope {
@@ -233,8 +233,8 @@ impl Run<'_> {
     }
 }
 
-/// The server admits a rule on an embedded resource's `metadata` by the declared fields, but
-/// compiles it again for objects, with only those that it supplies.
+/// The server admits a rule on an embedded resource's `metadata` by the declared fields. For objects,
+/// it compiles the rule again with only the fields that it supplies itself.
 fn fault_in_metadata(rule: &Rule, view: View, scope: Scope) -> Option<Fault> {
     let variables = Variables {
         view,
@@ -268,7 +268,7 @@ fn path_of(rule: &Rule, at: &Trail) -> Path {
     at.path().join(&below.unwrap_or_default())
 }
 
-/// A rule as a message quotes it.
+/// Puts a rule on one line, to quote it in a message.
 fn one_line(rule: &str) -> String {
     const LONGEST: usize = 300;
     let line = rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");

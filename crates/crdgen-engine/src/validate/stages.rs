@@ -8,7 +8,6 @@ use super::trail::Trail;
 use super::{Pending, Subject, advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
-use crate::server_version::Feature;
 
 pub(super) fn check_all(
     schema: &Schema,
@@ -71,16 +70,18 @@ fn check_keywords(
         checker.check(schema, value, previous, at);
         checker
     };
-    let previous = old.filter(|_| subject.is_ratcheted(target));
-    let previous = previous.map(|old| Previous::top(schema, value, old));
+    let previous = match old {
+        Some(old) if subject.is_ratcheted(target) => Some(Previous::top(schema, value, old)),
+        _ => None,
+    };
     let mut whole = run(schema, value, previous.as_ref(), &Trail::Top);
-    // Repeats are excused all at once: one faulty list in the old object allows any in the new.
+    // The server excuses all repeats at once: if any list in the old object is faulty, every list in
+    // the new object may be faulty.
     let had_faulty_list = |old| {
         let old = run(schema, old, None, &Trail::Top);
         !old.repeats.is_empty() || old.saw_keyless_item
     };
-    let old = old.filter(|_| subject != Subject::Stored);
-    if whole.repeats.is_empty() || !old.is_some_and(had_faulty_list) {
+    if whole.repeats.is_empty() || subject == Subject::Stored || !old.is_some_and(had_faulty_list) {
         findings.append(&mut whole.repeats)
     } else {
         findings.extend(whole.repeats.drain(..).map(advice::ratcheted))
@@ -91,7 +92,7 @@ fn check_keywords(
         findings.extend(whole.excused.into_iter().map(advice::ratcheted));
     } else if let Some((schema, status)) = schema.properties.get("status").zip(value.get("status"))
     {
-        // Of the keywords, only those of the status count, and embedded resources go unchecked.
+        // Only the keywords of the status are checked, and embedded resources are not checked.
         let previous = previous.and_then(|object| object.member("status"));
         let status = run(
             schema,

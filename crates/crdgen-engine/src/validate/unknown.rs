@@ -44,7 +44,7 @@ fn known_fields<'s>(root: &'s Schema, path: &Path, name: &str) -> Vec<&'s str> {
     known
 }
 
-/// Every field, or in a very wide object those that sort next to `name`.
+/// Lists every field, or in a very wide object only the fields that sort next to `name`.
 fn fields_around<'s>(schema: &'s Schema, name: &str) -> Vec<&'s str> {
     const WIDE: usize = 200;
     const EACH_WAY: usize = 16;

@@ -7,16 +7,13 @@ use crate::model::{Finding, ObjectRule, Path};
 /// What the API server does with an object.
 #[derive(Clone, Debug)]
 pub struct Verdict {
-    /// An error is a reason for which the server refuses the value, and nothing else is one.
-    #[doc(hidden)]
+    /// The errors and warnings. Every error is a reason for the server to refuse the value.
     pub findings: Vec<Finding>,
     /// The unknown fields that the server drops.
-    #[doc(hidden)]
     pub pruned: Vec<Path>,
     /// The fields that the server drops for being null.
     pub(crate) dropped_nulls: Vec<Path>,
     /// The value with unknown fields dropped and defaults filled in, even if it is refused.
-    #[doc(hidden)]
     pub stored: Value,
 }
 

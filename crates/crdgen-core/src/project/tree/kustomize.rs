@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crdgen_engine::manifest::{self, Document};
+use crdgen_engine::manifest::Document;
 use crdgen_engine::model;
 use crdgen_engine::validate::Merge;
 use serde_json::Value;

@@ -44,9 +44,10 @@ pub(crate) struct Replaced<'s> {
 /// A repository has an object once for each of its clusters.
 #[derive(Default)]
 struct Copies {
-    /// Each file and text.
+    /// The file and the JSON text of each copy.
     all: Vec<(PathBuf, String)>,
-    /// For each end of a path, the copy that stands for those that end so. Empty for one copy.
+    /// Maps each path suffix to the best copy whose path has that suffix. It is empty for a single
+    /// copy.
     by_end: HashMap<PathBuf, Choice>,
 }
 
@@ -70,9 +71,9 @@ impl Stored {
         Self(all)
     }
 
-    /// The object that `new` replaces. Files often leave the namespace to kubectl, so one without
-    /// a namespace pairs with the only other of its name. Of several copies, it is the one whose
-    /// path ends most like `file`. Only a patch replaces a patch.
+    /// Finds the object that `new` replaces. Files often leave the namespace to kubectl, so an object
+    /// without a namespace pairs with the only other object of its name. Of several copies, the copy
+    /// whose path ends most like `file` wins. Only a patch replaces a patch.
     pub(crate) fn replaced_by(
         &self,
         new: &Value,
@@ -95,7 +96,7 @@ impl Stored {
         let Choice { index, rival } = choice.unwrap_or_default();
         let (file, json) = &copies.all[index];
         Some(Replaced {
-            // It has been read once within the same limits.
+            // This cannot fail, since the text has been read before within the same limits.
             object: from_json(json.clone()).ok()?,
             file,
             rival: rival.map(|index| copies.all[index].0.as_path()),
@@ -120,7 +121,7 @@ impl Copies {
                     let is_left = |&rival: &usize| !is_deeper(&self.all[rival].0, file, end);
                     (best.index, best.rival) = (index, best.rival.filter(is_left));
                 } else if json != best_json {
-                    // As with `kubectl apply`, the later one stands.
+                    // As with `kubectl apply`, the later copy wins.
                     (best.index, best.rival) = (index, Some(best.index));
                 }
             }
@@ -128,13 +129,14 @@ impl Copies {
     }
 }
 
-/// True of `old/prod/a.yaml` beside `old/a.yaml`, which is then the one for `new/a.yaml`.
+/// Whether `file` lies deeper than `other`. For example, `old/prod/a.yaml` is deeper than `old/a.yaml`,
+/// so `new/a.yaml` pairs with `old/a.yaml`.
 fn is_deeper(file: &Path, other: &Path, end: &Path) -> bool {
     let top = other.ancestors().nth(end.iter().count());
     file != other && top.is_some_and(|top| file.starts_with(top))
 }
 
-/// `a/b`, `b`, and the empty path.
+/// Lists the suffixes of a path. For `a/b` they are `a/b`, `b` and the empty path.
 fn ends(path: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(path), |path| {
         let mut parts = path.iter();

@@ -13,7 +13,7 @@ use crate::model::cel_name;
 
 struct Inference<'p, 's> {
     scope: Variables<'s>,
-    /// Innermost last.
+    /// The variables in scope, with the innermost last.
     variables: Vec<(&'p str, Ty<'s>)>,
     /// An older server lets a CRD's rule name `namespace` only as `__namespace__`.
     takes_reserved_words: bool,
@@ -245,7 +245,8 @@ impl<'p, 's> Inference<'p, 's> {
         }
     }
 
-    /// Mixed literals pass here, since `format` may take one. [`super::literals`] refuses the rest.
+    /// Mixed literals pass here, since `format` may take a mixed list. [`super::literals`] refuses them
+    /// elsewhere.
     fn join(&mut self, so_far: Option<Ty<'s>>, next: Ty<'s>) -> Option<Ty<'s>> {
         Some(match so_far {
             None => next,

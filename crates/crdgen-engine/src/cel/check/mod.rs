@@ -18,7 +18,7 @@ use crate::Target;
 /// What an expression is compiled against.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variables<'s> {
-    /// `self` and `oldSelf`.
+    /// The type of `self` and `oldSelf`.
     pub view: View<'s>,
     pub optional_old_self: bool,
     /// The server that compiles the expression.
@@ -31,7 +31,7 @@ pub(crate) struct Checked<'s> {
     pub program: Arc<Program>,
     pub view: View<'s>,
     pub target: Target,
-    /// By [`Expr::id`].
+    /// The annotations, indexed by [`Expr::id`].
     annotations: Vec<Annotation<'s>>,
 }
 
@@ -39,9 +39,9 @@ pub(crate) struct Checked<'s> {
 #[derive(Clone, Debug)]
 struct Annotation<'s> {
     ty: Ty<'s>,
-    /// For a call, one for each overload that may run.
+    /// A call has a price for each overload that may run.
     prices: Vec<Price>,
-    /// It looks like a selection, but is the name of a type, such as `net.IP`.
+    /// Whether the node looks like a selection but names a type, such as `net.IP`.
     is_name: bool,
 }
 
@@ -51,7 +51,7 @@ struct Annotation<'s> {
 pub(crate) struct CompileError {
     pub fault: Fault,
     pub message: String,
-    /// Bytes of the source.
+    /// The range of bytes in the source.
     pub span: Range<usize>,
     pub help: Option<String>,
 }
@@ -60,7 +60,7 @@ pub(crate) struct CompileError {
 pub(crate) enum Fault {
     Syntax,
     UnknownField,
-    /// A variable or a function.
+    /// A variable or a function is not declared.
     UnknownName,
     Mismatch,
     /// The whole expression has the wrong type.
@@ -115,7 +115,7 @@ pub(crate) fn compile<'s>(
     compile_with(source, scope, vec![("self", own), ("oldSelf", old)], wanted)
 }
 
-/// As [`compile`], with these variables in place of `self` and `oldSelf`.
+/// Compiles like [`compile`], but with these variables in place of `self` and `oldSelf`.
 pub(crate) fn compile_with<'s>(
     source: &str,
     scope: Variables<'s>,

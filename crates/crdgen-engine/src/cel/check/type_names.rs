@@ -39,7 +39,8 @@ fn protobuf(message: &str) -> Option<Ty<'static>> {
     })
 }
 
-/// As [`builtin`], for a name with dots. It wins over a variable that its first part names.
+/// Works like [`builtin`] for a name with dots. Such a name wins over a variable named like its first
+/// part.
 pub(super) fn dotted(expr: &Expr) -> Option<Ty<'static>> {
     let mut parts = [""; 4];
     let mut rest = expr;

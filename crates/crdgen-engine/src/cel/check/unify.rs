@@ -139,7 +139,7 @@ impl<'s> Unifier<'s> {
         self.substitute(ty, false)
     }
 
-    /// As [`Self::resolve`], where whatever is still undecided becomes `dyn`.
+    /// Works like [`Self::resolve`], and turns every type that is still undecided into `dyn`.
     pub(super) fn finalize(&mut self, ty: &Ty<'s>) -> Ty<'s> {
         self.substitute(ty, true)
     }

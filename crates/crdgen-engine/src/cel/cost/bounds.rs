@@ -58,7 +58,7 @@ impl Bounds {
     }
 
     /// How many times a rule at `view` can run on one object, within these lists and maps. If any
-    /// is unbounded, the others' bounds count for nothing.
+    /// container is unbounded, the bounds of the other containers are ignored.
     pub(crate) fn runs(&self, view: View, containers: &[&Schema]) -> u64 {
         let mut bounds = containers.iter().map(|container| self.of(container));
         let product = bounds.try_fold(1_u64, |product, bound| Some(product.saturating_mul(bound?)));

@@ -86,12 +86,12 @@ impl<'p> Estimator<'p, '_> {
         Value {
             cost: sum([range.cost, init, rounds, result.cost]),
             size: Some(if collects { count } else { Size::exactly(1) }),
-            elements: step.elements.filter(|_| collects),
+            elements: if collects { step.elements } else { None },
             ..Value::default()
         }
     }
 
-    /// As [`Self::comprehension`], on a server that knows nothing of a variable but its path.
+    /// Estimates a comprehension for a server that knows only the path of each variable.
     pub(super) fn untracked_comprehension(&mut self, each: &'p Comprehension) -> Value {
         let range = self.value(&each.range);
         let init = self.value(&each.init);

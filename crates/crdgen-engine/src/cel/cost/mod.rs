@@ -39,10 +39,10 @@ struct Value {
     cost: u64,
     path: Path,
     size: Option<Size>,
-    /// For a variable, the size of the value bound to it. Used if its path and type give none.
+    /// The size of the value that is bound to a variable. It is used if the path and type give no size.
     bound_size: Option<Size>,
     elements: Option<ElementSizes>,
-    /// For a macro's variable on an older server: the step that each use adds to `path` anew.
+    /// On an older server, each use of a macro's variable adds this step to `path` again.
     step: Option<Step<'static>>,
 }
 
@@ -51,7 +51,7 @@ struct Estimator<'p, 's> {
     bounds: &'p Bounds,
     target: Target,
     paths: Paths<'p>,
-    /// Innermost last.
+    /// The variables in scope, with the innermost last.
     variables: Vec<(&'p str, Value)>,
     estimate: Estimate<'s>,
 }
@@ -61,7 +61,7 @@ impl<'s> Checked<'s> {
         self.estimate_on(self.target, bounds)
     }
 
-    /// The estimate of another server than the one that compiled the expression.
+    /// Estimates the cost for `target`, which need not be the server that compiled the expression.
     pub(crate) fn estimate_on(&self, target: Target, bounds: &Bounds) -> Estimate<'s> {
         let mut estimator = Estimator {
             checked: self,
@@ -183,7 +183,7 @@ impl<'p, 's> Estimator<'p, 's> {
         found.or(by_type).or(value.bound_size)
     }
 
-    /// As [`Self::value`], with the size looked up at once.
+    /// Works like [`Self::value`], and looks up the size at once.
     fn sized(&mut self, expr: &'p Expr) -> Value {
         let value = self.value(expr);
         Value {
@@ -232,7 +232,7 @@ impl<'p, 's> Estimator<'p, 's> {
         Value {
             cost,
             size: Some(Size::exactly(count)),
-            elements: elements.or(Some(empty)).filter(|_| self.tracks_sizes()),
+            elements: self.tracks_sizes().then(|| elements.unwrap_or(empty)),
             ..Value::default()
         }
     }

@@ -27,7 +27,6 @@ pub(super) struct Path {
     len: usize,
 }
 
-/// Where a path ends.
 pub(super) enum PathEnd<'s> {
     Node(View<'s>),
     Key,

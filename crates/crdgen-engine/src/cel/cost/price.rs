@@ -19,7 +19,7 @@ pub(in crate::cel) enum Price {
     Index,
     /// Reads the shorter operand.
     Compare,
-    /// As `Compare`, but for the libraries' own types.
+    /// Costs the same as `Compare`, except for the libraries' own types.
     Equal,
     Concatenate,
     Append,
@@ -45,9 +45,9 @@ pub(in crate::cel) enum Price {
     Pairs(u64),
     Validate,
     Selector,
-    /// As `Scan(0)`, and on the oldest servers `Unit`.
+    /// Costs the same as `Scan(0)`, or as `Unit` on the oldest servers.
     ParseQuantity,
-    /// As `Rewrite`, and on older servers `Scan(0)`.
+    /// Costs the same as `Rewrite`, or as `Scan(0)` on older servers.
     ParseUrl,
     /// Builds a list as long as the receiver, once for each level that the argument gives.
     Rebuild,
@@ -59,7 +59,7 @@ pub(in crate::cel) enum Price {
 
 type Operand<'p> = (&'p Expr, Value);
 
-/// In floating point, as the server does it.
+/// Multiplies in floating point, as the server does.
 fn scale(size: u64, factor: f64) -> u64 {
     (size as f64 * factor).ceil() as u64
 }
@@ -81,7 +81,7 @@ fn new_list(size: Size, cost_per_item: f64) -> (u64, Option<Size>) {
     )
 }
 
-/// The operand at `index` if it is an integer literal, with 0 for a negative one.
+/// The operand at `index` if it is an integer literal. A negative literal counts as 0.
 fn count_at(operands: &[Operand], index: usize) -> Option<u64> {
     match operands.get(index)?.0.kind {
         Kind::Literal(Literal::Int(count)) => Some(count.max(0).unsigned_abs()),
@@ -150,7 +150,7 @@ impl<'p> Estimator<'p, '_> {
         self.charge(at, &operands)
     }
 
-    /// Where several overloads may run, the most costly one counts.
+    /// Where several overloads may run, the most costly overload counts.
     fn charge(&mut self, at: &Expr, operands: &[Operand]) -> Value {
         let mut result = Value::default();
         let mut own = 0;

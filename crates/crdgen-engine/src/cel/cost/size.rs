@@ -1,6 +1,6 @@
 //! How large a value can be.
 
-/// In items, entries or characters. The least size matters only to `replace`.
+/// A size in items, entries or characters. The least size matters only to `replace`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Size {
     pub min: u64,

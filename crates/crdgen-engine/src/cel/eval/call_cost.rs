@@ -13,9 +13,9 @@ pub(crate) enum CallCost {
     Unit,
     /// Reads the shorter argument.
     Shorter,
-    /// As `Shorter`, except for addresses.
+    /// Costs the same as `Shorter`, except for addresses.
     Equality,
-    /// As `Shorter`, for strings and bytes.
+    /// Costs the same as `Shorter` for strings and bytes.
     Ordering,
     /// Reads two strings, or two bytes.
     Concatenation,
@@ -39,7 +39,7 @@ pub(crate) enum CallCost {
     ContainsCidr,
     /// Compares every item of one list with every item of another, this many times.
     AllPairs(u64),
-    /// As `Read(1)`, and on the oldest servers `Unit`.
+    /// Costs the same as `Read(1)`, or as `Unit` on the oldest servers.
     Quantity,
     /// Builds a list as long as the first argument, once for each level that the second gives.
     Rebuild,

@@ -15,7 +15,7 @@ pub(crate) enum Constant {
     NumberOrBool,
     /// Null, a time, a list, a map or a type.
     Other,
-    /// It has no value: a conversion fails.
+    /// The constant has no value, because a conversion fails.
     Invalid,
 }
 

@@ -8,7 +8,7 @@ pub(crate) enum Fault {
     /// The value cannot be worked out here, so the server's verdict is unknown.
     #[error("{0}")]
     Unsupported(String),
-    /// It depends on a value that a tool fills in later, such as an encrypted one.
+    /// The result depends on a value that a tool fills in later, such as an encrypted value.
     #[error("it reads a value that is not known yet")]
     Unknown,
     #[error("it costs more than the server allows one call")]

@@ -17,7 +17,7 @@ use crate::cel::library::{self, Evaluation};
 pub(crate) struct Interpreter<'a, 'm> {
     /// Innermost last. A variable that holds a fault fails only when it is read.
     variables: Vec<(&'a str, Eval<'a>)>,
-    /// By expression id. The server works these out in advance, at no cost.
+    /// The values of constants by expression id. The server works them out in advance, at no cost.
     constants: BTreeMap<usize, Val<'a>>,
     meter: &'m Meter,
     target: Target,
@@ -28,7 +28,7 @@ pub(crate) struct Interpreter<'a, 'm> {
 enum Access {
     Plain,
     Optional,
-    /// By `has`, which pays for an absent field too.
+    /// `has` tests the field, and pays even if the field is absent.
     Test,
 }
 
@@ -56,7 +56,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         self.resolve(expr)
     }
 
-    /// As [`Interpreter::eval`], where the server does not charge for the start of a path.
+    /// Evaluates like [`Interpreter::eval`], where the server does not charge for the start of a path.
     fn resolve(&mut self, expr: &'a Expr) -> Eval<'a> {
         self.meter.scan(0)?;
         self.node(expr)

@@ -15,12 +15,11 @@ use crate::server_version::Feature;
 /// The most type variables that a signature has: `A` and `B`.
 pub(super) const VARIABLES: usize = 2;
 
-/// An entry of the table.
 struct Function {
     /// Separated by spaces. Several functions share an entry if all else is the same.
     names: &'static str,
     evaluation: Evaluation,
-    /// In the server's order, which decides what an undecided type becomes.
+    /// The signatures are in the server's order, which decides what an undecided type becomes.
     signatures: &'static [Signatures],
     /// What a server needs for a new rule to call it, unless every server has it.
     feature: Option<Feature>,
@@ -40,7 +39,7 @@ struct Signatures {
 pub(super) enum Evaluation {
     /// Evaluates every argument, charges the cost, and runs the code.
     Eager(CallCost, Implementation),
-    /// As `Eager`, but the server converts a constant in advance, at no cost.
+    /// Runs like `Eager`, but the server converts a constant in advance, at no cost.
     Conversion(CallCost, Implementation),
     And,
     Or,
@@ -54,7 +53,7 @@ pub(super) enum Evaluation {
     Fallback {
         unwraps: bool,
     },
-    /// It compiles, but no rule of a CRD can get a value to call it on.
+    /// The function compiles, but no rule of a CRD can get a value to call it on.
     Unavailable,
 }
 
@@ -67,7 +66,7 @@ pub(super) struct Overload {
     pub result: Ty<'static>,
     pub is_generic: bool,
     pub price: Price,
-    /// As the table has it: `(string) -> bool`, or `string.(int) -> string`.
+    /// The signature as the table has it, such as `(string) -> bool` or `string.(int) -> string`.
     signature: &'static str,
 }
 
@@ -87,7 +86,7 @@ pub(super) fn feature(function: &str) -> Option<Feature> {
     BY_NAME.get(function)?.0.feature
 }
 
-/// Empty for an unknown function.
+/// An unknown function has no overloads.
 pub(super) fn overloads(function: &str) -> &'static [Overload] {
     BY_NAME
         .get(function)

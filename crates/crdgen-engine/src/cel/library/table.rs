@@ -40,7 +40,8 @@ const OF_TIMESTAMP: Signatures = priced(Unit, "timestamp.() -> int; timestamp.(s
 const DATE_PART: &[Signatures] = &[OF_TIMESTAMP];
 const TIME_PART: &[Signatures] = &[OF_TIMESTAMP, priced(Unit, "duration.() -> int")];
 
-/// Each function's name; its cost and code at run time; and its signatures, with their estimates.
+/// Each entry gives a function's name, its cost and code at run time, and its signatures with their
+/// estimates.
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[Function] = &[
     // Operators.

@@ -46,7 +46,7 @@ impl<'s> Cursor<'s> {
         self.previous().map_or(0..0, |token| token.span.clone())
     }
 
-    /// From the byte `start` to the end of the last token read.
+    /// The range from the byte `start` to the end of the last token read.
     pub(super) fn span_from(&self, start: usize) -> Range<usize> {
         start..self.previous_span().end
     }
@@ -59,7 +59,6 @@ impl<'s> Cursor<'s> {
         self.peek(ahead).is_some_and(|t| t.lexeme == Lexeme::Name)
     }
 
-    /// Reads `symbol` if it is next.
     pub(super) fn eat(&mut self, symbol: &str) -> bool {
         let found = self.is_at(0, symbol);
         self.next += usize::from(found);
@@ -78,10 +77,12 @@ impl<'s> Cursor<'s> {
         self.peek(0).map_or(Ok(()), |_| Err(self.unexpected()))
     }
 
-    /// As [`Self::eat`], for a symbol that [`Self::close`] must match.
+    /// Reads `symbol` if it is next, and remembers that [`Self::close`] must match it.
     pub(super) fn open(&mut self, symbol: &str) -> bool {
         let found = self.eat(symbol);
-        self.unclosed.extend(self.previous().filter(|_| found));
+        if found {
+            self.unclosed.extend(self.previous());
+        }
         found
     }
 

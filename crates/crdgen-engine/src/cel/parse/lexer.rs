@@ -8,7 +8,7 @@ use crate::cel::ast::Literal;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Token {
     pub lexeme: Lexeme,
-    /// Bytes of the source.
+    /// The range of bytes in the source.
     pub span: Range<usize>,
 }
 
@@ -59,16 +59,12 @@ pub(super) fn tokenize(source: &str) -> Result<Vec<Token>, SyntaxError> {
         let (lexeme, end) = if let Some((text, end)) = literal::quoted(source, at)? {
             (Lexeme::Literal(text), end)
         } else if let Some(number) = literal::Number::at_start(rest) {
-            let sign = tokens
-                .len()
-                .checked_sub(1)
-                .filter(|_| number.takes_sign() && ends_in_sign(&tokens));
-            if let Some(sign) = sign {
-                start = tokens[sign].span.start;
-                tokens.truncate(sign);
+            let is_negative = number.takes_sign() && ends_in_sign(&tokens);
+            if is_negative && let Some(sign) = tokens.pop() {
+                start = sign.span.start;
             }
             let end = at + number.len();
-            let value = number.value(sign.is_some()).ok_or_else(|| {
+            let value = number.value(is_negative).ok_or_else(|| {
                 SyntaxError::new(start..end, "the number does not fit in 64 bits")
             })?;
             (Lexeme::Literal(value), end)

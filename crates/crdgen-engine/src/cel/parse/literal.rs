@@ -3,7 +3,6 @@
 use super::SyntaxError;
 use crate::cel::ast::Literal;
 
-/// A number as it is written.
 pub(super) struct Number<'s> {
     text: &'s str,
     hex: bool,
@@ -53,7 +52,7 @@ impl<'s> Number<'s> {
         !self.text.ends_with(['u', 'U'])
     }
 
-    /// `None` when out of range.
+    /// Returns `None` if the number is out of range.
     pub(super) fn value(&self, negative: bool) -> Option<Literal> {
         if self.fraction {
             let value = self

@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 250;
 #[error("{message}")]
 pub(crate) struct SyntaxError {
     pub message: String,
-    /// Bytes of the source.
+    /// The range of bytes in the source.
     pub span: Range<usize>,
     pub help: Option<String>,
 }

@@ -11,7 +11,7 @@ use crate::model::{Type, cel_name, same_value};
 
 /// How many nodes one proof may evaluate, over all its cases.
 const STEPS: usize = 200_000;
-/// How many loops over unknown lists may be under way. Nothing is proven of one inside those.
+/// How many loops over unknown lists may be nested. Nothing is proven about a deeper loop.
 const LOOP_DEPTH: usize = 8;
 
 #[derive(Clone, PartialEq, Hash)]
@@ -70,7 +70,7 @@ impl<'a> RuleProver<'a> {
         }
     }
 
-    /// `None` for an error.
+    /// Returns `None` if the expression fails with an error.
     pub(super) fn truth(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Option<bool> {
         let value = self.eval(expr, scope);
         self.decide(&value)
@@ -129,7 +129,7 @@ impl<'a> RuleProver<'a> {
         match (function, operands) {
             (op::NOT, [inner]) => outcome(self.truth(inner, scope).map(|truth| !truth)),
             (op::NOT_STRICTLY_FALSE, [inner]) => scalar(self.truth(inner, scope) != Some(false)),
-            // A side that decides hides an error in the other.
+            // An operand that decides the result hides an error in the other operand.
             (op::AND | op::OR, [left, right]) => {
                 let decisive = Some(function == op::OR);
                 outcome(match self.truth(left, scope) {
@@ -203,7 +203,6 @@ impl<'a> RuleProver<'a> {
         }
     }
 
-    /// Whether `field` holds `value`.
     fn holds(&mut self, field: &Field, value: &Value) -> bool {
         let question = |value: &Value| Question::Equals(field.path.clone(), value.clone());
         if let Some(known) = self.answers.value_at(&field.path) {
@@ -365,7 +364,7 @@ fn variable<'s, 'a>(name: &str, scope: &'s Scope<'a>) -> Option<&'s Val<'a>> {
     found.map(|(_, value)| value)
 }
 
-/// The result of a function that needs all its operands, if one of them is not there.
+/// If an operand has no value, this is the result of a function that needs all of its operands.
 fn undecided<'a>(function: &str, values: &[Val<'a>]) -> Option<Val<'a>> {
     if values.contains(&Val::Error) {
         return Some(Val::Error);

@@ -72,7 +72,7 @@ impl<'s> Field<'s> {
         }
     }
 
-    /// Any one item of a list, or value of a map, unless it can be null. `id` tells it from others.
+    /// An arbitrary item of a list or value of a map, unless it can be null. `id` tells elements apart.
     pub(super) fn element(&self, id: usize) -> Option<Self> {
         let of = |side: &'s Schema| side.items.as_deref().or(side.values());
         let (old, new) = (of(self.old?)?, of(self.new?)?);

@@ -55,7 +55,7 @@ impl<'p> Cursor<'p> {
         let code = match self.take() {
             Some(digit @ '0'..='9') => {
                 let octal = digit == '0' || self.0.starts_with(|c: char| c.is_digit(8));
-                let Some(first) = digit.to_digit(8).filter(|_| octal) else {
+                let (true, Some(first)) = (octal, digit.to_digit(8)) else {
                     return Err(SyntaxError::Backreference(self.since(start)));
                 };
                 Some(
@@ -90,7 +90,8 @@ impl<'p> Cursor<'p> {
         Some(code)
     }
 
-    /// `\d`, `\pL` and their kin, if one is next. Go's `\d`, `\s` and `\w` are ASCII only.
+    /// Reads a class such as `\d` or `\pL`, if such a class is next. Go's `\d`, `\s` and `\w` are ASCII
+    /// only.
     pub(super) fn named_class(&mut self) -> Result<Option<String>, SyntaxError> {
         let start = *self;
         let letter = match *self.0.as_bytes() {

@@ -35,7 +35,7 @@ pub(super) fn is_match(machine: &Arc<PikeVM>, text: &str) -> Option<bool> {
 
 impl LazyDfa {
     fn new(machine: &Arc<PikeVM>) -> Option<Self> {
-        // It gives up when its states are thrown away sooner than they are used again.
+        // The DFA gives up when its states are thrown away sooner than they are used again.
         let config = DFA::config()
             .cache_capacity(BYTES_EACH)
             .minimum_cache_clear_count(Some(3))

@@ -32,7 +32,7 @@ struct Measure {
 /// The last thing read, which a repeat would apply to.
 #[derive(Clone, Copy)]
 struct Atom {
-    /// Where it starts in the output.
+    /// Where the atom starts in the output.
     start: usize,
     measure: Measure,
     repeated: bool,
@@ -43,10 +43,10 @@ struct Group {
     start: usize,
     captures: bool,
     outer_flags: Flags,
-    /// Of all before `last`.
+    /// The measure of everything before `last`.
     measure: Measure,
     atoms: usize,
-    /// Of the current alternative alone.
+    /// The instructions of the current alternative alone.
     instructions: u64,
     last: Option<Atom>,
 }
@@ -150,7 +150,7 @@ impl Group {
 }
 
 impl Translator<'_> {
-    /// Anything but a repeat.
+    /// Reads any item except a repeat.
     fn item(&mut self) -> Result<(), SyntaxError> {
         let (start, flags) = (self.rest, self.flags);
         let mut text = String::new();
@@ -264,7 +264,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// What follows the `(` at `start`: a group, or flags for the rest of this one.
+    /// Reads what follows the `(` at `start`: a new group, or flags for the remainder of the current
+    /// group.
     fn open(&mut self, start: Cursor) -> Result<(), SyntaxError> {
         let outer_flags = self.flags;
         let mut captures = true;

@@ -14,7 +14,7 @@ const NAMED: usize = 12;
 
 pub(super) struct Adviser<'s> {
     root: &'s Schema,
-    /// Of the nodes that take a bound. Made when first needed.
+    /// The paths of the nodes that take a bound. The map is built on first use.
     paths: Option<HashMap<*const Schema, Path>>,
 }
 
@@ -100,12 +100,8 @@ impl<'s> Adviser<'s> {
             .along(path)
             .take(path.steps().len())
             .any(|node| node.origin.is_kubernetes());
-        match self
-            .root
-            .rust_field(path)
-            .filter(|_| is_registered(self.root))
-        {
-            Some(field) if !is_foreign => {
+        match self.root.rust_field(path) {
+            Some(field) if is_registered(self.root) && !is_foreign => {
                 let is_typed = self.root.at(path).is_some_and(|node| node.ty.is_some());
                 format!(
                     "`#[schemars({})]` on `{field}`",
@@ -117,8 +113,8 @@ impl<'s> Adviser<'s> {
     }
 }
 
-/// What bounds the node at `path`, when it stands on the last field on the way there. schemars'
-/// own attributes reach lists and strings within lists, and markers reach the rest.
+/// The attribute that bounds the node at `path`, to be written on the last field of that path. The
+/// attributes of schemars reach lists and strings within lists. Other nodes need a marker.
 fn attribute(path: &Path, keyword: Bound, bound: u64, is_typed: bool) -> String {
     let below_field = || {
         path.steps()

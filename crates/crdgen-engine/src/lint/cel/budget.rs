@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 
 use super::charge::{Charge, total};
-use super::{Part, Site, advice, excerpt, fit};
+use super::{advice, excerpt, fit};
 use crate::Target;
-use crate::cel::{Bound, Bounds, Checked};
+use crate::cel::Bounds;
 use crate::lint::sink::FindingSink;
-use crate::model::{Finding, LintRule, Node, Path, Schema};
+use crate::model::{Finding, LintRule, Path, Schema};
 
 /// The most that the server lets one expression cost, over all the values that it runs on.
 pub const EXPRESSION_LIMIT: u64 = 10_000_000;
 const SCHEMA_LIMIT: u64 = 100_000_000;
 const UNREAL_SIZE: u64 = 100_000;
 
-/// `1,234,567`.
+/// Writes a number with commas, as in `1,234,567`.
 fn grouped(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),

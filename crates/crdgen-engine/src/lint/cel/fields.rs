@@ -72,7 +72,7 @@ pub(super) fn check(rule: &Rule, schema: &Schema, site: &Site, sink: &mut Findin
 }
 
 fn follow(text: &str, schema: &Schema) -> Result<(), (String, String)> {
-    let Some(path) = cel::field_path(text).filter(|_| !text.contains(LINE_BREAKS)) else {
+    let (Some(path), false) = (cel::field_path(text), text.contains(LINE_BREAKS)) else {
         let help = "write `.field.field` or `.map['key']`, from the rule's own place; a list has no index here";
         return Err(("is malformed".to_owned(), help.to_owned()));
     };

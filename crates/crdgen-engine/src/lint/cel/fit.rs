@@ -90,7 +90,7 @@ impl<'s> BoundSearch<'_, 's> {
         Some(fitting)
     }
 
-    /// Leaves out each node that matters so little that the others need shrink by only half.
+    /// Leaves a node unbounded if the bounds of the other nodes then shrink by no more than half.
     fn fit(&self, mut nodes: Vec<&'s Schema>) -> Option<Fit<'s>> {
         let floor = self.largest(&nodes)?.div_ceil(2);
         for index in (0..nodes.len().min(MOST_TESTED)).rev() {

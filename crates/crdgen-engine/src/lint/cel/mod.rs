@@ -100,9 +100,11 @@ fn check_node<'s>(
         fields::check(rule, node.schema, &site, sink);
         let Ok(view) = view else { continue };
         older_servers::check(rule, &site, sink);
-        let optional_old_self = rule
-            .optional_old_self
-            .filter(|_| sink.target.has(Feature::OptionalOldSelf));
+        let optional_old_self = if sink.target.has(Feature::OptionalOldSelf) {
+            rule.optional_old_self
+        } else {
+            None
+        };
         let variables = Variables {
             view,
             optional_old_self: optional_old_self == Some(true),
@@ -187,7 +189,7 @@ fn compile<'s>(
     None
 }
 
-/// As much of `source` around `span` as a message has room for, on one line.
+/// Quotes as much of `source` around `span` as fits on one line of a message.
 fn excerpt(source: &str, span: &Range<usize>) -> String {
     let room = QUOTED.saturating_sub(span.len());
     let start = span
@@ -247,8 +249,7 @@ fn check_old_self(
     }
 }
 
-/// The most that one of these servers would charge for `rule` on this node, unless one would
-/// refuse the rule.
+/// The highest cost of `rule` on this node among `targets`, or `None` if a server refuses the rule.
 pub fn rule_cost(rule: &str, node: &Node, targets: Targets) -> Option<u64> {
     let view = View::of(node).ok()?;
     let variables = Variables {
@@ -256,7 +257,7 @@ pub fn rule_cost(rule: &str, node: &Node, targets: Targets) -> Option<u64> {
         optional_old_self: false,
         target: targets.oldest(),
     };
-    // What the oldest server compiles, every later one does.
+    // Every later server compiles what the oldest server compiles.
     let checked = cel::compile(rule, variables, &Ty::Bool).ok()?;
     let bounds = Bounds::default();
     let runs = bounds.runs(view, &Bound::containers(node));

@@ -9,13 +9,13 @@ use crate::model::{LintRule, ListType, Node, Path, Schema, Type, cel_name};
 /// Why the server can find a value unequal to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trap {
-    /// It indexes a set by the items' JSON, and looks their typed values up in that.
+    /// The server indexes a set by the items' JSON, but looks up their typed values.
     TypedSet,
-    /// It looks for a list-map's key under the name that a rule would spell.
+    /// The server looks for a map list's key under its escaped CEL name.
     EscapedKey,
-    /// It decodes base64 with the alphabet for URLs.
+    /// The server decodes base64 with the alphabet for URLs.
     Bytes,
-    /// It reads an optional `oldSelf` without its schema, so that a time in it is a string.
+    /// The server reads an optional `oldSelf` without its schema, so a time in it is a string.
     TimeInOptional,
 }
 
@@ -100,7 +100,7 @@ fn is_bytes(schema: &Schema) -> bool {
 /// An expression that only selects fields from `self` or `oldSelf`.
 struct Selection {
     is_old: bool,
-    /// It takes the value out of an optional `oldSelf`.
+    /// Whether the expression takes the value out of an optional `oldSelf`.
     is_optional: bool,
     path: Path,
 }
@@ -170,8 +170,10 @@ fn compared(expr: &Expr) -> Option<[&Expr; 2]> {
 pub(super) fn check(program: &Program, node: &Node, site: &Site, sink: &mut FindingSink) {
     let trap_of = |[left, right]: [&Expr; 2]| {
         let (left, right) = (Selection::of(left)?, Selection::of(right)?);
-        let is_transition = left.is_old != right.is_old && left.path == right.path;
-        let schema = node.schema.at(&left.path).filter(|_| is_transition)?;
+        if left.is_old == right.is_old || left.path != right.path {
+            return None;
+        }
+        let schema = node.schema.at(&left.path)?;
         let is_optional = left.is_optional || right.is_optional;
         let is_stripped = is_optional && !left.path.steps().is_empty() && is_time(schema);
         let stripped = is_stripped.then(|| (Path::root(), Trap::TimeInOptional));

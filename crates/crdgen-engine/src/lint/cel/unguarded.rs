@@ -25,10 +25,11 @@ const LARGEST_RULE: usize = 2_000;
 const SEARCHES_PER_SCHEMA: usize = 300;
 const STEPS_PER_SEARCH: usize = 20_000;
 
-/// Missing the wanted error weighs more than a few other errors, so the search meets it first.
+/// Lacking the wanted error weighs more than a few other errors, so the search aims for that error
+/// first.
 const MISSED: usize = 3;
 
-/// The fields of one schema that have been searched, so that each gets at most one warning.
+/// Remembers which fields of a schema have been searched, so that a field gets at most one warning.
 #[derive(Default)]
 pub(super) struct UnguardedReads {
     searched: HashSet<(Path, bool, bool)>,
@@ -83,9 +84,9 @@ impl UnguardedReads {
 /// An expression that only selects fields, starting from a variable.
 #[derive(Clone, PartialEq)]
 struct Selection {
-    /// As the rule spells it: `self.tls.port`.
+    /// The field as the rule spells it, such as `self.tls.port`.
     text: String,
-    /// From the node that has the rule.
+    /// The path from the node that has the rule to the field.
     path: Path,
     /// Whether it is a part of `oldSelf`.
     is_old: bool,
@@ -93,7 +94,7 @@ struct Selection {
 
 struct Suspect {
     field: Selection,
-    /// The rule tests the field's own value, and only when other fields call for that.
+    /// Whether the rule tests the field's own value, and only when other fields call for the field.
     is_demand: bool,
 }
 

@@ -7,18 +7,18 @@ use crate::model::Mark;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::manifest) enum Dialect {
     Kubectl,
-    /// Also takes JSON's escapes. It is for finding places in text that has been read already.
+    /// This mode also accepts JSON's escapes. It finds places in text that has been read already.
     Lenient,
 }
 
 pub(super) struct Cursor<'t> {
     pub text: &'t str,
     pub dialect: Dialect,
-    /// In bytes.
+    /// The offset in bytes.
     pub at: usize,
-    /// From 1.
+    /// Lines count from 1.
     pub line: usize,
-    /// In characters, from 0.
+    /// Columns count characters, from 0.
     pub column: usize,
     /// Where the line starts, as YAML breaks them.
     pub line_start: usize,
@@ -168,7 +168,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    /// From `start` up to here.
+    /// The text from `start` up to the cursor.
     pub(super) fn since(&self, start: Mark) -> Mark {
         Mark {
             end: self.at,

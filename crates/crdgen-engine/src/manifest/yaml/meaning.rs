@@ -8,7 +8,6 @@ use serde_json::Value;
 use crate::go::number::format_g;
 use crate::manifest::Cause;
 
-/// A scalar that is not a string.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::manifest) enum Typed {
     Null,
@@ -17,7 +16,6 @@ pub(in crate::manifest) enum Typed {
     Float(f64),
 }
 
-/// A scalar with its type decided.
 pub(super) struct Scalar<'t> {
     text: Cow<'t, str>,
     typed: Option<Typed>,
@@ -122,9 +120,10 @@ fn integer(text: &str) -> Option<Typed> {
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
     };
-    let magnitude = u64::from_str_radix(digits, radix)
-        .ok()
-        .filter(|_| !digits.starts_with('+'))?;
+    if digits.starts_with('+') {
+        return None;
+    }
+    let magnitude = u64::from_str_radix(digits, radix).ok()?;
     let sign = if text.starts_with('-') { -1 } else { 1 };
     let value = sign * i128::from(magnitude);
     Some(i64::try_from(value).map_or(Typed::Float(value as f64), Typed::Int))

@@ -12,7 +12,7 @@ pub(in crate::manifest) struct Parser<'t>(Scanner<'t>);
 pub(in crate::manifest) struct Node<'t> {
     pub content: Content<'t>,
     pub anchor: Option<Cow<'t, str>>,
-    /// Of its first token, which is empty for a block.
+    /// The place of the node's first token, which is empty for a block.
     pub mark: Mark,
 }
 
@@ -204,7 +204,7 @@ impl<'t> Parser<'t> {
         Ok(true)
     }
 
-    /// The node is empty if one of `ends` is next.
+    /// Reads a node, which is empty if the next token is among `ends`.
     fn node_unless(&mut self, ends: &[Kind], may_be_unindented: bool) -> Result<Node<'t>> {
         match self.0.peek()? {
             (next, mark) if ends.contains(&next) => Ok(Node::empty(mark)),

@@ -33,13 +33,13 @@ pub(super) enum Kind {
     Anchor,
     Tag,
     Plain,
-    /// Quoted, or a block scalar.
+    /// A quoted scalar or a block scalar.
     Text,
 }
 
 pub(super) struct Token<'t> {
     pub kind: Kind,
-    /// Of a scalar, a name or a tag.
+    /// The text of a scalar, a name or a tag.
     pub text: Cow<'t, str>,
     pub mark: Mark,
 }
@@ -63,7 +63,7 @@ pub(super) struct Scanner<'t> {
     /// The column of each open block.
     blocks: Vec<usize>,
     brackets: usize,
-    /// At most one inside each open bracket, the oldest first.
+    /// The tokens that may turn out to be keys, oldest first. Each open bracket has at most one.
     keys: VecDeque<PossibleKey>,
     may_start_key: bool,
 }
@@ -184,7 +184,7 @@ impl<'t> Scanner<'t> {
         self.tokens.push_back(Token { kind, text, mark });
     }
 
-    /// A token of one character, which ends any key before it.
+    /// Reads a token of one character, which ends any key before it.
     fn sign(&mut self, kind: Kind, may_start_key: bool) -> Result<()> {
         self.take_key().map_or(Ok(()), PossibleKey::abandon)?;
         self.push_sign(kind, 1);
@@ -227,7 +227,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// For a `-`, `?` or `:` that starts an entry of a block.
+    /// Handles a `-`, `?` or `:` that starts an entry of a block.
     fn open_entry(&mut self, block: Kind) -> Result<()> {
         if self.brackets == 0 && !self.may_start_key {
             let sign = char::from(self.cursor.peek(0));
@@ -257,7 +257,7 @@ impl<'t> Scanner<'t> {
         self.check_depth()
     }
 
-    /// Those that are deeper than `column`, or all.
+    /// Closes the blocks that are deeper than `column`, or all blocks for `None`.
     fn close_blocks(&mut self, column: Option<usize>) {
         while self.brackets == 0 && self.blocks.pop_if(|block| Some(*block) > column).is_some() {
             self.push(Kind::BlockEnd, "".into(), self.cursor.here());
@@ -348,7 +348,7 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
-    /// Of an anchor or an alias.
+    /// Reads the name of an anchor or an alias.
     fn name(cursor: &mut Cursor<'t>) -> Result<Cow<'t, str>> {
         let start = cursor.here();
         cursor.skip(1);
@@ -363,7 +363,8 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// The name of one of YAML's own tags, or the empty string for any other.
+    /// Reads a tag. Returns the name of a tag that YAML defines, and the empty string for any other
+    /// tag.
     fn tag(cursor: &mut Cursor<'t>) -> Result<Cow<'t, str>> {
         let start = cursor.here();
         let is_verbatim = cursor.peek(1) == b'<';
@@ -383,11 +384,8 @@ impl<'t> Scanner<'t> {
             _ if !is_closed || has_bad_escape || !cursor.is_space(0) => None,
             Some(("", name)) => Some(name).filter(|name| !name.is_empty()),
             Some(_) => None,
-            None => Some(
-                text.strip_prefix(CORE_TAGS)
-                    .filter(|_| is_verbatim)
-                    .unwrap_or_default(),
-            ),
+            None if is_verbatim => Some(text.strip_prefix(CORE_TAGS).unwrap_or_default()),
+            None => Some(""),
         }
         .map_or_else(
             || {

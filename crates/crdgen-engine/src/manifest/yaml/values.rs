@@ -14,13 +14,13 @@ use crate::model::Location;
 
 pub(in crate::manifest) struct Parsed {
     pub value: Value,
-    /// Its first token.
+    /// The place of the document's first token.
     pub start: Location,
     /// Where more text follows, which kubectl ignores.
     pub leftover: Option<Location>,
 }
 
-/// The first document in `part`.
+/// Parses the first document in `part`.
 pub(in crate::manifest) fn parse(
     part: &Location,
     meter: &mut Meter,
@@ -81,7 +81,7 @@ impl<'t> Builder<'t, '_, '_> {
                     .map_err(here)?
             }
         };
-        // A later anchor of the same name wins, also one inside this value.
+        // A later anchor of the same name wins, even an anchor inside this value.
         if let Some(slot) = node
             .anchor
             .and_then(|anchor| self.anchors.get_mut(&anchor))

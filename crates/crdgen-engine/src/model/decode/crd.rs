@@ -11,6 +11,7 @@ use crate::model::{
 };
 
 impl Crd {
+    /// Decodes a CRD from its manifest, and collects the parts that do not fit the model.
     pub fn decode(manifest: &Value) -> Decoded<Self> {
         Decoder::run(manifest)
     }

@@ -13,25 +13,31 @@ use super::{Finding, Keyword, LintRule, Path, Step, nearest};
 /// The model, and what it could not take from the document.
 #[derive(Debug)]
 pub struct Decoded<T> {
+    /// The model, which is blank wherever there was a problem.
     pub value: T,
+    /// The parts of the document that the model left out.
     pub problems: Vec<Problem>,
 }
 
 /// A part of a document that the model left out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
+    /// Why the part was left out.
     pub kind: ProblemKind,
     /// The place in the document.
     pub at: Path,
+    /// What is wrong.
     pub message: String,
+    /// How to fix the problem.
     pub help: Option<String>,
 }
 
+/// Why the model left out a part of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemKind {
-    /// Not the JSON type that the field has.
+    /// The value does not have the field's JSON type.
     WrongType,
-    /// Not one of the field's fixed words, or missing where one is needed.
+    /// The value is not among the field's fixed words, or a required word is missing.
     UnknownValue,
     /// JSON Schema that CRDs do not allow.
     Forbidden,
@@ -51,7 +57,7 @@ impl Problem {
         self
     }
 
-    /// As a finding about the field at `path`.
+    /// Reports the problem as a finding about the field at `path`.
     pub fn finding(&self, path: Path) -> Finding {
         let message = &self.message;
         let finding = match self.kind {

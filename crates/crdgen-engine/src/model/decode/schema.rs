@@ -6,6 +6,7 @@ use super::{Decode, Decoded, Decoder, Members, ProblemKind};
 use crate::model::{Additional, ExternalDocs, Origin, Rule, Schema, Type};
 
 impl Schema {
+    /// Decodes a schema from JSON, and collects the parts that do not fit the model.
     pub fn decode(value: &Value) -> Decoded<Self> {
         Decoder::run(value)
     }

@@ -68,7 +68,7 @@ pub(crate) fn int<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
 }
 
 pub(crate) fn uint<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    let unsigned = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
+    let unsigned = |text: &str| (!text.starts_with('+')).then_some(text.parse().ok()?);
     let number = match *call.arg(0)? {
         Val::Uint(number) => Some(number),
         Val::Int(number) => number.try_into().ok(),

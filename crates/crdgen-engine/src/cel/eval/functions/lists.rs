@@ -56,8 +56,8 @@ fn extreme<'a>(call: &Call<'a, '_>, better: Ordering) -> Eval<'a> {
     best.unwrap_or_else(|| Err(Fault::Error(format!("an empty list has no {}", call.name))))
 }
 
-/// Whether the list at argument `items` has an item that is in the list at argument `set`, or if
-/// `present` is false, one that is not.
+/// Whether the list at argument `items` has an item that is in the list at argument `set`. If `present`
+/// is false, it looks for an item that is not in that list.
 fn any_membership(call: &Call, items: usize, set: usize, present: bool) -> Result<bool, Fault> {
     let set = call.list(set)?;
     for item in call.list(items)?.iter() {
@@ -68,7 +68,7 @@ fn any_membership(call: &Call, items: usize, set: usize, present: bool) -> Resul
     Ok(false)
 }
 
-/// `indexOf` and `lastIndexOf`.
+/// Implements `indexOf` and `lastIndexOf`.
 pub(super) fn position<'a>(call: &Call<'a, '_>) -> Eval<'a> {
     let wanted = call.arg(1)?;
     let mut found = None;

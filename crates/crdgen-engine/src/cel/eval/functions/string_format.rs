@@ -41,7 +41,10 @@ fn convert(verb: char, precision: usize, value: &Val, meter: &Meter) -> Result<S
             text
         })
     };
-    let whole = value.whole().filter(|_| !matches!(value, Val::Double(_)));
+    let whole = match value {
+        Val::Double(_) => None,
+        _ => value.whole(),
+    };
     let (sign, size) = (if whole < Some(0) { "-" } else { "" }, whole.map(i128::abs));
     Ok(match (verb, value, size) {
         ('s', Val::List(_) | Val::Map(_), _) => literal(value, meter)?,

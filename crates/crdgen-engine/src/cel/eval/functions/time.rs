@@ -92,7 +92,7 @@ fn seconds_east(zone: &str, time: &Timestamp) -> Result<i64, Fault> {
     Ok(zone.to_offset(instant).seconds().into())
 }
 
-/// From the system's database, as the server reads it from its own.
+/// Reads a time zone from the system's database, as the server does.
 fn read_zone(name: &str) -> Result<jiff::tz::TimeZone, Fault> {
     let folder = env::var_os("TZDIR").unwrap_or_else(|| "/usr/share/zoneinfo".into());
     let folder = Path::new(&folder);

@@ -35,7 +35,7 @@ pub(crate) fn equal<'a>(a: &Val<'a>, b: &Val<'a>, meter: &Meter) -> Result<bool,
     })
 }
 
-/// Whether the parts of two values are all equal. One that differs outweighs one that is unknown.
+/// Whether the parts of two values are all equal. A part that differs outweighs a part that is unknown.
 pub(crate) fn all_equal(parts: impl Iterator<Item = Result<bool, Fault>>) -> Result<bool, Fault> {
     let mut result = Ok(true);
     for part in parts {

@@ -15,7 +15,7 @@ use crate::model::{ListType, Schema};
 #[derive(Clone)]
 pub(crate) struct List<'a> {
     items: Items<'a>,
-    /// Set for a list from the object, and for one made by adding to such a list.
+    /// A list has a schema if it comes from the object, or was made by adding to such a list.
     schema: Option<&'a Schema>,
 }
 
@@ -47,7 +47,6 @@ impl<'a> List<'a> {
         }
     }
 
-    /// Moves the list out, and leaves an empty one.
     pub(crate) fn take(&mut self) -> Self {
         std::mem::replace(self, Self::data(&[], None))
     }
@@ -186,7 +185,7 @@ impl<'a> List<'a> {
             (ListType::Map, Val::Map(Map::Data(object))) => (keys.iter())
                 .map(|key| object.members.get(&*escape(key).unwrap_or(key.into())))
                 .map(|part| match part.unwrap_or(&Value::Null) {
-                    // It joins more than three keys with spaces, so that two items can collide.
+                    // The server joins more than three keys with spaces, so two items can collide.
                     Value::String(text) if keys.len() > 3 => format!("{text} "),
                     part if super::is_unknown(part) => super::UNKNOWN_MARK.to_owned(),
                     part => format!("{part} "),

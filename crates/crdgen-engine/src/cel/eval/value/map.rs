@@ -77,7 +77,7 @@ impl<'a> Map<'a> {
         }
     }
 
-    /// Adds an entry to a map that is being built. False if it replaced one.
+    /// Adds an entry to a map that is being built. Returns false if the key was already there.
     pub(crate) fn insert(
         &mut self,
         key: Val<'a>,

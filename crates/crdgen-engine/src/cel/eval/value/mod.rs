@@ -21,7 +21,7 @@ use crate::model::cel_name::unescape;
 use crate::model::{Schema, Type};
 
 pub(super) use list::List;
-pub(super) use map::{Key, Map};
+pub(super) use map::Map;
 
 #[derive(Clone, Default)]
 pub(crate) enum Val<'a> {
@@ -33,7 +33,7 @@ pub(crate) enum Val<'a> {
     Double(f64),
     String(Text<'a>),
     Bytes(Rc<[u8]>),
-    /// Nanoseconds.
+    /// A duration in nanoseconds.
     Duration(i64),
     Timestamp(Timestamp),
     List(List<'a>),
@@ -190,7 +190,7 @@ impl Deref for Text<'_> {
     }
 }
 
-/// The server checks `format: byte` with the standard alphabet, but decodes it with this one.
+/// The server checks `format: byte` with the standard alphabet, but decodes with the alphabet for URLs.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::URL_SAFE,
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
@@ -235,7 +235,7 @@ pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> 
     })
 }
 
-/// As [`typed`]. Without a schema, a value has the type that its JSON shows.
+/// Converts a value like [`typed`]. Without a schema, the value has the type that its JSON shows.
 pub(super) fn view<'a>(value: &'a Value, schema: Option<&'a Schema>) -> Eval<'a> {
     Ok(match (value, schema) {
         (_, Some(schema)) => return typed(value, schema, false),
