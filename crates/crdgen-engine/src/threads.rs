@@ -40,7 +40,7 @@ fn finished<T>(result: Option<T>) -> T {
     result.expect("a job runs to its end, or its panic is passed on")
 }
 
-/// Runs `work` on a stack that is deep enough, or as it is where no thread can be had.
+/// Runs `work` on a stack that is deep enough, or on the current stack if no thread can be started.
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     result_of(work, run_on_deep_stack)
 }
@@ -80,7 +80,7 @@ fn run_in_pool(job: Job) {
     }
 }
 
-/// The results in the order of `items`.
+/// Runs `work` on each item, and returns the results in the order of `items`.
 pub fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
@@ -96,7 +96,7 @@ pub fn map<T: Send, R: Send>(
     results.into_iter().map(finished).collect()
 }
 
-/// As [`map`], with the results joined into one list.
+/// Works like [`map`], and joins the results into one list.
 pub fn flat_map<T: Send, R: IntoIterator + Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
@@ -104,7 +104,7 @@ pub fn flat_map<T: Send, R: IntoIterator + Send>(
     map(items, work).into_iter().flatten().collect()
 }
 
-/// The results of both.
+/// Runs `a` and `b`, in parallel if there is a pool.
 pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,

@@ -42,12 +42,13 @@ pub(crate) const ACCUMULATOR: &str = "@result";
 #[derive(Debug)]
 pub(crate) struct Program {
     pub root: Expr,
-    /// The number of nodes; every [`Expr::id`] is below it.
+    /// The number of nodes. Every [`Expr::id`] is less than this number.
     pub nodes: usize,
     /// Whether this is a transition rule. The server goes by the name alone, so a macro's variable
     /// called `oldSelf` also makes a transition rule.
     pub uses_old_self: bool,
-    /// How many lists, maps and optionals it spells out. No value that it builds nests deeper.
+    /// How many lists, maps and optionals the expression spells out. No value that it builds nests
+    /// deeper.
     pub containers: usize,
 }
 

@@ -25,7 +25,7 @@ impl Read {
         steps.len() <= self.path.steps().len() && self.is_in_line(steps)
     }
 
-    /// Whether it reads a value that has `steps` inside it.
+    /// Whether the rule reads a value that contains the value at `steps`.
     pub(crate) fn encloses(&self, steps: &[Step]) -> bool {
         let depth = steps.len().saturating_sub(self.path.steps().len());
         let reaches = match self.extent {
@@ -65,7 +65,7 @@ pub(crate) fn reads(rule: &Rule) -> Vec<Read> {
     found
 }
 
-/// Notes what `expr` reads, and gives the place that it stands for, if it only selects.
+/// Notes what `expr` reads. If `expr` only selects a field, this returns the field's path.
 fn visit<'e>(
     expr: &'e Expr,
     extent: Extent,

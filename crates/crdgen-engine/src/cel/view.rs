@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::{fmt, ptr};
 
-use crate::model::{Edge, Node, Schema, Type, cel_name};
+use crate::model::{Edge, Node, RESOURCE_FIELDS, Schema, Type, cel_name};
 
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 const METADATA_FIELDS: [&str; 2] = ["generateName", "name"];
 
 /// A node that has a CEL type.
@@ -136,7 +135,6 @@ impl<'s> View<'s> {
         Some(Self { role, ..self })
     }
 
-    /// What `.field` selects.
     pub(super) fn field(self, field: &str) -> Option<Self> {
         self.property(&cel_name::unescape(field)?)
     }

@@ -81,7 +81,7 @@ impl Definition {
         self.placed(findings)
     }
 
-    /// Where it departs from Kubernetes' API conventions.
+    /// Reports where the CRD departs from Kubernetes' API conventions.
     pub fn conventions(&self) -> Vec<Finding> {
         self.placed(lint::conventions::check(&self.crd))
     }
@@ -134,7 +134,7 @@ pub fn name_clashes(definitions: &[Definition]) -> Vec<Finding> {
     (clashes(claims).into_iter().filter_map(placed).flatten()).collect()
 }
 
-/// Enough of a CRD to tell a patch of it.
+/// Just enough of a CRD to tell a whole CRD from a patch.
 #[derive(Clone)]
 pub struct Outline {
     name: String,

@@ -16,7 +16,7 @@ const SUBRESOURCE_KINDS: [(&str, &str); 3] = [
 /// What is known of an object's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Identity<'c> {
-    /// The CRD of this name defines its kind.
+    /// The CRD of this name defines the object's kind.
     Defined(&'c str),
     /// The object is of a kind that Kubernetes has built in.
     BuiltIn,
@@ -24,7 +24,7 @@ pub enum Identity<'c> {
     Misspelt,
     /// The object's group is built in or has CRDs here, but the group has no such kind or version.
     UnknownInGroup,
-    /// Nothing is known of its group, so a CRD that is not here may define it.
+    /// Nothing is known of the object's group, so a CRD that is not here may define the kind.
     Foreign,
 }
 

@@ -19,7 +19,7 @@ pub struct Request<'o> {
     pub object: Value,
     /// Whether the write is a create or an update.
     pub operation: Operation<'o>,
-    /// What a field that the schema lacks counts as.
+    /// Whether a field that the schema lacks is an error or a warning.
     pub unknown_fields: Severity,
     /// The values that a tool fills in later, which are not checked.
     pub pending: &'o Pending,

@@ -79,10 +79,7 @@ pub struct Witness {
 
 /// A request that the old CRD accepts.
 #[derive(Clone, Debug)]
-#[allow(
-    missing_docs,
-    reason = "`from` is the stored object, and `to` replaces it"
-)]
+#[allow(missing_docs, reason = "`to` replaces the stored `from`")]
 pub enum Proof {
     /// A create of this object.
     Create(Value),

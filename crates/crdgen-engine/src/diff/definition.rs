@@ -57,7 +57,7 @@ fn names(old: &Crd, new: &Crd, found: &mut Vec<UnprovenChange>) {
         )
     };
     if old.kind != new.kind {
-        // The singular and the list kind follow from it.
+        // The singular and the list kind follow from the kind.
         let change = Change::of(
             ChangeKind::NameChanged,
             Impact::Breaking,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::Target;
 use crate::go::Format;
-use crate::model::{Additional, Junctor, Schema, Type, sorted};
+use crate::model::{Additional, Junctor, RESOURCE_FIELDS, Schema, Type, sorted};
 use crate::sample::{Allowance, StringSearch, shortest};
 use crate::validate::{cut, meets, takes_only_text};
 
@@ -22,8 +22,6 @@ const STEPS_PER_STRING_SEARCH: usize = 100;
 /// schema share.
 const OWN_STRING_STEPS: usize = 4_000;
 const SHARED_STRING_STEPS: usize = 8_000_000;
-
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// Schemas that all hold for the same value. The first schema gives the value's structure.
 #[derive(Clone)]
@@ -47,7 +45,7 @@ impl Prover {
         }
     }
 
-    /// Null is left out: the server checks it by other means.
+    /// The proof leaves out null, which the server checks by other means.
     pub(super) fn implies(&self, old: &Schema, test: &Schema) -> bool {
         let steps = Cell::new(STEPS + STEPS_PER_NODE * nodes(test));
         Known::of(old, self, &steps).implies(test)

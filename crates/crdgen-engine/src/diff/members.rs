@@ -14,7 +14,7 @@ use crate::validate::check_filled_default;
 
 pub(super) const UNKNOWN: &str = "unknownField";
 
-/// What stands for a field that is preserved.
+/// The schema that stands for a preserved field.
 static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
     preserve_unknown_fields: true,
     ..SHALLOW.clone()
@@ -35,7 +35,7 @@ static TEXT_LIST: LazyLock<Schema> = LazyLock::new(|| Schema {
     ..Schema::of(Type::Array)
 });
 
-/// The schema of the fields that `object` does not name, unless it prunes them.
+/// The schema of the fields that `object` does not name, unless the server prunes those fields.
 pub(super) fn others(object: &Schema) -> Option<&Schema> {
     match &object.additional_properties {
         Some(Additional::Schema(values)) => Some(values),
@@ -270,7 +270,7 @@ impl<'s> Comparison<'s> {
                 .about(json!(field.default))
         };
         if field.default.is_none() {
-            // `required` tells of it otherwise.
+            // If the field is required, the change to `required` is reported instead.
             if !owner.index().requires(name) {
                 self.add(change(Impact::Compatible, "the field is new"));
             }

@@ -63,7 +63,7 @@ pub(super) fn compare(old: &Metadata, new: &Metadata) -> Vec<Change> {
     changes
 }
 
-/// One change for each key that came, went or has another value.
+/// Reports a change for each key that was added, was removed or has another value.
 fn entries(
     (field, noun): (&str, &str),
     old: &BTreeMap<String, String>,

@@ -11,7 +11,7 @@ use crate::model::{Crd, Finding, ObjectRule, Path, Step, Strategy, Version, keyw
 use crate::validate::{Pending, Validator, is_from_rule, managed_versions};
 
 keywords! {
-    /// What becomes of a stored object. The worst is the greatest.
+    /// What becomes of a stored object. A worse fate compares as greater.
     Fate {
         Unaffected = "unaffected",
         /// The object gains a default, or one of its values is replaced.
@@ -101,7 +101,7 @@ impl Upgrade<'_> {
         }
     }
 
-    /// The object as a version of the new CRD serves it, before anything has rewritten it.
+    /// The object as a version of the new CRD serves it, before any write has changed the object.
     fn read(self, new: &Crd, version: &Version, value: &Value) -> Value {
         let stored_in = (self.old.storage_version()).and_then(|old| new.version(&old.name));
         Validator::new(new, version, self.target).read_from(value, stored_in.unwrap_or(version))
@@ -261,7 +261,8 @@ impl StoredObject {
             Fate::Changed => self.is_in_version(change),
             _ => self.is_in_version(change) && change.severity > Impact::Compatible,
         };
-        // A check around a field can fail for a change inside it, or beside it.
+        // A check on a parent can fail because of a change inside the field or in a sibling of the
+        // field.
         first_match(&[
             &|change| is_suspect(change) && explains(change, finding),
             &|change| is_suspect(change) && is_near(change),

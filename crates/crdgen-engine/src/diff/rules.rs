@@ -82,7 +82,7 @@ impl<'s> Comparison<'s> {
     }
 }
 
-/// The node's rules by what they check; of several, the first.
+/// Groups the node's rules by what they check. If several rules check the same, the first is kept.
 fn checks(schema: &Schema) -> HashMap<Check, &Rule> {
     (schema.rules.iter().rev())
         .map(|rule| (check(rule), rule))
@@ -125,7 +125,7 @@ fn likeness(a: &Rule, b: &Rule) -> f64 {
         + f64::from(a.message.is_some() && a.message == b.message)
 }
 
-/// A rule apart from its spacing, quotes, brackets and what it reports.
+/// What a rule checks, without regard to spacing, quotes, brackets or the rule's message.
 #[derive(PartialEq, Eq, Hash)]
 struct Check {
     optional_old_self: bool,

@@ -58,7 +58,7 @@ pub(super) fn compare<'s>(old: &Version, new: &Version, target: Target) -> Vec<U
     own.map(Into::into).into_iter().chain(unfit).collect()
 }
 
-/// The paths that it reads, and what must stand there.
+/// The paths that the scale subresource reads, each with the schema that its value must meet.
 fn fields(scale: &Scale) -> impl Iterator<Item = (&str, Schema)> {
     let count = Schema {
         minimum: Some(0.0),
@@ -76,7 +76,7 @@ fn fields(scale: &Scale) -> impl Iterator<Item = (&str, Schema)> {
 struct ScaleField {
     path: Path,
     fit: Schema,
-    /// Whether the old CRD held it to that too.
+    /// Whether the old CRD made the same demand of this path.
     was_read: bool,
     target: Target,
 }

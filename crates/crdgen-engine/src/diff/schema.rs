@@ -10,7 +10,7 @@ use super::rule_cost::RuleCosts;
 use super::rule_proof::Root;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::Target;
-use crate::model::{ListType, MapType, Path, Schema, Step, Type, same_value};
+use crate::model::{ListType, MapType, Path, RESOURCE_FIELDS, Schema, Step, Type, same_value};
 
 pub(super) struct Comparison<'s> {
     pub target: Target,
@@ -85,7 +85,7 @@ impl<'s> Comparison<'s> {
         } else if self.root() != Root::No {
             let root = checked.to_mut();
             root.embedded_resource = true;
-            (root.required).extend(["apiVersion", "kind", "metadata"].map(String::from));
+            (root.required).extend(RESOURCE_FIELDS.map(String::from));
             if self.has_status_subresource
                 && let Some(status) = root.properties.get_mut("status")
             {
@@ -208,7 +208,7 @@ fn type_name(schema: &Schema) -> &'static str {
 /// How a node hangs from its parent, on the old side and the new.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    /// Every old object that has the parent has it.
+    /// Whether every old object that has the parent also has this node.
     pub is_given: bool,
     /// Only a declared field gets its default when it is left out.
     pub is_declared: [bool; 2],

@@ -146,7 +146,7 @@ fn lost_in_storage<'s>(
         // What is stored already is still read by the version that it was stored in.
         false if before.served && after.served => {
             let storing = [new.storage_version(), new.version(&was_storage.name)];
-            // The version's own changes say what its own schema loses.
+            // What the version's own schema loses is already reported among that version's changes.
             let is_other = |storage: &&Version| !(before.storage && storage.name == before.name);
             storing.into_iter().flatten().filter(is_other).collect()
         }

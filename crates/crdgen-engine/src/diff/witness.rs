@@ -29,11 +29,11 @@ pub(super) struct WitnessSearch {
     pub is_cut_short: bool,
 }
 
-/// One version of the old CRD, and what has become of it.
+/// A version of the old CRD, and its counterpart in the new CRD.
 struct Trial<'c> {
     old: Validator<'c>,
     new: Option<Validator<'c>>,
-    /// Where an effect counts. Anywhere else it is another change's.
+    /// An effect counts only near this path. An effect anywhere else belongs to another change.
     near: &'c Path,
     probe: &'c Probe<'c>,
     /// Whether each object is created and then written to `/status`.

@@ -52,12 +52,12 @@ impl Format {
         Self::ALL.iter().copied().find(same)
     }
 
-    /// Whether the server holds objects to it.
+    /// Whether the server checks this format in objects.
     pub(crate) fn is_enforced(self, target: Target) -> bool {
         !matches!(self, Self::ShortName | Self::LongName) || target.has(Feature::NameFormats)
     }
 
-    /// Whether the server holds a CRD's defaults to it.
+    /// Whether the server checks this format in a CRD's defaults.
     pub(crate) fn is_enforced_in_defaults(self, target: Target) -> bool {
         self.is_enforced(target) || target.has(Feature::NameFormatsInDefaults)
     }

@@ -10,7 +10,7 @@ const NANO: i64 = -9;
 pub(crate) struct Quantity {
     pub digits: i128,
     pub power: i64,
-    /// Whether the server holds it in 64 bits. Only then can it count as an integer.
+    /// Whether the server holds the quantity in 64 bits. Only such a quantity can count as an integer.
     is_small: bool,
 }
 
@@ -100,7 +100,7 @@ impl<'t> QuantityText<'t> {
         (has_digits || !text.is_empty() && written.is_short()).then_some(written)
     }
 
-    /// Whether the server expects it to fit in 64 bits.
+    /// Whether the server expects the quantity to fit in 64 bits.
     fn is_short(&self) -> bool {
         let (whole, fraction) = (self.whole.len().max(1), self.fraction.len());
         match self.bits {
@@ -126,7 +126,7 @@ impl<'t> QuantityText<'t> {
 }
 
 impl Quantity {
-    /// Rounds a positive quantity up to billionths. One too large to count them stays as it is.
+    /// Rounds a positive quantity up to billionths, unless the quantity is too large for that.
     fn in_nanos(self) -> Self {
         let digits = match u32::try_from(NANO - self.power) {
             Ok(excess) => (10_u128.checked_pow(excess))

@@ -43,7 +43,7 @@ impl Timestamp {
         self.seconds
     }
 
-    /// Whether it is Go's zero time, the start of the year 1.
+    /// Whether this is Go's zero time, the start of the year 1.
     pub(crate) fn is_zero(&self) -> bool {
         (self.seconds, self.nanos) == (-62_135_596_800, 0)
     }
@@ -172,7 +172,7 @@ pub(crate) fn parse_timestamp(text: &str) -> Option<Timestamp> {
     })
 }
 
-/// A `date-time` as rules read it: without a zone it is in UTC, and when empty it is the epoch.
+/// Parses a `date-time` as rules do. A time without a zone is in UTC, and an empty text is the epoch.
 pub(crate) fn parse_lax_timestamp(text: &str) -> Option<Timestamp> {
     match text {
         "" => Some(Timestamp::from_seconds(0)),

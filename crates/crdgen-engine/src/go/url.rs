@@ -71,7 +71,6 @@ impl Url {
         Some(url)
     }
 
-    /// The host's name, without brackets, and its port.
     pub(crate) fn name_and_port(&self) -> (&str, &str) {
         let (name, port) = (self.host.rsplit_once(':'))
             .filter(|(_, port)| is_port(port))

@@ -10,7 +10,9 @@ use serde_json::{Map, Value, json};
 
 use crate::Target;
 use crate::cel::reads::{Extent, reads};
-use crate::model::{Crd, Finding, LintRule, Path, Rule, Schema, Step, Type, Version};
+use crate::model::{
+    Crd, Finding, LintRule, Path, RESOURCE_FIELDS, Rule, Schema, Step, Type, Version,
+};
 use crate::sample::Sampler;
 use crate::validate::check_value;
 
@@ -111,7 +113,7 @@ fn crossed_bounds(schema: &Schema) -> Option<&'static str> {
         Type::Integer | Type::Number => {
             let (least, most) = schema.minimum.zip(schema.maximum)?;
             let is_open = schema.exclusive_minimum || schema.exclusive_maximum;
-            // The server cuts a bound to a whole number when it compares a whole number with it.
+            // The server cuts a bound to a whole number before it compares the bound with an integer.
             let is_crossed =
                 most.trunc() < least.trunc() || is_open && most == least && most.fract() == 0.0;
             is_crossed.then_some("maximum")
@@ -203,8 +205,7 @@ fn refusal_of_all_objects(schema: &Schema, is_resource: bool, target: Target) ->
     let takes_any_key = schema.preserve_unknown_fields || schema.additional_properties.is_some();
     let mut objects = vec![Map::new()];
     for (name, need) in fields {
-        let is_supplied =
-            is_resource && ["apiVersion", "kind", "metadata"].contains(&name.as_str());
+        let is_supplied = is_resource && RESOURCE_FIELDS.contains(&name.as_str());
         let (field, mut values) = match (schema.member(&name), need) {
             (Some(field), Need::Value) => (field.clone(), all_values(field)?),
             (None, _) if !takes_any_key && !is_supplied => continue,

@@ -67,7 +67,7 @@ fn check_content(crd: &Crd, problems: &[Problem], target: Target) -> Vec<Finding
     conversion::check(crd, &mut findings);
     selectable::check_shared(crd, &mut findings, target);
 
-    // Defaults and rules are judged against the schema, so a fault in it would be reported again for them.
+    // Defaults and rules are judged against the schema, so they would repeat any fault in the schema.
     let mut dependent = Vec::new();
     // If all versions have equal schemas, the server checks only the first, whose empty keywords may
     // differ. A registered type has no empty keywords, and its findings must name its own fields.

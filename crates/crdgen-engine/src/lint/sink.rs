@@ -41,17 +41,17 @@ impl<'a> FindingSink<'a> {
         });
     }
 
-    /// A finding about a keyword of the schema at its `path`.
+    /// Reports a finding about a keyword of the schema at `finding.path`.
     pub(super) fn at_keyword(&mut self, keyword: &str, finding: Finding) {
         self.at(finding.path.in_manifest(self.index).field(keyword), finding);
     }
 
-    /// A finding about the place `within` the schema at its `path`.
+    /// Reports a finding about the place `within` the schema at `finding.path`.
     pub(super) fn within_schema(&mut self, within: &Path, finding: Finding) {
         self.at(finding.path.in_manifest(self.index).join(within), finding);
     }
 
-    /// A finding about the schema at its `path`.
+    /// Reports a finding about the schema at `finding.path`.
     pub(super) fn at_schema(&mut self, finding: Finding) {
         self.at(finding.path.in_manifest(self.index), finding);
     }
@@ -90,7 +90,7 @@ pub(super) fn drop_follow_on_findings(findings: &mut Vec<Finding>, causes: &[Fin
         .collect();
     let follows_from_cause = |finding: &Finding| {
         let version = finding.version.as_deref()?;
-        // The paths below a path sort straight after it.
+        // In sorted order, the descendants of a path come straight after that path.
         let (next, path) = broken.range((version, finding.path.clone())..).next()?;
         Some(*next == version && path.starts_with(&finding.path))
     };

@@ -158,7 +158,7 @@ fn is_meant_to_hold_something(node: &Node) -> bool {
     holds_content && !is_kubernetes
 }
 
-/// A list hands the setting on to its items.
+/// The items of a list inherit this setting from the list.
 pub(super) fn keeps_unknown(node: &Node) -> bool {
     node.schema.preserve_unknown_fields
         || matches!(node.parent, Some((list, Edge::Items)) if keeps_unknown(list))

@@ -9,10 +9,10 @@ use crate::model::{Finding, Location, Path, Step};
 
 /// A YAML or JSON document, or one item of a `List`. Never null, but not always an object.
 pub struct Document {
-    /// May be taken: [`Document::locate`] does not need it.
+    /// The parsed value. A caller may take it, since [`Document::locate`] reads the text.
     pub value: Value,
     text: Arc<Text>,
-    /// The way to this item, if it is in a `List`.
+    /// The path to this item, if the document is an item of a `List`.
     prefix: Path,
 }
 
@@ -50,7 +50,7 @@ impl Document {
         self.text.part.text()
     }
 
-    /// `apiVersion`, or the empty string.
+    /// The document's `apiVersion`, or the empty string if it has none.
     pub fn api_version(&self) -> &str {
         self.value["apiVersion"].as_str().unwrap_or_default()
     }
@@ -91,7 +91,7 @@ impl Document {
         }
     }
 
-    /// Gives each finding its place in this document, and sorts them by it.
+    /// Gives each finding its location in this document, and sorts the findings by location.
     pub fn place(&self, findings: &mut [Finding]) {
         for finding in &mut *findings {
             finding.location = Some(self.locate(finding.source.as_ref().unwrap_or(&finding.path)));
@@ -99,7 +99,7 @@ impl Document {
         findings.sort_by_key(|finding| (finding.line(), finding.column()));
     }
 
-    /// Adds this document to `documents`, or its items if it is a list of objects.
+    /// Adds this document to `documents`. For a list of objects, the items are added instead.
     pub(super) fn unwrap_into(mut self, documents: &mut Vec<Self>) {
         let Some(item_kind) = self.item_kind().map(str::to_owned) else {
             documents.extend((!self.value.is_null()).then_some(self));

@@ -54,7 +54,7 @@ pub enum Cause {
     Template,
     #[error("only a comment can follow `---` on its line")]
     Separator,
-    /// This leaves the document before it whole.
+    /// The document before the ignored text is still read.
     #[error("kubectl ignores all from here to the next `---`, since the document has ended")]
     Ignored,
     #[error("`{0}` is a number that JSON cannot hold")]

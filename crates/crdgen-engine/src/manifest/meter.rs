@@ -57,10 +57,12 @@ impl Meter<'_> {
     /// Counts a value that has `depth` lists and objects around it.
     pub(super) fn enter(&mut self, depth: usize) -> Result<(), Cause> {
         self.unreported += VALUE_BYTES;
-        match depth > MAX_DEPTH {
-            true => Err(Cause::TooDeep),
-            false if self.unreported > REPORT_BYTES => self.report(),
-            false => Ok(()),
+        if depth > MAX_DEPTH {
+            Err(Cause::TooDeep)
+        } else if self.unreported > REPORT_BYTES {
+            self.report()
+        } else {
+            Ok(())
         }
     }
 

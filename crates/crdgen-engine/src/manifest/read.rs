@@ -27,7 +27,7 @@ pub struct Unparsed(Vec<File>);
 
 struct File {
     parts: Vec<Location>,
-    /// What kept it from being read to its end.
+    /// The error that stopped the reading of the file.
     error: Option<Error>,
     warning: Option<Error>,
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Finding;
 use crate::{Target, Targets};
 
-/// Gives each finding once. One that only some of the versions have says which.
+/// Gives each finding once. A finding that only some versions have names those versions.
 pub(crate) fn across_targets(
     targets: Targets,
     mut check: impl FnMut(Target) -> Vec<Finding>,

@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 use super::{Keyword, Scope};
 
 /// A kind that some Kubernetes from 1.29 to 1.37 serves without a CRD.
-#[allow(
-    missing_docs,
-    reason = "the fields are those of Kubernetes' discovery API"
-)]
+#[allow(missing_docs, reason = "the fields are Kubernetes' own")]
 #[derive(Debug)]
 pub struct BuiltInKind {
     /// The API group, which is empty for the core group.
@@ -24,10 +21,7 @@ pub struct BuiltInKind {
 }
 
 /// A path below an object of a built-in kind, such as `pods/eviction`.
-#[allow(
-    missing_docs,
-    reason = "the fields are those of Kubernetes' discovery API"
-)]
+#[allow(missing_docs, reason = "the fields are Kubernetes' own")]
 #[derive(Debug)]
 pub struct BuiltInSubresource {
     /// The last part of the path, such as `eviction`.

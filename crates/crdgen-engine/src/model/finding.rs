@@ -11,9 +11,9 @@ use super::{Consequence, Location, Manual, Path, RuleId};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
-    /// The API server refuses it, or no CRD can be made of it.
+    /// The API server refuses the CRD or the object, or no CRD can be made of the Rust types.
     Error,
-    /// The API server accepts it, but it is likely a mistake.
+    /// The API server accepts the CRD or the object, but there is likely a mistake.
     Warning,
 }
 
@@ -72,7 +72,7 @@ impl Finding {
         self.namespace.as_deref()
     }
 
-    /// The version of the CRD, unless it is about all of them.
+    /// The version of the CRD, unless the finding is about all versions.
     pub fn version(&self) -> Option<&str> {
         self.version.as_deref()
     }
@@ -112,7 +112,7 @@ impl Finding {
         &self.message
     }
 
-    /// How to fix it.
+    /// How to fix the problem.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }

@@ -91,7 +91,7 @@ impl Location {
         self.source.text.get(self.bytes.clone()).unwrap_or_default()
     }
 
-    /// The file's text before this stretch, and from its start on.
+    /// Splits the file's text at the start of this location.
     pub fn split_file(&self) -> (&str, &str) {
         let text = &self.source.text;
         text.split_at_checked(self.bytes.start).unwrap_or_default()

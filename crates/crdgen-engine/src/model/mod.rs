@@ -6,10 +6,7 @@
 mod across_targets;
 mod built_in;
 pub mod cel_name;
-#[allow(
-    missing_docs,
-    reason = "the fields are those of Kubernetes' CustomResourceDefinition"
-)]
+#[allow(missing_docs, reason = "the fields are Kubernetes' own")]
 mod crd;
 mod decode;
 mod finding;
@@ -48,12 +45,13 @@ pub(crate) use location::Mark;
 pub use location::{FileName, Location};
 pub use memo::Derived;
 pub(crate) use memo::Memo;
-pub(crate) use object_meta::{MetaType, OBJECT_META, object_meta_fields};
+pub(crate) use object_meta::{MetaType, OBJECT_META, RESOURCE_FIELDS, object_meta_fields};
 pub use object_rule::ObjectRule;
 pub use origin::{Attachment, Origin, Variant};
 pub use path::{Junctor, Path, Step};
 pub use rule_id::RuleId;
 pub use rule_manual::{Consequence, Manual};
+pub(crate) use schema::anything;
 pub use schema::{
     Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaOf, Type,
 };

@@ -77,3 +77,6 @@ impl MetaType {
         }
     }
 }
+
+/// The fields that every resource has, whatever its schema says.
+pub(crate) const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];

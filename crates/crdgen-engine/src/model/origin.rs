@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-/// How a node was written. None of it goes into a manifest.
+/// How a node was written. This information never goes into a manifest.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     /// The named type here, as schemars calls it: `Port`, or `io.k8s.api.core.v1.PodSpec`.

@@ -13,10 +13,7 @@ keywords! {
 }
 
 /// One step of a [`Path`]. Objects have only fields and indexes; schemas have all but indexes.
-#[allow(
-    missing_docs,
-    reason = "each case is named after the part of a schema or a value that it leads to"
-)]
+#[allow(missing_docs, reason = "a case is named after where it leads")]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     Field(String),

@@ -7,7 +7,7 @@ pub enum Consequence {
     Refusal,
     /// No CRD can be made of the registered types.
     RegistryError,
-    /// The server accepts it, but it is likely a mistake.
+    /// The server accepts the CRD or the object, but there is likely a mistake.
     Warning,
     /// The CRD departs from Kubernetes' API conventions, which are checked only on request.
     Convention,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
+use std::sync::LazyLock;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -153,10 +154,7 @@ pub struct SchemaOf<N> {
 }
 
 /// The value of `additionalProperties`.
-#[allow(
-    missing_docs,
-    reason = "the cases are the forms of one of Kubernetes' own keywords"
-)]
+#[allow(missing_docs, reason = "the cases are Kubernetes' own forms")]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged, bound = "")]
 pub enum Additional<N = ()> {
@@ -363,4 +361,13 @@ pub struct Tables {
     pub(super) filled_values: usize,
     pub(super) required: HashSet<String>,
     pub(super) cases: HashSet<Value>,
+}
+
+/// The schema that accepts and keeps any value.
+pub(crate) fn anything() -> &'static Schema {
+    static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
+        preserve_unknown_fields: true,
+        ..Schema::default()
+    });
+    &ANYTHING
 }

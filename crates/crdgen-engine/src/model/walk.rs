@@ -5,10 +5,7 @@ use std::iter;
 use super::{Additional, Junctor, Keyword, Path, SchemaOf, Step};
 
 /// How a schema hangs from its parent: a [`Step`] that borrows its name.
-#[allow(
-    missing_docs,
-    reason = "each case is named after the part of a schema or a value that it leads to"
-)]
+#[allow(missing_docs, reason = "a case is named after where it leads")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge<'s> {
     Field(&'s str),

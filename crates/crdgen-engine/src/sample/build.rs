@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::conjuncts::split_rules;
 use super::shape::{MAX_BYTES, anything, count, member, takes_any_key};
-use super::{Allowance, Hints, faults, random, scalars, weight};
+use super::{Allowance, Hints, random, scalars, weight};
 use crate::Target;
 use crate::model::{Schema, Type};
-use crate::validate::{check_value, meets};
+use crate::validate::{Verdict, check_value, meets};
 
 /// How many values all the searches of one builder may try.
 const FUEL: usize = 20_000;
@@ -327,4 +327,8 @@ pub(super) fn bytes(value: &Value) -> usize {
         Value::Object(members) => members.iter().map(|(k, v)| k.len() + bytes(v)).sum(),
         _ => 0,
     }
+}
+
+pub(super) fn faults(verdict: &Verdict) -> usize {
+    verdict.errors().count() + verdict.pruned.len()
 }

@@ -30,7 +30,7 @@ impl Hints {
         for rule in &schema.rules {
             hints.rule(rule);
         }
-        // A default that a check reads is as good as a literal in it.
+        // A default that a check reads is as good a hint as a literal in that check.
         let defaults = || {
             (hints.fields.iter()).filter_map(|name| schema.properties.get(name)?.default.as_ref())
         };

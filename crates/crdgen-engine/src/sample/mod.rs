@@ -30,7 +30,7 @@ use serde_json::{Value, json};
 use crate::Target;
 use crate::model::{Crd, Path, Schema, Step, Type, Version, sorted};
 use crate::validate::{Validator, Verdict, meets};
-use build::Builder;
+use build::{Builder, faults};
 use shape::{anything, member};
 
 pub use allowance::Allowance;
@@ -166,10 +166,6 @@ impl<'s> Sampler<'s> {
     pub fn create(&self, object: &Value) -> Verdict {
         Validator::new(self.crd, self.version, self.builder.target).create(object)
     }
-}
-
-fn faults(verdict: &Verdict) -> usize {
-    verdict.errors().count() + verdict.pruned.len()
 }
 
 /// The schema below `schema` at `step`. What it does not describe may be anything.

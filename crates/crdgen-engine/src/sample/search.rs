@@ -113,7 +113,7 @@ impl EditSearch<'_, '_> {
             || self.builder.allowance.has_run_out()
     }
 
-    /// Keeps `value` if it is the best yet, and says whether it is.
+    /// Keeps `value` and returns true if it is the best value so far.
     fn consider(&mut self, value: &Value) -> bool {
         let price = 1 + bytes(value) / BYTES_PER_TRY;
         self.tries = self.tries.saturating_sub(price);

@@ -1,7 +1,6 @@
 //! What a schema says about the members and the size of a value.
 
-use std::sync::LazyLock;
-
+pub(super) use crate::model::anything;
 use crate::model::{Additional, Schema};
 
 /// No value is built beyond about this many bytes; the server would not store it.
@@ -17,14 +16,6 @@ pub(super) fn takes_any_key(schema: &Schema) -> bool {
 
 pub(super) fn member<'s>(schema: &'s Schema, name: &str) -> &'s Schema {
     schema.member(name).unwrap_or(anything())
-}
-
-pub(super) fn anything() -> &'static Schema {
-    static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema {
-        preserve_unknown_fields: true,
-        ..Schema::default()
-    });
-    &ANYTHING
 }
 
 /// A lower bound on a count, as a size.

@@ -59,7 +59,7 @@ pub(crate) fn dropped_status(
     })
 }
 
-/// Why a write to `/status` finds nothing there.
+/// Explains why a write to `/status` has no status to write.
 pub(crate) fn no_status(crd: &Crd, version: &Version) -> Finding {
     let (message, help) = if version.subresources.status {
         (

@@ -9,7 +9,7 @@ use super::verdict::show;
 use crate::go::time;
 use crate::model::{Finding, MetaType, OBJECT_META, ObjectRule, Path, sorted};
 
-/// What a create drops, and an update keeps.
+/// The members of `metadata` that a create drops and an update keeps.
 const SERVER_OWNED: [&str; 7] = [
     "creationTimestamp",
     "deletionGracePeriodSeconds",
@@ -148,8 +148,8 @@ pub(super) fn admit(object: &mut Value, old: Option<&Value>, namespaced: bool) -
     }
 }
 
-/// A copy of the object with a stand-in for each member that the server has put into its metadata
-/// by the time that rules run. A rule can count them, but not read them.
+/// Copies the object, with a stand-in for each member that the server adds to `metadata` before rules
+/// run. A rule can count these members, but cannot read them.
 pub(super) fn as_rules_see(object: &Value, is_stored: bool) -> Value {
     let mut object = object.clone();
     if let Some(Value::Object(members)) = object.get_mut("metadata") {

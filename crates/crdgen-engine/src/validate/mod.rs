@@ -28,11 +28,13 @@ mod verdict;
 use serde_json::Value;
 
 use crate::Target;
-use crate::model::{Crd, Finding, ObjectRule, Path, Schema, Scope, Step, Strategy, Version};
+use crate::model::{
+    Crd, Finding, ObjectRule, Path, Schema, Scope, Step, Strategy, Version, anything,
+};
 use check::Checker;
 use prune_and_default::{Normalizer, Steps};
 use stages::check_all;
-use subject::Subject;
+use subject::{Settings, Subject};
 use trail::Trail;
 
 pub(crate) use lists::whole_numbers;
@@ -97,20 +99,13 @@ impl<'a> Validator<'a> {
         if let Some(scale) = &self.version.subresources.scale {
             scale::check_status(scale, &written, findings);
         }
-        check_all(
-            schema,
-            &written,
-            Some(&old),
-            Subject::Status,
-            self.pending,
-            findings,
-            self.target,
-        );
+        let settings = Settings::new(Subject::Status, self.pending, self.target);
+        check_all(schema, &written, Some(&old), settings, findings);
         self.verdict(written, normalizer)
     }
 
-    /// All that is wrong with an object as it is read, if a client sends it back with its status.
-    /// Nothing is excused.
+    /// Lists every error that a client gets if it reads the object and sends it back with its status.
+    /// No error is excused.
     pub(crate) fn faults(&self, read: &Value) -> Vec<Finding> {
         let object = &self.with_defaults(read);
         let mut findings = Vec::new();
@@ -119,15 +114,8 @@ impl<'a> Validator<'a> {
             scale::check_status(scale, object, &mut findings);
         }
         let (schema, old) = (self.schema(), Some(read));
-        check_all(
-            schema,
-            object,
-            old,
-            Subject::Stored,
-            self.pending,
-            &mut findings,
-            self.target,
-        );
+        let settings = Settings::new(Subject::Stored, self.pending, self.target);
+        check_all(schema, object, old, settings, &mut findings);
         findings.retain(Finding::is_error);
         findings
     }
@@ -173,15 +161,8 @@ impl<'a> Validator<'a> {
             scale::check_spec(scale, &object, findings);
             scale::check_status(scale, &object, findings);
         }
-        check_all(
-            schema,
-            &object,
-            old,
-            Subject::Object,
-            self.pending,
-            findings,
-            self.target,
-        );
+        let settings = Settings::new(Subject::Object, self.pending, self.target);
+        check_all(schema, &object, old, settings, findings);
         if named_by_server {
             metadata::forget_name(&mut object);
         }
@@ -274,15 +255,8 @@ pub(crate) fn check_value_update(
     let mut normalizer = Normalizer::new(Steps::WRITE);
     normalizer.value(&mut stored, schema);
     let mut findings = normalizer.findings;
-    check_all(
-        schema,
-        &stored,
-        old,
-        Subject::Field,
-        Pending::NONE,
-        &mut findings,
-        target,
-    );
+    let settings = Settings::new(Subject::Field, Pending::NONE, target);
+    check_all(schema, &stored, old, settings, &mut findings);
     Verdict {
         findings,
         pruned: normalizer.pruned,
@@ -315,15 +289,8 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     for old in [Some(value), None] {
         if !findings.iter().any(Finding::is_error) {
             findings.clear();
-            check_all(
-                schema,
-                value,
-                old,
-                Subject::Default,
-                Pending::NONE,
-                &mut findings,
-                target,
-            );
+            let settings = Settings::new(Subject::Default, Pending::NONE, target);
+            check_all(schema, value, old, settings, &mut findings);
         }
     }
     Verdict {
@@ -341,15 +308,8 @@ pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Fi
     let value = normalizer.filled(schema, &Trail::Top)?;
     let mut findings = normalizer.findings;
     for old in [None, Some(&value)] {
-        check_all(
-            schema,
-            &value,
-            old,
-            Subject::Field,
-            Pending::NONE,
-            &mut findings,
-            target,
-        );
+        let settings = Settings::new(Subject::Field, Pending::NONE, target);
+        check_all(schema, &value, old, settings, &mut findings);
     }
     (findings.into_iter()).find(|one| one.is_error() || one.is(ObjectRule::NotEvaluated))
 }
@@ -363,9 +323,5 @@ fn is_in_metadata(schema: &Schema, path: &Path) -> bool {
 
 /// A version without a schema, which no server would serve, is taken to keep everything.
 fn schema_of(version: &Version) -> &Schema {
-    static ANYTHING: std::sync::LazyLock<Schema> = std::sync::LazyLock::new(|| Schema {
-        preserve_unknown_fields: true,
-        ..Schema::default()
-    });
-    version.schema.as_ref().unwrap_or(&ANYTHING)
+    version.schema.as_ref().unwrap_or(anything())
 }

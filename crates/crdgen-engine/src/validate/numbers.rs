@@ -106,8 +106,8 @@ pub(crate) fn bound_outside_format(schema: &Schema) -> Option<(&'static str, &'s
         .find_map(|(keyword, bound)| Some((keyword, too_narrow(schema, &bound?.to_string())?)))
 }
 
-/// The schema's format, if it cannot hold the number. The server goes by the shortest digits, so
-/// the float nearest to int64's least value is outside it.
+/// The schema's format, if that format cannot hold the number. The server goes by the shortest digits,
+/// so the float nearest to the least int64 does not fit in `int64`.
 fn too_narrow(schema: &Schema, digits: &str) -> Option<&'static str> {
     let (format, fits) = match (schema.ty?, schema.format.as_deref()) {
         _ if schema.int_or_string => return None,

@@ -121,7 +121,7 @@ impl Pending {
     }
 
     fn within<'p>(&'p self, place: &'p Path) -> impl Iterator<Item = &'p Path> {
-        // The paths below a path sort straight after it.
+        // In sorted order, the descendants of a path come straight after that path.
         (self.values.range(place..)).take_while(move |path| path.starts_with(place))
     }
 }

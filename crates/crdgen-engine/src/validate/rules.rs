@@ -4,10 +4,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use serde_json::Value;
 
+use super::Settings;
 use super::previous::Previous;
 use super::trail::Trail;
-use super::{Pending, Subject};
-use crate::Target;
 use crate::cel::{
     self, CALL_LIMIT, CompileFault, Fault, Meter, OBJECT_LIMIT, Scope, Ty, Variables, View,
 };
@@ -20,20 +19,15 @@ pub(super) fn check(
     schema: &Schema,
     value: &Value,
     previous: Option<&Previous>,
-    subject: Subject,
-    pending: &Pending,
+    settings: Settings,
     findings: &mut Vec<Finding>,
-    target: Target,
 ) {
-    let meter = Meter::default();
     let mut run = Run {
-        subject,
-        pending,
-        target,
-        meter,
+        settings,
+        meter: Meter::default(),
         findings,
     };
-    let view = View::typed(schema, subject.is_whole_object());
+    let view = View::typed(schema, settings.subject.is_whole_object());
     _ = run.visit(
         (schema, view),
         value,
@@ -46,9 +40,7 @@ pub(super) fn check(
 }
 
 struct Run<'f> {
-    subject: Subject,
-    pending: &'f Pending,
-    target: Target,
+    settings: Settings<'f>,
     meter: Meter,
     findings: &'f mut Vec<Finding>,
 }
@@ -83,17 +75,17 @@ impl Run<'_> {
         at: &Trail,
     ) -> ControlFlow<()> {
         for rule in &schema.rules {
-            if value.is_null() || self.pending.hides(value, at) {
+            if value.is_null() || self.settings.pending.hides(value, at) {
                 break;
             }
             let scope = Scope {
                 schema,
-                is_root: self.subject.is_whole_object() && matches!(at, Trail::Top),
+                is_root: self.settings.subject.is_whole_object() && matches!(at, Trail::Top),
                 value,
                 old: old.here.map(|here| here.old).filter(|old| !old.is_null()),
                 optional_old: rule.optional_old_self == Some(true)
-                    && self.target.has(Feature::OptionalOldSelf),
-                target: self.target,
+                    && self.settings.target.has(Feature::OptionalOldSelf),
+                target: self.settings.target,
             };
             match view.and_then(|view| fault_in_metadata(rule, view, scope)) {
                 Some(fault) => self.fault(&fault, rule, at)?,
@@ -146,13 +138,13 @@ impl Run<'_> {
             Err(error) => return self.fault(&Fault::Unsupported(error.to_string()), rule, at),
         };
         let lacks_old = scope.old.is_none() && !scope.optional_old;
-        if program.uses_old_self && (lacks_old || self.pending.hides_transitions()) {
+        if program.uses_old_self && (lacks_old || self.settings.pending.hides_transitions()) {
             return Continue(());
         }
         match scope.test(&program, &self.meter) {
             Ok(true) => return Continue(()),
             Ok(false) => {}
-            Err(Fault::Unknown) if !self.pending.is_empty() => return Continue(()),
+            Err(Fault::Unknown) if !self.settings.pending.is_empty() => return Continue(()),
             Err(fault) => return self.fault(&fault, rule, at),
         }
         let computed = self.computed_message(rule, scope);
@@ -165,7 +157,8 @@ impl Run<'_> {
                 Finding::new(ObjectRule::Rule, path_of(rule, at), message)
             }
         };
-        let may_be_excused = self.subject.is_ratcheted(self.target) && !program.uses_old_self;
+        let may_be_excused =
+            self.settings.subject.is_ratcheted(self.settings.target) && !program.uses_old_self;
         if may_be_excused && old.nearest().is_some_and(Previous::is_unchanged) {
             finding = finding.with_help("the server allows this only while the value is unchanged");
             (finding.rule, finding.severity) = (ObjectRule::Ratcheted.into(), Severity::Warning);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::check::Checker;
 use super::previous::Previous;
 use super::trail::Trail;
-use super::{Pending, Subject, advice, metadata, rules, verdict};
+use super::{Settings, Subject, advice, metadata, rules, verdict};
 use crate::Target;
 use crate::model::{Finding, ObjectRule, Path, Schema};
 
@@ -13,12 +13,11 @@ pub(super) fn check_all(
     schema: &Schema,
     value: &Value,
     old: Option<&Value>,
-    subject: Subject,
-    pending: &Pending,
+    settings: Settings,
     findings: &mut Vec<Finding>,
-    target: Target,
 ) {
-    let has_rules = check_keywords(schema, value, old, subject, findings, target);
+    let (subject, pending) = (settings.subject, settings.pending);
+    let has_rules = check_keywords(schema, value, old, subject, findings, settings.target);
     findings.retain(|finding| !pending.excuses(finding, schema));
     if !has_rules {
         return;
@@ -36,15 +35,7 @@ pub(super) fn check_all(
         let (value, old) = (pending.marked(value), old.map(|old| pending.marked(old)));
         let (value, old) = (&*value, old.as_deref());
         let previous = old.map(|old| Previous::top(schema, value, old));
-        rules::check(
-            schema,
-            value,
-            previous.as_ref(),
-            subject,
-            pending,
-            findings,
-            target,
-        );
+        rules::check(schema, value, previous.as_ref(), settings, findings);
     };
     // Only through `dyn` can a rule take the metadata for a map, and count its members.
     if subject.is_whole_object() && schema.rules.iter().any(|rule| rule.rule.contains("dyn")) {
@@ -56,7 +47,7 @@ pub(super) fn check_all(
     }
 }
 
-/// True if the value has reached a schema with rules.
+/// Checks the keywords, and returns true if the value reached a schema with rules.
 fn check_keywords(
     schema: &Schema,
     value: &Value,

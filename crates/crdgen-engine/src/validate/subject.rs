@@ -1,5 +1,6 @@
 //! The kinds of value that can be checked. The server treats each kind a little differently.
 
+use super::Pending;
 use crate::Target;
 use crate::server_version::Feature;
 
@@ -26,6 +27,24 @@ impl Subject {
             Self::Object => target.has(Feature::Ratcheting),
             Self::Status => target.has(Feature::StatusRatcheting),
             Self::Stored | Self::Field | Self::Default => false,
+        }
+    }
+}
+
+/// The settings that stay the same throughout the check of a value.
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'p> {
+    pub subject: Subject,
+    pub pending: &'p Pending,
+    pub target: Target,
+}
+
+impl<'p> Settings<'p> {
+    pub(super) fn new(subject: Subject, pending: &'p Pending, target: Target) -> Self {
+        Self {
+            subject,
+            pending,
+            target,
         }
     }
 }

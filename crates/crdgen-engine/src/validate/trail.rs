@@ -2,7 +2,7 @@
 
 use crate::model::{Path, Step};
 
-/// Lives on the stack and borrows its names, so a [`Path`] is built only for a finding.
+/// A trail lives on the stack and borrows its names, so a [`Path`] is built only for a finding.
 #[derive(Clone, Copy)]
 pub(super) enum Trail<'a> {
     Top,

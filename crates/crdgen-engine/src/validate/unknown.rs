@@ -1,8 +1,8 @@
 //! Fields that the schema does not have, and what was probably meant.
 
-use crate::model::{Finding, ObjectRule, Path, Schema, Step, nearest, object_meta_fields};
-
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+use crate::model::{
+    Finding, ObjectRule, Path, RESOURCE_FIELDS, Schema, Step, nearest, object_meta_fields,
+};
 
 pub(super) fn finding(root: &Schema, path: Path) -> Finding {
     let mut parent = path.clone();

@@ -45,7 +45,6 @@ struct Annotation<'s> {
     is_name: bool,
 }
 
-/// Why an expression does not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub(crate) struct CompileError {
@@ -67,7 +66,7 @@ pub(crate) enum Fault {
     Result,
     /// A constant that the server evaluates, and fails on, while it compiles.
     Constant,
-    /// crdgen cannot tell whether the server accepts it.
+    /// crdgen cannot tell whether the server accepts the expression.
     Undecided,
 }
 

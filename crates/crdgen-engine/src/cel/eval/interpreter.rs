@@ -136,7 +136,8 @@ impl<'a, 'm> Interpreter<'a, 'm> {
 
     fn variable(&mut self, name: &str) -> Eval<'a> {
         match self.variables.iter_mut().rfind(|(known, _)| *known == name) {
-            // A macro reads its accumulator once a round. Moving it out lets it grow in place.
+            // A macro reads its accumulator once in each round. The accumulator is moved out so that it
+            // can grow in place.
             Some((_, value @ Ok(Val::List(_) | Val::Map(_)))) if name == ACCUMULATOR => {
                 mem::replace(value, Ok(Val::Null))
             }

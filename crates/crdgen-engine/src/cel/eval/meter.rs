@@ -38,7 +38,6 @@ impl Meter {
         }
     }
 
-    /// Runs `work` without charging for it.
     pub(super) fn for_free<T>(&self, work: impl FnOnce() -> T) -> T {
         let (call, object) = (self.call.take(), self.object.take());
         let result = work();

@@ -21,13 +21,13 @@ struct Function {
     evaluation: Evaluation,
     /// The signatures are in the server's order, which decides what an undecided type becomes.
     signatures: &'static [Signatures],
-    /// What a server needs for a new rule to call it, unless every server has it.
+    /// The feature that a server needs before a new rule may call the function, if any.
     feature: Option<Feature>,
 }
 
 /// Overloads of one function that are alike in all but their types.
 struct Signatures {
-    /// How their cost is estimated.
+    /// How the cost of these overloads is estimated.
     price: Price,
     /// Separated by `;`. A method's signature starts with its receiver.
     text: &'static str,

@@ -17,7 +17,6 @@ use cursor::Cursor;
 const MAX_CHARS: usize = 100_000;
 const MAX_DEPTH: usize = 250;
 
-/// Why an expression does not parse.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub(crate) struct SyntaxError {

@@ -27,7 +27,7 @@ pub(super) enum Presence<'s> {
     Never,
     Maybe(Field<'s>),
     Always(Field<'s>),
-    /// No old object has it, so it always has its new default.
+    /// No old object has the field, so the field always has its new default.
     Defaulted(&'s Schema),
     Unknown,
 }
@@ -50,20 +50,20 @@ impl<'s> Field<'s> {
         self.sides().all(|side| side.is(ty))
     }
 
-    /// Whether reading it can fail, though the schema accepts it.
+    /// Whether a rule can fail to read a value that the schema accepts.
     pub(super) fn may_be_unreadable(&self) -> bool {
         let is_formatted = |side: &Schema| side.is(Type::String) && side.format.is_some();
         self.sides()
             .any(|side| side.ty.is_none() || side.is(Type::Integer) || is_formatted(side))
     }
 
-    /// Whether a rule sees it as a plain string, integer or boolean.
+    /// Whether a rule sees the field as a plain string, integer or boolean.
     pub(super) fn is_plain(&self) -> bool {
         let is_text = self.is(Type::String) && self.sides().all(|side| side.format.is_none());
         is_text || self.is(Type::Integer) || self.is(Type::Boolean)
     }
 
-    /// All that it can be, or nothing if that is not known.
+    /// Every value that the field can have. The list is empty if the values are not known.
     pub(super) fn allowed_values(&self) -> &'s [Value] {
         static BOOLEANS: [Value; 2] = [Value::Bool(false), Value::Bool(true)];
         match self.old.map_or(&[][..], Schema::allowed_values) {

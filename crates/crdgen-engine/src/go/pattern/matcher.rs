@@ -56,10 +56,12 @@ impl Texts {
             })
         });
         let [short_ascii, ascii, any] = &*KINDS;
-        match text.is_ascii() {
-            true if text.len() <= SHORT as usize => short_ascii,
-            true => ascii,
-            false => any,
+        if !text.is_ascii() {
+            any
+        } else if text.len() <= SHORT as usize {
+            short_ascii
+        } else {
+            ascii
         }
     }
 

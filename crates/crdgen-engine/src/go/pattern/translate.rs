@@ -19,8 +19,8 @@ struct Flags {
     lazy: bool,
 }
 
-/// What Go limits. It simplifies alternatives before it measures, so height and instructions are
-/// the least that it can arrive at.
+/// The sizes that Go limits. Go simplifies alternatives before it measures, so the height and the
+/// instructions here are lower bounds.
 #[derive(Clone, Copy, Default)]
 struct Measure {
     /// The largest product of nested counts.
@@ -105,10 +105,12 @@ fn counts(rest: &mut Cursor) -> Option<(u64, Option<u64>)> {
         '?' => (0, Some(1)),
         '{' => {
             let min = number(&mut ahead)?;
-            let max = match ahead.eat(",") {
-                false => Some(min),
-                true if ahead.0.starts_with('}') => None,
-                true => Some(number(&mut ahead)?),
+            let max = if !ahead.eat(",") {
+                Some(min)
+            } else if ahead.0.starts_with('}') {
+                None
+            } else {
+                Some(number(&mut ahead)?)
             };
             ahead.eat("}").then_some((min, max))?
         }

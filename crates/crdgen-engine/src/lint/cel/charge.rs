@@ -9,7 +9,7 @@ pub(super) struct Charge<'s> {
     pub part: Part,
     pub source: &'s str,
     pub checked: Checked<'s>,
-    /// The lists and maps that it runs once for each element of.
+    /// The lists and maps around the expression, which runs once for each of their elements.
     pub containers: Vec<&'s Schema>,
     pub site: Site,
     pub cost: u64,

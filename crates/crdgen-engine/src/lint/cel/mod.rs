@@ -55,7 +55,7 @@ impl Site {
     }
 }
 
-/// Which of a rule's two expressions.
+/// The two expressions that a rule can have.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Rule,

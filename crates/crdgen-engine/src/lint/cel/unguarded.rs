@@ -16,7 +16,9 @@ use crate::cel::Program;
 use crate::cel::ast::{Expr, Kind, op};
 use crate::cel::reads::reads;
 use crate::lint::sink::FindingSink;
-use crate::model::{Finding, LintRule, Node, ObjectRule, Path, Schema, Step, Type, cel_name};
+use crate::model::{
+    Finding, LintRule, Node, ObjectRule, Path, RESOURCE_FIELDS, Schema, Step, Type, cel_name,
+};
 use crate::sample::search_from_field;
 use crate::validate::{Verdict, check_value, check_value_update, is_from_rule};
 
@@ -88,7 +90,7 @@ struct Selection {
     text: String,
     /// The path from the node that has the rule to the field.
     path: Path,
-    /// Whether it is a part of `oldSelf`.
+    /// Whether the selection starts at `oldSelf`.
     is_old: bool,
 }
 
@@ -256,7 +258,7 @@ impl<'e> Walk<'e> {
         let (Some(Step::Field(name)), Some(owner)) = (above.pop(), self.schema.at(&above)) else {
             return false;
         };
-        let is_resource_field = |step: &Step| matches!(step, Step::Field(name) if ["apiVersion", "kind", "metadata"].contains(&name.as_str()));
+        let is_resource_field = |step: &Step| matches!(step, Step::Field(name) if RESOURCE_FIELDS.contains(&name.as_str()));
         // The server fills in a resource's `apiVersion`, `kind` and name.
         let mut owners = self.schema.along(field).zip(field.steps()).enumerate();
         let is_supplied = owners.any(|(depth, (owner, step))| {

@@ -20,7 +20,7 @@ pub(super) struct Cursor<'t> {
     pub line: usize,
     /// Columns count characters, from 0.
     pub column: usize,
-    /// Where the line starts, as YAML breaks them.
+    /// The start of the current line, by YAML's own line breaks.
     pub line_start: usize,
     is_ascii: bool,
 }
@@ -118,7 +118,7 @@ impl<'t> Cursor<'t> {
             && self.is_space(3)
     }
 
-    /// Passes bytes that hold no line break, and gives them.
+    /// Skips and returns `length` bytes, which must hold no line break.
     pub(super) fn skip(&mut self, length: usize) -> &'t str {
         let skipped = self.text.get(self.at..self.at + length).unwrap_or_default();
         self.at += length;

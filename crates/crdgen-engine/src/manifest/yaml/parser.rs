@@ -24,9 +24,9 @@ pub(in crate::manifest) enum Content<'t> {
         tag: Option<Cow<'t, str>>,
     },
     Alias(Cow<'t, str>),
-    /// Read it to its end with [`Parser::item`].
+    /// Read the list to its end with [`Parser::item`].
     List(Collection),
-    /// Read it to its end with [`Parser::key`] and [`Parser::value`] in turn.
+    /// Read the map to its end with [`Parser::key`] and [`Parser::value`] in turn.
     Map(Collection),
 }
 

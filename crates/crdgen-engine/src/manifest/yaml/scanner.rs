@@ -47,12 +47,12 @@ pub(super) struct Token<'t> {
 /// Where a key starts if a colon follows on its line.
 #[derive(Clone, Copy)]
 struct PossibleKey {
-    /// How many tokens stand before it.
+    /// The number of tokens before the key.
     position: usize,
     mark: Mark,
     /// Nothing else can stand at this indentation.
     is_required: bool,
-    /// How many brackets are open around it.
+    /// The number of open brackets around the key.
     brackets: usize,
 }
 

@@ -80,7 +80,7 @@ struct Decoder {
 }
 
 trait Decode: Sized {
-    /// `None` after a problem has been noted.
+    /// Returns `None` after noting a problem.
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self>;
 }
 

@@ -93,7 +93,7 @@ impl<'a, 'c> Call<'a, 'c> {
         }
     }
 
-    /// The first argument as `parse` reads it. `what` names what it should be.
+    /// Reads the first argument with `parse`. `what` names the expected value for an error.
     fn parse<T>(&self, what: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, Fault> {
         self.parse_at(0, what, parse)
     }
@@ -108,7 +108,6 @@ impl<'a, 'c> Call<'a, 'c> {
         parse(text).ok_or_else(|| Fault::Error(format!("\"{text:.60}\" is not {what}")))
     }
 
-    /// A new string, with its memory counted.
     fn string(&self, text: impl Into<String>) -> Eval<'a> {
         let text: String = text.into();
         self.meter.allocate(text.len() + size_of::<Val>())?;
