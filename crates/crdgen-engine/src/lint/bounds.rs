@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::resources::is_in_meta;
 use super::sink::{FindingSink, suggest};
 use super::structure::keeps_unknown;
-use crate::model::{LintRule, Node, Schema, Type, number};
+use crate::model::{LintRule, Node, RESOURCE_FIELDS, Schema, Type, number};
 use crate::server_version::Feature;
 use crate::validate::bound_outside_format;
 
@@ -91,12 +91,8 @@ fn check_bounds(node: &Node, sink: &mut FindingSink) {
         let message =
             format!("the server drops the fraction of `multipleOf: {factor}`, so it {effect}");
         let help = "count in a smaller unit, or use a CEL rule";
-        sink.add(
-            LintRule::MishandledBound,
-            (node, "multipleOf"),
-            message,
-            help,
-        );
+        let at = (node, "multipleOf");
+        sink.add(LintRule::MishandledBound, at, message, help);
     }
 }
 
@@ -122,12 +118,8 @@ fn check_ranges(node: &Node, sink: &mut FindingSink) {
     ] {
         if is_empty {
             let message = format!("`{keyword}` is so low that no value can meet it");
-            sink.add(
-                LintRule::Unsatisfiable,
-                (node, keyword),
-                message,
-                "raise it, or lower the minimum",
-            );
+            let help = "raise it, or lower the minimum";
+            sink.add(LintRule::Unsatisfiable, (node, keyword), message, help);
         }
     }
 }
@@ -141,7 +133,7 @@ fn check_required(node: &Node, sink: &mut FindingSink) {
     let is_resource = node.parent.is_none() || schema.embedded_resource;
     for name in &schema.required {
         let is_kept = schema.properties.contains_key(name)
-            || is_resource && matches!(name.as_str(), "apiVersion" | "kind" | "metadata")
+            || is_resource && RESOURCE_FIELDS.contains(&name.as_str())
             || keeps_unknown(node)
             || is_in_meta(node);
         if !is_kept {

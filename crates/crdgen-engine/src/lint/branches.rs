@@ -1,4 +1,4 @@
-//! `allOf`, `anyOf`, `oneOf` and `not` may constrain a value, but not say what it is.
+//! A branch of `allOf`, `anyOf`, `oneOf` or `not` can check a field, but cannot declare it.
 
 use super::resources::COUNTED_WHEN_EMPTY;
 use super::sink::FindingSink;
@@ -41,11 +41,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     }
     if schema.properties.contains_key("metadata") {
         let message = "a branch cannot constrain a field named `metadata`";
-        let finding = Finding::new(
-            LintRule::StructureInBranch,
-            node.path().field("metadata"),
-            message,
-        );
+        let path = node.path().field("metadata");
+        let finding = Finding::new(LintRule::StructureInBranch, path, message);
         sink.at_schema(finding.with_help("use a CEL rule"));
     }
 }

@@ -179,11 +179,8 @@ fn check_age(version: &Version, sink: &mut FindingSink) {
         .any(|column| column.json_path == ".metadata.creationTimestamp" && column.priority == 0);
     if !version.columns.is_empty() && !has_age {
         let at = sink.version_path().field("additionalPrinterColumns");
-        let finding = Finding::new(
-            LintRule::MissingAgeColumn,
-            at,
-            "with columns of its own, `kubectl get` no longer shows AGE",
-        );
+        let message = "with columns of its own, `kubectl get` no longer shows AGE";
+        let finding = Finding::new(LintRule::MissingAgeColumn, at, message);
         sink.in_manifest(
             finding
                 .with_help("add a column `Age` of type `date` for `.metadata.creationTimestamp`"),

@@ -14,12 +14,8 @@ pub(super) fn check(root: &Schema, sink: &mut FindingSink) {
             match forbidden_place(node) {
                 Some(place) => {
                     let message = format!("there can be no default {place}");
-                    sink.add(
-                        LintRule::ForbiddenDefault,
-                        (node, "default"),
-                        message,
-                        "remove it",
-                    );
+                    let help = "remove it";
+                    sink.add(LintRule::ForbiddenDefault, (node, "default"), message, help);
                 }
                 None => check_value(node, default, sink),
             }
@@ -103,7 +99,7 @@ fn as_metadata(node: &Node, value: &Value) -> Option<Value> {
     Some(value)
 }
 
-/// Nothing is pruned there, but the result must be valid metadata.
+/// Nothing is pruned in metadata, but the result must be valid metadata.
 fn faults_in_metadata(
     schema: &Schema,
     default: &Value,

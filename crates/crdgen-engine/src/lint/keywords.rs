@@ -29,12 +29,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     ] {
         if is_set && value.is_none() {
             let message = format!("`{flag}` does nothing without `{bound}`");
-            sink.add(
-                LintRule::IgnoredKeyword,
-                (node, flag),
-                message,
-                format!("add a `{bound}`"),
-            );
+            let help = format!("add a `{bound}`");
+            sink.add(LintRule::IgnoredKeyword, (node, flag), message, help);
         }
     }
     if schema.nullable && !schema.enum_values.is_empty() {

@@ -39,12 +39,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
         let message = "the conditions are not a list-map, so server-side apply lets one \
                        controller overwrite another's";
         let help = format!("set `{LIST_TYPE}: map` and `{KEYS}: [type]`");
-        sink.add(
-            LintRule::ConditionsListType,
-            (node, LIST_TYPE),
-            message,
-            help,
-        );
+        let at = (node, LIST_TYPE);
+        sink.add(LintRule::ConditionsListType, at, message, help);
     }
 }
 
@@ -79,12 +75,8 @@ fn check_keys(node: &Node, items: &Schema, sink: &mut FindingSink) {
     let keys = &node.schema.list_map_keys;
     if keys.is_empty() {
         let help = format!("name the fields that identify an item: `{KEYS}: [name]`");
-        sink.add(
-            LintRule::ListMapKeys,
-            (node, KEYS),
-            "the list-map has no keys",
-            help,
-        );
+        let message = "the list-map has no keys";
+        sink.add(LintRule::ListMapKeys, (node, KEYS), message, help);
     }
     let required: HashSet<_> = items.required.iter().collect();
     let mut seen = HashSet::new();

@@ -13,7 +13,7 @@ pub(super) fn check(crd: &Crd, findings: &mut Vec<Finding>, target: Target) {
     if metadata.labels.is_empty() && metadata.annotations.is_empty() && metadata.rest.is_empty() {
         return;
     }
-    // But for its name, a CRD is checked like any object without a namespace.
+    // Apart from its name, a CRD is checked like any object without a namespace.
     let mut members = json!(metadata.rest);
     members["name"] = "checked-above".into();
     members["labels"] = json!(metadata.labels);
@@ -43,7 +43,7 @@ fn check_name(crd: &Crd, findings: &mut Vec<Finding>) {
         let at = Path::of(["metadata", field]);
         findings.push(Finding::new(LintRule::CrdName, at, message).with_help(help));
     };
-    // A faulty plural or group has its own finding, and makes no name to hold up.
+    // A faulty plural or group has its own finding, and gives no name to compare with.
     if names::dns_1035_label(&crd.names.plural).is_err()
         || names::dns_subdomain(&crd.group).is_err()
     {

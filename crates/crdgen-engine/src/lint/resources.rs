@@ -32,11 +32,8 @@ pub(super) fn check_root(root: &Schema, sink: &mut FindingSink) {
         ),
     ];
     for (keyword, _, fault) in faults.into_iter().filter(|&(_, applies, _)| applies) {
-        let finding = Finding::new(
-            LintRule::RootSchema,
-            Path::root(),
-            format!("the root {fault}"),
-        );
+        let message = format!("the root {fault}");
+        let finding = Finding::new(LintRule::RootSchema, Path::root(), message);
         let help = "make the root a plain object, and move the rest under `spec`";
         sink.at_keyword(keyword, finding.with_help(help));
     }

@@ -20,12 +20,8 @@ pub(super) fn check_anywhere(node: &Node, sink: &mut FindingSink) {
     }
     if let Some(Err(error)) = schema.pattern.as_deref().map(pattern::check) {
         let message = format!("the server cannot read the pattern: {error}");
-        sink.add(
-            LintRule::InvalidPattern,
-            (node, "pattern"),
-            message,
-            error.help(),
-        );
+        let help = error.help();
+        sink.add(LintRule::InvalidPattern, (node, "pattern"), message, help);
     } else if let Some(source) = &schema.pattern
         && let Some(feature) = pattern::missing_feature(source, sink.target)
     {
@@ -62,12 +58,8 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     ] {
         if schema.int_or_string && is_set {
             let message = format!("`x-kubernetes-int-or-string` cannot go with `{other}`");
-            sink.add(
-                LintRule::IntOrString,
-                (node, other),
-                message,
-                "keep one of them",
-            );
+            let help = "keep one of them";
+            sink.add(LintRule::IntOrString, (node, other), message, help);
         }
     }
     check_pruned(node, sink);

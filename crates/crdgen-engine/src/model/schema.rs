@@ -146,7 +146,7 @@ pub struct SchemaOf<N> {
     pub rules: Vec<Rule>,
     #[serde(skip)]
     pub origin: Origin,
-    /// See [`Schema::index`].
+    /// See [`SchemaOf::index`].
     #[serde(skip)]
     pub tables: Derived<Box<Tables>>,
     #[serde(skip)]

@@ -15,11 +15,8 @@ pub(super) fn check_root(object: &Value, old: Option<&Value>, findings: &mut Vec
     let metadata = &object["metadata"];
     let mut check = Check { findings };
     if metadata["name"].is_null() {
-        let finding = Finding::new(
-            ObjectRule::Required,
-            at.field("name").path(),
-            "the object has no name",
-        );
+        let message = "the object has no name";
+        let finding = Finding::new(ObjectRule::Required, at.field("name").path(), message);
         let help = "set `metadata.name` or `metadata.generateName`";
         check.findings.push(finding.with_help(help));
     }

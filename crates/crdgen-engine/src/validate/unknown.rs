@@ -10,11 +10,8 @@ pub(super) fn finding(root: &Schema, path: Path) -> Finding {
         Some(Step::Field(name)) => name,
         _ => path.to_string(),
     };
-    let finding = Finding::new(
-        ObjectRule::UnknownField,
-        path,
-        format!("unknown field `{name}`"),
-    );
+    let message = format!("unknown field `{name}`");
+    let finding = Finding::new(ObjectRule::UnknownField, path, message);
     let known = known_fields(root, &parent, &name);
     finding.with_help(if let Some(meant) = nearest(&name, known.iter().copied()) {
         format!("did you mean `{meant}`?")

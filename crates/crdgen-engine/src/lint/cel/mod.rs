@@ -142,12 +142,8 @@ fn report_untyped(node: &Node, untyped: &Schema, sink: &mut FindingSink) {
         Some(_) => format!("rules cannot run here, since what `{place}` holds has no type"),
     };
     let help = "give it a type; `type: object` can still preserve unknown fields";
-    sink.add(
-        LintRule::CelUntyped,
-        (node, "x-kubernetes-validations"),
-        message,
-        help,
-    );
+    let at = (node, "x-kubernetes-validations");
+    sink.add(LintRule::CelUntyped, at, message, help);
 }
 
 fn compile<'s>(
