@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::common::assert_current;
 use crate::server;
 
-const TABLE: &str = "crates/crdgen-core/src/kubernetes/topology.tsv";
+const TABLE: &str = "crates/crdgen-core/src/generate/kubernetes/topology.tsv";
 const HEADER: &str =
     "# From the OpenAPI of kube-apiserver, by `make tables`: type, field, keyword, value.\n";
 

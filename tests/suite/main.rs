@@ -35,7 +35,6 @@ mod channels;
 mod compatible;
 mod conditions;
 mod defaults;
-mod descriptions;
 mod diff;
 mod docs;
 mod documented;

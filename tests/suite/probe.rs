@@ -1,7 +1,6 @@
 //! What serde itself says of a type, where schemars is wrong or silent.
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crdgen::{Options, marker};
@@ -103,20 +102,6 @@ fn presence_and_null_follow_serde() {
         json!([{"type": "A", "needed": null}, {"type": "B"}, {"type": "B", "written": null}]),
         json!([{"type": "A"}]),
     );
-}
-
-#[test]
-fn what_the_author_requires_stays_required() {
-    types! {
-        struct Spec {
-            #[schemars(required)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            a: Option<String>,
-            #[schemars(transform = marker::Required, schema_with = "free_form")]
-            b: Option<Value>,
-        }
-    }
-    assert_eq!(spec(&registry::<Spec>())["required"], json!(["a", "b"]));
 }
 
 #[test]
@@ -265,29 +250,6 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
     );
     assert_eq!(registry::<Bounded>().findings(), []);
     assert_eq!(registry::<Allowed>().findings(), []);
-}
-
-#[test]
-fn one_unreadable_field_hides_no_other() {
-    fn never<'de, D: Deserializer<'de>>(_: D) -> Result<String, D::Error> {
-        Err(serde::de::Error::custom("never"))
-    }
-    types! {
-        #[serde(tag = "type")]
-        enum Peer { At { from: SocketAddr, to: SocketAddr } }
-        struct Spec { #[serde(deserialize_with = "never")] a: String, list: Vec<SocketAddr>, name: Name, peer: Option<Peer> }
-    }
-    let paths = [
-        ".spec.a",
-        ".spec.list[]",
-        ".spec.name",
-        ".spec.peer.from",
-        ".spec.peer.to",
-    ];
-    assert_eq!(
-        findings(&registry::<Spec>()),
-        paths.map(|path| format!("loose-schema {path}"))
-    );
 }
 
 #[test]

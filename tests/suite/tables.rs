@@ -26,7 +26,7 @@ fn assert_table(name: &str, types: Map<String, Value>) {
         format!("{}: {schema}", Value::from(name))
     }));
     lines.sort();
-    let path = format!("crates/crdgen-core/src/kubernetes/{name}");
+    let path = format!("crates/crdgen-core/src/generate/kubernetes/{name}");
     assert_current(
         &path,
         &format!("{{\n{}\n}}\n", lines.join(",\n")),

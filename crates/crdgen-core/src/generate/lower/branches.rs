@@ -13,7 +13,7 @@ impl<'s> Expander<'s> {
     pub(super) fn branches(&mut self, view: View<'s>, null: Null, schema: &mut Draft) {
         let is_object = schema.is(Type::Object);
         self.branches_in(view, null, is_object, schema);
-        // A flattened enum of unit variants leaves only its `enum` behind.
+        // For a flattened enum of unit variants, schemars writes only an `enum` of their names.
         if is_object
             && list(view.read, "enum")
                 .first()
@@ -27,7 +27,8 @@ impl<'s> Expander<'s> {
         }
     }
 
-    /// With `is_flattened`, the variants' fields stand beside those of `schema`.
+    /// Adds the branches in `view` to `schema`. If the enum is flattened, its variants' fields
+    /// become fields of `schema`.
     fn branches_in(&mut self, view: View<'s>, null: Null, is_flattened: bool, schema: &mut Draft) {
         for &junctor in Junctor::ALL {
             let branches = views(view, junctor.as_str());
@@ -104,7 +105,8 @@ fn as_fields(mut variant: Draft) -> Vec<Draft> {
         .collect()
 }
 
-/// A branch without a type only validates, as in a hand-written `oneOf` of `required` lists.
+/// Whether a branch describes a variant. A branch without a type only validates, as in a
+/// hand-written `oneOf` of `required` lists.
 fn gives_structure(json: &Value, in_untyped: bool) -> bool {
     let has = |keyword| json.get(keyword).is_some();
     let mut nested = Junctor::ALL
@@ -116,7 +118,8 @@ fn gives_structure(json: &Value, in_untyped: bool) -> bool {
         || nested.any(|branch| gives_structure(branch, in_untyped))
 }
 
-/// The variants that serde reads, each with its written form, and then those it only writes.
+/// Pairs each variant that serde reads with the form in which serde writes it. The variants that
+/// serde only writes come last.
 fn views<'s>(view: View<'s>, keyword: &str) -> Vec<View<'s>> {
     let read = list(view.read, keyword);
     let written = view.write.map_or(&[][..], |write| list(write, keyword));
@@ -141,7 +144,7 @@ fn views<'s>(view: View<'s>, keyword: &str) -> Vec<View<'s>> {
     views
 }
 
-/// What tells a variant from the others, on both sides.
+/// What identifies a variant, both in the schema for reading and in the schema for writing.
 fn selector(json: &Value) -> impl PartialEq {
     let fields = json["properties"].as_object().into_iter().flatten();
     let mut names: Vec<_> = fields

@@ -10,8 +10,9 @@ use serde_json::Value;
 use crate::generate::probe::value_at;
 use crate::generate::stated::HasStated;
 
-/// Writes each `f32` as serde does, and leaves to serde each default that the server would refuse
-/// for what `#[derive(Default)]` put in it. Any other wrong default is for `lint` to report.
+/// Finishes every default. An `f32` is written as serde writes it. A default that the server would
+/// refuse only for the empty values from `#[derive(Default)]` is removed, and serde still fills it
+/// in. `lint` reports any other wrong default.
 pub(crate) fn finish(schema: &mut Schema, target: Target) {
     for (_, child) in schema.children_mut().filter(|(edge, _)| !edge.is_junctor()) {
         finish(child, target);
@@ -26,8 +27,8 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
     shorten_floats(schema, &mut default);
     remove_left_out(schema, &mut default);
     let verdict = validate::check_default(schema, &default, target);
-    // A plain number, string or list has its bounds on the field, where the author also asked for
-    // the default. That contradiction is theirs to settle.
+    // Only a named type gets its default from `#[derive(Default)]`. On a plain field, the author
+    // wrote both the bounds and the default, and must be told that they disagree.
     let is_derived = |path: &Path| {
         schema.origin.type_name.is_some() && value_at(&default, path).is_none_or(is_zero)
     };
@@ -67,7 +68,7 @@ pub(crate) fn of_today(root: &Schema) -> Vec<Finding> {
     warnings
 }
 
-/// A struct's default has the fields that a gate or a marker keeps out of the schema, too.
+/// Removes from a struct's default the fields that a gate or a marker keeps out of the schema.
 fn remove_left_out(schema: &Schema, value: &mut Value) {
     match (value, &schema.items) {
         (Value::Array(items), Some(schema)) => items

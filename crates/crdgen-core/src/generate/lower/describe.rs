@@ -1,5 +1,8 @@
 //! Doc comments to descriptions, as long as the settings allow.
 
+#[cfg(test)]
+mod tests;
+
 use crdgen_engine::model::{Origin, floor_boundary};
 
 use super::draft::{Draft, hints_of};
@@ -8,7 +11,8 @@ use crate::marker::{Descriptions, Hint};
 
 const KUBE_PLACEHOLDER: &str = "Auto-generated derived type for ";
 
-/// Gives a type that kube derived the description of its spec. False for any other type.
+/// Replaces kube's "Auto-generated derived type" with the description of the spec. Gives false if
+/// the type does not have that text.
 pub(super) fn replace_kubes_placeholder(schema: &mut Draft) -> bool {
     let is_derived = is_kubes_placeholder(schema);
     if is_derived {
@@ -45,11 +49,10 @@ pub(super) fn shorten(root: &mut Draft, setting: Descriptions) {
         }
     }
     visit_kubes(root, setting, false);
-    let spec = root
-        .properties
-        .get("spec")
-        .filter(|_| is_kubes_placeholder(root));
-    root.origin.type_doc = spec.unwrap_or(root).description.clone();
+    root.origin.type_doc = match root.properties.get("spec") {
+        Some(spec) if is_kubes_placeholder(root) => spec.description.clone(),
+        _ => root.description.clone(),
+    };
 }
 
 fn own_setting(schema: &Draft) -> Option<Descriptions> {
@@ -103,8 +106,8 @@ fn visit(schema: &mut Draft, setting: Descriptions, is_foreign: bool) {
     }
 }
 
-/// The values of a nullable enum, which `kubectl explain` does not show, unless the list of
-/// documented variants has them all.
+/// A sentence that lists a nullable enum's values, because `kubectl explain` does not show them.
+/// There is none if the documented variants already name every value.
 fn unlisted_values(schema: &Draft) -> Option<String> {
     let values = schema.allowed_values();
     let is_listed = |value: &serde_json::Value| {
@@ -149,7 +152,8 @@ fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     marks.filter(is_end).map(|(at, mark)| at + mark.len())
 }
 
-/// The first sentence, and the others of its paragraph that give the values or the default.
+/// The first sentence, and any other sentence of the first paragraph that gives the allowed values
+/// or the default.
 fn brief(text: &str) -> String {
     const STARTS: [&str; 12] = [
         "Default",
@@ -181,7 +185,8 @@ fn brief(text: &str) -> String {
     rustdoc::without_notes(&Vec::from_iter(kept.map(|(_, sentence)| sentence)).join(" "))
 }
 
-/// At the last sentence that fits, or else at the last word, with `...`.
+/// Cuts the text after the last sentence that fits. If none fits, cuts it after a word and adds
+/// `...`.
 fn cut(text: &str, bytes: usize) -> String {
     const MORE: &str = "...";
     if let Some(end) = sentence_ends(text).take_while(|&end| end <= bytes).last() {

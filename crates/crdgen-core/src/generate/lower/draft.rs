@@ -14,7 +14,7 @@ pub(super) enum Note {
     Mixed,
     /// The only value is null.
     Unit,
-    /// A rule that only some variants have could not be moved to their enum.
+    /// A CEL rule of only some variants could not be moved to the enum, and so is not checked.
     DroppedRule,
     /// The channel lacks one of the enum's variants.
     HiddenVariant,
@@ -22,15 +22,15 @@ pub(super) enum Note {
     VaryingDefault,
     Hint(Hint),
     Implied(ImpliedRule),
-    /// Its path is not yet known.
+    /// A finding about this node. It gets its path when the tree is finished.
     Finding(Box<Finding>),
 }
 
-/// What becomes of the null that an `Option` adds to a type.
+/// Whether the schema of an `Option` accepts null.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Null {
     Keep,
-    /// serde leaves the field out instead.
+    /// serde leaves the field out for `None`, so the schema needs no null.
     Drop,
 }
 
@@ -39,7 +39,7 @@ pub(super) enum Null {
 pub(super) struct ImpliedRule {
     pub rule: String,
     pub message: String,
-    /// What is loose without it.
+    /// What the warning says is unchecked, if the rule is too costly to add.
     pub otherwise: &'static str,
 }
 
@@ -158,8 +158,8 @@ pub(super) fn unit() -> Draft {
     schema
 }
 
-/// A branch may not name a `type`. But bounds hold only for their own type, so only a string
-/// fails `{minLength: 1, maxLength: 0}`.
+/// A branch that only values of this type pass. A branch may not name a `type`, but a bound applies
+/// to one type only. For example, only a string fails `{minLength: 1, maxLength: 0}`.
 pub(super) fn type_test(ty: Type) -> Draft {
     let (mut test, mut never) = (Draft::default(), Draft::default());
     match ty {

@@ -58,7 +58,8 @@ fn make_optional(owner: &mut Draft, name: &str, cause: &str) {
     owner.required.retain(|required| required != name);
 }
 
-/// k8s-openapi fills in a missing field with its type's default, which a time does not have.
+/// Whether serde fails without the field. k8s-openapi fills in any missing field with a default,
+/// except a time, which has none.
 fn is_needed(owner: &Draft, name: &str) -> bool {
     let Some(field) = owner.properties.get(name) else {
         return false;

@@ -18,10 +18,10 @@ const REPEATED_NODES: usize = 600;
 pub(super) struct Expander<'s> {
     pub source: &'s SchemarsOutput,
     pub settings: Lowering,
-    /// The named types on the way here.
+    /// The named types that enclose the node that is being expanded.
     open: Vec<&'s str>,
     levels: usize,
-    /// How many of `open` are repeats.
+    /// How many of the types in `open` stand inside themselves.
     repeats: usize,
     repeated_nodes: usize,
     nodes: usize,
@@ -123,7 +123,7 @@ impl<'s> Expander<'s> {
         // kube writes `apiVersion`, `kind` and `metadata`, which its schema leaves out.
         schema.embedded_resource |= describe::replace_kubes_placeholder(&mut schema);
         kubernetes::adapt(name, &mut schema, &self.settings);
-        // A newtype around one of Kubernetes' types is still that type.
+        // A newtype around a Kubernetes type keeps the name of that Kubernetes type.
         if !schema.origin.is_kubernetes() {
             schema.origin.type_name = Some(name.to_owned());
             schema.origin.type_doc = schema.description.clone();
@@ -131,7 +131,8 @@ impl<'s> Expander<'s> {
         Some(schema)
     }
 
-    /// Where a type that contains itself is no longer described: `{type: object}`, and preserved.
+    /// The schema for the depth at which a recursive type is no longer described. The server keeps
+    /// whatever stands there.
     fn cut_off(&self, name: &str, json: &Value) -> Draft {
         let mut schema = Draft {
             ty: self.is_object(json, 0).then_some(Type::Object),

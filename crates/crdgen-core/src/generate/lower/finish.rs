@@ -57,7 +57,8 @@ pub(super) fn finish(draft: Draft, settings: &Lowering, targets: Targets) -> Low
     verbatim::apply(&mut root);
     immutable::rewrite_rules(&mut root, &immutable, targets);
     findings.extend(implied_rules::add_affordable(&mut root, implied, targets));
-    // The author cannot change Kubernetes' own types, but can change a marker that loses a value.
+    // The author cannot change Kubernetes' own types, so warnings inside those types are dropped. A
+    // lost value is still reported, because the author's own marker causes it.
     findings.retain(|finding| {
         finding.is_error()
             || finding.is(LintRule::LostValue)

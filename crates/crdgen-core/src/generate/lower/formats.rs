@@ -14,7 +14,7 @@ const UUID: &str = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f
 
 pub(super) fn apply(format: Option<&str>, settings: &Lowering, schema: &mut Draft) {
     let Some(format) = format else { return };
-    // The server's name for the format, or none if it has no such format.
+    // Where an addition is left out, only the server's name for the format remains.
     let bare = |implied: Draft| Draft {
         format: implied.format,
         ..Draft::default()
@@ -48,8 +48,8 @@ fn formatted(format: &str) -> Draft {
     }
 }
 
-/// The server does not enforce `int32`, so the range is spelt out. It mishandles a bound at the
-/// limit of 64 bits, and refuses larger integers by itself.
+/// The server does not enforce `int32`, so the schema gets the type's range. A 64-bit type gets no
+/// range, because the server mishandles a bound of that size and refuses larger integers anyway.
 fn integer(format: &str) -> Option<Draft> {
     let between = |format, least: i32, most: u32| Draft {
         minimum: Some(least.into()),

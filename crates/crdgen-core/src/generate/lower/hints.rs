@@ -1,4 +1,4 @@
-//! Markers that no single keyword can say.
+//! Applies the hints that markers leave where no single CRD keyword can express the marker.
 
 use crdgen_engine::model::{LintRule, Path, Schema, Step, Type, cel_name};
 use serde_json::{Map, Value, json};
@@ -41,7 +41,8 @@ impl Lowering {
                         _ => schema.note(Note::Hint(hint)),
                     }
                 }
-                // The marker has done its work, or else `mark` has.
+                // The marker has already removed the node's structure, or `mark` has done so for
+                // it.
                 Hint::Schemaless => {}
                 Hint::NoProbe => schema.stated_mut().is_unprobed = true,
                 Hint::Format(ref format) => {
@@ -101,7 +102,7 @@ impl Lowering {
             return self.mark(keywords, schema);
         };
         match step {
-            // `containers.image` can only mean that of each container.
+            // A path may leave out `[]`: `containers.image` means the image of each container.
             Step::Field(_) | Step::Items if schema.is(Type::Array) => {
                 let rest = if *step == Step::Items { rest } else { steps };
                 self.mark_below(rest, keywords, schema.items.get_or_insert_default());
@@ -122,7 +123,7 @@ impl Lowering {
         }
     }
 
-    /// kube's own schema takes the marker's effect from this note.
+    /// Keeps the hint on the node, so that `like_kube` can apply it to kube's own schema.
     fn note_for_kube(&self, hint: Hint, schema: &mut Draft) {
         if self.is_like_kube {
             schema.note(Note::Hint(hint));
@@ -143,7 +144,7 @@ impl Lowering {
     }
 }
 
-/// What markers on fields ask of the struct that has them.
+/// Applies the markers on fields that change the struct around them: `Required` and `Immutable`.
 pub(super) fn apply_to_owner(owner: &mut Draft) {
     for (name, field) in &mut owner.properties {
         if field.has(&Note::Hint(Hint::Required)) {
@@ -166,8 +167,9 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
                     &format!("field {name} is immutable once set"),
                 )],
             ),
-            // A value of no single type takes no rule, and only `dyn` lets its owner's see it. The
-            // server finds no size for it, which `==` needs for its cost and `in` does not.
+            // A field without a single type can have no rule, and its owner's rule sees it only
+            // through `dyn`. The rule uses `in`, because the server cannot estimate the cost of
+            // `==` on a value of unknown size.
             Some(cel) => {
                 field.rules.retain(|rule| rule.rule != UNCHANGED);
                 let (old, new) = (format!("dyn(oldSelf).{cel}"), format!("dyn(self).{cel}"));
@@ -184,7 +186,8 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
     }
 }
 
-/// `AtMostOneOf` and its kin, in controller-gen's words and order.
+/// Adds the rules of `AtMostOneOf`, `ExactlyOneOf` and `AtLeastOneOf`, worded and ordered as
+/// controller-gen does.
 pub(super) fn add_group_rules(schema: &mut Draft) {
     let notes = schema
         .notes
@@ -233,7 +236,8 @@ pub(super) fn add_group_rules(schema: &mut Draft) {
     }
 }
 
-/// `has(self.name)`, unless the field cannot be one of a group.
+/// The test `has(self.name)`. If the field cannot be part of a group, this reports why and gives
+/// `None`.
 fn presence(schema: &mut Draft, name: &str) -> Option<String> {
     let Some(field) = schema.properties.get(name) else {
         misplaced::unknown_field(schema, name, |schema| schema);

@@ -15,8 +15,8 @@ enum Comparison {
     Membership,
 }
 
-/// `marked` are the places of `Immutable`. Where no rule can work, it stays as it is,
-/// and `lint` says why.
+/// `marked` are the paths that have the marker `Immutable`. Where no rule can work, the plain rule
+/// stays, and `lint` says why.
 pub(super) fn rewrite_rules(root: &mut Schema, marked: &[Path], targets: Targets) {
     let mut rewritten = Vec::new();
     root.walk_while(|node| {
@@ -79,7 +79,10 @@ fn same(
             && !schema.embedded_resource =>
         {
             let fields = schema.properties.iter().map(|(name, field)| {
-                let spelt = cel_name::escape(name).filter(|_| is_visible(field))?;
+                if !is_visible(field) {
+                    return None;
+                }
+                let spelt = cel_name::escape(name)?;
                 let (new, old) = (format!("{new}.{spelt}"), format!("{old}.{spelt}"));
                 let values = below(field, &new, &old)?;
                 Some(if schema.requires(name) && !field.nullable {

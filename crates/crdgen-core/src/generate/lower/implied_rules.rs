@@ -8,8 +8,8 @@ use crdgen_engine::{Targets, lint};
 use super::cel_text;
 use super::draft::{ImpliedRule, loose_schema};
 
-/// Half the server's limit for one rule, and a quarter of that for a schema, so that most of the
-/// budget is left for the author's own rules.
+/// An implied rule may cost half the server's limit for one rule. Together they may cost a quarter
+/// of the limit for a schema, which leaves most of it for the author's own rules.
 pub(super) const EACH: u64 = 5_000_000;
 const TOGETHER: u64 = 25_000_000;
 

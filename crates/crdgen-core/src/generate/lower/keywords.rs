@@ -10,7 +10,8 @@ use super::tighten::Tighten;
 use super::{formats, go_markers};
 use crate::marker::{Addition, Hint};
 
-/// Those that other passes read, and those that say nothing about which values are valid.
+/// The keywords that this pass skips: either another pass reads them, or they do not affect which
+/// values are valid.
 const ELSEWHERE: &[&str] = &[
     "$comment",
     "$defs",
@@ -46,7 +47,7 @@ const ELSEWHERE: &[&str] = &[
 
 pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Draft) {
     let json = view.read;
-    // kube's own schema has these already, or has dropped them.
+    // Under `like_kube`, kube has already decided which plain keywords the schema has.
     let mut own = if settings.is_like_kube {
         Draft {
             int_or_string: json["x-kubernetes-int-or-string"] == true,
@@ -64,8 +65,9 @@ pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Dr
         .example
         .or(list(json, "examples").first().cloned())
         .map(sorted);
-    own.default =
-        default(view).filter(|_| settings.is_like_kube || settings.adds(Addition::Defaults));
+    if settings.is_like_kube || settings.adds(Addition::Defaults) {
+        own.default = default(view);
+    }
     own.not = json.get("not").map(|not| Box::new(verbatim(not, schema)));
     if !schema.is(Type::Object) || !list(json, "enum").iter().any(Value::is_string) {
         allowed_values(view, null, schema, &mut own);
@@ -81,7 +83,7 @@ pub(super) fn apply(view: View, null: Null, settings: &Lowering, schema: &mut Dr
     formats::apply(json["format"].as_str(), settings, schema);
 }
 
-/// The keywords that a CRD has too.
+/// Copies the keywords that mean the same in JSON Schema and in a CRD.
 fn plain(json: &Value, schema: &mut Draft) -> Draft {
     let mut plain = Map::new();
     for (keyword, value) in json.as_object().into_iter().flatten() {
@@ -108,7 +110,7 @@ fn plain(json: &Value, schema: &mut Draft) -> Draft {
     }
 }
 
-/// What cannot be decoded is reported on `owner`.
+/// Decodes keywords, and reports on `owner` each keyword that a CRD cannot have.
 fn decode(json: Value, owner: &mut Draft) -> Draft {
     let decoded = Schema::decode(&sorted(json));
     for problem in decoded.problems {
@@ -169,10 +171,9 @@ fn allowed_values(view: View, null: Null, schema: &mut Draft, own: &mut Draft) {
         Value::Number(_) => Some(Type::Integer),
         _ => None,
     };
-    if let Some(first) = own
-        .enum_values
-        .first()
-        .filter(|_| schema.is_any() && !own.int_or_string)
+    if schema.is_any()
+        && !own.int_or_string
+        && let Some(first) = own.enum_values.first()
     {
         if own
             .enum_values

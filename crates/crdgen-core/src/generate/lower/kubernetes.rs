@@ -14,7 +14,8 @@ const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
 /// A number, then a binary or decimal suffix or an exponent.
 pub const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
-/// What k8s-openapi decodes. The server's `format: byte` refuses empty bytes.
+/// The base64 text that k8s-openapi decodes. It replaces `format: byte`, which refuses an empty
+/// string.
 const BASE64: &str =
     "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$";
 
@@ -68,13 +69,12 @@ pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {
             if settings.adds(Addition::Patterns) {
                 schema.properties.values_mut().for_each(allow_empty_bytes);
             }
-            // k8s-openapi's schemas have no null, and kube adds it to these alone.
-            for (name, field) in schema
-                .properties
-                .iter_mut()
-                .filter(|_| settings.nullable_options)
-            {
-                field.nullable |= field.int_or_string && !schema.required.contains(name);
+            // kube makes an optional int-or-string nullable, but no other field of a Kubernetes
+            // type.
+            for (name, field) in schema.properties.iter_mut() {
+                field.nullable |= settings.nullable_options
+                    && field.int_or_string
+                    && !schema.required.contains(name);
             }
         }
     }
@@ -87,7 +87,8 @@ fn allow_empty_bytes(field: &mut Draft) {
     field.values_mut().map(allow_empty_bytes);
 }
 
-/// The operator may build with another version of the type, which lacks the field.
+/// Applies a fact to its field. The field may be missing, since the operator may use another
+/// version of k8s-openapi.
 fn apply(fact: &Fact, owner: &mut Draft, settings: &Lowering) {
     let schema = match fact.field {
         "" => Some(owner),
@@ -98,7 +99,7 @@ fn apply(fact: &Fact, owner: &mut Draft, settings: &Lowering) {
         "value" if settings.adds(Addition::Patterns) => {
             schema.enum_values = vec![fact.value.into()]
         }
-        // A transform may have set its own.
+        // A list type or a map type that the author's transform has set is kept.
         _ if !settings.adds(Addition::KubernetesListTypes)
             || schema.list_type.is_some()
             || schema.map_type.is_some() => {}
@@ -125,13 +126,12 @@ fn apply(fact: &Fact, owner: &mut Draft, settings: &Lowering) {
 }
 
 fn default_of(items: &Draft, key: &str) -> Option<Value> {
+    items.properties.get(key)?;
     let facts = facts(items.origin.type_name.as_deref()?);
     let fact = facts
         .iter()
         .find(|fact| fact.field == key && fact.keyword == "default")?;
-    serde_json::from_str(fact.value)
-        .ok()
-        .filter(|_| items.properties.contains_key(key))
+    serde_json::from_str(fact.value).ok()
 }
 
 /// Keys lists of conditions by type, and gives the keys of any list their defaults.
@@ -158,8 +158,10 @@ fn key_list(list: &mut Draft, settings: &Lowering) {
         list.list_map_keys = vec!["type".to_owned()];
     }
     for key in &list.list_map_keys {
-        let default = default_of(items, key).filter(|_| !items.requires(key));
-        if let Some(field) = items.properties.get_mut(key) {
+        let default = default_of(items, key);
+        if !items.requires(key)
+            && let Some(field) = items.properties.get_mut(key)
+        {
             field.default = field.default.take().or(default);
         }
     }

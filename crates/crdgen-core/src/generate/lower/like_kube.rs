@@ -1,7 +1,7 @@
 //! kube's own schema, with the Rust names and the markers that kube knows nothing of.
 //!
-//! The type is expanded as usual, but with only the rules that markers ask for. That draft is then
-//! walked beside kube's schema, which takes from it each node's origin and each marker's effect.
+//! The type is expanded as usual, but without any addition. That draft is then walked beside kube's
+//! schema, and each node's Rust name and each marker's effect are copied to kube's node.
 
 use crdgen_engine::Targets;
 use crdgen_engine::model::{Edge, Finding, LintRule, Path, Schema, Type};
@@ -130,7 +130,8 @@ fn is_about_marker(finding: &Finding) -> bool {
     .any(|rule| finding.is(rule))
 }
 
-/// False unless the enum is a list of values.
+/// Removes the hidden variants from kube's `enum`. Gives false if kube's schema has no `enum` to
+/// remove them from.
 fn hide_variants(ours: &Draft, kubes: &mut Draft) -> bool {
     kubes
         .enum_values
@@ -138,7 +139,7 @@ fn hide_variants(ours: &Draft, kubes: &mut Draft) -> bool {
     !kubes.enum_values.is_empty()
 }
 
-/// False if the hint does not hold for every value of the node.
+/// Applies the hint to kube's node. Gives false if the hint is about only some variants of an enum.
 fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
     match hint {
         Hint::Descriptions(_) | Hint::Immutable => kubes.note(Note::Hint(hint.clone())),

@@ -40,7 +40,8 @@ impl<'s> Expander<'s> {
         let is_scalar = items
             .ty
             .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
-        // A set of anything else must be atomic. serde reads duplicates, so a plain list will do.
+        // Only a set of scalars gets the list type `set`. Any other set stays a plain list, which
+        // is safe because serde reads repeated items.
         if view.read["uniqueItems"] == true
             && is_scalar
             && !items.nullable
@@ -53,16 +54,15 @@ impl<'s> Expander<'s> {
     }
 }
 
-/// Rules can tell an integer from a string, and no other types in one list.
+/// A rule that keeps each position of a tuple to its type. In one list, CEL can tell only integers
+/// and strings apart.
 fn position_rule(positions: &[Draft]) -> Option<Note> {
     let name = |position: &Draft| {
         let is_like_others = positions
             .iter()
             .all(|other| other.ty != position.ty || other == position);
-        match position
-            .ty
-            .filter(|_| is_like_others && !position.nullable)?
-        {
+        match position.ty? {
+            _ if !is_like_others || position.nullable => None,
             Type::Integer => Some("int"),
             Type::String => Some("string"),
             _ => None,

@@ -17,7 +17,8 @@ pub(super) fn node(schema: &mut Draft) {
     schema.preserve_unknown_fields |= schema.ty.is_none();
     if schema.int_or_string {
         schema.preserve_unknown_fields = false;
-        // The one place where a branch may name a type. It tells readers of OpenAPI.
+        // This is the one place where a branch may name a type. The server does not need these
+        // branches, but tools that read OpenAPI do.
         if schema.any_of.is_empty() {
             schema.any_of = vec![Draft::of(Type::Integer), Draft::of(Type::String)];
         }

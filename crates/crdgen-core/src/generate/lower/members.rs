@@ -24,7 +24,8 @@ impl<'s> Expander<'s> {
                 continue;
             };
             let is_written = view.write.is_some_and(|write| requires(write, name));
-            // Without null, nothing could say `None` where leaving the field out means `Some`.
+            // A field with a default needs null, because leaving that field out gives the default
+            // and not `None`.
             let keeps_null = is_written
                 || is_map
                 || self.settings.nullable_options
@@ -50,7 +51,8 @@ impl<'s> Expander<'s> {
         schema.tighten(object);
     }
 
-    /// The server would prune a field that serde writes but does not read under that name.
+    /// Declares the fields that serde writes but does not read under that name, so that the server
+    /// does not prune them.
     fn written_only(&mut self, view: View<'s>, object: &mut Draft) {
         let Some(write) = view.write else { return };
         let is_unwritten = |(name, json): &(&String, &Value)| {
@@ -81,9 +83,10 @@ impl<'s> Expander<'s> {
             let twin = (unwritten
                 .iter()
                 .position(|other| letters(other).eq(letters(name))))
-            .or_else(|| unwritten.iter().position(is_alike))
-            .filter(|_| json["readOnly"] != true);
-            if let Some(read_as) = twin.map(|index| unwritten.remove(index)) {
+            .or_else(|| unwritten.iter().position(is_alike));
+            if json["readOnly"] != true
+                && let Some(read_as) = twin.map(|index| unwritten.remove(index))
+            {
                 let message =
                     format!("serde writes this field as `{name}` but reads it as `{read_as}`");
                 let help = format!(
@@ -106,9 +109,9 @@ impl<'s> Expander<'s> {
             .collect();
         patterns.sort_unstable();
         let is_closed = others.is_some_and(|others| others.read == false);
-        let values = match (others.filter(|_| !is_closed), patterns.first()) {
-            (Some(others), _) => Some(others),
-            (None, Some(first)) => {
+        let values = match (others, patterns.first()) {
+            (Some(others), _) if !is_closed => Some(others),
+            (_, Some(first)) => {
                 if self.settings.adds(Addition::ImpliedRules) {
                     object.note(key_rule(&patterns, object));
                 }
@@ -123,7 +126,7 @@ impl<'s> Expander<'s> {
                 }
                 view.step(|json| json["patternProperties"].get(first))
             }
-            (None, None) => None,
+            (_, None) => None,
         };
         match values.map(|values| self.expand(values, Null::Keep)) {
             Some(values) => {
@@ -135,7 +138,8 @@ impl<'s> Expander<'s> {
     }
 }
 
-/// Sorted, since any crate in the build can make serde_json keep the order of insertion.
+/// The fields by name. They are sorted here, since any crate in the build can make serde_json keep
+/// the order of insertion.
 fn fields(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let mut fields: Vec<_> = json["properties"]
         .as_object()
@@ -152,7 +156,8 @@ fn requires(json: &Value, name: &str) -> bool {
         .any(|required| required == name)
 }
 
-/// schemars shows such a map as a closed struct whose fields are optional and all alike.
+/// Whether this is a map with enum keys. schemars shows such a map as a closed struct whose fields
+/// are optional and all alike.
 fn is_keyed_by_enum(json: &Value) -> bool {
     let mut fields = json["properties"]
         .as_object()
@@ -174,7 +179,7 @@ fn unreadable(message: &str, help: &str) -> Finding {
     Finding::new(LintRule::UnreadableOutput, Path::root(), message).with_help(help)
 }
 
-/// A name without what `rename_all` changes.
+/// The letters of a name, without the case and the separators that `rename_all` changes.
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars()
         .filter(|c| c.is_alphanumeric())

@@ -9,7 +9,8 @@ const STRING: (&str, &[Type]) = ("a string", &[Type::String]);
 const LIST: (&str, &[Type]) = ("a list", &[Type::Array]);
 const OBJECT: (&str, &[Type]) = ("a map or a struct", &[Type::Object]);
 
-/// Reports each misfit and takes it away, so that no later check repeats it.
+/// Reports each marker that does not fit the node's type, and removes it so that no later check
+/// reports it again.
 pub(super) fn check(schema: &mut Draft) {
     fn take<T: Default + PartialEq>(keyword: &mut T) -> bool {
         std::mem::take(keyword) != T::default()

@@ -8,7 +8,8 @@ pub(super) fn spell_out(schema: &mut Draft) {
     if schema.nullable {
         let_null_pass_enum(schema);
     }
-    // Without a type to refuse it, server-side apply would store a null here.
+    // A field of mixed types has no `type` that refuses null, so server-side apply would store a
+    // null there.
     let exposed = schema
         .properties
         .iter()
@@ -42,7 +43,8 @@ pub(super) fn only_null<N: Default>() -> SchemaOf<N> {
 
 /// Holds for an object whose field `name` is null. `owner` has the field.
 pub(super) fn has_null(name: &str, owner: &Draft) -> Draft {
-    // `required` alone would hold for every value that is no object.
+    // `required` also passes for a value that is no object, so an untyped owner needs a test for
+    // that.
     let object = match owner.ty {
         Some(_) => Draft::default(),
         None => type_test(Type::Object),

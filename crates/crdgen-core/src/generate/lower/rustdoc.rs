@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
 
-/// Without what is meant for Rust programmers: links to items, hidden doctest lines, and notes.
+/// Removes what is meant for Rust programmers: links to items, hidden doctest lines, and notes.
 pub(super) fn to_plain(doc: &str) -> String {
     let text = without_notes(doc);
     if text.contains('[') {
@@ -17,7 +17,7 @@ pub(super) fn to_plain(doc: &str) -> String {
 /// Drops `TODO` lines, what follows `---`, and the lines of a doctest that rustdoc hides.
 pub(super) fn without_notes(doc: &str) -> String {
     let mut kept = Vec::new();
-    // Inside a code block, whether it is Rust.
+    // This is `Some` inside a code block, and says whether the block is Rust.
     let mut block = None;
     for line in doc.lines() {
         let start = line.trim_start();
@@ -71,7 +71,7 @@ fn without_links(text: &str) -> String {
         else {
             continue;
         };
-        // `ports[Name]` is an index.
+        // Brackets straight after a word, as in `ports[Name]`, are an index and no link.
         if !text[span.clone()].starts_with('[')
             || text[..span.start].ends_with(char::is_alphanumeric)
         {

@@ -24,7 +24,8 @@ impl Lowering {
         !self.left_out.contains(&addition)
     }
 
-    /// The settings at and below a node with these hints, if they change any.
+    /// The settings for a node that has these hints, and for all below it. `None` if the hints
+    /// change no setting.
     pub(super) fn under<'h>(&self, hints: impl Iterator<Item = &'h Hint>) -> Option<Self> {
         let mut settings = None;
         for hint in hints {
@@ -43,12 +44,13 @@ impl Lowering {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Gates {
     pub open: BTreeSet<String>,
-    /// Those of every channel.
+    /// The gates that any channel has.
     pub known: BTreeSet<String>,
 }
 
 impl Gates {
-    /// An unknown gate hides nothing, so that its error is seen.
+    /// Whether this channel lacks the gate. An unknown gate hides nothing, so that the field stays
+    /// and gets its error.
     pub(crate) fn hides(&self, gate: &str) -> bool {
         self.known.contains(gate) && !self.open.contains(gate)
     }

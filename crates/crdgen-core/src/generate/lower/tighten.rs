@@ -8,7 +8,8 @@ use super::draft::{Draft, Edit};
 use crate::generate::stated::Stated;
 
 pub(super) trait Tighten {
-    /// Narrows this schema by `other`. Where one must win, as for a description, `other` does.
+    /// Narrows this schema by `other`. Where only one value can stay, as for a description, the
+    /// value of `other` stays.
     fn tighten(&mut self, other: Self);
 }
 
@@ -89,7 +90,8 @@ fn tighten_members(schema: &mut Draft, other: &mut Draft) {
     }
 }
 
-/// Keywords that a node can hold only once. A second one goes into `allOf`.
+/// Merges `enum`, `pattern` and `multipleOf`. A node can hold each only once, so a second value
+/// goes into `allOf`.
 fn tighten_values(schema: &mut Draft, other: &mut Draft) {
     let mut second = Draft::default();
     let mut values = std::mem::take(&mut other.enum_values);
@@ -127,7 +129,7 @@ fn absorb(own: &mut Origin, other: Origin) {
     extend_new(&mut own.allowed, other.allowed);
 }
 
-/// Gives `other` back if `own` is taken by something else.
+/// Stores `other` in `own` if that is empty. Gives `other` back if `own` holds a different value.
 fn keep_first<T: PartialEq>(own: &mut Option<T>, other: Option<T>) -> Option<T> {
     if own.is_none() {
         *own = other;

@@ -1,7 +1,7 @@
 //! An enum's variants as one structural schema.
 //!
-//! A CRD's branches may validate but give no structure. So the variants are widened into one
-//! schema, and each branch keeps what its variant asks beyond that:
+//! In a CRD, a branch of `oneOf` can check a field but cannot declare it. So the fields of every
+//! variant are declared on the enum itself, and each branch keeps only its variant's own checks:
 //!
 //! ```text
 //! oneOf:                                      properties: {git: {..}, image: {..}}
@@ -66,7 +66,8 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
         .filter(|variant| is_tagged_enum_wrapper(variant));
     wrappers.for_each(|variant| variant.note(Note::Closed));
     let is_exclusive = junctor == Junctor::OneOf && variants.iter().all(is_externally_tagged);
-    // Beside a string variant nothing is pruned, and serde refuses a second key.
+    // An enum that also has a string variant has no type, so the server prunes nothing. The schema
+    // must then refuse a second key, as serde does.
     if is_exclusive && variants.iter().any(|variant| !variant.is(Type::Object)) {
         let with_data = variants
             .iter_mut()
@@ -74,7 +75,7 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
         with_data.for_each(|variant| variant.note(Note::Closed));
     }
     let mut wide = widen(&variants.iter().collect::<Vec<_>>());
-    // These are about one variant, or about one of several enums.
+    // A variant's description and type name do not describe the whole enum.
     (
         wide.description,
         wide.title,
@@ -131,7 +132,7 @@ fn foreign_fields(variant: &Draft, wide: &Draft) -> Vec<String> {
         .collect()
 }
 
-/// Whether every value of `wide` passes some branch.
+/// Whether the branches refuse nothing, because every value of `wide` passes some branch.
 fn says_nothing(branches: &[Draft], wide: &Draft) -> bool {
     let is_list_of_values = |branch: &Draft| {
         let rest = Draft {
@@ -159,7 +160,7 @@ fn is_tagged_enum_wrapper(variant: &Draft) -> bool {
         && variant.one_of.iter().all(is_one_key)
 }
 
-/// Whether all variants have a tag, and the same one field or none beside it.
+/// Whether every variant has a tag, and the variants have just one other field between them.
 fn is_adjacently_tagged(variants: &[Draft]) -> bool {
     let names: BTreeSet<_> = variants
         .iter()
@@ -195,7 +196,8 @@ pub(super) fn selecting_value(variant: &Draft) -> Option<Value> {
     }
 }
 
-/// A variant's doc goes into the enum's list, and onto the field that is named after it.
+/// Takes each variant's doc comment, for the list in the enum's description. An externally tagged
+/// variant also keeps it on the field that is named after the variant.
 fn take_docs(variants: &mut [Draft]) -> Vec<Variant> {
     let mut docs = Vec::new();
     for variant in variants {
@@ -217,7 +219,8 @@ fn take_docs(variants: &mut [Draft]) -> Vec<Variant> {
     docs
 }
 
-/// A branch cannot hold rules. So a variant's move to the enum, and pass for the other variants.
+/// A branch cannot hold CEL rules. So each variant's rules move to the enum, with a guard that lets
+/// the other variants pass.
 fn guard_rules(variants: &mut [Draft]) -> Vec<Rule> {
     if !variants.iter().all(|variant| variant.is(Type::Object)) {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! What a variant asks beyond the widened schema, in the keywords that a branch may hold.
+//! Builds a variant's branch: the checks that the variant needs and the enum's shared schema lacks.
 
 use crdgen_engine::model::Type;
 
@@ -6,7 +6,7 @@ use super::draft::{Draft, Edit, Note, requiring, type_test};
 use super::nulls;
 use super::tighten::Tighten;
 
-/// Something that a branch cannot say.
+/// A check of one variant that no branch can express, so that the schema is looser than the type.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Loss {
     MapValues,
@@ -36,7 +36,7 @@ impl Loss {
 }
 
 pub(super) struct VariantBranches {
-    /// Each variant is one field, so `oneOf` alone refuses a second.
+    /// Each variant is a single field, so `oneOf` already refuses an object with two such fields.
     are_exclusive: bool,
     pub loss: Option<Loss>,
     pub has_dropped_rule: bool,
@@ -141,7 +141,8 @@ impl VariantBranches {
         }
     }
 
-    /// The server prunes unknown fields, but not those that another variant declares.
+    /// Refuses the fields that `own` lacks. The server would prune an unknown field, but not a
+    /// field that another variant declares.
     fn close(&mut self, own: &Draft, wide: &Draft, is_exclusive: bool, rest: &mut Draft) {
         if wide.preserve_unknown_fields || wide.is_any() || wide.values().is_some() {
             if own.required.len() == own.properties.len() {
@@ -194,8 +195,12 @@ fn scalar_keywords(own: &Draft, wide: &Draft) -> Draft {
         maximum,
         exclusive_maximum,
         enum_values: beyond(&own.enum_values, &wide.enum_values),
-        // Without a type beside it, the server takes any format for a string's.
-        format: beyond(&own.format, &wide.format).filter(|_| own.is(Type::String)),
+        // A branch has no `type`, so the server would take any format there for a string format.
+        format: if own.is(Type::String) {
+            beyond(&own.format, &wide.format)
+        } else {
+            None
+        },
         max_items: beyond(&own.max_items, &wide.max_items),
         max_length: beyond(&own.max_length, &wide.max_length),
         max_properties: beyond(&own.max_properties, &wide.max_properties),

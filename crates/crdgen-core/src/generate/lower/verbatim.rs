@@ -1,4 +1,4 @@
-//! The marker `Keywords`, which has the last word on a node.
+//! The marker `Keywords`, whose keywords replace whatever else a node has.
 
 use crdgen_engine::model::{LintRule, Path, Schema, sorted};
 use serde_json::{Map, Value};

@@ -42,7 +42,8 @@ pub(super) fn widen(all: &[&Draft]) -> Draft {
 
 fn differing(variants: &[&Draft]) -> Draft {
     let mut wide = typed(variants);
-    // Each keyword holds for values of one type only, so the types' keywords can stand together.
+    // A keyword applies only to values of its own type, so the keywords of all types can share one
+    // node.
     let taking = |ty| {
         variants
             .iter()
@@ -132,7 +133,8 @@ fn typed(variants: &[&Draft]) -> Draft {
     }
 }
 
-/// Whether the schema has values of this type. A mixed one says so through its keywords.
+/// Whether the schema accepts some value of this type. A schema of mixed types has no `type`, so
+/// its other keywords decide.
 fn takes(schema: &Draft, ty: Type) -> bool {
     match (schema.ty, ty) {
         (Some(own), _) => own == ty,
@@ -179,7 +181,8 @@ fn keeps_anything(object: &Draft) -> Option<&'static Draft> {
     (object.preserve_unknown_fields && object.is(Type::Object)).then_some(&ANY)
 }
 
-/// A field that variants share may mean something else in each.
+/// A field that variants share may mean something else in each variant, so all descriptions are
+/// kept.
 fn joined_descriptions(all: &[&Draft]) -> Option<String> {
     let mut texts = Vec::new();
     extend_new(

@@ -15,7 +15,8 @@ use super::prober::Prober;
 pub(super) const NO_VARIANT: &str = "no such variant";
 
 impl<'s> Prober<'s> {
-    /// `full` has every field of `place`. Beside its field, an alias is a "duplicate field".
+    /// Finds the aliases of the fields of `full`, which has every field of `place`. serde calls an
+    /// alias a "duplicate field" when the field itself is there too.
     pub(super) fn field_aliases(&mut self, place: &Place<'s>, full: &Value) {
         let mut names: BTreeSet<String> = match self.asked(place).fields {
             Some(fields) => fields.iter().map(|&name| name.to_owned()).collect(),
@@ -69,7 +70,7 @@ impl<'s> Prober<'s> {
         self.propose(owner, change, Some(evidence));
     }
 
-    /// The field that one of `names` stands for.
+    /// The field of which one of `names` is an alias, if any.
     fn duplicated_by<'n>(
         &mut self,
         place: &Place<'s>,
@@ -92,7 +93,8 @@ impl<'s> Prober<'s> {
         Some(answer.refusal()?.name_after("duplicate field")?.to_owned())
     }
 
-    /// `base` stands at `place`, and may be a variant under its name.
+    /// Finds the aliases of a variant, if `base`, the value at `place`, is an externally tagged
+    /// variant.
     pub(super) fn variant_aliases(&mut self, place: &Place<'s>, base: &Value) {
         let members = Vec::from_iter(base.as_object().into_iter().flatten());
         let ([(name, content)], true) = (
@@ -125,7 +127,8 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// Whether the object at `place` is of a variant that serde only writes, and so is taken out.
+    /// Whether the object at `place` is a variant that serde writes but does not read. If so, this
+    /// proposes to remove the variant.
     pub(super) fn is_unreadable_variant(&mut self, place: &Place<'s>) -> bool {
         if !place.has_branches() {
             return false;

@@ -11,7 +11,7 @@ use super::place::{Place, value_at};
 pub(super) enum Answer {
     Written(Output),
     Refused(Refusal),
-    /// It failed for a reason that this value has no part in.
+    /// serde failed somewhere else in the object, so the trial says nothing against this value.
     Blocked,
 }
 
@@ -34,7 +34,8 @@ impl Output {
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Refusal {
-    /// At or below the place that was tried, unless serde read that from a copy.
+    /// Where serde failed. Inside a flattened field or a tagged enum serde reads from a copy, and
+    /// then this is the place of the whole copy.
     pub at: Path,
     pub message: String,
     pub stage: Stage,

@@ -1,5 +1,5 @@
-//! Tries many fields in one object, where serde hides their types. Most are plain, and a few
-//! objects show that of them all.
+//! Where serde hides the types of fields, this tries many fields in one object. Most fields are
+//! plain, so a few objects settle them all.
 
 use crdgen_engine::model::{Schema, Type, number, same_value};
 use serde_json::{Value, json};
@@ -11,7 +11,8 @@ use super::prober::Prober;
 const ROUNDS: usize = 2;
 
 impl<'s> Prober<'s> {
-    /// The fields of `full`, which stands at `place`, that give back unchanged whatever they are sent.
+    /// The fields that serde writes back unchanged for the values at their edges. `full` is the
+    /// value at `place`.
     pub(super) fn plain_fields<'f>(
         &mut self,
         place: &Place<'s>,
@@ -60,7 +61,8 @@ impl<'s> Prober<'s> {
         if names.len() < 2 || place.has_branches() {
             return false;
         }
-        // Half at a time, so that the other half shows whether a flattened `Option` was read at all.
+        // Only half the fields are null at a time. The other half shows whether serde read a
+        // flattened `Option` at all.
         [0, 1].into_iter().all(|half| {
             let is_null = |index: usize| index % 2 == half;
             let mut sent = full.clone();
@@ -79,11 +81,12 @@ impl<'s> Prober<'s> {
     }
 }
 
-/// Values at the edges of a scalar whose schema has bounds at most.
+/// The values at the edges of a scalar. `None` if the schema has more than bounds.
 fn edges(schema: &Schema) -> Option<[Value; ROUNDS]> {
     let is_bare = schema.enum_values.is_empty() && schema.children().next().is_none();
     let bound = |bound: Option<f64>, otherwise: f64| number(bound.unwrap_or(otherwise));
-    Some(match schema.ty.filter(|_| is_bare)? {
+    Some(match schema.ty? {
+        _ if !is_bare => return None,
         Type::String => [json!(""), json!(format!("É/ 1d{:255}", ""))],
         Type::Boolean => [json!(false), json!(true)],
         Type::Integer => {

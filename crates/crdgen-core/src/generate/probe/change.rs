@@ -9,7 +9,8 @@ use super::place::{replace, value_at};
 use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
-/// A path beside a field's name leads to the branch of the variant that the change is about.
+/// One edit of a schema node. Where a variant holds a `Path`, the edit is about one branch, and the
+/// path leads from the node to that branch.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Change {
     Require(String, Option<Path>),
@@ -129,7 +130,8 @@ impl Change {
         }
     }
 
-    /// False if the server would refuse a CRD with this change, or a rule would change its meaning.
+    /// Makes the change. Gives false if the server would refuse the changed CRD, or if a rule would
+    /// change its meaning.
     pub(super) fn apply(&self, root: &mut Schema, path: &Path, has_status: bool) -> bool {
         if !self.fits(root, path, has_status) {
             return false;
@@ -321,7 +323,7 @@ fn make_optional(schema: &mut Schema, name: &str, branch: Option<&Path>) {
     }
 }
 
-/// A plain `enum` refuses null even if it lists it.
+/// A plain `enum` refuses null even if it lists null, so the values move into an `anyOf`.
 fn allow_null(schema: &mut Schema) {
     schema.nullable = true;
     if !schema.enum_values.is_empty() && schema.any_of.is_empty() {
@@ -333,7 +335,8 @@ fn allow_null(schema: &mut Schema) {
     }
 }
 
-/// An empty `enum` would allow anything, so the last value of a node stays.
+/// Removes a value from the enum. The last value stays, because an empty `enum` would allow
+/// anything.
 fn remove_value(schema: &mut Schema, value: &Value) -> bool {
     if schema.allowed_values() == std::slice::from_ref(value) {
         return false;
@@ -372,7 +375,7 @@ fn remove_variant(schema: &mut Schema, name: &str) -> bool {
     true
 }
 
-/// A tag's value is listed in its variant's branch too.
+/// Lists `alias` wherever `value` is listed. For a tag, that includes the branch of its variant.
 fn alias_value(root: &mut Schema, path: &Path, value: &Value, alias: &Value) {
     let mut add = |node: &mut Schema| {
         if node.enum_values.contains(value) && !node.enum_values.contains(alias) {
@@ -391,8 +394,8 @@ fn alias_value(root: &mut Schema, path: &Path, value: &Value, alias: &Value) {
     }
 }
 
-/// serde takes a field under one of its names, and refuses two together. So the field loses its
-/// default, which the server would put beside an alias.
+/// Declares each alias as a copy of the field, and refuses any two of the names together, as serde
+/// does. The field loses its default, because the server would fill that in beside an alias.
 fn alias_field(owner: &mut Schema, field: &str, aliases: &[String]) {
     let names: Vec<_> = [field]
         .into_iter()

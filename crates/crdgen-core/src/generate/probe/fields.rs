@@ -1,4 +1,4 @@
-//! A struct's fields: present, absent, null and empty.
+//! Tries each field of a struct present, absent, null and empty.
 
 use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
@@ -10,7 +10,8 @@ use super::prober::{Case, Prober};
 use crate::generate::stated::HasStated;
 
 impl<'s> Prober<'s> {
-    /// `base` stands at `place`, with only the fields that serde needs, and `to_base` is the answer to it.
+    /// Probes each field. `base` is the value at `place`, with only the fields that serde needs,
+    /// and `to_base` is serde's answer to that value.
     pub(super) fn fields(&mut self, place: &Place<'s>, case: &Case, base: &Value, to_base: Answer) {
         let names = place
             .schema
@@ -53,7 +54,7 @@ impl<'s> Prober<'s> {
                 && answer
                     .written_at(place)
                     .is_some_and(|written| written.get(name).is_none());
-            let Some(value) = full.get(name).or(wanted.get(name)).filter(|_| !is_ignored) else {
+            let (false, Some(value)) = (is_ignored, full.get(name).or(wanted.get(name))) else {
                 continue;
             };
             if base.get(name).is_some() {
@@ -65,7 +66,7 @@ impl<'s> Prober<'s> {
                 .ty
                 .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
             let is_plain = plain.contains(name) || self.rust_type(field).is_plain(field.schema);
-            // A field of a flattened `Option` counts only beside the others.
+            // serde reads a flattened `Option` only if its other fields are there too.
             let is_flattened =
                 !self.rust_type(field).is_known() && self.asked(place).fields.is_none();
             let in_context = |prober: &mut Self, work: &dyn Fn(&mut Self)| {
@@ -108,7 +109,8 @@ impl<'s> Prober<'s> {
         full
     }
 
-    /// Tells a struct without fields from a free-form object whose content the server would prune.
+    /// Finds out whether an object without properties is really an empty struct. If so, the warning
+    /// that the server prunes its content is not needed.
     fn empty_struct(&mut self, place: &Place<'s>, base: &Value) {
         let mut filled = base.clone();
         filled["key"] = "value".into();
@@ -125,7 +127,8 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// serde may skip an empty value that it cannot do without.
+    /// Tries each required field empty, because serde may skip an empty value when it writes and
+    /// then miss the field when it reads.
     fn empty_values(&mut self, place: &Place<'s>, base: &Value, fields: &[(&str, Place<'s>)]) {
         let mut emptied = base.clone();
         for (name, field) in fields.iter().filter(|(name, _)| base.get(name).is_some()) {
@@ -145,10 +148,12 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// An `Option` under `schema_with` or `schemars(with)` looks required.
+    /// Tries the object without a required field. schemars calls an `Option` required when it has
+    /// `schema_with` or `schemars(with)`.
     fn absent(&mut self, place: &Place<'s>, case: &Case, name: &str, field: &Place<'s>) {
         let rust_type = self.rust_type(field);
-        // This is all that `#[schemars(required)]` on an `Option` leaves to be seen.
+        // A required `Option` of a plain scalar is taken to have `#[schemars(required)]`, which
+        // leaves no other trace.
         let is_by_attribute = rust_type.is_plain(field.schema) && has_only_type(field.schema);
         // A branch that the author wrote says which fields must be set, whatever serde could read.
         let branch = case
@@ -190,7 +195,8 @@ impl<'s> Prober<'s> {
         let (schema, rust_type) = (field.schema, self.rust_type(field));
         let may_differ = match schema.nullable {
             true => !rust_type.is_option(),
-            // Whether a plain `Option` is written as null shows when it is left out.
+            // A plain `Option` needs no trial with null: leaving it out has shown whether serde
+            // writes null.
             false if rust_type.is_option() => {
                 rust_type.is_double_option() || schema.default.is_some()
             }

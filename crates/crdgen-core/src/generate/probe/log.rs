@@ -19,11 +19,13 @@ pub(super) struct Asked {
 pub(super) struct Log {
     /// Where reading stands. After an error or a panic, where that happened.
     pub at: Path,
-    /// Members on the way here are fed first, so that an error elsewhere cannot hide one here.
+    /// The place being tried. The members that lead to it are fed to serde first, so that an error
+    /// elsewhere cannot hide an error there.
     pub focus: Path,
     /// Members of these names are fed last.
     pub last: Vec<String>,
-    /// What the type asks for at the focus, and at each step below it, if that is to be noted.
+    /// What serde asks for at the focus and at each of its direct parts. `None` means that nothing
+    /// is noted.
     pub asked: Option<Vec<(Option<Step>, Asked)>>,
 }
 

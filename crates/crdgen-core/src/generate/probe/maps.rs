@@ -12,7 +12,7 @@ use super::rust_type::RustType;
 const KEY_RULE: &str = "`marker::Rule::new(\"self.all(k, k.matches('..'))\")`";
 
 impl<'s> Prober<'s> {
-    /// `base` stands at `place`.
+    /// Probes the keys and the values of the map `base`, which is the value at `place`.
     pub(super) fn map(&mut self, place: &Place<'s>, base: &Value) {
         let Some(value) = place.field("key").and_then(|entry| self.plain(&entry)) else {
             return;
@@ -64,7 +64,7 @@ impl<'s> Prober<'s> {
         });
     }
 
-    /// Why serde refuses the map for this key, as against its value.
+    /// serde's error, if it refuses the map because of this key and not because of the key's value.
     fn key_refusal(
         &mut self,
         place: &Place<'s>,
@@ -79,7 +79,8 @@ impl<'s> Prober<'s> {
         if refusal.at.steps().len() > place.in_object.steps().len() {
             return None;
         }
-        // In a copy serde does not say where it failed, but a key fails whatever its value is.
+        // Where serde reads from a copy, it does not say whether the key or the value failed. A bad
+        // key gives the same error with any value.
         let mut other = with_key(key);
         other[key] = serde_json::json!([[[]]]);
         let again = self.try_value(place, Some(&other));

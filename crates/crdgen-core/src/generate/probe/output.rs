@@ -11,8 +11,8 @@ use super::warnings::shown;
 use crate::generate::stated::HasStated;
 
 impl<'s> Prober<'s> {
-    /// `sent` is what stood at `place`, if it was anything that the server accepts. Only what has
-    /// changed is looked at.
+    /// Checks what serde wrote at `place`: the schema must accept it, and serde must read it again.
+    /// Parts that equal `sent`, the value that went in, are skipped.
     pub(super) fn check_output(
         &mut self,
         place: &Place<'s>,
@@ -50,7 +50,8 @@ impl<'s> Prober<'s> {
         }
     }
 
-    /// True if it found a fault.
+    /// Holds the parts of `written` that differ from `sent` to the schema. Gives true if it found a
+    /// fault.
     fn compare(&mut self, place: &Place<'s>, sent: Option<&Value>, written: &Value) -> bool {
         let schema = place.schema;
         if sent.is_some_and(|sent| same_value(sent, written)) {
@@ -84,7 +85,7 @@ impl<'s> Prober<'s> {
             };
             has_fault |= self.compare(&part, sent, value);
         }
-        // An object's own keywords are those that other trials hold it to.
+        // Other trials check an object's own keywords, such as `required`.
         if has_fault
             || written.is_object() && schema.ty.is_none_or(|ty| ty.matches(written))
             || self.meets(place, written)
@@ -113,10 +114,8 @@ impl<'s> Prober<'s> {
                 && !place.is_resource_field(name)
                 && !schema.stated().left_out.contains(*name)
         };
-        let Some(name) = names
-            .find(is_pruned)
-            .filter(|_| !keeps_all && schema.ty.is_some_and(|ty| ty.matches(written)))
-        else {
+        let prunes = !keeps_all && schema.ty.is_some_and(|ty| ty.matches(written));
+        let Some(name) = names.find(|name| prunes && is_pruned(name)) else {
             return false;
         };
         let what = format!("writes the field `{name}` here");

@@ -6,9 +6,9 @@ use serde_json::Value;
 #[derive(Clone)]
 pub(super) struct Place<'s> {
     pub schema: &'s Schema,
-    /// With indexes and keys.
+    /// The path in the object, such as `.ports[0].name`.
     pub in_object: Path,
-    /// With `[]` and `{}`.
+    /// The path in the schema, such as `.ports[].name`.
     pub in_schema: Path,
 }
 

@@ -23,7 +23,8 @@ pub(super) struct Prober<'s> {
     pub validator: Validator<'s>,
     pub object: Value,
     pub asked: BTreeMap<NodeKey, Asked>,
-    /// The errors that the object gives whatever is tried inside it.
+    /// serde's errors that the probe could not get past. They come again in every trial, and are no
+    /// fault of the value being tried.
     pub standing: Vec<Refusal>,
     pub budget: usize,
     pub warnings: Vec<Finding>,
@@ -32,13 +33,14 @@ pub(super) struct Prober<'s> {
     pub visited: BTreeSet<*const Schema>,
 }
 
-/// A value of a node, and the way from the node to the branch that it was made for.
+/// A value for a node, and the path from that node to the branch that the value was made for.
 pub(super) struct Case {
     pub value: Value,
     pub branch: Option<Path>,
 }
 
-/// A node of the schema, and a position in it, since those of a tuple share one node.
+/// A schema node and a list position. The position matters because all positions of a tuple share
+/// one node.
 pub(super) type NodeKey = (*const Schema, usize);
 
 impl<'s> Prober<'s> {

@@ -9,7 +9,7 @@ use super::place::{Place, replace, value_at};
 use super::prober::Prober;
 use crate::generate::stated::HasStated;
 
-/// What types that parse a string themselves often take.
+/// Strings that a type with its own parser is likely to read.
 pub(super) const PARSED_STRINGS: [&str; 16] = [
     "1",
     "1s",
@@ -33,8 +33,9 @@ const MOST_REPAIRS: usize = 64;
 const MOST_LEAVES: usize = 12;
 
 impl<'s> Prober<'s> {
-    /// Edits the value at `place` until serde reads it, or until all that is left is a fault in one
-    /// part, which that part's own visit reports. `None` if nothing can be learnt inside it.
+    /// Edits the value at `place` until serde reads it. If only one part stays unreadable, the
+    /// answer is `Blocked`, and the later visit to that part reports it. `None` means that the
+    /// value as a whole stays unreadable.
     pub(super) fn make_readable(
         &mut self,
         place: &Place<'s>,
@@ -79,7 +80,8 @@ impl<'s> Prober<'s> {
         is_unprobed
     }
 
-    /// serde needs a field that the object at or below `culprit` lacks.
+    /// Adds the field `name`, which serde misses in an object at or below `culprit`. Gives false if
+    /// no value for the field helps.
     fn add_missing(
         &mut self,
         place: &Place<'s>,
@@ -97,13 +99,13 @@ impl<'s> Prober<'s> {
         let Some((owner, _)) = declaring.or(owners.next()) else {
             return false;
         };
-        // An owner further down is reported by its own visit.
+        // If the object that lacks the field is further down, the later visit to that object
+        // reports it.
         let evidence = (owner.in_object == place.in_object)
             .then(|| self.missing(&owner, name, refusal))
             .flatten();
-        if let Some(field) = owner
-            .field(name)
-            .filter(|_| owner.schema.properties.contains_key(name))
+        if owner.schema.properties.contains_key(name)
+            && let Some(field) = owner.field(name)
         {
             let Some(value) = self.plain(&field) else {
                 return false;
@@ -158,12 +160,9 @@ impl<'s> Prober<'s> {
         }
         let strings = leaves.iter().filter(|(_, value)| value.is_string());
         let strings: Vec<_> = strings.map(|(leaf, _)| leaf.in_object.clone()).collect();
-        edits.extend(
-            PARSED_STRINGS
-                .iter()
-                .filter(|_| strings.len() > 1)
-                .map(|text| (strings.clone(), json!(text))),
-        );
+        if strings.len() > 1 {
+            edits.extend(PARSED_STRINGS.map(|text| (strings.clone(), json!(text))));
+        }
         for (paths, value) in edits {
             for path in &paths {
                 replace(&mut self.object, path, Some(value.clone()));
@@ -207,7 +206,7 @@ fn descendants<'s, 'v>(place: &Place<'s>, value: &'v Value) -> Vec<(Place<'s>, &
     all
 }
 
-/// For a place where the schema is no guide.
+/// A value of each JSON type, for a place that the schema does not describe.
 fn any_values() -> impl Iterator<Item = Value> {
     let others = [
         json!({}),

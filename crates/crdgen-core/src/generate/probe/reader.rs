@@ -59,8 +59,7 @@ impl<'v> Reader<'v> {
 
     fn members(self, members: &'v Map<String, Value>) -> Members<'v> {
         let log = self.log.borrow();
-        let next = (log.focus.steps().get(log.at.steps().len()))
-            .filter(|_| log.focus.starts_with(&log.at));
+        let next = (log.focus.steps().strip_prefix(log.at.steps())).and_then(<[Step]>::first);
         let mut pending: Vec<_> = members.iter().rev().collect();
         if let Some(Step::Field(next)) = next
             && let Some(index) = pending.iter().position(|(name, _)| *name == next)
@@ -141,7 +140,7 @@ impl<'v> Deserializer<'v> for Reader<'v> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        // `RawValue` speaks to serde_json alone.
+        // Only serde_json's own deserializer can feed a `RawValue`.
         if name.starts_with("$serde_json") {
             self.value.deserialize_newtype_struct(name, visitor)
         } else {
@@ -236,7 +235,7 @@ impl<'v> de::SeqAccess<'v> for Items<'v> {
 
 struct Members<'v> {
     reader: Reader<'v>,
-    /// The next one is last.
+    /// The members still to be fed, in reverse order.
     pending: Vec<(&'v String, &'v Value)>,
     current: Option<(&'v String, &'v Value)>,
 }

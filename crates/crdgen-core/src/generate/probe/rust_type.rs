@@ -1,8 +1,10 @@
-//! What the name of a Rust type tells. The names only spare trials and word messages.
+//! The name of the Rust type at a place. Names are used only to skip needless trials and to word
+//! messages.
 
 use crdgen_engine::model::{Schema, Type};
 
-/// The type that serde read at a place, if it let that be seen.
+/// The name of the type that serde read at a place. It is `None` where serde reads from a copy or
+/// through a function.
 #[derive(Clone, Copy)]
 pub(super) struct RustType(Option<&'static str>);
 
@@ -55,8 +57,8 @@ impl RustType {
         self.inner() == "alloc::string::String"
     }
 
-    /// Whether it is the primitive that `schema` describes, so that no value can tell them apart,
-    /// but for those beyond the range of a wide integer.
+    /// Whether the type is just the primitive that `schema` describes, so that no trial is needed.
+    /// The range of a wide integer is not considered.
     pub(super) fn is_plain(self, schema: &Schema) -> bool {
         let is_unsigned = schema.minimum.is_some_and(|least| least >= 0.0);
         match (schema.ty, self.inner()) {

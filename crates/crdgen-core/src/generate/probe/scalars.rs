@@ -26,9 +26,9 @@ pub(super) const ODD_TIMES: [&str; 5] = [
 const LAST_SECOND: &str = "9999-12-31T23:59:59Z";
 /// What is left of the server's `date-time` in RFC 3339, which chrono reads.
 const RFC_3339: &str = r"^.{19}(\.[0-9]+)?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$";
-/// Past the 253 characters of a DNS name.
+/// The length of a long string, which is more than the 253 characters of a DNS name.
 const LONG: i64 = 300;
-/// Just past each integer type.
+/// Integers just outside the range of each Rust integer type.
 pub(super) const ODD_INTEGERS: [i64; 12] = [
     0,
     1,
@@ -122,7 +122,8 @@ impl<'s> Prober<'s> {
         .collect()
     }
 
-    /// Some may be refused by the schema, which is slower to ask than serde.
+    /// The values to try. The schema may refuse some strings among them; it is asked only later,
+    /// because serde is quicker to ask.
     fn candidates(&self, place: &Place<'s>) -> Vec<Value> {
         let schema = place.schema;
         let may_be = |ty| schema.ty.is_none_or(|own| own == ty);
@@ -140,14 +141,17 @@ impl<'s> Prober<'s> {
         }
         if may_be(Type::Integer) || may_be(Type::Number) {
             let edges = schema.minimum.into_iter().chain(schema.maximum).map(number);
-            let fractions = ODD_NUMBERS
-                .iter()
-                .filter(|_| may_be(Type::Number) && !schema.int_or_string);
+            let takes_fractions = may_be(Type::Number) && !schema.int_or_string;
+            let fractions = if takes_fractions {
+                &ODD_NUMBERS[..]
+            } else {
+                &[]
+            };
             let numbers = ODD_INTEGERS
                 .map(Value::from)
                 .into_iter()
                 .chain(edges)
-                .chain(fractions.map(|&odd| json!(odd)));
+                .chain(fractions.iter().map(|&odd| json!(odd)));
             values.extend(
                 numbers.filter(|value| fits_format(schema, value) && self.meets(place, value)),
             );
@@ -159,7 +163,7 @@ impl<'s> Prober<'s> {
         values
     }
 
-    /// Holds an enum's values to the names that serde reads.
+    /// Compares the values that the schema lists with the variant names that serde reads.
     fn listed(&mut self, place: &Place<'s>, listed: &[Value]) {
         let names = self.variant_names(place, &NO_VARIANT.into());
         let is_named = |value: &Value| names.iter().any(|name| value == name);
@@ -234,8 +238,8 @@ fn listed_values(schema: &Schema) -> Vec<Value> {
         let is_same_value = node
             .edge()
             .is_none_or(|edge| matches!(edge, Edge::Branch(..)));
-        for value in node.schema.enum_values.iter().filter(|_| is_same_value) {
-            if !value.is_null() && !values.contains(value) {
+        for value in &node.schema.enum_values {
+            if is_same_value && !value.is_null() && !values.contains(value) {
                 values.push(value.clone());
             }
         }
@@ -244,7 +248,8 @@ fn listed_values(schema: &Schema) -> Vec<Value> {
     values
 }
 
-/// kube's schemas say with a format alone what a plain integer holds.
+/// Whether an integer is within its format. kube's schemas give a plain integer a format and no
+/// bounds.
 fn fits_format(schema: &Schema, value: &Value) -> bool {
     match (schema.format.as_deref(), value.as_i64()) {
         (Some("int32"), Some(integer)) => i32::try_from(integer).is_ok(),
@@ -253,7 +258,8 @@ fn fits_format(schema: &Schema, value: &Value) -> bool {
     }
 }
 
-/// What would keep the refused values out. `readable` is a value that serde may have read.
+/// The marker that would keep the refused values out. `readable` is the node's plain value, which
+/// serde may have read.
 fn marker_for(
     schema: &Schema,
     refused: &[(Value, Refusal)],

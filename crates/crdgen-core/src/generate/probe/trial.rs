@@ -13,11 +13,11 @@ use super::reader::Reader;
 use super::rust_type::RustType;
 use crate::generate::panics;
 
-/// About as many as a value takes in JSON.
+/// The rough size of one value in JSON text, by which written text is charged to the budget.
 const BYTES_PER_VALUE: usize = 16;
 
 impl Prober<'_> {
-    /// Tries the object as it stands.
+    /// Puts the object through serde as it is now, and gives the answer for `place`.
     pub(super) fn ask(&mut self, place: &Place) -> Answer {
         self.ask_noting(place, Log::default())
     }

@@ -16,7 +16,8 @@ use super::reader::RoundTrip;
 use super::repair::{Example, Repair};
 use crate::generate::stated::HasStated;
 
-/// How many values serde may be fed for each node of the schema, and on top of those.
+/// The probe's budget, in JSON values that serde reads: so many for each schema node, and a fixed
+/// number besides.
 const VALUES_PER_NODE: usize = 1_000;
 const VALUES_BESIDES: usize = 200_000;
 
@@ -77,7 +78,7 @@ impl<'s> Prober<'s> {
         )
     }
 
-    /// Leaves the value at `place` as it was.
+    /// Probes `place` and everything below it. The object is the same afterwards.
     pub(super) fn visit(&mut self, place: &Place<'s>) {
         let (schema, origin) = (place.schema, &place.schema.origin);
         let is_theirs = origin.is_kubernetes() || self.rust_type(place).is_kubernetes();
@@ -223,7 +224,7 @@ impl<'s> Prober<'s> {
         });
     }
 
-    /// A value for each variant, or else the plainest.
+    /// A value for each branch of the node. A node without branches gets its plainest value.
     pub(super) fn cases(&self, place: &Place<'s>) -> Vec<Case> {
         let mut cases = Vec::new();
         place.schema.walk_while(|node| {

@@ -119,7 +119,8 @@ impl<'s> Prober<'s> {
         self.unreadable(owner, &self.current(owner), refusal, &remedy)
     }
 
-    /// `what` serde does, which the server would refuse or drop.
+    /// The warning that the server would refuse or drop something that serde reads or writes.
+    /// `what` continues the sentence "serde ...".
     pub(super) fn lost(&self, place: &Place, what: &str, help: &str) -> Finding {
         let message = format!("serde {what}, which the server refuses or drops");
         Finding::new(LintRule::LostValue, place.in_schema.clone(), message).with_help(help)
@@ -155,7 +156,8 @@ impl<'s> Prober<'s> {
         Finding::new(LintRule::UnreadableOutput, place.in_schema.clone(), message).with_help(help)
     }
 
-    /// The probe's object need not meet the CEL rules, so another object may have to show it.
+    /// Whether the server would store `value` at `place`. The probe's own object may fail an
+    /// unrelated CEL rule, and then the sampler looks for another object that holds the value.
     fn would_store(&self, place: &Place<'s>, value: &Value) -> bool {
         let mut object = self.object.clone();
         replace(&mut object, &place.in_object, Some(value.clone()));
@@ -164,7 +166,7 @@ impl<'s> Prober<'s> {
             return verdict.is_certain();
         }
         let before = self.validator.create(&self.object);
-        // A rule around the value that failed without it too says nothing of it.
+        // A rule that also fails without the value says nothing about the value.
         let is_about_value = |error: &Finding| {
             let is_old = is_from_rule(error) && before.findings.contains(error);
             error.path.starts_with(&place.in_object)

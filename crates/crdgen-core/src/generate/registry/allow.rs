@@ -32,8 +32,8 @@ fn unknown(id: &str, path: impl FnOnce() -> Path) -> Option<Finding> {
     Some(Finding::new(LintRule::UnknownRule, path(), refusal.to_string()).with_help(refusal.help()))
 }
 
-/// Whether a marker at or above the finding's field allows it. kube lets no marker stand on the
-/// root, so one on the spec covers what is about the root or the whole CRD.
+/// Whether a marker at or above the finding's field allows the finding. kube lets no marker stand
+/// on the root, so a marker on the spec also covers findings about the root or the whole CRD.
 pub(super) fn is_marked(crd: &Crd, finding: &Finding) -> bool {
     let spec = Path::of(["spec"]);
     let is_about_field = finding.version.is_some() && !finding.path.steps().is_empty();

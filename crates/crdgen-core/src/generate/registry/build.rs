@@ -168,7 +168,8 @@ impl RegisteredType {
                 AllowedRepairs::Adding(&adds)
             };
             let mut probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
-            // Lowering knows why a schema is loose, which says more than one value does.
+            // Where lowering has already warned, its warning is kept: it gives the cause, and the
+            // probe gives only one value.
             probed.retain(|new| {
                 !findings
                     .iter()
@@ -186,7 +187,8 @@ impl RegisteredType {
                 lower::defaults::finish(root, targets.newest());
             }
             findings.extend(lower::defaults::of_today(root));
-            // Again, since the probe may have repaired what the author has stated.
+            // The marker `Keywords` is applied again, because a repair may have changed one of its
+            // keywords.
             lower::verbatim::apply(root);
         }
         for finding in &mut findings {
@@ -202,7 +204,7 @@ impl RegisteredType {
         })
     }
 
-    /// kube's CRD, with its schema only if that is wanted.
+    /// The CRD from kube's own `crd()`. It keeps kube's schema only under `like_kube`.
     fn outline(&self, is_like_kube: bool) -> Result<Crd, Box<Finding>> {
         let outline = || {
             let mut manifest = (self.crd)()?;

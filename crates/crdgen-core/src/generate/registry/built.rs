@@ -16,9 +16,10 @@ pub(crate) struct Kinds {
     pub findings: Vec<Finding>,
 }
 
-/// Not yet linted.
+/// Everything that a registry makes, before it is linted.
 pub(crate) struct Built {
-    /// Its findings include those about the settings, the roles and the webhooks.
+    /// The default channel. Its findings include those about the settings, the roles and the
+    /// webhooks.
     pub default: Kinds,
     others: Vec<(String, Kinds)>,
     rest: Bundle,
@@ -27,10 +28,11 @@ pub(crate) struct Built {
 /// What the files are rendered from.
 #[derive(Default)]
 pub(crate) struct Bundle {
-    /// Of the default channel.
+    /// The CRDs of the default channel.
     pub crds: Vec<Crd>,
     pub other_channels: Vec<(String, Vec<Crd>)>,
-    /// For the reference, if that is more than the default channel has.
+    /// The CRDs with every gate open, for the API reference. `None` if the default channel has
+    /// every gate.
     pub with_every_gate: Option<Vec<Crd>>,
     pub roles: Vec<Value>,
     pub webhooks: Vec<Value>,
@@ -155,8 +157,8 @@ impl Built {
         }
     }
 
-    /// Everything there is to say, with the Rust type and field of each finding. Leaves out the
-    /// warnings that the settings or a marker allow, and what another channel only repeats.
+    /// Every finding, with its Rust type and field. It leaves out the warnings that the settings or
+    /// a marker allow, and a finding that another channel merely repeats.
     pub(crate) fn lint(&self, settings: &Settings) -> Vec<Finding> {
         let mut findings = self.default.lint(Vec::new(), settings);
         let key = |one: &Finding| {
@@ -213,7 +215,8 @@ impl Kinds {
         self.definitions.into_iter().map(|one| one.crd).collect()
     }
 
-    /// With `more`, which are placed and filtered like the rest.
+    /// This channel's findings and `more`, each with its Rust field, and without the allowed
+    /// warnings.
     fn lint(&self, more: Vec<Finding>, settings: &Settings) -> Vec<Finding> {
         let linted = threads::flat_map(&self.definitions, |definition| {
             let (crd, targets) = (&definition.crd, settings.targets());

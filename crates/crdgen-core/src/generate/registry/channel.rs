@@ -103,7 +103,7 @@ pub(super) fn incompatibilities(
     let [old, new] = [default, other]
         .map(|all| Vec::from_iter(all.iter().map(|one| (&one.crd, &one.problems[..]))));
     let mut changes = diff::compare(&old, &new, targets);
-    // Lint tells why the server refuses a CRD.
+    // A CRD that the server refuses is not compared, since `lint` already reports it.
     changes.retain(|change| {
         change.severity > Impact::Compatible && change.rule != diff::ChangeKind::CrdRefused
     });
@@ -140,8 +140,8 @@ impl Registry {
         self
     }
 
-    /// Names the channel that is meant where none is named. Otherwise that is `standard`, which
-    /// has no gates unless it is declared with some.
+    /// Sets the channel that commands use without `--channel`. The default is `standard`, which has
+    /// no gates unless you declare it with some.
     pub fn default_channel(mut self, name: impl Into<String>) -> Self {
         self.settings.channels.default = name.into();
         self

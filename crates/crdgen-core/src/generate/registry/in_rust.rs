@@ -25,7 +25,8 @@ pub(super) fn cannot_happen(crd: &Crd, finding: &Finding) -> bool {
     finding.is(LintRule::NullableEnum) && field().is_some_and(|field| field.stated().skips_none)
 }
 
-/// A finding with a version is about a field; one without is about the kind as a whole.
+/// The Rust name of what the finding is about: a field if the finding has a version, and otherwise
+/// the whole kind.
 fn name(crd: &Crd, finding: &Finding) -> Option<String> {
     match &finding.version {
         Some(name) => crd
@@ -40,7 +41,7 @@ fn name(crd: &Crd, finding: &Finding) -> Option<String> {
     }
 }
 
-/// For the rules whose own help is a line of YAML.
+/// The help in Rust, for the rules whose usual help is a line of YAML.
 fn help(rule: LintRule) -> Option<&'static str> {
     Some(match rule {
         LintRule::ConditionsListType => {

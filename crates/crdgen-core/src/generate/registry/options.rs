@@ -176,8 +176,8 @@ impl Options {
         }
         crd.metadata.labels.extend(self.labels.clone());
         crd.metadata.annotations.extend(self.annotations.clone());
-        for version in crd.versions.iter_mut().filter(|_| self.scale.is_some()) {
-            version.subresources.scale = self.scale.clone();
+        if let (Some(scale), Some(version)) = (&self.scale, crd.versions.first_mut()) {
+            version.subresources.scale = Some(scale.clone());
         }
         (self.conversion.as_ref()).map_or_else(Vec::new, |webhook| webhook.apply(crd))
     }

@@ -118,7 +118,8 @@ impl Resource {
         crds.iter().copied().find(is_it)
     }
 
-    /// Why no resource can have this name. The server takes any, and then matches nothing.
+    /// Why no resource can have this name. The server would accept such a rule, and the rule would
+    /// match nothing.
     pub(super) fn fault(&self) -> Option<String> {
         let is_word = |text: &str| {
             text == "*"

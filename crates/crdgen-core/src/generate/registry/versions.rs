@@ -13,12 +13,13 @@ pub(super) struct Part {
     pub crd: Crd,
     /// The Rust type, or where a ready-made CRD stands in the registry.
     pub name: String,
-    /// By `Options::storage`.
+    /// Whether `Options::storage` chose this version.
     pub is_storage: bool,
     pub findings: Vec<Finding>,
-    /// The kind gets one warning for those of all its versions.
+    /// The integer fields that can overflow. The kind gets one warning for the fields of all its
+    /// versions.
     pub overflows: Vec<Overflow>,
-    /// For a ready-made CRD, what the model could not take from it.
+    /// For a ready-made CRD, the parts of its manifest that could not be decoded.
     pub problems: Option<Vec<Problem>>,
 }
 
@@ -66,8 +67,8 @@ impl Part {
     }
 }
 
-/// The versions stand in Kubernetes' order, the one that clients prefer first. A ready-made CRD
-/// that is alone of its kind stays as it is.
+/// Joins the versions of one kind, with the version that clients prefer first. A ready-made CRD
+/// that is the only entry of its kind is not changed.
 pub(super) fn merge(mut parts: Vec<Part>, findings: &mut Vec<Finding>) -> Option<Definition> {
     if let [
         Part {
@@ -81,7 +82,8 @@ pub(super) fn merge(mut parts: Vec<Part>, findings: &mut Vec<Finding>) -> Option
             ..crd.into()
         });
     }
-    // A problem's place is in its own manifest, so it is reported before the versions move.
+    // A problem's path has the version's index in its own manifest, so it is reported before the
+    // versions are reordered.
     for part in &parts {
         findings.extend(part.problems.iter().flatten().map(|problem| Finding {
             resource: Some(part.crd.name().to_owned()),
@@ -221,7 +223,8 @@ fn shared(crd: &Crd) -> BTreeMap<String, String> {
         .collect()
 }
 
-/// The server takes a second CRD with a name that its group already has, but never serves it.
+/// Finds kinds of one group that share a name. The server stores the second CRD, but never serves
+/// it.
 pub(super) fn name_clashes<'c>(crds: impl Iterator<Item = &'c Crd>) -> Vec<Finding> {
     let (mut owners, mut findings) = (HashMap::new(), Vec::new());
     for crd in crds {

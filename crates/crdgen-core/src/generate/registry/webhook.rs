@@ -106,7 +106,8 @@ impl Webhook {
                     namespace: namespace.clone(),
                     path: Some(self.path.clone().unwrap_or_else(|| usual_path.to_owned()))
                         .filter(|path| !path.is_empty()),
-                    // The server would fill it in, which some GitOps tools see as drift.
+                    // The port is always written, because some GitOps tools report a filled-in
+                    // default as drift.
                     port: Some(self.port.unwrap_or(443).into()),
                 });
             }

@@ -1,7 +1,8 @@
 //! Puts the names from the schema with references onto the schema with every type in place.
 //!
-//! The result has references again, but each leads to a definition of its own, whose content is what
-//! stood in place. So a nested edit, or a second type of the same name, is kept.
+//! The result has references again, but each reference leads to a definition of its own, which
+//! holds what stood in place. That keeps an edit to a nested type, and keeps two types of the same
+//! name apart.
 
 use std::collections::HashMap;
 
@@ -22,12 +23,13 @@ const BOUNDS: [&str; 8] = [
     "pattern",
 ];
 
-/// A newtype may wrap itself.
+/// A newtype may wrap itself, so following newtypes needs a limit.
 const LONGEST_NEWTYPE_CHAIN: usize = 16;
 
 /// Whether the schema stays within the limit on nodes with its types in place.
 pub(super) fn fits(root: &Value, definitions: &Definitions) -> bool {
-    /// A type inside itself stays a reference.
+    /// Counts nodes down from `left`. A type inside itself is not counted again, since it stays a
+    /// reference.
     fn size<'d>(
         schema: &Value,
         definitions: &'d Definitions,
@@ -49,7 +51,8 @@ pub(super) fn fits(root: &Value, definitions: &Definitions) -> bool {
     size(root, definitions, &mut Vec::new(), &mut { MAX_NODES }).is_some()
 }
 
-/// `None` if both forms say the same. New definitions go into folders that start with `folder`.
+/// The corrected schema, or `None` if both forms say the same. The names of new definitions start
+/// with `folder`.
 pub(super) fn correct(
     by_reference: &Value,
     in_place: Value,
@@ -100,7 +103,7 @@ impl<'d> Merger<'d> {
         let is_option =
             |schema: &Value| matches!(list(schema, "anyOf"), [_, null] if null["type"] == "null");
         match placed {
-            // A type inside itself, or one that was skipped.
+            // The form in place keeps a reference only to a recursive type or to a skipped type.
             _ if is_reference
                 && (placed.get("$ref").is_some() || self.definitions.resolve(named).is_none()) =>
             {
@@ -135,7 +138,7 @@ impl<'d> Merger<'d> {
                     }
                 }
                 (Some(_), _) => *value = self.merge(twin, value.take()),
-                // That default has been made the same on every run.
+                // Only the default in the form with references has been made the same on every run.
                 _ if is_same_default => *value = twin.clone(),
                 _ => self.differs |= twin != value,
             }
@@ -177,7 +180,8 @@ impl<'d> Merger<'d> {
         node.into()
     }
 
-    /// Parts what stands in place into the type's keywords and the field's.
+    /// Splits a schema that stands in place into the keywords of the type and the keywords of the
+    /// field.
     fn reference(&mut self, named: &Value, mut placed: Value) -> Value {
         let Some((name, definition)) = self.definitions.resolve(named) else {
             return placed;
@@ -231,8 +235,9 @@ impl<'d> Merger<'d> {
     }
 }
 
-/// Takes out of `placed` the keywords that stand beside the reference in `named`, and those for
-/// which `is_fields` holds. A variant's tag stands beside it as one of the fields.
+/// Takes the field's own keywords out of `placed`. Those are the keywords beside the reference in
+/// `named`, and the keywords for which `is_fields` holds. A variant's tag also stands beside the
+/// reference.
 fn take_own(
     named: &Value,
     placed: &mut Value,

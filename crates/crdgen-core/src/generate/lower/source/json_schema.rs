@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-/// Several times what fits into the largest request that a server takes.
+/// The most nodes that a schema may have. The largest request that a server takes holds far fewer.
 pub(in crate::generate::lower) const MAX_NODES: usize = 100_000;
 
 /// The named types, by `/FOLDER/Name`.

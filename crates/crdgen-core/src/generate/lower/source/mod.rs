@@ -1,8 +1,8 @@
 //! What schemars says of a type: once for reading, and once for writing.
 //!
-//! kube has schemars write every type in place, so that is what authors' `transform` and
-//! `schema_with` functions expect. But only references tell the types' names. So both forms are
-//! generated, and where they disagree, the form in place is right.
+//! kube has schemars write every type in place, without `$ref`, so authors' `transform` and
+//! `schema_with` functions expect that form. But only the form with `$ref` has the types' names. So
+//! both forms are generated, and where they disagree, the form in place is right.
 
 mod in_place;
 mod json_schema;
@@ -38,7 +38,8 @@ pub(crate) struct SchemarsOutput {
 pub(super) struct View<'s> {
     /// What serde reads here.
     pub read: &'s Value,
-    /// What it writes. Absent where it writes nothing, and inside Kubernetes' own types.
+    /// What serde writes here. It is `None` where serde writes nothing, and inside Kubernetes' own
+    /// types.
     pub write: Option<&'s Value>,
 }
 
@@ -165,7 +166,8 @@ impl Definitions {
         output["root"].take()
     }
 
-    /// Both roots as they are in place, with the names of their types.
+    /// Corrects the schemas for reading and for writing by their forms in place, and keeps the
+    /// types' names.
     fn corrected(&mut self, read: Value, write: Value, schema: SchemaFn) -> (Value, Value) {
         if !in_place::fits(&read, self) {
             return (read, write);
@@ -182,7 +184,7 @@ impl Definitions {
 }
 
 impl<'s> View<'s> {
-    /// A place that only one side has.
+    /// A place that only one of the two schemas has.
     pub(super) fn alone(schema: &'s Value) -> Self {
         Self {
             read: schema,
@@ -190,7 +192,7 @@ impl<'s> View<'s> {
         }
     }
 
-    /// Takes the same step on both sides.
+    /// Takes the same step in the schema for reading and in the schema for writing.
     pub(super) fn step(self, step: impl Fn(&'s Value) -> Option<&'s Value>) -> Option<Self> {
         Some(Self {
             read: step(self.read)?,

@@ -115,7 +115,8 @@ fn each_part(value: &Value, visit: &mut impl FnMut(&Value)) {
         .for_each(|part| each_part(part, visit));
 }
 
-/// Enough that a list in random order comes out alike in all about once in a million times.
+/// How many more runs show that a list's order is random. With this many, a random list keeps its
+/// order by chance about once in a million times.
 fn runs_to_see_order(value: &Value) -> usize {
     match value.as_array().map_or(0, Vec::len) {
         0 | 1 => 0,
@@ -166,7 +167,8 @@ fn sort(items: &mut [Value]) {
     items.sort_by_cached_key(|item| (item.as_i64(), sorted(in_any_order(item)).to_string()));
 }
 
-/// Sorts each list whose order is another in `other`, which has the same content.
+/// Sorts each list in `value` that has another order in `other`. The two values differ only in
+/// order.
 fn sort_what_varies(value: &mut Value, other: Value) {
     match (value, other) {
         (Value::Array(items), Value::Array(mut others)) => {

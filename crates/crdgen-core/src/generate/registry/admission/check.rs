@@ -106,7 +106,7 @@ impl AdmissionWebhook {
         faults
     }
 
-    /// Why it cannot share a configuration with the `earlier` ones.
+    /// Why the webhook cannot share a configuration with the `earlier` webhooks.
     fn clash(&self, earlier: &[&Self]) -> Option<String> {
         let fault = earlier
             .iter()

@@ -39,7 +39,8 @@ pub(in crate::generate::registry) fn manifests(webhooks: &[AdmissionWebhook]) ->
 }
 
 impl AdmissionWebhook {
-    /// It spells out what the server would fill in, which some GitOps tools see as drift.
+    /// The webhook's manifest. It includes the server's defaults, because some GitOps tools report
+    /// a filled-in field as drift.
     fn manifest(&self) -> Value {
         let rules = self.rules.iter().map(|(resource, operations)| {
             json!({

@@ -166,7 +166,8 @@ fn escalation(resource: &Resource, verbs: &[Verb]) -> Option<Finding> {
     let raises = |verb: &&Verb| match verb.word().as_str() {
         "bind" | "escalate" | "impersonate" | "approve" => true,
         "*" if is_on_roles || path == "serviceaccounts" => true,
-        // A token acts as its ServiceAccount, and a node's proxy runs commands in any of its pods.
+        // These escalate because a token has its ServiceAccount's rights, and a node's proxy can
+        // run commands in any pod on that node.
         "create" | "*" if path == "serviceaccounts/token" => true,
         _ => path == "nodes/proxy",
     };

@@ -130,7 +130,7 @@ impl Role {
     /// Leader election, by the Lease of this name in the operator's namespace.
     pub fn holds_lease(self, name: &str) -> Self {
         let leases = Resource::new("coordination.k8s.io", "leases").in_namespace(&self.namespace);
-        // A create has no name in its URL, so no rule can hold it to one.
+        // A create request has no name in its URL, so RBAC cannot limit `create` to one name.
         self.grants(leases.clone(), &[Verb::Create]).grants(
             leases.named(&[name]),
             &[Verb::Get, Verb::Patch, Verb::Update],

@@ -1,4 +1,4 @@
-//! A role's declarations as few and stable rules.
+//! Turns what a role declares into few RBAC rules, in a stable order.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -100,7 +100,7 @@ impl Role {
         rules
     }
 
-    /// Without those that a wider one covers.
+    /// Removes each right that a wider right already includes.
     fn rights(&self, crds: &[&Crd]) -> BTreeSet<Right> {
         let mut rights = BTreeSet::new();
         for (resource, verbs) in self.all_grants(crds) {

@@ -1,16 +1,19 @@
-//! Doc comments to descriptions.
+#![allow(
+    dead_code,
+    deprecated,
+    reason = "the types exist only for their schemas"
+)]
 
-use crdgen::marker::Descriptions;
+use crdgen_engine::Targets;
 use k8s_openapi::api::core::v1::Toleration;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::common::types::registry;
-use crate::{spec, spec_of};
+use crate::generate::lower::{Lowering, SchemarsOutput, lower};
+use crate::marker::Descriptions;
 
 /// How loud.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(JsonSchema)]
 enum Level {
     /// Barely
     /// audible.
@@ -18,7 +21,7 @@ enum Level {
     High,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(JsonSchema)]
 struct Spec {
     /// The level at night. It is lower.
     own: Level,
@@ -45,6 +48,15 @@ struct Spec {
     full: Toleration,
 }
 
+fn lowered(descriptions: Descriptions) -> Value {
+    let settings = Lowering {
+        descriptions: Some(descriptions),
+        ..Lowering::default()
+    };
+    let source = SchemarsOutput::new("Spec", Spec::json_schema);
+    json!(lower(&source, false, &settings, Targets::default()).schema)
+}
+
 fn description(spec: &Value, field: &str) -> String {
     spec["properties"][field]["description"]
         .as_str()
@@ -54,7 +66,7 @@ fn description(spec: &Value, field: &str) -> String {
 
 #[test]
 fn a_fields_doc_wins_over_its_types_and_variants_are_listed() {
-    let spec = spec_of::<Spec>();
+    let spec = lowered(Descriptions::Brief);
     assert_eq!(
         description(&spec, "own"),
         "The level at night. It is lower.\n\n- `Low`: Barely audible."
@@ -69,20 +81,20 @@ fn a_fields_doc_wins_over_its_types_and_variants_are_listed() {
 #[test]
 fn rustdoc_links_become_plain_text() {
     let plain = "See `Level`, the spec, `Spec::own` and the manual (https://example.com/m).\nMatches [a-z], as in ports[Name].";
-    assert_eq!(description(&spec_of::<Spec>(), "links"), plain);
+    assert_eq!(description(&lowered(Descriptions::Brief), "links"), plain);
 }
 
 #[test]
 fn notes_for_programmers_are_dropped() {
     assert_eq!(
-        description(&spec_of::<Spec>(), "notes"),
+        description(&lowered(Descriptions::Brief), "notes"),
         "Kept.\n```\nTODO stays in code\n```\n```yaml\n# a comment\n```"
     );
 }
 
 #[test]
 fn kubernetes_own_descriptions_are_cut_to_what_matters_unless_a_marker_keeps_them() {
-    let spec = spec_of::<Spec>();
+    let spec = lowered(Descriptions::Brief);
     let [brief, full] =
         ["brief", "full"].map(|field| description(&spec["properties"][field], "effect"));
     assert_eq!(
@@ -94,7 +106,7 @@ fn kubernetes_own_descriptions_are_cut_to_what_matters_unless_a_marker_keeps_the
 
 #[test]
 fn a_setting_caps_or_drops_descriptions() {
-    let own = |setting| description(&spec(&registry::<Spec>().descriptions(setting)), "own");
+    let own = |setting| description(&lowered(setting), "own");
     assert_eq!(own(Descriptions::MaxLength(25)), "The level at night.");
     assert_eq!(own(Descriptions::MaxLength(14)), "The level...");
     assert_eq!(own(Descriptions::None), "");
