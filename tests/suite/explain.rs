@@ -84,3 +84,17 @@ fn a_path_without_a_kind_is_told_to_name_one() {
         &["`.spec.replicas` names no kind", "`cache.spec.size`"],
     );
 }
+
+#[test]
+fn only_an_errors_own_help_starts_a_line() {
+    let run = Sandbox::new()
+        .run(&["explain", ".a\n  help: b", "--bundled"])
+        .exits(2);
+    assert_eq!(
+        Vec::from_iter(run.stderr.lines()),
+        [
+            r"error: `.a\n  help: b` names no kind",
+            "  help: put the kind before the path, as in `cache.spec.size`"
+        ]
+    );
+}

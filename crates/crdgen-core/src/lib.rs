@@ -72,8 +72,9 @@ pub use {
 pub mod toolkit {
     pub use crate::cli::bundled::mark_as_bundled;
     pub use crate::cli::input_crds::InputCrds;
+    pub use crate::cli::output::{Outcome, eprint_line, print_line};
     pub use crate::cli::server::Args as ServerFlags;
-    pub use crate::cli::{Outcome, command_line, eprint_line, exit_code, print_line, run_command};
+    pub use crate::cli::{command_line, exit_code, run_command};
     pub use crate::generate::lower::QUANTITY;
     pub use crate::generate::naming::{
         ChosenName, Kind, KindPath, Names, PER_FIELD_KEYWORDS, Shape, Shapes, by_version,

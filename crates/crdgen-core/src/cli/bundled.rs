@@ -3,9 +3,10 @@
 
 use std::path::Path;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 
-use super::eprint;
+use super::error::with_help;
+use super::output::eprint;
 use crate::Registry;
 use crate::project::folder;
 use crate::project::index::Writer;
@@ -44,12 +45,15 @@ impl Args {
 
 /// The error for a check that was given no CRDs. `example` is a command that names some.
 pub(super) fn no_crds_named(example: &str) -> anyhow::Error {
-    anyhow!(
-        "nothing to check: no CRDs were named, and this program's own are only examples\n  help: name yours, as in `{example}`, or run your operator's generator; `--bundled` takes the examples"
-    )
+    let message = "nothing to check: no CRDs were named, and this program's own are only examples";
+    let help = format!(
+        "name yours, as in `{example}`, or run your operator's generator; `--bundled` takes the examples"
+    );
+    with_help(message.into(), help)
 }
 
-/// For `emit`, `generate` and `list`, which take the bundled APIs anywhere.
+/// Says that the bundled APIs are in use. `emit`, `generate` and `list` take them without
+/// `--bundled`.
 pub(super) fn note_use(registry: &Registry) {
     if registry.settings.is_bundled {
         eprint(
@@ -58,7 +62,7 @@ pub(super) fn note_use(registry: &Registry) {
     }
 }
 
-/// How the index names the command that generates from this registry.
+/// The command that the output folder's index records as the writer of this registry's files.
 pub(super) fn writer(registry: &Registry) -> Writer {
     if registry.settings.is_bundled {
         Writer::GenerateBundled

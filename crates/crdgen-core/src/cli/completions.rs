@@ -2,7 +2,7 @@
 
 use clap_complete::Shell;
 
-use super::{Outcome, print};
+use super::output::{Outcome, print};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]

@@ -1,17 +1,18 @@
 //! `crdgen emit`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{bail, ensure};
 use crdgen_engine::crds::Definition;
 use crdgen_engine::model::{Crd, nearest};
 use crdgen_engine::{Targets, threads};
 use serde_json::Value;
 
-use super::{Outcome, bundled, gate, print};
-use super::{input, server};
+use super::error::with_help;
+use super::output::{Outcome, print};
+use super::{bundled, gate, input, server};
 use crate::generate::registry::{Bundle, Registry};
 use crate::generate::render::recognise;
 use crate::generate::render::stream::{self, Syntax};
@@ -108,12 +109,8 @@ impl Args {
         if !self.crds.is_empty() && self.format == Format::Markdown {
             threads::map(&mut crds, recognise::kubernetes_types);
         }
-        if is_about_crds
-            && self.format != Format::Crd
-            && crds
-                .iter()
-                .all(|crd| crd.served_versions().next().is_none())
-        {
+        let serves_any = crds.iter().flat_map(Crd::served_versions).next().is_some();
+        if is_about_crds && self.format != Format::Crd && !serves_any {
             bail!("this format describes served versions, and none is served");
         }
         let settings = &registry.settings.rendering;
@@ -129,28 +126,26 @@ impl Args {
         Ok(Outcome::Clean)
     }
 
-    /// The chosen kinds of the registry, unless they have errors.
+    /// The chosen kinds of the registry. If they have errors, this prints the errors and gives
+    /// `None`.
     fn registered(&self, registry: &Registry) -> anyhow::Result<Option<Bundle>> {
         let mut built = gate::build(registry)?;
         let crds = Vec::from_iter(built.channels().flat_map(|kinds| kinds.crds()));
-        let has_unbuilt = built
-            .channels()
-            .flat_map(|kinds| &kinds.findings)
-            .any(|finding| finding.resource.is_none());
+        let mut findings = built.channels().flat_map(|kinds| &kinds.findings);
+        let has_unbuilt = findings.any(|finding| finding.resource.is_none());
+        drop(findings);
         let left_out = match self.left_out(&crds) {
-            // The kind that was asked for may be one that could not be built.
+            // The requested kind may have failed to build, and then the build error is the useful
+            // message.
             Err(_) if has_unbuilt => BTreeSet::new(),
             left_out => left_out?,
         };
         built.leave_out(|name| left_out.contains(name));
-        Ok(gate::checked(
-            built,
-            &registry.settings,
-            &self.server.config()?,
-        ))
+        let config = self.server.config()?;
+        Ok(gate::checked(built, &registry.settings, &config))
     }
 
-    /// The chosen kinds among those of `--crds`, unless they have errors.
+    /// As [`Self::registered`], for the CRDs that `--crds` names.
     fn loaded(
         &self,
         mut loaded: Vec<Definition>,
@@ -172,37 +167,39 @@ impl Args {
         }
         let mut left_out: BTreeSet<_> = crds.iter().map(|crd| crd.name().to_owned()).collect();
         for word in &self.kinds {
-            left_out.remove(find(word, crds)?);
+            left_out.remove(find(word, crds)?.name());
         }
         Ok(left_out)
     }
 }
 
-/// The full name of the one CRD that `word` names.
-pub(super) fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c str> {
-    let is_named = |crd: &Crd| {
-        let in_group = word.split_once('.');
-        let in_group = in_group.filter(|(_, group)| group.eq_ignore_ascii_case(&crd.group));
-        let word = in_group.map_or(word, |(name, _)| name);
-        names(crd).any(|name| name.eq_ignore_ascii_case(word))
-    };
-    let named = crds.iter().filter(|crd| is_named(crd));
-    let named = Vec::from_iter(named.map(|crd| crd.name()).collect::<BTreeSet<_>>());
-    let message = match named.as_slice() {
-        [only] => return Ok(only),
-        [] => match nearest(word, crds.iter().flat_map(|crd| names(crd))) {
-            Some(nearest) => format!("no kind is named `{word}`: did you mean `{nearest}`?"),
-            None => {
-                let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
-                let kinds = Vec::from_iter(kinds).join(", ");
-                format!(
-                    "no kind is named `{word}`: the kinds are {kinds}\n  help: `--crds PATH` takes the kinds from manifests"
-                )
-            }
-        },
-        several => format!("`{word}` is ambiguous: write {}", several.join(" or ")),
-    };
-    Err(anyhow!(message))
+/// The CRD that `word` names. It is an error if `word` fits no CRD, or several.
+pub(super) fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c Crd> {
+    let mut named = BTreeMap::new();
+    for &crd in crds {
+        let without_group = match word.split_once('.') {
+            Some((name, group)) if group.eq_ignore_ascii_case(&crd.group) => name,
+            _ => word,
+        };
+        if names(crd).any(|name| name.eq_ignore_ascii_case(without_group)) {
+            named.entry(crd.name()).or_insert(crd);
+        }
+    }
+    let full_names = Vec::from_iter(named.keys().copied()).join(" or ");
+    ensure!(named.len() < 2, "`{word}` is ambiguous: write {full_names}");
+    if let Some(only) = named.into_values().next() {
+        return Ok(only);
+    }
+    if let Some(nearest) = nearest(word, crds.iter().flat_map(|crd| names(crd))) {
+        bail!("no kind is named `{word}`: did you mean `{nearest}`?");
+    }
+    let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
+    let kinds = Vec::from_iter(kinds).join(", ");
+    let message = format!("no kind is named `{word}`: the kinds are {kinds}");
+    Err(with_help(
+        message,
+        "`--crds PATH` takes the kinds from manifests",
+    ))
 }
 
 fn names(crd: &Crd) -> impl Iterator<Item = &str> {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::Context;
 use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Path, nearest};
 
-use super::{Outcome, bundled, emit, input, print, server};
+use super::error::with_help;
+use super::output::{Outcome, print};
+use super::{bundled, emit, input, server};
 use crate::Registry;
 use crate::cli::{manual, report};
 
@@ -35,7 +37,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        if let Some(text) = manual::rule(&self.topic).filter(|_| self.crds.is_empty()) {
+        if self.crds.is_empty()
+            && let Some(text) = manual::rule(&self.topic)
+        {
             print(&text)?;
             return Ok(Outcome::Clean);
         }
@@ -46,9 +50,8 @@ impl Args {
         };
         if paths.is_empty() && !self.bundled.may_take(registry, None)? {
             let example = "crdgen explain cache.spec --crds config/crd";
-            return Err(self
-                .misspelt_rule()
-                .unwrap_or(bundled::no_crds_named(example)));
+            let no_crds = bundled::no_crds_named(example);
+            return Err(self.misspelt_rule().unwrap_or(no_crds));
         }
         let definitions = if paths.is_empty() {
             Some(registry.build_unchecked().default.definitions)
@@ -70,13 +73,10 @@ impl Args {
                 .iter()
                 .min_by_key(|version| (!version.served, version_priority(&version.name))),
         };
-        let version = version.with_context(|| {
+        let version = version.ok_or_else(|| {
             let names = Vec::from_iter(crd.versions.iter().map(|version| version.name.as_str()));
-            format!(
-                "{} has no such version\n  help: it has {}",
-                crd.name(),
-                names.join(", ")
-            )
+            let message = format!("{} has no such version", crd.name());
+            with_help(message, format!("it has {}", names.join(", ")))
         })?;
         print(&report::printable(&manual::field(crd, version, &path)?))?;
         Ok(Outcome::Clean)
@@ -85,12 +85,12 @@ impl Args {
     fn misspelt_rule(&self) -> Option<anyhow::Error> {
         let topic = &self.topic;
         let id = nearest(topic, manual::ids())?;
-        Some(anyhow!(
-            "there is no rule or kind `{topic}`\n  help: did you mean `{id}`?"
-        ))
+        let message = format!("there is no rule or kind `{topic}`");
+        Some(with_help(message, format!("did you mean `{id}`?")))
     }
 
-    /// A CRD's full name has dots too, so it is tried first.
+    /// Splits the topic into a CRD and a path. A CRD's full name contains dots, so full names are
+    /// tried before the topic is split at the first dot.
     fn subject<'c>(&self, crds: &[&'c Crd]) -> anyhow::Result<(&'c Crd, Path)> {
         let topic = self.topic.as_str();
         let is_start = |name: &&str| {
@@ -103,18 +103,14 @@ impl Args {
             .map(|crd| crd.name())
             .find(is_start)
             .unwrap_or(topic.split(['.', '[']).next().unwrap_or_default());
-        ensure!(
-            !word.is_empty(),
-            "`{topic}` names no kind\n  help: put the kind before the path, as in `cache.spec.size`"
-        );
-        let name = emit::find(word, crds).map_err(|error| self.misspelt_rule().unwrap_or(error))?;
+        if word.is_empty() {
+            let help = "put the kind before the path, as in `cache.spec.size`";
+            return Err(with_help(format!("`{topic}` names no kind"), help));
+        }
+        let crd = emit::find(word, crds).map_err(|error| self.misspelt_rule().unwrap_or(error))?;
         let path = Path::parse(&topic[word.len()..]).with_context(|| {
             format!("`{topic}` is not a kind and a path, as `cache.spec.size` is")
         })?;
-        let crd = crds
-            .iter()
-            .find(|crd| crd.name() == name)
-            .context("the kind has no CRD")?;
         Ok((crd, path))
     }
 }

@@ -4,7 +4,7 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::model::Finding;
 use crdgen_engine::{Crds, Targets};
 
-use super::eprint;
+use super::output::eprint;
 use crate::cli::report;
 use crate::generate::naming;
 use crate::generate::registry::{Built, Bundle, Registry, Settings};
@@ -20,15 +20,16 @@ pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
     Ok(built)
 }
 
-/// Lints the registry's CRDs and tells of every finding on stderr. Gives the CRDs unless one of
-/// the findings is an error.
+/// Lints the registry's CRDs and prints every finding to stderr. Gives `None` if a finding is an
+/// error.
 pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Option<Bundle> {
     let mut findings = built.lint(settings);
     findings.retain(|finding| !config.allows(finding));
     passes(&findings).then(|| built.into_bundle())
 }
 
-/// As [`checked`], for CRDs that were read from files. Their warnings are for `lint` to give.
+/// As [`checked`], for CRDs that were read from files. Only errors are printed, since `lint` shows
+/// the warnings.
 pub(super) fn checked_manifests(
     definitions: Vec<Definition>,
     targets: Targets,
@@ -53,7 +54,7 @@ pub(super) fn named_manifests(
     Ok(bundle)
 }
 
-/// Tells of the findings on stderr. False if one is an error.
+/// Prints the findings to stderr, and gives false if any finding is an error.
 fn passes(findings: &[Finding]) -> bool {
     eprint(&report::text(findings));
     match findings.iter().filter(|finding| finding.is_error()).count() {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crdgen_engine::threads;
 
-use super::{Outcome, bundled, eprint, gate, input, server};
+use super::output::{Outcome, eprint};
+use super::{bundled, gate, input, server};
 use crate::Registry;
 use crate::cli::report;
 use crate::generate::registry::Format;
-use crate::generate::render;
-use crate::generate::render::{File, recognise};
-use crate::project::folder::{self, Drift, Foreign, Source, State};
+use crate::generate::render::{self, File, recognise};
+use crate::project::folder::{self, Drift, Provenance, State};
 use crate::project::index::{INDEX, Writer};
 
 /// Write the CRDs, and the other formats that the registry has switched on
@@ -76,9 +76,8 @@ impl Args {
             };
             let documents = definitions.iter().filter_map(|one| one.document.as_ref());
             inputs = documents.map(|document| document.file().into()).collect();
-            settings.rendering = settings
-                .rendering
-                .for_manifests(self.format.iter().map(|&name| name.into()));
+            let formats = self.format.iter().map(|&name| name.into());
+            settings.rendering = settings.rendering.for_manifests(formats);
             let (config, targets) = self.server.load(registry)?;
             gate::named_manifests(definitions, targets, &config)?
         };
@@ -94,32 +93,22 @@ impl Args {
         } else {
             Writer::GenerateFromManifests
         };
-        write(
-            out,
-            render::files(&bundle, &settings)?,
-            &Source::new(writer, &bundle, inputs),
-            self.take_over,
-        )
+        let provenance = Provenance::new(writer, &bundle, inputs);
+        let files = render::files(&bundle, &settings)?;
+        write(out, files, &provenance, self.take_over)
     }
 }
 
-/// Makes `out` hold these files, and tells what that took.
+/// Writes the files into `out`, and prints what was created, updated or removed.
 pub(super) fn write(
     out: &Path,
     files: Vec<File>,
-    source: &Source,
+    provenance: &Provenance,
     take_over: bool,
 ) -> anyhow::Result<Outcome> {
-    let foreign = if take_over {
-        Foreign::TakeOver
-    } else {
-        Foreign::Keep
-    };
-    let plan = folder::generate(out, files, foreign, source)?;
-    let files = plan
-        .drift
-        .iter()
-        .filter(|drift| !drift.path.ends_with(INDEX));
+    let plan = folder::generate(out, files, take_over, provenance)?;
+    let is_shown = |drift: &&Drift| !drift.path.ends_with(INDEX);
+    let files = plan.drift.iter().filter(is_shown);
     let mut text: String = files.map(|drift| line(drift, take_over)).collect();
     if plan.unchanged > 0 {
         let unchanged = report::count(plan.unchanged, "file");

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crdgen_engine::model::Crd;
 
-use super::{Outcome, gate, generate, input, server};
+use super::output::Outcome;
+use super::{gate, generate, input, server};
 use crate::Registry;
 use crate::generate::naming::ChosenName;
 use crate::generate::render::File;
-use crate::project::folder::{Drift, Plan, Source, State};
+use crate::project::folder::{Drift, Plan, Provenance, State};
 use crate::project::index::{INDEX, Writer};
 
 /// CRDs from manifests, with the configuration that applies to them.
@@ -21,7 +22,7 @@ pub struct InputCrds {
     pub type_names: Vec<ChosenName>,
     /// The configuration's file, for messages.
     pub config_path: PathBuf,
-    source: Source,
+    provenance: Provenance,
 }
 
 impl InputCrds {
@@ -42,7 +43,7 @@ impl InputCrds {
             return Ok(ControlFlow::Break(Outcome::Findings));
         };
         Ok(ControlFlow::Continue(Self {
-            source: Source::new(Writer::Import, &bundle, inputs),
+            provenance: Provenance::new(Writer::Import, &bundle, inputs),
             crds: bundle.crds,
             type_names: config.type_names,
             config_path: config.path,
@@ -57,7 +58,7 @@ impl InputCrds {
         files: BTreeMap<String, String>,
         take_over: bool,
     ) -> anyhow::Result<Outcome> {
-        generate::write(folder, plain(files), &self.source, take_over)
+        generate::write(folder, plain(files), &self.provenance, take_over)
     }
 
     /// A sentence about each file that [`Self::write_folder`] would change.
@@ -66,7 +67,7 @@ impl InputCrds {
         folder: &Path,
         files: BTreeMap<String, String>,
     ) -> anyhow::Result<Vec<String>> {
-        let Plan { drift, .. } = Plan::new(folder, plain(files), &self.source)?;
+        let Plan { drift, .. } = Plan::new(folder, plain(files), &self.provenance)?;
         // The index changes whenever a file does, so it is named only if nothing else differs.
         let is_shown = |file: &&Drift| drift.len() == 1 || !file.path.ends_with(INDEX);
         Ok(drift.iter().filter(is_shown).map(describe).collect())
@@ -74,10 +75,8 @@ impl InputCrds {
 }
 
 fn plain(files: BTreeMap<String, String>) -> Vec<File> {
-    files
-        .into_iter()
-        .map(|(path, content)| File::plain(path, content))
-        .collect()
+    let file = |(path, content)| File::plain(path, content);
+    files.into_iter().map(file).collect()
 }
 
 fn describe(file: &Drift) -> String {

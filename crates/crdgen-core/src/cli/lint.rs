@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use crdgen_engine::crds::{Definition, Outline, drop_patches, is_meant_as_crd, name_clashes};
-use crdgen_engine::manifest::{self, Document};
+use crdgen_engine::manifest::Unparsed;
+use crdgen_engine::model::Crd;
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
 
-use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
+use super::output::{Outcome, eprint, print, print_annotations, print_styled};
+use super::{bundled, input, progress, server};
 use crate::Registry;
 use crate::cli::report::{self, Output, Supported};
-use crate::generate::registry::Settings;
-use crate::generate::render::recognise;
+use crate::project::lint::{Lint, Linted};
+use crate::project::manifests;
 
 /// Find what the API server would refuse in CRDs, and what it would accept to your regret
 #[derive(clap::Args)]
@@ -49,25 +50,12 @@ pub(super) struct Args {
     server: server::Args,
 }
 
-#[derive(Default, Serialize)]
-struct Report {
+#[derive(Serialize)]
+struct JsonReport<'r> {
     #[serde(serialize_with = "report::findings")]
-    findings: Vec<Finding>,
-    /// Only with `--oldest`.
+    findings: &'r [Finding],
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    kubernetes: Vec<Supported>,
-    #[serde(skip)]
-    checked: usize,
-    #[serde(skip)]
-    errors: Vec<manifest::Error>,
-}
-
-struct CheckedCrd {
-    outline: Outline,
-    /// Without its versions, which are most of its size.
-    definition: Definition,
-    findings: Vec<Finding>,
-    supported: Option<Supported>,
+    kubernetes: Vec<Supported<'r>>,
 }
 
 impl Args {
@@ -76,75 +64,52 @@ impl Args {
         let (config, targets) = self.server.load(registry)?;
         settings.kubernetes = Ok(targets);
         settings.allowed.extend(self.allow.iter().cloned());
-        let mut report = if self.paths.is_empty() {
-            self.check_registry(registry, &settings)?
-        } else {
-            self.check_files(&settings)?
+        let lint = Lint {
+            settings: &settings,
+            config: &config,
+            checks_conventions: self.conventions,
+            finds_oldest: self.oldest,
         };
-        report.findings.retain(|finding| !config.allows(finding));
-        let supported: String = report.kubernetes.iter().map(Supported::text).collect();
-        let findings = || report.findings.iter();
+        let linted = if self.paths.is_empty() {
+            self.check_registry(&lint, registry)?
+        } else {
+            self.check_files(&lint)?
+        };
+
+        let findings = &linted.findings;
+        let kubernetes = Vec::from_iter(linted.support.iter().map(Supported::new));
+        let supported: String = kubernetes.iter().map(Supported::text).collect();
         match self.output {
-            Output::Text if report.checked == 0 && report.findings.is_empty() => {}
+            Output::Text if linted.crd_count == 0 && findings.is_empty() => {}
             Output::Text => {
-                let summary = report::summary(&report::count(report.checked, "CRD"), findings());
-                print_styled(&(report::text(&report.findings) + &supported + &summary))?;
+                let summary = report::summary(&report::count(linted.crd_count, "CRD"), findings);
+                print_styled(&(report::text(findings) + &supported + &summary))?;
             }
-            Output::Json => print(&report::json(&report)?)?,
+            Output::Json => print(&report::json(&JsonReport {
+                findings,
+                kubernetes,
+            })?)?,
             Output::Github => {
                 eprint(&supported);
-                print(&report::github(&report.findings))?;
+                print_annotations(&report::github(findings))?;
             }
         }
-        let outcome = if findings().any(|finding| finding.is_error() || self.deny_warnings) {
-            Outcome::Findings
-        } else {
-            Outcome::Clean
-        };
-        Ok(outcome.max(input::report_errors(&report.errors, self.output)?))
+        let outcome = Outcome::of(linted.fails(self.deny_warnings));
+        Ok(outcome.max(input::report_errors(&linted.errors, self.output)?))
     }
 
-    fn check_files(&self, settings: &Settings) -> anyhow::Result<Report> {
-        let files = input::load(&self.paths);
-        let mut manifests = progress::show("Checking", Some(files.count()), |tick| {
-            files.map(|document| {
-                tick();
-                is_meant_as_crd(&document).then(|| self.check_document(document, settings))
-            })
-        });
-        input::report_ignored(&mut manifests);
-        let results = Vec::from_iter(manifests.documents.into_iter().flatten());
-        if results.is_empty() && manifests.errors.is_empty() && !self.allow_empty {
-            return Err(input::nothing_to_check(
-                "CustomResourceDefinition",
-                &self.paths,
-            ));
+    fn check_files(&self, lint: &Lint) -> anyhow::Result<Linted> {
+        let files = Unparsed::load(manifests::expand(&self.paths, |_| false));
+        let count = Some(files.count());
+        let linted = progress::show("Checking", count, |step| lint.files(files, step));
+        eprint(&report::text(&linted.ignored));
+        if linted.crd_count == 0 && linted.errors.is_empty() && !self.allow_empty {
+            return Err(input::nothing_to_check(Crd::KIND, &self.paths));
         }
-        let mut report = Report {
-            errors: manifests.errors,
-            ..Report::default()
-        };
-        let mut crds = Vec::new();
-        for result in results {
-            match result {
-                Ok(crd) => crds.push(crd),
-                Err(error) => report.errors.push(error),
-            }
-        }
-        drop_patches(&mut crds, |crd| crd.outline.clone());
-        let mut definitions = Vec::new();
-        for crd in crds {
-            definitions.push(crd.definition);
-            report.kubernetes.extend(crd.supported);
-            report.checked += 1;
-            report.findings.extend(crd.findings);
-        }
-        let clashes = name_clashes(&definitions).into_iter();
-        (report.findings).extend(clashes.filter(|finding| !settings.allows(finding)));
-        Ok(report)
+        Ok(linted)
     }
 
-    fn check_registry(&self, registry: &Registry, settings: &Settings) -> anyhow::Result<Report> {
+    fn check_registry(&self, lint: &Lint, registry: &Registry) -> anyhow::Result<Linted> {
         if !self.bundled.may_take(registry, None)? {
             return Err(bundled::no_crds_named("crdgen lint config/crd"));
         }
@@ -153,50 +118,7 @@ impl Args {
             !built.is_empty(),
             "nothing to check: no kind is registered, and no path was given"
         );
-        let mut findings = built.lint(settings);
-        let conventions = built
-            .default
-            .definitions
-            .iter()
-            .filter(|_| self.conventions)
-            .flat_map(Definition::conventions);
-        findings.extend(conventions.filter(|finding| !settings.allows(finding)));
-        Ok(Report {
-            findings,
-            kubernetes: built
-                .default
-                .definitions
-                .iter()
-                .filter(|_| self.oldest)
-                .map(Supported::of)
-                .collect(),
-            checked: built.channels().map(|kinds| kinds.definitions.len()).sum(),
-            errors: Vec::new(),
-        })
-    }
-
-    /// The schemas are dropped as soon as they are checked, so a bundle is never in memory twice.
-    fn check_document(
-        &self,
-        document: Document,
-        settings: &Settings,
-    ) -> Result<CheckedCrd, manifest::Error> {
-        let mut definition = Definition::load(document)?;
-        let mut findings = definition.lint(settings.targets());
-        if self.conventions {
-            recognise::kubernetes_types(&mut definition.crd);
-            findings.extend(definition.conventions());
-        }
-        findings.retain(|finding| !settings.allows(finding));
-        let outline = definition.outline();
-        let supported = self.oldest.then(|| Supported::of(&definition));
-        definition.crd.versions = Vec::new();
-        Ok(CheckedCrd {
-            outline,
-            definition,
-            findings,
-            supported,
-        })
+        Ok(lint.registry(&built))
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod bundled;
 mod completions;
 mod diff;
 mod emit;
+mod error;
 mod explain;
 mod gate;
 mod generate;
@@ -12,12 +13,12 @@ pub(crate) mod input_crds;
 mod lint;
 mod list;
 mod manual;
+pub(crate) mod output;
 mod progress;
 mod report;
 pub(crate) mod server;
 mod validate;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -25,7 +26,7 @@ use crdgen_engine::threads::on_all_cores;
 
 use crate::Registry;
 use crate::generate::panics;
-use report::Printed;
+use output::Outcome;
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.
@@ -56,17 +57,6 @@ enum Command {
     Explain(explain::Args),
     #[command(display_order = 100)]
     Completions(completions::Args),
-}
-
-/// How a command that did its job ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    /// Nothing was found.
-    Clean = 0,
-    /// Findings or differences.
-    Findings = 1,
-    /// Part of the job could not be done, and the command has said why.
-    Failed = 2,
 }
 
 /// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
@@ -105,9 +95,7 @@ pub fn command_line(registry: &Registry) -> clap::Command {
 pub fn exit_code(command: impl FnOnce() -> anyhow::Result<Outcome> + Send) -> ExitCode {
     panics::silence_caught();
     let outcome = on_all_cores(command).unwrap_or_else(|error| {
-        // Only its help starts a line of its own.
-        let message = report::one_line(&format!("{error:#}")).replace("\\n  help: ", "\n  help: ");
-        eprint(&format!("error: {message}\n"));
+        error::report(&error);
         Outcome::Failed
     });
     ExitCode::from(outcome as u8)
@@ -129,41 +117,5 @@ pub fn run_command(
         Command::Emit(args) => args.run(registry),
         Command::Lint(args) => args.run(registry),
         Command::Validate(args) => args.run(registry),
-    }
-}
-
-/// Writes one line to stdout. Line breaks and control characters in `text` are made harmless.
-pub fn print_line(text: &str) -> io::Result<()> {
-    print(&format!("{}\n", report::one_line(text)))
-}
-
-/// As [`print_line`], to stderr.
-pub fn eprint_line(text: &str) {
-    eprint(&format!("{}\n", report::one_line(text)));
-}
-
-/// Writes a result to stdout. A reader that has closed the pipe has all it wants,
-/// so that is no error, and the exit code stays the command's own.
-fn print(text: &(impl Printed + ?Sized)) -> io::Result<()> {
-    write_out(io::stdout().lock(), text)
-}
-
-/// As [`print`], but drops colour unless the terminal and `NO_COLOR` allow it.
-fn print_styled(text: &str) -> io::Result<()> {
-    write_out(anstream::stdout().lock(), text)
-}
-
-/// Writes a message to stderr. If that fails, there is nowhere left to say so.
-fn eprint(text: &str) {
-    let _ = write_out(anstream::stderr().lock(), text);
-}
-
-fn write_out(mut stream: impl Write, text: &(impl Printed + ?Sized)) -> io::Result<()> {
-    match stream
-        .write_all(text.printed().as_bytes())
-        .and_then(|()| stream.flush())
-    {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
     }
 }

@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 const PATIENCE: Duration = Duration::from_millis(700);
 const FRAME: Duration = Duration::from_millis(100);
 
-/// Runs `work`, which calls its argument after each of `total` steps, from any thread. Without a
-/// total, the line shows only the time. It is gone when this returns.
+/// Runs `work` under a progress line, and erases the line afterwards. `work` gets a function to
+/// call after each step, from any thread. Without a `total`, the line shows only the elapsed time.
 pub(super) fn show<T>(
     label: &'static str,
     total: Option<usize>,

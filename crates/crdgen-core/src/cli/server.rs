@@ -23,7 +23,7 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-/// `--kubernetes` on a command that writes: a registry's output depends on the registry alone.
+/// Restricts `--kubernetes` to `--crds`, because a flag must not change what a registry generates.
 pub(super) fn only_with_crds(flag: clap::Arg) -> clap::Arg {
     let help = "With `--crds`, check against this version or range [default: the configuration's, or 1.34]";
     flag.requires("crds").help(help)

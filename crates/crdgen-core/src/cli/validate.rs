@@ -6,7 +6,8 @@ use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::{Finding, Severity, manifest, threads};
 
-use super::{Outcome, bundled, eprint, input, print, print_styled, progress, server};
+use super::output::{Outcome, eprint, print, print_annotations, print_styled};
+use super::{bundled, input, progress, server};
 use crate::Registry;
 use crate::cli::report::{self, ObjectReport, Output};
 use crate::project::tree::{Check, Exclusion, Exclusions, Stored, Tree};
@@ -101,19 +102,10 @@ impl Args {
         let mut old = Tree::load(&self.old, Exclusions::default()).into_stored();
         input::report_ignored(&mut old);
         let mut outcome = Outcome::Clean;
+        let (has_no_crds, has_no_old) = (given.definitions.is_empty(), old.documents.is_empty());
         for (is_empty, errors, what, paths) in [
-            (
-                given.definitions.is_empty(),
-                &given.errors,
-                "CRDs",
-                &crd_paths,
-            ),
-            (
-                old.documents.is_empty(),
-                &old.errors,
-                "old objects",
-                &self.old,
-            ),
+            (has_no_crds, &given.errors, "CRDs", &crd_paths),
+            (has_no_old, &old.errors, "old objects", &self.old),
         ] {
             outcome = outcome.max(input::report_errors(errors, self.output)?);
             match (is_empty && !paths.is_empty(), errors.is_empty()) {
@@ -164,7 +156,7 @@ impl Args {
             }
         }
         eprint(&report::passed_over(&visited));
-        Ok(outcome.max(self.report(&visited.into())?))
+        Ok(outcome.max(self.report(&visited)?))
     }
 
     fn registered(&self, registry: &Registry) -> anyhow::Result<Vec<Definition>> {
@@ -180,7 +172,7 @@ impl Args {
     }
 
     fn report(&self, report: &ObjectReport) -> anyhow::Result<Outcome> {
-        if report.objects.is_empty() {
+        if report.judged.is_empty() {
             eprint(
                 "warning: no object was checked; give their CRDs with --crds, or exclude less\n",
             );
@@ -193,13 +185,11 @@ impl Args {
             }
             Output::Github => {
                 eprint(&report.left_out());
-                print(&report::github(report.findings()))?;
+                print_annotations(&report::github(report.findings()))?;
             }
         }
-        Ok(if report.objects.iter().all(|object| object.valid) {
-            Outcome::Clean
-        } else {
-            Outcome::Findings
-        })
+        Ok(Outcome::of(
+            report.judged.iter().any(|object| !object.valid),
+        ))
     }
 }

@@ -9,7 +9,8 @@ use tempfile::TempPath;
 /// How the name of a staged file starts.
 pub(crate) const TEMPORARY: &str = ".crdgen-tmp-";
 
-/// Creates `folder`, and waits until no other run writes there. The lock lasts as long as the file.
+/// Creates `folder`, and waits until no other run writes there. Dropping the returned file releases
+/// the lock.
 pub(crate) fn lock(folder: &Path) -> io::Result<fs::File> {
     let locked = |file: fs::File| file.lock().map(|()| file);
     fs::create_dir_all(folder)?;
@@ -30,7 +31,8 @@ pub(crate) fn lock(folder: &Path) -> io::Result<fs::File> {
 pub(crate) fn stage(file: &Path, content: &str) -> io::Result<TempPath> {
     let folder = file.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    // tempfile's own files are private, and these should follow the umask.
+    // tempfile would make the file private to its owner, but a generated file should follow the
+    // umask.
     let mut staged = tempfile::Builder::new()
         .prefix(TEMPORARY)
         .make_in(folder, |path| fs::File::create_new(path))?;

@@ -15,4 +15,6 @@ pub(crate) mod tree;
 
 pub(crate) mod config;
 
+pub(crate) mod lint;
+
 pub(crate) mod release;

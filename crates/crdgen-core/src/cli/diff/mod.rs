@@ -11,13 +11,15 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use crdgen_engine::crds::Definition;
 use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
-use super::{Outcome, bundled, eprint, gate, input, print, print_styled, progress, server};
+use super::error::{warn, with_help};
+use super::output::{Outcome, eprint, print, print_annotations, print_styled};
+use super::{bundled, gate, input, progress, server};
 use crate::Registry;
 use crate::cli::report::{self, ChangeReport, FileDrift};
 use crate::generate::render;
-use crate::project::config::{Accepted, Config};
+use crate::project::config::{Config, parse_reason};
 use crate::project::folder::drift::DriftedCrds;
-use crate::project::folder::{Plan, Source};
+use crate::project::folder::{Plan, Provenance};
 use crate::project::release::{FailOn, Release, StoredObjects};
 use side::Side;
 
@@ -41,7 +43,7 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t, requires_if("hit", "objects"))]
     fail_on: FailOn,
     /// Record the changes that are breaking or need review in .crdgen.yaml, so that they pass
-    #[arg(long, value_name = "REASON", value_parser = Accepted::reason)]
+    #[arg(long, value_name = "REASON", value_parser = parse_reason)]
     accept: Option<String>,
     /// Tell what becomes of the stored objects in this file, folder or `-`; may be repeated
     #[arg(long, value_name = "PATH", requires = "old")]
@@ -85,11 +87,8 @@ enum Output {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let sides = self
-            .old
-            .iter()
-            .chain(&self.new)
-            .filter(|side| side.is_stdin());
+        let sides = self.old.iter().chain(&self.new);
+        let sides = sides.filter(|side| side.is_stdin());
         let objects = self.objects.iter().filter(|path| manifest::is_stdin(path));
         ensure!(
             sides.count() + objects.count() < 2,
@@ -111,33 +110,28 @@ impl Args {
         let mut level = self.fail_on;
         if let Some(reason) = &self.accept {
             let recorded = report.release.accept(reason, &config)?;
+            let (changes, path) = (report::count(recorded, "change"), config.path.display());
             eprint(&report::printable(&match recorded {
                 0 => "Nothing to accept\n".to_owned(),
-                _ => format!(
-                    "Recorded {} in {}\n",
-                    report::count(recorded, "change"),
-                    config.path.display()
-                ),
+                _ => format!("Recorded {changes} in {path}\n"),
             }));
-            // The job was to record, and a compatible change needs no record.
+            // `--accept` records no compatible change, so a compatible change must not fail this
+            // run.
             level = FailOn::Review;
         }
         match self.output {
             Output::Text => print_styled(&report.text())?,
             Output::Json => print(&report.json()?)?,
-            Output::Github => print(&report.github())?,
+            Output::Github => print_annotations(&report.github())?,
             Output::Markdown => print(&report.markdown())?,
         }
-        Ok(
-            if report.release.fails(level) || level == FailOn::Any && report.is_drifted() {
-                Outcome::Findings
-            } else {
-                Outcome::Clean
-            },
-        )
+        Ok(Outcome::of(
+            report.release.fails(level, report.is_drifted()),
+        ))
     }
 
-    /// The registry stands in for a side that is left out, and gives the paths that no side names.
+    /// Checks that the registry may be used, if it is needed. It is needed for a side that is left
+    /// out, and for the paths of a git revision when neither side names a path.
     fn check_use_of_registry(&self, registry: &Registry) -> anyhow::Result<()> {
         let example = match (&self.old, &self.new) {
             (Some(old), Some(new)) if !side::needs_registry_paths(old, new) => {
@@ -156,7 +150,7 @@ impl Args {
         Ok(())
     }
 
-    /// `None` once it has been said why an input cannot be had.
+    /// Gives `None` if an input cannot be read, after printing the reason.
     fn compare(
         &self,
         old: &Side,
@@ -173,8 +167,7 @@ impl Args {
         };
         let errors = Vec::from_iter(old.errors.into_iter().chain(new.errors));
         if !errors.is_empty() {
-            self.report_errors(&errors)?;
-            return Ok(None);
+            return self.report_errors(&errors);
         }
         let groups: BTreeSet<_> =
             (new.definitions.iter().map(|one| one.crd.group.as_str())).collect();
@@ -189,16 +182,12 @@ impl Args {
         let old = Crds::distinct(old.definitions)?.with_target(targets);
         let new = Crds::distinct(new.definitions)?;
         let changes = progress::show("Comparing", None, |_| old.diff(&new));
-        let judge = || objects::judge(&self.objects, [&old, &new], &changes, config);
-        let objects = match (!self.objects.is_empty())
-            .then(judge)
-            .transpose()?
-            .transpose()
-        {
-            Ok(objects) => objects,
-            Err(errors) => {
-                self.report_errors(&errors)?;
-                return Ok(None);
+        let objects = if self.objects.is_empty() {
+            None
+        } else {
+            match objects::judge(&self.objects, [&old, &new], &changes, config)? {
+                Ok(objects) => Some(objects),
+                Err(errors) => return self.report_errors(&errors),
             }
         };
         Ok(Some(ChangeReport {
@@ -224,31 +213,31 @@ impl Args {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let source = Source::new(bundled::writer(registry), &bundle, Vec::new());
-        let plan = Plan::new(folder, render::files(&bundle, settings)?, &source)?;
-        if let Some(owner) = plan
-            .other_owner
-            .as_ref()
-            .filter(|owner| owner.is_other_command)
+        let provenance = Provenance::new(bundled::writer(registry), &bundle, Vec::new());
+        let plan = Plan::new(folder, render::files(&bundle, settings)?, &provenance)?;
+        if let Some(owner) = &plan.other_owner
+            && owner.is_other_command
         {
-            anyhow::bail!(
-                "{} was {owner}, and the drift check is for what this program's plain `generate` writes\n  help: run that command again, and see whether `git diff` shows anything",
-                folder.display()
+            let folder = folder.display();
+            let message = format!(
+                "{folder} was {owner}, and the drift check is for what this program's plain `generate` writes"
             );
+            let help = "run that command again, and see whether `git diff` shows anything";
+            return Err(with_help(message, help));
         }
         let drifted = DriftedCrds::of(&plan, &bundle.crds, &settings.rendering, targets);
         let mut changes = drifted.changes();
         for (file, errors) in &drifted.unreadable {
             if self.fail_on == FailOn::Breaking || self.accept.is_some() {
-                // Exit code 0 would say that nothing breaks.
-                self.report_errors(errors)?;
-                return Ok(None);
+                // An unreadable file may hide a breaking change, so the check must not pass.
+                return self.report_errors(errors);
             }
             changes.push(diff::unreadable(file));
         }
         changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
         let mut release = self.release(changes, None, &drifted.old, &drifted.new, config);
-        // The entries are about a release, and the folder is usually newer than the last one.
+        // The entries of `accepted` describe changes since the last release. The folder is usually
+        // newer than that release, so an entry that matches nothing here is no mistake.
         release.unmatched.clear();
         Ok(Some(ChangeReport {
             release,
@@ -268,7 +257,8 @@ impl Args {
     ) -> Release {
         let mut release = Release::new(changes, objects);
         release.apply(config, old);
-        // Finding a place takes a second parse.
+        // Finding a change's line parses the manifest again, so only the outputs that show lines do
+        // it.
         if matches!(self.output, Output::Json | Output::Github) {
             for gated in &mut release.changes {
                 gated.location = new.locate(&gated.change);
@@ -277,37 +267,41 @@ impl Args {
         release
     }
 
-    fn report_errors(&self, errors: &[manifest::Error]) -> std::io::Result<Outcome> {
+    /// Prints the errors, and gives no report.
+    fn report_errors(&self, errors: &[manifest::Error]) -> anyhow::Result<Option<ChangeReport>> {
         let output = match self.output {
             Output::Github => report::Output::Github,
             _ => report::Output::Text,
         };
-        input::report_errors(errors, output)
+        input::report_errors(errors, output)?;
+        Ok(None)
     }
 }
 
 /// Someone who forgets NEW compares their CRDs with the kinds of this program.
 fn warn_of_unrelated_registry(groups: &BTreeSet<&str>) {
-    eprint(&report::printable(&format!(
-        "warning: NEW is the kinds that are compiled into this program, and OLD has none of their groups: {}\n  help: to compare manifests, name NEW too, as in `crdgen diff git:v1.2.0 config/crd`\n",
-        Vec::from_iter(groups.iter().copied()).join(", ")
-    )));
+    let groups = Vec::from_iter(groups.iter().copied()).join(", ");
+    warn(
+        &format!(
+            "NEW is the kinds that are compiled into this program, and OLD has none of their groups: {groups}"
+        ),
+        "to compare manifests, name NEW too, as in `crdgen diff git:v1.2.0 config/crd`",
+    );
 }
 
-/// Earlier releases tied an accepted change of type, for one, to the two types alone.
+/// Earlier releases computed some ids from too little. The id of a change of type, for example,
+/// depended only on the two types.
 fn warn_of_outdated_ids(release: &Release, config: &Config) {
-    for gated in release
-        .changes
-        .iter()
-        .filter(|gated| gated.accepted.is_some())
-    {
+    let changes = release.changes.iter();
+    for gated in changes.filter(|gated| gated.accepted.is_some()) {
         for entry in &config.accepted {
             if let Some(id) = entry.stricter_id(&gated.change) {
-                eprint(&format!(
-                    "warning: {} is accepted with an id that also passes any later change to that field\n  help: in {}, replace its id with \"{id}\"\n",
-                    report::one_line(&entry.to_string()),
-                    report::one_line(&config.path.display().to_string()),
-                ));
+                warn(
+                    &format!(
+                        "{entry} is accepted with an id that also passes any later change to that field"
+                    ),
+                    &format!("in {}, replace its id with \"{id}\"", config.path.display()),
+                );
             }
         }
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::bail;
 use crdgen_engine::{Change, Crds, manifest};
 
-use crate::cli::report;
-use crate::cli::{eprint, input, progress};
+use crate::cli::output::eprint;
+use crate::cli::{input, progress, report};
 use crate::project::config::Config;
 use crate::project::release::{StoredObjects, UpgradedObject};
-use crate::project::tree::{Content, Exclusions, Tree};
+use crate::project::tree::{Exclusions, Tree};
 
 /// The objects with their verdicts, or why some files cannot be read. A failed export must not
 /// pass for a cluster without objects, so input that holds no object is an error.
@@ -34,12 +34,8 @@ pub(super) fn judge(
     if is_empty {
         return Err(input::nothing_to_check("YAML or JSON file", paths));
     }
-    let is_named = |file: &str| paths.iter().any(|path| manifest::file_name(path) == file);
-    for (file, content) in &visited.files {
-        let is_expected = is_named(file) || !visited.has_manifest();
-        if *content == Content::ServerError || *content == Content::Other && is_expected {
-            return Err(input::nothing_to_check("Kubernetes object", &[file]));
-        }
+    if let Some(file) = visited.failed_export(paths) {
+        return Err(input::nothing_to_check("Kubernetes object", &[file]));
     }
     if visited.has_patches {
         eprint(

@@ -4,21 +4,22 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::is_stdin;
 use crdgen_engine::model::Crd;
 use crdgen_engine::threads;
 
 use crate::Registry;
-use crate::cli::report::one_line;
-use crate::cli::{eprint, gate, input};
+use crate::cli::error::with_help;
+use crate::cli::output::eprint_line;
+use crate::cli::{gate, input};
 use crate::generate::registry::Settings;
 use crate::project::config::Config;
 use crate::project::folder::released;
 use crate::project::git::Revision;
 
-/// How many places of a revision's CRDs an error names.
+/// The most files and folders that an error lists.
 const SHOWN: usize = 10;
 
 #[derive(Clone)]
@@ -66,7 +67,8 @@ impl Side {
         }
     }
 
-    /// A revision without a path of its own takes that of the `other` side, or else the registry's.
+    /// A revision that names no path is read at the path of the `other` side. If neither side names
+    /// a path, the revision is read where the registry writes its CRDs.
     fn load(
         &self,
         role: Role,
@@ -101,15 +103,14 @@ impl Side {
         }
         let elsewhere = revision.files_with_crds()?;
         if !elsewhere.is_empty() {
-            bail!(
-                "`{name}` has no CRDs {place}, but has some in {}\n  help: name the place to compare, as `git:{name}:PATH`",
-                places(&elsewhere)
-            );
+            let elsewhere = places(&elsewhere);
+            let message = format!("`{name}` has no CRDs {place}, but has some in {elsewhere}");
+            let help = format!("name the place to compare, as `git:{name}:PATH`");
+            return Err(with_help(message, help));
         }
         ensure!(role == Role::Old, "nothing to check: `{name}` has no CRDs");
-        eprint(&format!(
-            "note: `{}` has no CRDs yet, so every CRD is new\n",
-            one_line(name)
+        eprint_line(&format!(
+            "note: `{name}` has no CRDs yet, so every CRD is new"
         ));
         Ok(crds)
     }
@@ -119,7 +120,7 @@ fn is_empty(crds: &Loaded) -> bool {
     crds.definitions.is_empty() && crds.errors.is_empty()
 }
 
-/// Names a folder in place of its files, if it has several of them.
+/// Lists the files for a message. Several files in the same folder are shown as that folder.
 fn places(files: &[PathBuf]) -> String {
     let mut by_folder = BTreeMap::<_, Vec<&Path>>::new();
     for file in files {
@@ -138,14 +139,15 @@ fn places(files: &[PathBuf]) -> String {
     }
 }
 
-/// Whether a side is a revision, and neither side says which of its paths to read.
+/// Whether a side is a git revision, and neither side names a path to read.
 pub(super) fn needs_registry_paths(old: &Side, new: &Side) -> bool {
     let sides = [old, new];
     sides.iter().any(|side| matches!(side, Side::Git(..)))
         && sides.iter().all(|side| side.path().is_none())
 }
 
-/// Without `new`, the new side is the registry, or `None` once its errors have been told.
+/// Without `new`, the new side is the registry. If the registry has errors, they are printed and
+/// the new side is `None`.
 pub(super) fn load_both(
     old: &Side,
     new: Option<&Side>,
@@ -169,12 +171,9 @@ fn registered(
     config: &Config,
 ) -> anyhow::Result<Option<Loaded>> {
     let bundle = gate::checked(gate::build(registry)?, &registry.settings, config);
-    Ok(bundle.map(|bundle| Loaded {
-        definitions: bundle
-            .into_channel(channel)
-            .into_iter()
-            .map(Definition::from)
-            .collect(),
+    let crds = bundle.map(|bundle| bundle.into_channel(channel));
+    Ok(crds.map(|crds| Loaded {
+        definitions: crds.into_iter().map(Definition::from).collect(),
         errors: Vec::new(),
     }))
 }

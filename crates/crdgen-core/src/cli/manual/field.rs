@@ -1,12 +1,13 @@
 //! One field of a kind, as `kubectl explain` shows it, with all that the schema says of it.
 
-use anyhow::{anyhow, bail};
+use anyhow::Context;
 use crdgen_engine::model::{Crd, Keyword, Path, Schema, Step, Version, nearest};
 use serde_json::Value;
 
 use super::indented;
+use crate::cli::error::with_help;
 
-/// Those that have a line of their own.
+/// These keywords are shown elsewhere in the text, so they are not listed as constraints.
 const SHOWN_APART: [&str; 4] = [
     "description",
     "required",
@@ -15,10 +16,8 @@ const SHOWN_APART: [&str; 4] = [
 ];
 
 pub(crate) fn field(crd: &Crd, version: &Version, path: &Path) -> anyhow::Result<String> {
-    let root = version
-        .schema
-        .as_ref()
-        .ok_or_else(|| anyhow!("{} has no schema for {}", crd.name(), version.name))?;
+    let missing = || format!("{} has no schema for {}", crd.name(), version.name);
+    let root = version.schema.as_ref().with_context(missing)?;
     let (schema, path) = follow(root, path)?;
     let mut owner = path.clone();
     let is_required = matches!(owner.pop(), Some(Step::Field(name)) if root.at(&owner).is_some_and(|owner| owner.index().requires(&name)));
@@ -32,32 +31,20 @@ pub(crate) fn field(crd: &Crd, version: &Version, path: &Path) -> anyhow::Result
     }
     if root.origin.type_name.is_some() {
         let field = root.rust_field(&path).unwrap_or_default();
-        let named = innermost(schema)
-            .origin
-            .rust_name()
-            .filter(|name| *name != field);
-        text += &format!(
-            "RUST:     {field}{}\n",
-            named.map(|name| format!(", of {name}")).unwrap_or_default()
-        );
+        text += &match innermost(schema).origin.rust_name() {
+            Some(name) if name != field => format!("RUST:     {field}, of {name}\n"),
+            _ => format!("RUST:     {field}\n"),
+        };
     }
     let levels = || std::iter::successors(Some(("", schema)), |(_, schema)| inside(schema));
     let rules = levels().flat_map(|(of, schema)| schema.rules.iter().map(move |rule| (of, rule)));
     let rules = rules.map(|(of, rule)| {
-        format!(
-            "{of}{}\n{}",
-            rule.rule.trim(),
-            indented(rule.message.as_deref().unwrap_or_default())
-        )
+        let message = indented(rule.message.as_deref().unwrap_or_default());
+        format!("{of}{}\n{message}", rule.rule.trim())
     });
     let fields = innermost(schema).properties.iter().map(|(name, field)| {
-        let about = field
-            .description
-            .as_deref()
-            .unwrap_or_default()
-            .split("\n\n")
-            .next()
-            .unwrap_or_default();
+        let description = field.description.as_deref().unwrap_or_default();
+        let about = description.split("\n\n").next().unwrap_or_default();
         let is_required = innermost(schema).index().requires(name);
         format!(
             "{} {}\n{}{}",
@@ -67,17 +54,11 @@ pub(crate) fn field(crd: &Crd, version: &Version, path: &Path) -> anyhow::Result
             indented(&constraints("", field))
         )
     });
+    let description = schema.description.clone().unwrap_or_default();
+    let constraints = levels().map(|(of, schema)| constraints(of, schema));
     for (heading, body) in [
-        (
-            "DESCRIPTION",
-            schema.description.clone().unwrap_or_default(),
-        ),
-        (
-            "CONSTRAINTS",
-            levels()
-                .map(|(of, schema)| constraints(of, schema))
-                .collect(),
-        ),
+        ("DESCRIPTION", description),
+        ("CONSTRAINTS", constraints.collect()),
         ("RULES", rules.collect()),
         ("FIELDS", Vec::from_iter(fields).join("\n")),
     ] {
@@ -111,10 +92,8 @@ fn follow<'s>(mut schema: &'s Schema, wanted: &Path) -> anyhow::Result<(&'s Sche
                 _ if schema.properties.is_empty() => format!("`{path}` has no fields"),
                 _ => format!("its fields are {}", Vec::from_iter(names()).join(", ")),
             };
-            bail!(
-                "there is no field `{}`\n  help: {help}",
-                path.with(step.clone())
-            );
+            let message = format!("there is no field `{}`", path.with(step.clone()));
+            return Err(with_help(message, help));
         };
         path.push(step.clone());
         schema = child;
@@ -122,7 +101,7 @@ fn follow<'s>(mut schema: &'s Schema, wanted: &Path) -> anyhow::Result<(&'s Sche
     Ok((schema, path))
 }
 
-/// A list's items or a map's values, and the words for them.
+/// The schema of a list's items or a map's values, with a label for its constraints.
 fn inside(schema: &Schema) -> Option<(&'static str, &Schema)> {
     (schema.items.as_deref().map(|items| ("each item: ", items)))
         .or(schema.values().map(|values| ("each value: ", values)))
@@ -142,11 +121,8 @@ fn signature(schema: &Schema, is_required: bool) -> String {
             _ => "any".to_owned(),
         }
     }
-    format!(
-        "<{}>{}",
-        type_name(schema),
-        if is_required { " -required-" } else { "" }
-    )
+    let required = if is_required { " -required-" } else { "" };
+    format!("<{}>{required}", type_name(schema))
 }
 
 fn constraints(of: &str, schema: &Schema) -> String {
@@ -157,12 +133,11 @@ fn constraints(of: &str, schema: &Schema) -> String {
         .own_keywords()
         .into_iter()
         .filter(|(keyword, _)| !SHOWN_APART.contains(&keyword.as_str()) && !is_implied(keyword));
-    let line = |(keyword, value): (String, Value)| match value
-        .as_str()
-        .filter(|text| keyword != "default" && !text.contains('\n'))
-    {
-        Some(text) => format!("{of}{keyword}: {text}\n"),
-        None => format!("{of}{keyword}: {value}\n"),
+    let line = |(keyword, value): (String, Value)| match value.as_str() {
+        Some(text) if keyword != "default" && !text.contains('\n') => {
+            format!("{of}{keyword}: {text}\n")
+        }
+        _ => format!("{of}{keyword}: {value}\n"),
     };
     keywords.map(line).collect()
 }

@@ -9,20 +9,14 @@ use serde_json::Value;
 
 use super::indented;
 
-/// By command and id. The file says how an example is written.
+/// The examples, keyed by command and then by rule id. `examples.yaml` explains their form.
 static EXAMPLES: LazyLock<Value> = LazyLock::new(|| {
-    let read = read_bytes(
-        FileName::new("examples.yaml"),
-        include_bytes!("examples.yaml").into(),
-    );
-    read.documents
-        .into_iter()
-        .next()
-        .map(|document| document.value)
-        .unwrap_or_default()
+    let bytes = include_bytes!("examples.yaml").into();
+    let mut documents = read_bytes(FileName::new("examples.yaml"), bytes).documents;
+    documents.swap_remove(0).value
 });
 
-/// What an example may show, and its heading.
+/// Each key that an example may have, with the heading under which it is shown.
 const PARTS: [(&str, &str); 7] = [
     ("spec", "the schema of `.spec`"),
     ("root", "the version's schema"),
@@ -39,7 +33,7 @@ pub(crate) fn ids() -> impl Iterator<Item = &'static str> {
         .chain(ChangeKind::ALL.iter().map(|kind| kind.as_str()))
 }
 
-/// `None` if no command has this id.
+/// The manual of every rule with this id, or `None` if there is no such rule.
 pub(crate) fn rule(id: &str) -> Option<String> {
     let entries = [
         LintRule::parse(id).map(|rule| ("lint", manual(rule.manual()))),
@@ -56,32 +50,25 @@ pub(crate) fn rule(id: &str) -> Option<String> {
     (!entries.is_empty()).then(|| entries.join("\n"))
 }
 
-fn manual(
-    Manual {
-        consequence,
-        problem,
-        fix,
-    }: Manual,
-) -> String {
-    let level = match consequence {
+fn manual(manual: Manual) -> String {
+    let level = match manual.consequence {
         Consequence::Refusal => "An error: the API server refuses it",
         Consequence::RegistryError => "An error: nothing can be generated",
         Consequence::Warning => "A warning: the API server accepts it",
         Consequence::Convention => "A warning, only with `--conventions`",
     };
+    let Manual { problem, fix, .. } = manual;
     format!("{level}.\nProblem: {problem}.\nFix: {fix}.\n")
 }
 
 fn change(kind: ChangeKind) -> String {
-    let lines = ["Compatible", "Otherwise"]
-        .into_iter()
-        .zip(kind.manual())
-        .filter(|(_, text)| !text.is_empty());
-    let is_alone = kind.manual()[0].is_empty();
-    let mut text: String = lines
-        .map(|(name, text)| format!("{}: {text}.\n", if is_alone { "Severity" } else { name }))
-        .collect();
-    if kind.manual()[1].contains("review") {
+    let [compatible, otherwise] = kind.manual();
+    let mut text = match (compatible, otherwise) {
+        ("", _) => format!("Severity: {otherwise}.\n"),
+        (_, "") => format!("Compatible: {compatible}.\n"),
+        _ => format!("Compatible: {compatible}.\nOtherwise: {otherwise}.\n"),
+    };
+    if otherwise.contains("review") {
         text += "It is breaking whenever crdgen finds an object that it breaks.\n";
     }
     text

@@ -1,6 +1,7 @@
 //! GitHub Actions' workflow commands, which it shows beside the lines of a pull request.
 
-use super::{Entry, Level, printable};
+use super::entry::{Entry, Level};
+use super::printed::printable;
 
 pub(super) fn render(entry: &Entry) -> String {
     let command = match entry.level {
@@ -17,10 +18,8 @@ pub(super) fn render(entry: &Entry) -> String {
             format!("col={}", location.column),
         ]);
     }
-    properties.push(format!(
-        "title={}",
-        property(entry.rule.unwrap_or("crdgen"))
-    ));
+    let title = property(entry.rule.unwrap_or("crdgen"));
+    properties.push(format!("title={title}"));
     let mut message = match entry.subject.as_str() {
         "" => entry.message.clone(),
         subject => format!("{subject}: {}", entry.message),

@@ -9,37 +9,22 @@ use serde_json::Value;
 use super::{count, one_line, summary, text};
 use crate::project::tree::{Checked, Content, Visited};
 
-pub(crate) struct ObjectReport {
-    pub objects: Vec<Checked>,
-    /// How many, by kind.
-    skipped: BTreeMap<String, usize>,
-    has_patches: bool,
-}
-
-impl From<Visited<Checked>> for ObjectReport {
-    fn from(visited: Visited<Checked>) -> Self {
-        Self {
-            objects: visited.judged,
-            skipped: visited.skipped,
-            has_patches: visited.has_patches,
-        }
-    }
-}
+pub(crate) type ObjectReport = Visited<Checked>;
 
 impl ObjectReport {
     pub(crate) fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.objects.iter().flat_map(|object| &object.findings)
+        self.judged.iter().flat_map(|object| &object.findings)
     }
 
     pub(crate) fn text(&self) -> String {
-        let mut checked = count(self.objects.len(), "object");
+        let mut checked = count(self.judged.len(), "object");
         if !self.skipped.is_empty() {
             checked += &format!(", skipped {}", self.skipped.values().sum::<usize>());
         }
         text(self.findings()) + &self.left_out() + &summary(&checked, self.findings())
     }
 
-    /// A line for each thing that the verdict does not cover: skipped kinds, waivers and patches.
+    /// The lines about what the verdict does not cover: skipped kinds, waived findings and patches.
     pub(crate) fn left_out(&self) -> String {
         let mut lines = String::new();
         if !self.skipped.is_empty() {
@@ -52,7 +37,6 @@ impl ObjectReport {
         lines + self.patch_notice()
     }
 
-    /// A line, or none.
     pub(crate) fn patch_notice(&self) -> &'static str {
         if self.has_patches {
             "Kustomize patches were checked alone. For the exact verdict, run `kustomize build DIR | crdgen validate -`\n"
@@ -62,7 +46,7 @@ impl ObjectReport {
     }
 
     fn waived(&self) -> usize {
-        self.objects.iter().map(|object| object.waived).sum()
+        self.judged.iter().map(|object| object.waived).sum()
     }
 
     pub(crate) fn json(&self) -> serde_json::Result<String> {
@@ -88,28 +72,15 @@ impl ObjectReport {
             stored: &'r Option<Value>,
         }
 
-        let objects = self.objects.iter().map(|object| {
-            let Checked {
-                file,
-                line,
-                resource,
-                namespace,
-                is_patch,
-                valid,
-                findings,
-                waived: _,
-                stored,
-            } = object;
-            Object {
-                file,
-                line: *line,
-                resource,
-                namespace,
-                patch: *is_patch,
-                valid: *valid,
-                findings,
-                stored,
-            }
+        let objects = self.judged.iter().map(|object| Object {
+            file: &object.file,
+            line: object.line,
+            resource: &object.resource,
+            namespace: &object.namespace,
+            patch: object.is_patch,
+            valid: object.valid,
+            findings: &object.findings,
+            stored: &object.stored,
         });
         super::json(&Report {
             objects: objects.collect(),
@@ -120,8 +91,9 @@ impl ObjectReport {
     }
 }
 
-/// A line that names the files in which nothing was checked or counted, or none.
-pub(crate) fn passed_over(visited: &Visited<Checked>) -> String {
+/// A note that names the files without any Kubernetes object. It is empty if there are no such
+/// files.
+pub(crate) fn passed_over(visited: &ObjectReport) -> String {
     const NAMED: usize = 5;
     let files = visited.files.iter();
     let files = files.filter(|(_, content)| **content == Content::Other);

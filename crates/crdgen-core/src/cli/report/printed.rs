@@ -5,38 +5,48 @@ use std::borrow::Cow;
 
 use anstream::adapter::strip_str;
 
-/// What a command can write to stdout or stderr.
-pub(crate) trait Printed {
-    fn printed(&self) -> Cow<'_, str>;
-}
-
 /// GitHub's workflow commands, one a line, in which users' text is escaped.
 pub(crate) struct Annotations(pub(super) String);
 
-impl Printed for Annotations {
-    fn printed(&self) -> Cow<'_, str> {
-        self.0.as_str().into()
+impl Annotations {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
     }
 }
 
-/// Puts a backslash before a `::` that starts a line. That leaves the YAML and JSON that crdgen
-/// writes as they are, since those never start a line so.
-impl<T: AsRef<str> + ?Sized> Printed for T {
-    fn printed(&self) -> Cow<'_, str> {
-        let text = self.as_ref();
-        if !text.contains("::") {
-            return text.into();
-        }
-        let is_command = |line: &str| {
-            line.contains("::") && strip_str(line).to_string().trim_start().starts_with("::")
-        };
-        let lines = text.split_inclusive(['\n', '\r']).map(|line| {
-            if is_command(line) {
-                line.replacen("::", "\\::", 1).into()
-            } else {
-                Cow::from(line)
-            }
-        });
-        String::from_iter(lines).into()
+/// Puts a backslash before a `::` that starts a line. The YAML and JSON that crdgen writes never
+/// start a line with `::`, so they are unchanged.
+pub(crate) fn without_commands(text: &str) -> Cow<'_, str> {
+    if !text.contains("::") {
+        return text.into();
     }
+    let is_command = |line: &str| {
+        line.contains("::") && strip_str(line).to_string().trim_start().starts_with("::")
+    };
+    let lines = text.split_inclusive(['\n', '\r']).map(|line| {
+        if is_command(line) {
+            line.replacen("::", "\\::", 1).into()
+        } else {
+            Cow::from(line)
+        }
+    });
+    String::from_iter(lines).into()
+}
+
+/// `text` without the characters that a terminal would obey, or that reorder what it shows.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control() && !matches!(c, '\n' | '\t')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(is_unsafe) {
+        text.replace(is_unsafe, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// As [`printable`], for text that must stay on its line.
+pub(crate) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }

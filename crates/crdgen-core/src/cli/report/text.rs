@@ -1,15 +1,14 @@
 //! Findings in the style of rustc.
 
-use anstream::adapter::strip_str;
-use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
-use crdgen_engine::model::Location;
-use crdgen_engine::model::{ceil_boundary, floor_boundary};
+use anstream::adapter::strip_str;
+use crdgen_engine::model::{Location, ceil_boundary, floor_boundary};
 use crdgen_engine::threads;
 
-use super::{Entry, Level};
+use super::entry::{Entry, Level};
+use super::printed::{one_line, printable};
 
 /// How many bytes of a line are shown on either side of a place. A JSON file can be one line.
 const BEFORE: usize = 80;
@@ -21,12 +20,8 @@ pub(super) fn render(entries: Vec<Entry>) -> String {
     let is_kept =
         |line: &&str| !line.contains(":::") || strip_str(line).to_string().trim() != ":::";
     let render = |entry| {
-        String::from_iter(
-            renderer
-                .render(&[group(entry)])
-                .split_inclusive('\n')
-                .filter(is_kept),
-        ) + "\n\n"
+        let text = renderer.render(&[group(entry)]);
+        String::from_iter(text.split_inclusive('\n').filter(is_kept)) + "\n\n"
     };
     threads::map(&entries, render).concat()
 }
@@ -37,9 +32,7 @@ fn group(entry: &Entry) -> Group<'_> {
         Level::Warning => annotate_snippets::Level::WARNING,
         Level::Note => annotate_snippets::Level::NOTE,
     };
-    let mut title = level
-        .with_name(entry.label)
-        .primary_title(one_line(&entry.message));
+    let mut title = level.primary_title(one_line(&entry.message));
     if let Some(rule) = entry.rule {
         title = title.id(rule);
     }
@@ -103,22 +96,4 @@ fn excerpt(location: &Location) -> Option<(String, Range<usize>, bool)> {
     let marked = printable(marked);
     let line = format!("{lead}{marked}{}{}", printable(tail), dots(ends));
     Some((line, lead.len()..lead.len() + marked.len(), is_whole))
-}
-
-/// `text` without the characters that a terminal would obey, or that reorder what it shows.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if text.contains(is_unsafe) {
-        text.replace(is_unsafe, "\u{fffd}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// As [`printable`], for text that must stay on its line.
-pub(crate) fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
 }

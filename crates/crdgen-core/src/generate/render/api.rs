@@ -41,7 +41,7 @@ pub(super) fn kinds(crds: &[Crd]) -> Vec<Kind<'_>> {
 }
 
 impl<'c> Group<'c> {
-    /// The served versions, the one that clients prefer first.
+    /// The served versions, in the order in which clients prefer them.
     pub(super) fn apis(&self) -> Vec<Api<'c>> {
         let mut versions = BTreeMap::<_, Vec<_>>::new();
         for &crd in &self.crds {

@@ -1,4 +1,4 @@
-//! Finds the named types in an API's schemas, where they stand inlined.
+//! Finds the named types in an API's schemas. A CRD repeats a type in full wherever it is used.
 
 use std::collections::{HashMap, HashSet};
 use std::ptr;
@@ -9,16 +9,17 @@ use super::api::Api;
 
 /// A struct or an enum, at the first place where it is used.
 pub(super) struct Named<'c> {
-    /// Unique in the API, in any letter case. Kubernetes' own types have their full name.
+    /// The name is unique in the API, even ignoring letter case. Kubernetes' own types have their
+    /// full name.
     pub name: String,
     pub schema: &'c Schema,
 }
 
 #[derive(Default)]
 pub(super) struct Catalog<'c> {
-    /// The kinds first.
+    /// The kinds come before the other types.
     types: Vec<Named<'c>>,
-    /// Index into `types`, by a node's address.
+    /// Maps the address of a schema node to the index of its type in `types`.
     uses: HashMap<*const Schema, usize>,
     by_rust_name: HashMap<&'c str, Vec<usize>>,
     taken: HashSet<String>,
@@ -38,12 +39,13 @@ impl<'c> Catalog<'c> {
         catalog
     }
 
-    /// The type that this node is a use of. Below a second use of a type, there are none.
+    /// The type of this node. Only the first use of a type is entered, so the nodes below a later
+    /// use give `None`.
     pub(super) fn get(&self, schema: &Schema) -> Option<&Named<'c>> {
         self.types.get(*self.uses.get(&ptr::from_ref(schema))?)
     }
 
-    /// Whether the node's children are still to be looked at.
+    /// Records the node's type, and gives whether the walk should enter the node's children.
     fn visit(&mut self, node: &Node<'c, '_>) -> bool {
         let Some((parent, edge)) = node.parent else {
             return true;
@@ -80,8 +82,8 @@ impl<'c> Catalog<'c> {
         self.uses.get(&ptr::from_ref(node.schema)).copied()
     }
 
-    /// A hand-written schema has no type names, so the owner's name and the field's make one:
-    /// `CertificateSpecPrivateKey`. It changes only when that field moves.
+    /// A hand-written schema has no type names, so a name is made from the names of the owner and
+    /// the field, as in `CertificateSpecPrivateKey`. The name changes only when the field moves.
     fn name_from_place(&self, node: &Node) -> String {
         let mut fields = Vec::new();
         for up in node.lineage() {
@@ -113,7 +115,7 @@ impl<'c> Catalog<'c> {
 }
 
 impl<'c> Named<'c> {
-    /// What the type is, apart from any field that holds it.
+    /// The description of the type itself, and not of a field that has this type.
     pub(super) fn description(&self) -> Option<&'c str> {
         let origin = &self.schema.origin;
         match origin.type_name {
@@ -123,7 +125,7 @@ impl<'c> Named<'c> {
     }
 }
 
-/// `my-app.example` as `MyAppExample`.
+/// Turns `my-app.example` into `MyAppExample`.
 pub(super) fn pascal_case(text: &str) -> String {
     let capitalised = |word: &str| {
         let (first, rest) = word.split_at_checked(1).unwrap_or_default();
@@ -139,12 +141,12 @@ fn deserves_name(schema: &Schema) -> bool {
     !schema.properties.is_empty() || schema.origin.type_name.is_some() && (is_struct || is_enum)
 }
 
-/// Whether two uses of a Rust name can share a definition. Two modules may each have a `Port`,
-/// and a marker on a field may narrow its type. Description, default, nullability, rules and
-/// merging belong to the use.
+/// Whether two uses of a Rust name can share a definition. They may not, because two modules may
+/// each have a `Port`, and a marker on a field may narrow the field's type. The description,
+/// default, nullability, rules and merge strategy belong to the field, so they are not compared.
 fn alike(a: &Schema, b: &Schema) -> bool {
     fn own(schema: &Schema) -> impl PartialEq {
-        let any_of = Some(&schema.any_of).filter(|_| schema.allowed_values().is_empty());
+        let any_of = schema.allowed_values().is_empty().then_some(&schema.any_of);
         (
             (schema.ty, &schema.required, schema.allowed_values()),
             (&schema.all_of, any_of, &schema.one_of, &schema.not),

@@ -3,8 +3,8 @@
 use crdgen_engine::manifest;
 use minijinja::{ErrorKind, Value};
 
-/// The lines of a text, wherever YAML, Markdown or an editor would break it, and without the
-/// characters that a YAML stream may not hold.
+/// Splits a text wherever YAML, Markdown or an editor would break a line. A character that YAML
+/// forbids becomes a space.
 pub(super) fn lines(text: &str) -> Vec<String> {
     let printable = |c: char| match c {
         '\t' => c,
@@ -25,7 +25,7 @@ pub(super) fn comment(text: &str) -> String {
     lines(text).iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Text that Helm writes as it is.
+/// Escapes `{{`, so that Helm does not take the text for an action.
 pub(super) fn helm(text: &str) -> String {
     text.replace("{{", r#"{{ "{{" }}"#)
 }

@@ -4,44 +4,25 @@ use std::collections::BTreeMap;
 
 use crdgen_engine::model::Crd;
 
-use super::formats::{Crds, JsonSchemas, OpenApi, Reference, Samples};
-use super::generator::{File, Generator, Holds, Job};
-use super::helm::Helm;
-use super::kustomize::Kustomize;
-use super::operator::Operator;
-use super::path_pattern::PathPattern;
-use super::roles::UserRoles;
+use super::job::{File, Holds, Job};
 use super::templates::Templates;
-use super::{Error, each};
-use crate::generate::registry::{Bundle, Format, Rendering, Settings};
+use super::{Error, each, formats, helm, kustomize, layout, operator};
+use crate::generate::registry::{Bundle, Format, Settings};
 
-fn generator(format: Format) -> &'static dyn Generator {
+fn render_path(format: Format, job: &Job, path: &str) -> Result<Vec<File>, Error> {
+    let pattern = &layout::pattern(format, path)?;
     match format {
-        Format::Crd => &Crds,
-        Format::OpenApi => &OpenApi,
-        Format::JsonSchema => &JsonSchemas,
-        Format::Markdown => &Reference,
-        Format::Sample => &Samples,
-        Format::Helm => &Helm,
-        Format::Kustomize => &Kustomize,
-        Format::Rbac => &UserRoles,
-        Format::Role => &Operator::Roles,
-        Format::Webhooks => &Operator::Webhooks,
+        Format::Crd => formats::crds(job, pattern),
+        Format::OpenApi => formats::openapi(job, pattern),
+        Format::JsonSchema => formats::json_schemas(job, pattern),
+        Format::Markdown => formats::reference(job, pattern),
+        Format::Sample => formats::samples(job, pattern),
+        Format::Helm => helm::files(job, pattern, path),
+        Format::Kustomize => kustomize::files(job, pattern),
+        Format::Rbac => formats::user_roles(job, pattern),
+        Format::Role => operator::files(job, pattern, job.roles),
+        Format::Webhooks => operator::files(job, pattern, job.webhooks),
     }
-}
-
-fn paths(format: Format, settings: &Rendering) -> Vec<&str> {
-    match settings.paths.get(&format) {
-        _ if !settings.writes(format) => Vec::new(),
-        Some(paths) => paths.iter().map(String::as_str).collect(),
-        None => vec![generator(format).default_path()],
-    }
-}
-
-/// Where `format` is written; nowhere if it is switched off.
-pub(crate) fn patterns(format: Format, settings: &Rendering) -> Result<Vec<PathPattern>, Error> {
-    let paths = paths(format, settings).into_iter();
-    paths.map(|path| generator(format).pattern(path)).collect()
 }
 
 /// Renders every format that `settings` has switched on, sorted by path.
@@ -54,7 +35,7 @@ pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, E
         settings: &rendering,
         templates: &Templates::new(rendering.templates.as_deref())?,
     };
-    // One reference serves all channels, since it says which gate a field needs.
+    // The reference is shared by all channels, since it says which gate each field needs.
     let mut files = render(job, |format, nth| match &bundle.with_every_gate {
         Some(crds)
             if format == Format::Markdown
@@ -66,31 +47,29 @@ pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, E
     })?;
     for (name, crds) in &bundle.other_channels {
         let settings = &settings.rendering_of(Some(name));
-        files.extend(
-            render(Job { settings, ..job }, |_, _| crds)?
-                .into_iter()
-                .map(as_other_channel),
-        );
+        let of_channel = render(Job { settings, ..job }, |_, _| crds)?;
+        files.extend(of_channel.into_iter().map(as_other_channel));
     }
     check_collisions(&files)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(files)
 }
 
-/// `crds` gives those for a format's nth path.
+/// Renders each format to each of its paths. `crds` chooses the CRDs for the nth path of a format.
 fn render<'j>(job: Job<'j>, crds: impl Fn(Format, usize) -> &'j [Crd]) -> Result<Vec<File>, Error> {
     let mut places = Vec::new();
     for &format in Format::ALL {
-        let paths = paths(format, job.settings).into_iter().enumerate();
+        let paths = layout::paths(format, job.settings).into_iter().enumerate();
         places.extend(paths.map(|(nth, path)| (format, path, crds(format, nth))));
     }
     let rendered = each(&places, |&(format, path, crds)| {
-        generator(format).files(&Job { crds, ..job }, path)
+        render_path(format, &Job { crds, ..job }, path)
     })?;
     Ok(rendered.into_iter().flatten().collect())
 }
 
-/// The drift check compares one set of CRDs by meaning: the default channel's.
+/// The drift check compares only the default channel's CRDs by meaning, so the files of another
+/// channel are not marked as holding CRDs.
 fn as_other_channel(file: File) -> File {
     let holds = match file.holds {
         Holds::CrdTemplates | Holds::OtherTemplates => Holds::OtherTemplates,
@@ -102,12 +81,9 @@ fn as_other_channel(file: File) -> File {
 /// Some file systems take names that differ only in letter case to be the same.
 fn check_collisions(files: &[File]) -> Result<(), Error> {
     let collision = |first: &File, second: &File| {
-        let name = |file: &File| {
-            if file.about.is_empty() {
-                "all kinds".to_owned()
-            } else {
-                file.about.clone()
-            }
+        let name = |file: &File| match file.about.as_str() {
+            "" => "all kinds".to_owned(),
+            about => about.to_owned(),
         };
         Err(Error::SamePath {
             path: first.path.clone(),
@@ -122,10 +98,8 @@ fn check_collisions(files: &[File]) -> Result<(), Error> {
         }
     }
     for (path, file) in &taken {
-        if let Some(first) = path
-            .match_indices('/')
-            .find_map(|(end, _)| taken.get(&path[..end]))
-        {
+        let mut folder_ends = path.match_indices('/');
+        if let Some(first) = folder_ends.find_map(|(end, _)| taken.get(&path[..end])) {
             return collision(first, file);
         }
     }

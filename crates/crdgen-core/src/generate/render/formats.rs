@@ -1,9 +1,12 @@
-//! The generators of the formats that `emit` prints too.
+//! The formats that have one document for each CRD, kind, API version or group.
+
+use crdgen_engine::model::Crd;
+use serde_json::{Value, json};
 
 use super::api::{Kind, apis, groups, kinds};
-use super::generator::{File, Generator, Holds, Job, holding};
 use super::header::Language;
-use super::path_pattern::Subject;
+use super::job::{File, Holds, Job, holding};
+use super::path_pattern::{PathPattern, Subject};
 use super::{Error, each, jsonschema, openapi, reference, sample};
 
 fn subject(kind: Kind<'_>) -> Subject<'_> {
@@ -13,90 +16,67 @@ fn subject(kind: Kind<'_>) -> Subject<'_> {
     }
 }
 
-pub(super) struct Crds;
-
-impl Generator for Crds {
-    fn default_path(&self) -> &'static str {
-        "crds/{group}_{plural}.yaml"
-    }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let crds = Vec::from_iter(job.crds.iter().map(|crd| (Subject::crd(crd), crd)));
-        Ok(holding(
-            Holds::Crds,
-            job.object_files(&self.pattern(path)?, &crds)?,
-        ))
-    }
+pub(super) fn crds(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let crds = Vec::from_iter(job.crds.iter().map(|crd| (Subject::crd(crd), crd)));
+    Ok(holding(Holds::Crds, job.object_files(pattern, &crds)?))
 }
 
-pub(super) struct OpenApi;
-
-impl Generator for OpenApi {
-    fn default_path(&self) -> &'static str {
-        "openapi/{group}_{version}.json"
-    }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let documents = each(&apis(job.crds), |api| {
-            let subject = Subject {
-                version: Some(api.version),
-                ..Subject::group(api.group)
-            };
-            Ok((subject, openapi::document(api)?))
-        })?;
-        job.data_files(&self.pattern(path)?, &documents)
-    }
+pub(super) fn openapi(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let documents = each(&apis(job.crds), |api| {
+        let subject = Subject {
+            version: Some(api.version),
+            ..Subject::group(api.group)
+        };
+        Ok((subject, openapi::document(api)?))
+    })?;
+    job.data_files(pattern, &documents)
 }
 
-pub(super) struct JsonSchemas;
-
-impl Generator for JsonSchemas {
-    fn default_path(&self) -> &'static str {
-        "schemas/{group}/{kind}_{version}.json"
-    }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let documents = each(&kinds(job.crds), |&kind| {
-            Ok((subject(kind), jsonschema::document(kind)?))
-        })?;
-        job.data_files(&self.pattern(path)?, &documents)
-    }
+pub(super) fn json_schemas(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let documents = each(&kinds(job.crds), |&kind| {
+        Ok((subject(kind), jsonschema::document(kind)?))
+    })?;
+    job.data_files(pattern, &documents)
 }
 
-pub(super) struct Reference;
-
-impl Generator for Reference {
-    fn default_path(&self) -> &'static str {
-        "docs/{group}.md"
-    }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let pages = each(&groups(job.crds), |group| {
-            Ok((
-                Subject::group(group.name),
-                reference::page(group, job.templates)?,
-            ))
-        })?;
-        job.text_files(&self.pattern(path)?, Language::Markdown, pages)
-    }
+pub(super) fn reference(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let pages = each(&groups(job.crds), |group| {
+        let page = reference::page(group, job.templates)?;
+        Ok((Subject::group(group.name), page))
+    })?;
+    job.text_files(pattern, Language::Markdown, pages)
 }
 
-pub(super) struct Samples;
-
-impl Generator for Samples {
-    fn default_path(&self) -> &'static str {
-        "samples/{group}_{version}_{kind}.yaml"
+pub(super) fn samples(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let kinds = kinds(job.crds);
+    if pattern.has_extension("json") {
+        let objects = each(&kinds, |&kind| Ok((subject(kind), sample::object(kind))))?;
+        return job.object_files(pattern, &objects);
     }
+    let texts = each(&kinds, |&kind| {
+        Ok((subject(kind), sample::manifest(kind, job.templates)?))
+    })?;
+    job.text_files(pattern, Language::Sample, texts)
+}
 
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let (pattern, kinds) = (self.pattern(path)?, kinds(job.crds));
-        if pattern.has_extension("json") {
-            let objects = each(&kinds, |&kind| Ok((subject(kind), sample::object(kind))))?;
-            return job.object_files(&pattern, &objects);
-        }
-        let texts = each(&kinds, |&kind| {
-            Ok((subject(kind), sample::manifest(kind, job.templates)?))
-        })?;
-        job.text_files(&pattern, Language::Sample, texts)
-    }
+/// The ClusterRoles that open a group's kinds to users.
+pub(super) fn user_roles(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
+    let texts = each(&groups(job.crds), |group| {
+        let kinds: Vec<_> = group.crds.iter().map(|crd| resource(crd)).collect();
+        let context = json!({"group": group.name, "kinds": kinds});
+        let text = job.templates.render("rbac.yaml.j2", &context)?;
+        Ok((Subject::group(group.name), text))
+    })?;
+    job.text_files(pattern, Language::Yaml, texts)
+}
+
+fn resource(crd: &Crd) -> Value {
+    let subresources = || crd.versions.iter().map(|version| &version.subresources);
+    json!({
+        "kind": crd.names.kind,
+        "plural": crd.names.plural,
+        "scope": crd.scope,
+        "status": subresources().any(|subresources| subresources.status),
+        "scale": subresources().any(|subresources| subresources.scale.is_some()),
+    })
 }

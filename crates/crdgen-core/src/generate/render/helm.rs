@@ -4,76 +4,45 @@ use crdgen_engine::model::Crd;
 use serde_json::json;
 
 use super::api::groups;
-use super::generator::{File, Generator, Holds, Job, holding};
 use super::header::Language;
-use super::operator::Operator;
+use super::job::{File, Holds, Job, holding};
+use super::layout::is_chart;
 use super::path_pattern::{PathPattern, Subject};
 use super::release_namespace::StandIn;
-use super::{Error, each, yaml};
+use super::{Error, each, operator, yaml};
 use crate::generate::registry::CA_FROM;
 
 /// crdgen's own chart sets this from `crds.keep`.
 pub(crate) const RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 
-pub(super) struct Helm;
-
-impl Generator for Helm {
-    fn default_path(&self) -> &'static str {
-        "chart/"
+pub(super) fn files(job: &Job, pattern: &PathPattern, path: &str) -> Result<Vec<File>, Error> {
+    let texts = each(job.crds, |crd| {
+        Ok((Subject::crd(crd), template(crd, is_chart(path), job)?))
+    })?;
+    let templates = job.text_files(pattern, Language::HelmTemplate, texts)?;
+    let mut files = holding(Holds::CrdTemplates, templates);
+    if !is_chart(path) {
+        return Ok(files);
     }
-
-    fn pattern(&self, path: &str) -> Result<PathPattern, Error> {
-        let folder = if is_chart(path) { "templates/" } else { "" };
-        if path.ends_with('/') {
-            PathPattern::new(&format!("{path}{folder}{{group}}_{{plural}}.yaml"))
-        } else {
-            PathPattern::new(path)
-        }
+    let context = json!({
+        "name": job.settings.chart_name,
+        "version": job.settings.chart_version,
+        "groups": groups(job.crds).iter().map(|group| group.name).collect::<Vec<_>>(),
+    });
+    for name in ["Chart.yaml", "values.yaml"] {
+        let template = format!("chart/{name}.j2");
+        let texts = vec![(
+            Subject::default(),
+            job.templates.render(&template, &context)?,
+        )];
+        let pattern = PathPattern::new(&format!("{path}{name}"))?;
+        files.extend(job.text_files(&pattern, Language::Yaml, texts)?);
     }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let (pattern, is_whole_chart) = (self.pattern(path)?, is_chart(path));
-        let texts = each(job.crds, |crd| {
-            Ok((Subject::crd(crd), template(crd, is_whole_chart, job)?))
-        })?;
-        let mut files = holding(
-            Holds::CrdTemplates,
-            job.text_files(&pattern, Language::HelmTemplate, texts)?,
-        );
-        let context = json!({
-            "name": job.settings.chart_name,
-            "version": job.settings.chart_version,
-            "groups": groups(job.crds).iter().map(|group| group.name).collect::<Vec<_>>(),
-        });
-        for name in ["Chart.yaml", "values.yaml"]
-            .iter()
-            .filter(|_| is_whole_chart)
-        {
-            let text = job
-                .templates
-                .render(&format!("chart/{name}.j2"), &context)?;
-            let pattern = PathPattern::new(&format!("{path}{name}"))?;
-            files.extend(job.text_files(
-                &pattern,
-                Language::Yaml,
-                vec![(Subject::default(), text)],
-            )?);
-        }
-        let own = [(Operator::Roles, "role"), (Operator::Webhooks, "webhooks")];
-        for (generator, name) in own.iter().filter(|_| is_whole_chart) {
-            files.extend(generator.files(job, &format!("{path}templates/{name}.yaml"))?);
-        }
-        Ok(files)
+    for (objects, name) in [(job.roles, "role"), (job.webhooks, "webhooks")] {
+        let pattern = PathPattern::new(&format!("{path}templates/{name}.yaml"))?;
+        files.extend(operator::files(job, &pattern, objects)?);
     }
-}
-
-/// Whether `path` is a folder for a whole chart. Any other path gets the templates alone.
-fn is_chart(path: &str) -> bool {
-    path.ends_with('/') && !is_in_templates(path)
-}
-
-pub(super) fn is_in_templates(path: &str) -> bool {
-    path.split('/').any(|part| part == "templates")
+    Ok(files)
 }
 
 fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error> {
@@ -96,7 +65,7 @@ fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error>
         "name": metadata.name,
         "labels": metadata.labels,
         "annotations": metadata.annotations,
-        // Whatever stands before it is indented or a key of its own.
+        // A `spec:` at the start of a line can only be the top-level key.
         "spec": manifest.split_once("\nspec:\n").map(|(_, spec)| spec),
         "condition": condition,
         "keep_condition": is_whole_chart.then_some(".Values.crds.keep"),
@@ -105,13 +74,12 @@ fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error>
     Ok(stand_in.into_actions(&text))
 }
 
-/// The CRD with its webhook's Service and Certificate in the namespace `to`, if they are in `from`.
+/// Copies the CRD, and moves the Service and Certificate of its conversion webhook from the
+/// namespace `from` to the namespace `to`.
 fn moved_webhook(crd: &Crd, from: &str, to: &StandIn) -> Crd {
     let mut crd = crd.clone();
-    let webhook = crd
-        .conversion
-        .as_mut()
-        .and_then(|conversion| conversion.webhook.as_mut());
+    let conversion = crd.conversion.as_mut();
+    let webhook = conversion.and_then(|conversion| conversion.webhook.as_mut());
     let service = webhook.and_then(|webhook| webhook.client_config.as_mut()?.service.as_mut());
     if let Some(service) = service.filter(|service| service.namespace == from) {
         to.0.clone_into(&mut service.namespace);
@@ -122,8 +90,8 @@ fn moved_webhook(crd: &Crd, from: &str, to: &StandIn) -> Crd {
     crd
 }
 
-/// The manifests in a template, with every condition taken to hold. An action inside a line is
-/// taken to give `namespace`, which is what one gives in a CRD but for its labels.
+/// Turns a Helm template back into manifests, as if every condition were true. An action inside a
+/// line is replaced with `namespace`, since apart from labels no other value in a CRD is templated.
 pub(crate) fn without_actions(template: &str, namespace: &str) -> String {
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once("{{") {
@@ -131,10 +99,8 @@ pub(crate) fn without_actions(template: &str, namespace: &str) -> String {
             break;
         };
         text += before;
-        let starts_line = text
-            .rsplit('\n')
-            .next()
-            .is_some_and(|line| line.trim().is_empty());
+        let line = text.rsplit('\n').next().unwrap_or_default();
+        let starts_line = line.trim().is_empty();
         if action.trim() == r#""{{""# {
             text += "{{";
         } else if !starts_line && !action.starts_with('-') {

@@ -8,7 +8,8 @@ use super::api::Kind;
 use super::header::MARK;
 use super::translate::{Keywords, add_resource_fields, rename, translate};
 
-/// The formats that mean the same to Kubernetes and to JSON Schema. `duration`, for one, does not.
+/// The formats that mean the same to Kubernetes and to JSON Schema. `duration`, for example,
+/// differs.
 const SHARED_FORMATS: [&str; 4] = ["date", "date-time", "ipv4", "ipv6"];
 
 pub(super) fn document(kind: Kind) -> Result<Value, Error> {
@@ -44,7 +45,7 @@ fn describe_root(kind: Kind, keywords: &mut Keywords) {
     }
 }
 
-/// Kubernetes' `ObjectMeta`, with what the CRD says about its name.
+/// The schema of Kubernetes' `ObjectMeta`, with the CRD's own limits on `name` and `generateName`.
 fn metadata(own: &Value) -> Value {
     let text = json!({"type": "string"});
     let time = json!({"type": ["string", "null"], "format": "date-time"});
@@ -75,7 +76,8 @@ fn metadata(own: &Value) -> Value {
     })
 }
 
-/// Says what the server does before it validates: it prunes unknown fields and fills in defaults.
+/// The server prunes unknown fields and fills in defaults before it validates. JSON Schema does
+/// neither, so this forbids unknown fields and makes the fields with defaults optional.
 fn close(schema: &Schema, keywords: &mut Keywords) {
     if schema.embedded_resource {
         let properties = add_resource_fields(keywords, json!({}));
@@ -92,7 +94,7 @@ fn close(schema: &Schema, keywords: &mut Keywords) {
     excuse_defaulted(schema, keywords);
 }
 
-/// A field with a default is always there, for its object and for that object's branches.
+/// Takes the fields that have a default out of `required`, in the object and in its branches.
 fn excuse_defaulted(owner: &Schema, keywords: &mut Keywords) {
     for (keyword, value) in keywords {
         match (keyword.as_str(), value) {
@@ -101,10 +103,9 @@ fn excuse_defaulted(owner: &Schema, keywords: &mut Keywords) {
                 required.retain(|name| field(name).is_none_or(|field| field.default.is_none()));
             }
             ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
-                branches
-                    .iter_mut()
-                    .filter_map(Value::as_object_mut)
-                    .for_each(|branch| excuse_defaulted(owner, branch));
+                for branch in branches.iter_mut().filter_map(Value::as_object_mut) {
+                    excuse_defaulted(owner, branch);
+                }
             }
             ("not", Value::Object(branch)) => excuse_defaulted(owner, branch),
             _ => {}
@@ -125,7 +126,7 @@ fn standardise(schema: &Schema, keywords: &mut Keywords) {
         keywords.insert("type".into(), types.into());
     }
     if schema.nullable {
-        // The server does not hold null to a node's branches.
+        // The server does not check a null against `allOf`, `anyOf`, `oneOf` or `not`.
         let branches = ["allOf", "anyOf", "oneOf", "not"].map(|key| keywords.remove_entry(key));
         let branches: Keywords = branches.into_iter().flatten().collect();
         if !branches.is_empty() {

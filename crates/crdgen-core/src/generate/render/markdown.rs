@@ -3,33 +3,40 @@
 //! A description becomes paragraphs and list items of one line each, in which only `code spans`,
 //! emphasis and web addresses keep a meaning, so it can open no other block and close no table.
 
+use pulldown_cmark::{Event, Parser, Tag};
+
 use super::escape::lines;
 
 /// A part of a description, with its text escaped.
 enum Block {
     Paragraph(String),
-    /// With the number of its first item, if it counts them.
-    List(Option<u32>, Vec<String>),
+    /// A numbered list has the number of its first item.
+    List(Option<u64>, Vec<String>),
 }
 
-/// Paragraphs and lists, to stand on their own.
+impl Block {
+    fn texts(&mut self) -> &mut [String] {
+        match self {
+            Self::Paragraph(text) => std::slice::from_mut(text),
+            Self::List(_, items) => items,
+        }
+    }
+}
+
+/// Writes a description as paragraphs and lists.
 pub(crate) fn text(text: &str) -> String {
     let block = |block| match block {
         Block::Paragraph(text) => without_block_mark(text),
         Block::List(first, items) => {
-            let mark = |nth: u32| first.map_or("-".to_owned(), |first| format!("{}.", first + nth));
-            Vec::from_iter(
-                (0..)
-                    .zip(items)
-                    .map(|(nth, item)| format!("{} {}", mark(nth), without_block_mark(item))),
-            )
-            .join("\n")
+            let mark = |nth: u64| first.map_or("-".to_owned(), |first| format!("{}.", first + nth));
+            let line = |(nth, item)| format!("{} {}", mark(nth), without_block_mark(item));
+            Vec::from_iter((0..).zip(items).map(line)).join("\n")
         }
     };
     Vec::from_iter(blocks(text).into_iter().map(block)).join("\n\n")
 }
 
-/// One line, for a table's cell or the middle of a sentence.
+/// Writes a description on a single line, for a table's cell or the middle of a sentence.
 pub(crate) fn cell(text: &str) -> String {
     let (mut line, mut follows_paragraph) = (String::new(), false);
     for block in blocks(text) {
@@ -82,57 +89,61 @@ fn is_liquid(after_brace: &str) -> bool {
     after_brace.is_empty() || after_brace.starts_with(['{', '%'])
 }
 
+/// Splits a description into blocks. The text of each block is cut from the source, so none is lost.
 fn blocks(text: &str) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    let (mut is_fenced, mut is_open, mut follows_code) = (false, false, false);
-    for line in lines(text).iter().map(|line| line.trim()) {
-        let is_fence = line.starts_with("```");
-        is_fenced ^= is_fence;
-        let is_code = is_fenced || is_fence;
-        // The author's line breaks are kept in code. Others only wrap the source.
-        let joint = if is_code || follows_code { "\n" } else { " " };
-        match (list_item(line).filter(|_| !is_code), blocks.last_mut()) {
-            _ if line.is_empty() => {}
-            (Some((number, item)), Some(Block::List(first, items)))
-                if number.is_some() == first.is_some() =>
-            {
-                items.push(item.to_owned())
+    // Go comments indent freely, so indentation must not start code or a nested list.
+    let source = Vec::from_iter(lines(text).iter().map(|line| line.trim())).join("\n");
+    // Headings, quotes, HTML and link definitions stay plain text, so the parser must not see them.
+    let masked = source.replace(['#', '=', '>', '<', '[', '~', ')'], "x");
+    let (mut blocks, mut first_number, mut end) = (Vec::new(), None, 0);
+    for (event, range) in Parser::new(&masked).into_offset_iter() {
+        if range.start < end {
+            continue;
+        }
+        let part = source[range.clone()].trim_end();
+        let is_adjacent = !source[..range.start].ends_with("\n\n");
+        match (event, part.split_once(' ')) {
+            (Event::Start(Tag::List(first)), _) => {
+                first_number = first;
+                continue;
             }
-            (Some((number, item)), _) => blocks.push(Block::List(number, vec![item.to_owned()])),
-            (None, Some(Block::Paragraph(last))) if is_open => last.extend([joint, line]),
-            (None, Some(Block::List(_, items))) if is_open => items
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.extend([joint, line])),
-            (None, _) => blocks.push(Block::Paragraph(line.to_owned())),
+            (Event::Start(Tag::Item), Some((_mark, item))) => {
+                let item = item.trim_start().replace('\n', " ");
+                match blocks.last_mut() {
+                    Some(Block::List(first, items))
+                        if first.is_some() == first_number.is_some() =>
+                    {
+                        items.push(item)
+                    }
+                    _ => blocks.push(Block::List(first_number, vec![item])),
+                }
+            }
+            // Line breaks are kept in code. Elsewhere they only wrap the source.
+            (Event::Start(Tag::CodeBlock(_)), _) => {
+                for (nth, code) in part.split("\n\n").enumerate() {
+                    add_text(&mut blocks, code.trim(), nth == 0 && is_adjacent);
+                }
+            }
+            _ => add_text(&mut blocks, &part.replace('\n', " "), is_adjacent),
         }
-        (is_open, follows_code) = (!line.is_empty(), is_code);
+        end = range.end;
     }
-    for block in &mut blocks {
-        let texts = match block {
-            Block::Paragraph(text) => std::slice::from_mut(text),
-            Block::List(_, items) => items,
-        };
-        for text in texts {
-            *text = Vec::from_iter(text.lines().map(inline)).join("<br>");
-        }
+    for text in blocks.iter_mut().flat_map(Block::texts) {
+        *text = Vec::from_iter(text.lines().map(inline)).join("<br>");
     }
     blocks
 }
 
-/// The item's number, unless it has a bullet, and its text.
-fn list_item(line: &str) -> Option<(Option<u32>, &str)> {
-    let (mark, item) = line.split_once(' ')?;
-    let number = match mark {
-        "-" | "*" | "+" => None,
-        _ => Some(
-            mark.strip_suffix('.')
-                .filter(|digits| digits.len() <= 2)?
-                .parse()
-                .ok()?,
-        ),
-    };
-    Some((number, item.trim_start()))
+/// Text that follows a block without a blank line continues that block.
+fn add_text(blocks: &mut Vec<Block>, text: &str, is_adjacent: bool) {
+    match blocks.last_mut().and_then(|last| last.texts().last_mut()) {
+        _ if text.is_empty() => {}
+        Some(last) if is_adjacent => {
+            let is_at_fence = last.ends_with("```") || text.starts_with("```");
+            last.extend([if is_at_fence { "\n" } else { " " }, text]);
+        }
+        _ => blocks.push(Block::Paragraph(text.to_owned())),
+    }
 }
 
 /// Keeps code spans if the line's backticks pair up. Otherwise they are plain characters.
@@ -148,7 +159,7 @@ fn inline(line: &str) -> String {
     parts.iter().enumerate().map(part).collect()
 }
 
-/// An escape inside a web address would become part of the link.
+/// Escapes text, but leaves web addresses alone, because an escape would become part of the link.
 fn prose(mut text: &str) -> String {
     let in_address = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@!$&+,;=%".contains(c);
     let mut out = String::new();
@@ -190,16 +201,8 @@ fn emphasis_at(text: &str, start: usize) -> Option<(usize, &str, &str)> {
         .find(|mark| rest.starts_with(mark))?;
     let rest = &rest[mark.len()..];
     let (words, after) = rest.split_at(rest.find(['*', '_'])?);
-    let is_apart = |after: &str| {
-        after
-            .chars()
-            .next()
-            .is_none_or(|next| " .,:;!?)".contains(next))
-    };
-    let is_whole = before
-        .chars()
-        .next_back()
-        .is_none_or(|last| " (".contains(last))
+    let is_apart = |after: &str| after.is_empty() || after.starts_with(|c| " .,:;!?)".contains(c));
+    let is_whole = (before.is_empty() || before.ends_with([' ', '(']))
         && words.starts_with(char::is_alphanumeric)
         && words.ends_with(|last: char| last.is_alphanumeric() || ".:!?".contains(last))
         && after.strip_prefix(mark).is_some_and(is_apart);

@@ -6,11 +6,12 @@ mod error;
 mod escape;
 mod files;
 mod formats;
-mod generator;
 mod header;
 mod helm;
+mod job;
 mod jsonschema;
 mod kustomize;
+mod layout;
 pub(crate) mod markdown;
 mod openapi;
 mod operator;
@@ -18,7 +19,6 @@ mod path_pattern;
 pub(crate) mod recognise;
 mod reference;
 mod release_namespace;
-mod roles;
 mod sample;
 pub(crate) mod stream;
 mod templates;
@@ -30,10 +30,11 @@ use crdgen_engine::{manifest, threads};
 use serde::Serialize;
 
 pub(crate) use error::Error;
-pub(crate) use files::{files, patterns};
-pub(crate) use generator::{File, Holds};
+pub(crate) use files::files;
 pub(crate) use header::is_marked;
 pub(crate) use helm::{RESOURCE_POLICY, without_actions};
+pub(crate) use job::{File, Holds};
+pub(crate) use layout::patterns;
 
 pub(crate) fn yaml(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_yaml(&serde_json::to_value(value)?))
@@ -43,7 +44,7 @@ fn json(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_json(&serde_json::to_value(value)?))
 }
 
-/// Renders in parallel. The order stays, and so the first error is the same on every run.
+/// Renders in parallel. The results keep their order, so the first error is the same on every run.
 fn each<'t, T: Sync, R: Send>(
     items: &'t [T],
     render: impl Fn(&'t T) -> Result<R, Error> + Send + Sync,

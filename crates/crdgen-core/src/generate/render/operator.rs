@@ -2,51 +2,30 @@
 
 use serde_json::Value;
 
-use super::generator::{File, Generator, Holds, Job, holding};
 use super::header::Language;
-use super::path_pattern::Subject;
+use super::job::{File, Holds, Job, holding};
+use super::layout::is_in_templates;
+use super::path_pattern::{PathPattern, Subject};
 use super::release_namespace::StandIn;
-use super::{Error, escape, helm, yaml};
+use super::{Error, escape, yaml};
 
-#[derive(Clone, Copy)]
-pub(super) enum Operator {
-    Roles,
-    Webhooks,
-}
-
-impl Operator {
-    pub(super) fn objects<'j>(self, job: &Job<'j>) -> &'j [Value] {
-        match self {
-            Self::Roles => job.roles,
-            Self::Webhooks => job.webhooks,
-        }
+pub(super) fn files(
+    job: &Job,
+    pattern: &PathPattern,
+    objects: &[Value],
+) -> Result<Vec<File>, Error> {
+    if objects.is_empty() {
+        return Ok(Vec::new());
     }
-}
-
-impl Generator for Operator {
-    fn default_path(&self) -> &'static str {
-        match self {
-            Self::Roles => "rbac/role.yaml",
-            Self::Webhooks => "webhook/manifests.yaml",
-        }
+    let objects = objects.iter();
+    if !is_in_templates(pattern.as_str()) {
+        let objects = Vec::from_iter(objects.map(|object| (Subject::default(), object)));
+        return job.object_files(pattern, &objects);
     }
-
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error> {
-        let (pattern, objects) = (self.pattern(path)?, self.objects(job).iter());
-        if self.objects(job).is_empty() {
-            return Ok(Vec::new());
-        }
-        if !helm::is_in_templates(path) {
-            let objects = Vec::from_iter(objects.map(|object| (Subject::default(), object)));
-            return job.object_files(&pattern, &objects);
-        }
-        let texts = objects.map(|object| Ok((Subject::default(), template(object, job)?)));
-        let texts = texts.collect::<Result<_, Error>>()?;
-        Ok(holding(
-            Holds::OtherTemplates,
-            job.text_files(&pattern, Language::HelmTemplate, texts)?,
-        ))
-    }
+    let texts = objects.map(|object| Ok((Subject::default(), template(object, job)?)));
+    let texts = texts.collect::<Result<_, Error>>()?;
+    let files = job.text_files(pattern, Language::HelmTemplate, texts)?;
+    Ok(holding(Holds::OtherTemplates, files))
 }
 
 fn template(object: &Value, job: &Job) -> Result<String, Error> {

@@ -14,7 +14,7 @@ const PLACEHOLDERS: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub(crate) struct PathPattern(String);
 
-/// What a document is about, which fills in a pattern.
+/// The group, version and CRD that a document is about. They fill in the placeholders of a pattern.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Subject<'c> {
     pub group: Option<&'c str>,
@@ -23,7 +23,7 @@ pub(super) struct Subject<'c> {
 }
 
 impl<'c> Subject<'c> {
-    /// A whole CRD goes by its storage version.
+    /// For a whole CRD, `{version}` is the storage version.
     pub(super) fn crd(crd: &'c Crd) -> Self {
         Self {
             group: Some(&crd.group),
@@ -49,7 +49,7 @@ impl<'c> Subject<'c> {
         }
     }
 
-    /// For a message.
+    /// Names the subject in a message.
     pub(super) fn label(self) -> String {
         let name = self.crd.map(Crd::name).or(self.group);
         Vec::from_iter(name.into_iter().chain(self.version)).join(" ")
@@ -78,20 +78,21 @@ impl PathPattern {
         Ok(pattern)
     }
 
-    /// Each stretch of plain text, and the placeholder after it.
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Splits the pattern into pairs of plain text and the placeholder that follows the text.
     fn pieces(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.0.split_inclusive('}').map(|piece| {
-            match piece
+            let split = piece
                 .strip_suffix('}')
-                .and_then(|piece| piece.split_once('{'))
-            {
-                Some((literal, placeholder)) => (literal, Some(placeholder)),
-                None => (piece, None),
-            }
+                .and_then(|open| open.split_once('{'));
+            split.map_or((piece, None), |(literal, name)| (literal, Some(name)))
         })
     }
 
-    /// Whether it names one file for all kinds.
+    /// Whether the pattern names a single file for all kinds.
     pub(crate) fn is_single(&self) -> bool {
         !self.0.contains('{')
     }
@@ -100,7 +101,7 @@ impl PathPattern {
         (self.0.rsplit_once('.')).is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
 
-    /// The innermost file or folder that holds all its files.
+    /// The deepest file or folder that holds every file that the pattern can name.
     pub(crate) fn fixed_part(&self) -> &str {
         match self.0.split_once('{') {
             Some((start, _)) => start.rsplit_once('/').map_or("", |(folder, _)| folder),
@@ -108,7 +109,8 @@ impl PathPattern {
         }
     }
 
-    /// Every name that reaches a path comes through here, so none can lead out of the folder.
+    /// Fills in the placeholders. Each name is checked here, so that no name can lead out of the
+    /// folder.
     pub(super) fn fill(&self, subject: Subject) -> Result<String, Error> {
         let mut path = String::new();
         for (literal, placeholder) in self.pieces() {

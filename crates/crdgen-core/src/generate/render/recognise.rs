@@ -1,4 +1,4 @@
-//! Finds Kubernetes' own types in a CRD from a manifest, which has lost their names.
+//! Recognises Kubernetes' own types by their shape, since a CRD from a manifest has no type names.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,8 @@ use crdgen_engine::model::{Crd, Keyword, Schema};
 
 use crate::generate::kubernetes::Shape;
 
-/// A type with fewer fields than this, at any depth, could be anyone's.
+/// A schema with fewer fields than this, counted at every depth, could match a known type by
+/// chance.
 const FEWEST_FIELDS: usize = 3;
 
 /// Names the nodes that have the shape of a known type, as if they came from Rust.
@@ -23,7 +24,8 @@ pub(crate) fn kubernetes_types(crd: &mut Crd) {
     }
 }
 
-/// A CRD built with an older Kubernetes lacks the newest fields, so two thirds of them will do.
+/// A CRD built with an older Kubernetes lacks the newest fields, so a schema matches a type if it
+/// has two thirds of the type's fields.
 fn best_match(schema: &Schema) -> Option<(&'static str, &'static str)> {
     static KNOWN: LazyLock<Vec<(&str, &str, Shape)>> =
         LazyLock::new(|| Shape::recognisable().collect());
@@ -47,9 +49,12 @@ fn shared_fields(schema: &Schema, known: Shape) -> Option<usize> {
     }
     let mut count = 0;
     for (name, field) in &schema.properties {
-        // A link would hide the author's own rules.
-        let known = known.field(name).filter(|_| field.rules.is_empty())?;
-        count += 1 + shared_fields(field, known)?;
+        // The reference only links to a known type, which would hide the rules that the author
+        // added.
+        if !field.rules.is_empty() {
+            return None;
+        }
+        count += 1 + shared_fields(field, known.field(name)?)?;
     }
     if let Some(items) = &schema.items {
         count += shared_fields(items, known.items()?)?;

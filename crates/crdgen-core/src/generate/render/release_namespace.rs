@@ -1,4 +1,4 @@
-//! In a chart, whatever is in the operator's namespace follows the release.
+//! In a chart, the operator's namespace is replaced with the namespace of the Helm release.
 
 use serde_json::Value;
 
@@ -48,7 +48,7 @@ impl StandIn {
     }
 
     pub(super) fn into_actions(self, template: &str) -> String {
-        // Alone and unquoted, a namespace such as `123` would be a number.
+        // A whole value is quoted, because YAML would read a namespace such as `123` as a number.
         let text = template.replace(
             &format!("{}\n", self.0),
             "{{ .Release.Namespace | quote }}\n",

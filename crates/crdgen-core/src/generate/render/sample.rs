@@ -12,7 +12,7 @@ use super::templates::Templates;
 use super::{Error, escape};
 
 const COMMENT_WIDTH: usize = 90;
-/// How many fields a comment shows of an object that needs none.
+/// The most fields that a comment shows of an object without required fields.
 const SHOWN_FIELDS: usize = 4;
 
 pub(super) fn object(kind: Kind) -> Value {
@@ -27,12 +27,12 @@ pub(super) fn manifest(kind: Kind, templates: &Templates) -> Result<String, Erro
     let is_standard = |name: &str| ["apiVersion", "kind", "metadata"].contains(&name);
     let members = object.as_object().into_iter().flatten();
     let lines = members.flat_map(|(name, value)| {
-        writer.member(
-            name,
-            value,
-            kind.schema.member(name).filter(|_| !is_standard(name)),
-            kind.schema,
-        )
+        let schema = if is_standard(name) {
+            None
+        } else {
+            kind.schema.member(name)
+        };
+        writer.member(name, value, schema, kind.schema)
     });
     let optional = writer.optional(object, kind.schema, |name| {
         !is_standard(name) && name != "status"
@@ -55,27 +55,24 @@ impl<'c> Writer<'c> {
         Self(Sampler::new(kind.crd, kind.version, Target::default()).keeping_defaults())
     }
 
-    /// A spec that needs nothing gets one field, so that the comments below it can be switched on.
+    /// An empty spec gets one field, because uncommenting a field below `spec: {}` would be invalid
+    /// YAML.
     fn sample(&self, kind: Kind<'c>) -> Result<Value, Value> {
         let object = self.0.sample()?;
-        let spec = kind
-            .schema
-            .properties
-            .get("spec")
-            .filter(|_| object["spec"] == json!({}));
-        let mut fields = Vec::from_iter(spec.into_iter().flat_map(|spec| &spec.properties));
+        let spec = match kind.schema.properties.get("spec") {
+            Some(spec) if object["spec"] == json!({}) => spec,
+            _ => return Ok(object),
+        };
+        let mut fields = Vec::from_iter(&spec.properties);
         fields.sort_by_key(|(_, field)| (!is_scalar(field), field.default.is_none()));
-        let mut fuller = fields
-            .into_iter()
-            .take(2 * SHOWN_FIELDS)
-            .map(|(name, field)| {
-                let mut fuller = object.clone();
-                fuller["spec"][name] = self.shown(field, name);
-                fuller
-            });
-        Ok(fuller
-            .find(|fuller| self.0.create(fuller).is_accepted())
-            .unwrap_or(object.clone()))
+        for (name, field) in fields.into_iter().take(2 * SHOWN_FIELDS) {
+            let mut fuller = object.clone();
+            fuller["spec"][name] = self.shown(field, name);
+            if self.0.create(&fuller).is_accepted() {
+                return Ok(fuller);
+            }
+        }
+        Ok(object)
     }
 
     /// A value that shows what goes into an optional field.
@@ -115,20 +112,19 @@ impl<'c> Writer<'c> {
         schema: &'c Schema,
         is_shown: impl Fn(&str) -> bool,
     ) -> Vec<String> {
-        let absent = schema
-            .properties
-            .iter()
-            .filter(|(name, _)| value.get(name).is_none() && is_shown(name));
-        let lines = absent.flat_map(|(name, field)| {
-            let example = escape::comment(&to_yaml(&json!({name: self.shown(field, name)})));
-            described(field)
-                .into_iter()
-                .chain(Vec::from_iter(example.lines().map(str::to_owned)))
-        });
-        lines.collect()
+        let mut lines = Vec::new();
+        for (name, field) in &schema.properties {
+            if value.get(name).is_none() && is_shown(name) {
+                let example = escape::comment(&to_yaml(&json!({name: self.shown(field, name)})));
+                lines.extend(described(field));
+                lines.extend(example.lines().map(str::to_owned));
+            }
+        }
+        lines
     }
 
-    /// The lines of `name: value`, under its description unless that repeats the `owner`'s.
+    /// The lines of `name: value`. The field's description comes first, unless it repeats the
+    /// description of `owner`.
     fn member(
         &self,
         name: &str,
@@ -168,19 +164,14 @@ impl<'c> Writer<'c> {
                 let set = members.iter().flat_map(|(name, value)| {
                     self.member(name, value, schema.member(name), schema)
                 });
-                // Kubernetes' own types have many fields, and their own manual.
+                // The optional fields of Kubernetes' own types are left out, since they are many
+                // and documented elsewhere.
                 let optional = self.optional(value, schema, |_| !schema.origin.is_kubernetes());
-                Some(
-                    set.chain(optional)
-                        .map(|line| {
-                            if line.is_empty() {
-                                line
-                            } else {
-                                format!("  {line}")
-                            }
-                        })
-                        .collect(),
-                )
+                let indented = |line: String| match line.as_str() {
+                    "" => line,
+                    _ => format!("  {line}"),
+                };
+                Some(set.chain(optional).map(indented).collect())
             }
             Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_object) => {
                 let item = |item| {
@@ -189,11 +180,8 @@ impl<'c> Writer<'c> {
                     first.replace_range(..1, "-");
                     Some(lines)
                 };
-                items
-                    .iter()
-                    .map(item)
-                    .collect::<Option<Vec<_>>>()
-                    .map(|items| items.concat())
+                let items: Option<Vec<_>> = items.iter().map(item).collect();
+                Some(items?.concat())
             }
             _ => None,
         }
@@ -205,35 +193,26 @@ fn is_scalar(schema: &Schema) -> bool {
     schema.int_or_string || schema.ty.is_some_and(|ty| ty != Object && ty != Array)
 }
 
-/// Text has two marks, so that taking one off a line switches on a field and nothing else.
+/// A description starts with `##`, so that it stays a comment when a user uncomments a block of
+/// fields.
 fn described(schema: &Schema) -> Vec<String> {
-    summary(schema)
-        .iter()
-        .map(|line| format!("#{}", escape::comment(line)))
-        .collect()
+    let comment = |line: &String| format!("#{}", escape::comment(line));
+    summary(schema).iter().map(comment).collect()
 }
 
 /// The description's first paragraph, wrapped, with the values to choose from and the default.
 fn summary(schema: &Schema) -> Vec<String> {
     let text = escape::lines(schema.description.as_deref().unwrap_or_default());
     let paragraph = text.iter().take_while(|line| !line.trim().is_empty());
-    let values: Vec<_> = schema
-        .allowed_values()
-        .iter()
-        .map(Value::to_string)
-        .collect();
+    let values = Vec::from_iter(schema.allowed_values().iter().map(Value::to_string));
     let choices = (values.len() > 1).then(|| format!("One of {}.", values.join(", ")));
-    let default = schema
-        .default
-        .as_ref()
-        .filter(|_| is_scalar(schema))
-        .map(|value| format!("The default is {value}."));
+    let default = match &schema.default {
+        Some(value) if is_scalar(schema) => Some(format!("The default is {value}.")),
+        _ => None,
+    };
     let mut lines: Vec<String> = Vec::new();
-    for word in paragraph
-        .chain(&choices)
-        .chain(&default)
-        .flat_map(|line| line.split_whitespace())
-    {
+    let sentences = paragraph.chain(&choices).chain(&default);
+    for word in sentences.flat_map(|line| line.split_whitespace()) {
         match lines.last_mut() {
             Some(line) if line.len() + word.len() < COMMENT_WIDTH => *line += &format!(" {word}"),
             _ => lines.push(word.to_owned()),

@@ -65,7 +65,7 @@ pub(crate) fn samples(crds: &[Crd], syntax: Syntax, settings: &Rendering) -> Res
     }
 }
 
-/// One after another, as `yq` and `jq` read them.
+/// Writes the documents one after another, as `yq` and `jq` read them.
 fn documents<T: Sync>(
     subjects: &[T],
     document: impl Fn(&T) -> Result<Value, Error> + Send + Sync,

@@ -11,8 +11,8 @@ use walkdir::WalkDir;
 
 use super::{Error, escape, markdown};
 
-/// Instructions for one file: ample for the reference of a 40 MB bundle, and an end to a
-/// runaway loop.
+/// The most template instructions that one file may take. This is ample for the reference of a 40
+/// MB bundle, and it stops a runaway loop.
 const FUEL: u64 = 100_000_000;
 
 /// Compiles each template when it is first used.
@@ -59,7 +59,8 @@ impl Templates {
             .map_err(|error| self.locate(name, &error))
     }
 
-    /// The innermost place: an error in an included file is wrapped in one for the `include`.
+    /// Finds the template and line that failed. minijinja wraps an error in an included file in a
+    /// second error for the `include`, so the innermost error is used.
     fn locate(&self, name: &str, error: &minijinja::Error) -> Error {
         let causes = std::iter::successors(Some(error as &dyn std::error::Error), |&e| e.source());
         let inner = causes
@@ -98,7 +99,7 @@ fn built_in(name: &str) -> Option<TemplateSource> {
     Some(source.replace("\r\n", "\n").into())
 }
 
-/// An override that is never used would otherwise pass in silence.
+/// Refuses a file whose name is nearly that of a template, since it would be ignored in silence.
 fn check_folder(folder: &Path) -> Result<(), Error> {
     let unreadable = |cause| Error::TemplateFolder(folder.to_owned(), cause);
     std::fs::read_dir(folder).map_err(unreadable)?;

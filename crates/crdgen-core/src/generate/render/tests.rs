@@ -200,3 +200,17 @@ fn templates_in_the_authors_chart_read_none_of_our_values() {
         );
     }
 }
+
+#[test]
+fn a_description_keeps_its_lists_and_code_and_opens_no_other_block() {
+    for (description, expected) in [
+        ("a\nb\n\nc", "a b\n\nc"),
+        ("a:\n  - b\n    c\n\n  * d", "a:\n\n- b c\n- d"),
+        ("3. a\n4. b\n\nc", "3. a\n4. b\n\nc"),
+        ("a\n```\n- b\n```\nc", r"a<br>\`\`\`<br>- b<br>\`\`\`<br>c"),
+        ("# a\nb\n---\nc", r"\# a b --- c"),
+        ("[a]: b\n\n> c", "\\[a\\]: b\n\n&gt; c"),
+    ] {
+        assert_eq!(super::markdown::text(description), expected);
+    }
+}

@@ -10,8 +10,9 @@ use crate::generate::stated::HasStated;
 
 pub(super) type Keywords = Map<String, Value>;
 
-/// `root` as JSON, after `edit` has seen each node, children first. Its last argument is true at
-/// and below a branch, where a schema only validates and gives no structure.
+/// Turns `root` into JSON, and calls `edit` on each node, children first. The last argument of
+/// `edit` is true inside `allOf`, `anyOf`, `oneOf` and `not`, where a schema can check fields but
+/// not declare them.
 pub(super) fn translate(
     root: &Schema,
     mut edit: impl FnMut(&Schema, &mut Keywords, bool),
@@ -37,7 +38,8 @@ fn descend(
         };
         descend(child, slot, in_junctor || edge.is_junctor(), edit);
     }
-    // These formats run no CEL, so a variant's branch says again what the CRD leaves to a rule.
+    // These formats cannot run CEL, so a variant's branch lists the fields that the CRD requires or
+    // forbids with a rule.
     if let Some(variant) = &schema.stated().variant {
         if !variant.required_by_rule.is_empty() {
             let required = schema.required.iter().chain(&variant.required_by_rule);

@@ -1,7 +1,6 @@
 //! An entry of `accepted`: a change that a team has decided to release.
 
 use std::fmt;
-use std::hash::Hasher;
 
 use crdgen_engine::Change;
 use crdgen_engine::diff::ChangeKind;
@@ -11,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::scalar;
+use crate::project::folder::checksum;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(
@@ -24,9 +24,9 @@ pub(crate) struct Accepted {
     path: Option<String>,
     #[serde(deserialize_with = "scalar::change_kind")]
     rule: ChangeKind,
-    /// For the people who read the file.
+    /// This text is only for the people who read the file.
     change: Option<String>,
-    /// Ties the entry to the values before and after.
+    /// A hash of the values before and after, so that the entry does not cover a later change.
     id: Option<String>,
     #[serde(deserialize_with = "scalar::reason")]
     pub reason: String,
@@ -45,15 +45,7 @@ impl Accepted {
         }
     }
 
-    /// `text`, if it will do as a reason.
-    pub(crate) fn reason(text: &str) -> Result<String, String> {
-        match text.trim() {
-            "" => Err("say why the change is acceptable".to_owned()),
-            reason => Ok(reason.to_owned()),
-        }
-    }
-
-    /// What the entry leaves out matches anything.
+    /// Whether the entry accepts `change`. A key that the entry leaves out matches anything.
     pub(crate) fn covers(&self, change: &Change) -> bool {
         let has_id = |known: &String| *known == id(change) || *known == id_of_values(change);
         (self.rule, &self.crd) == (change.rule, &change.resource)
@@ -70,7 +62,7 @@ impl Accepted {
         is_outdated.then(|| id(change))
     }
 
-    /// As an item of a YAML list whose dashes stand after `indent`.
+    /// Writes the entry as an item of a YAML list whose dashes are indented by `indent`.
     pub(super) fn to_yaml(&self, indent: &str) -> String {
         let members = [
             ("crd", Some(self.crd.as_str())),
@@ -103,7 +95,7 @@ impl fmt::Display for Accepted {
     }
 }
 
-/// Users store this, so it must not depend on a message's wording, or on finding a witness.
+/// Users store this id, so it must not depend on a message's wording, or on finding a witness.
 fn id(change: &Change) -> String {
     if change.new_schema.is_null() {
         return id_of_values(change);
@@ -122,7 +114,5 @@ fn id_of_values(change: &Change) -> String {
 }
 
 fn hash(value: &Value) -> String {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(to_json(value).as_bytes());
-    format!("{:016x}", hasher.finish())
+    format!("{:016x}", checksum(&to_json(value)))
 }

@@ -12,15 +12,15 @@ use super::scalar;
     expecting = "an entry such as `rule: pruned-object`"
 )]
 pub(super) struct Allowed {
-    /// An id, since `lint` and `validate` may each have a rule with this id.
+    /// The rule is kept as text, because `lint` and `validate` may each have a rule with this id.
     #[serde(deserialize_with = "scalar::allowable_rule")]
     rule: String,
     crd: Option<String>,
     version: Option<String>,
-    /// Covers the fields below it too.
+    /// The entry also covers the fields below this path.
     #[serde(default, deserialize_with = "scalar::path")]
     path: Option<String>,
-    /// For the people who read the file.
+    /// This text is only for the people who read the file.
     #[serde(rename = "reason")]
     _reason: Option<String>,
 }
@@ -35,7 +35,8 @@ impl Allowed {
     }
 }
 
-/// In an object, `[]` stands for any index and `{}` for any key.
+/// Whether `found` is at or below `allowed`, in which `[]` stands for any index and `{}` for any
+/// key.
 fn is_below(found: &Path, allowed: &str) -> bool {
     let shown = found.to_string();
     let rest = shown.strip_prefix(allowed.trim_end_matches('.'));

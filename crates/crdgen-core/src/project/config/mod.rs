@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 pub(crate) use accepted::Accepted;
 use allowed::Allowed;
+pub(crate) use scalar::parse_reason;
 
 use crate::generate::naming::ChosenName;
 use crate::project::tree::Exclusion;
@@ -33,7 +34,7 @@ pub(crate) struct Config {
     pub alpha_may_break: bool,
     pub accepted: Vec<Accepted>,
     allow: Vec<Allowed>,
-    /// From the folder of the file.
+    /// These paths are relative to the folder of the configuration file.
     crds: Vec<PathBuf>,
     pub exclude: Vec<Exclusion>,
     pub ignore_missing: bool,
@@ -58,7 +59,7 @@ pub(crate) enum ConfigError {
     #[error("{}: cannot write it: {cause}", path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error(
-        "{}: cannot add to `accepted` as the file is laid out, so it is unchanged\n  help: write `accepted:` at the start of a line, and each entry below it after `- `",
+        "{}: cannot add to `accepted` as the file is laid out, so it is unchanged",
         .0.display()
     )]
     Layout(PathBuf),
@@ -72,7 +73,8 @@ pub(crate) enum ConfigError {
 }
 
 impl Config {
-    /// The file at `path`, or else the nearest one in the repository, at or above the working directory.
+    /// Reads the file at `path`. Without a path, it reads the nearest `.crdgen.yaml` in the
+    /// repository, at or above the working directory.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
         let Some(path) = path.map(Path::to_owned).or_else(nearest) else {
             return Ok(Self::empty(FILE_NAME.into()));
@@ -116,10 +118,8 @@ impl Config {
 
     /// Where `validate` finds the CRDs.
     pub(crate) fn crds(&self) -> Vec<PathBuf> {
-        self.crds
-            .iter()
-            .map(|path| self.folder().join(path))
-            .collect()
+        let in_folder = |path| self.folder().join(path);
+        self.crds.iter().map(in_folder).collect()
     }
 
     /// Whether `finding` is a warning that the file allows.
@@ -134,6 +134,11 @@ impl Config {
 }
 
 impl ConfigError {
+    pub(crate) fn help(&self) -> Option<&str> {
+        let help = "write `accepted:` at the start of a line, and each entry below it after `- `";
+        matches!(self, Self::Layout(_)).then_some(help)
+    }
+
     fn invalid(path: PathBuf, error: &serde_yaml::Error) -> Self {
         let (line, column) = error
             .location()
@@ -151,7 +156,7 @@ impl ConfigError {
     }
 }
 
-/// As a path from the working directory, since messages show it.
+/// Finds the nearest configuration file. The path is relative, because messages show it.
 fn nearest() -> Option<PathBuf> {
     for levels in 0..env::current_dir().ok()?.ancestors().count() {
         let folder = PathBuf::from("../".repeat(levels));

@@ -17,7 +17,7 @@ impl Config {
             path: self.path.clone(),
             cause,
         };
-        // A symbolic link stays one.
+        // The link's target is written, so that a symbolic link is not replaced with a file.
         let file = fs::canonicalize(&self.path).or_else(|_| std::path::absolute(&self.path));
         let file = file.map_err(unwritable)?;
         let _lock = atomic::lock(file.parent().unwrap_or(&file)).map_err(unwritable)?;
@@ -29,7 +29,7 @@ impl Config {
         entries.retain(|entry| !current.accepted.contains(entry));
         let text = with_entries(&current.text, &entries);
         current.accepted.extend(entries);
-        // Reading it back catches a layout that the edit mistook.
+        // Parsing the new text catches a layout that the edit has misunderstood.
         let edited = Self::parse(self.path.clone(), text).ok();
         let edited = edited.filter(|edited| edited.accepted == current.accepted);
         let text = edited
@@ -42,7 +42,7 @@ impl Config {
             .map_err(|failure| unwritable(failure.error))
     }
 
-    /// Where each entry of `accepted` stands.
+    /// Gives a function from the index of an entry of `accepted` to the entry's place in the file.
     pub(crate) fn accepted_places(&self) -> impl Fn(usize) -> Option<Location> {
         let name = FileName::new(manifest::file_name(&self.path));
         let documents = manifest::read_bytes(name, self.text.clone().into()).documents;

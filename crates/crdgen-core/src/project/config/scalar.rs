@@ -1,6 +1,8 @@
-//! Values that are checked while they are read, so that a mistake has its own line.
+//! These values are checked while serde reads them, so that an error points to the value's own
+//! line.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crdgen_engine::diff::ChangeKind;
 use crdgen_engine::model::{Keyword, LintRule, ObjectRule, nearest};
@@ -13,7 +15,7 @@ pub(super) fn targets<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Targe
     from.deserialize_str(Text {
         expected: "a version such as `1.31`, or a range such as `1.30..1.34`",
         parse: |text| {
-            text.parse::<Targets>()
+            Targets::from_str(text)
                 .map(Some)
                 .map_err(|error| error.to_string())
         },
@@ -63,8 +65,16 @@ pub(super) fn path<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>,
 pub(super) fn reason<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     from.deserialize_str(Text {
         expected: "a reason",
-        parse: super::Accepted::reason,
+        parse: parse_reason,
     })
+}
+
+/// Trims the reason for an accepted change, which must not be blank.
+pub(crate) fn parse_reason(text: &str) -> Result<String, String> {
+    match text.trim() {
+        "" => Err("say why the change is acceptable".to_owned()),
+        reason => Ok(reason.to_owned()),
+    }
 }
 
 impl<'de> de::Deserialize<'de> for Exclusion {

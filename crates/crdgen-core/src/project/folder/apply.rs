@@ -1,40 +1,34 @@
-//! Makes the output folder what was rendered.
+//! Writes the rendered files into the output folder, and removes the stale files.
 
 use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::{Error, Plan, Source, State, failed, real_path};
+use super::{Error, Plan, Provenance, State, failed, real_path};
 use crate::generate::render::File;
 use crate::project::atomic::{TEMPORARY, lock, stage};
 use crate::project::index::INDEX;
 
-/// What to do with a file that is not crdgen's own.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Foreign {
-    Keep,
-    TakeOver,
-}
-
-/// Gives the plan that it has carried out. Each file is whole at every moment, a full disk changes
-/// none, and no file of the `source` is touched.
+/// Updates `folder`, and gives the plan that was carried out. Each file is whole at every moment, a
+/// full disk changes no file, and no input file is touched. A file that crdgen did not write is
+/// replaced only with `take_over`.
 pub(crate) fn generate(
     folder: &Path,
     files: Vec<File>,
-    foreign: Foreign,
-    source: &Source,
+    take_over: bool,
+    provenance: &Provenance,
 ) -> Result<Plan, Error> {
     fs::create_dir_all(folder).map_err(failed("create", folder))?;
-    // A second run waits here. Where nothing can be locked, both write the same files.
+    // A second run waits here. If the file system has no locks, both runs write the same files.
     let lock = lock(folder);
-    let plan = Plan::new(folder, files, source)?;
+    let plan = Plan::new(folder, files, provenance)?;
     let (touched, kept): (Vec<_>, Vec<_>) = (plan.drift.iter().chain(&plan.index_upgrade))
-        .partition(|drift| drift.is_ours || foreign == Foreign::TakeOver && !drift.is_outside);
-    let inputs = Vec::from_iter(source.inputs.iter().map(|input| real_path(input)));
+        .partition(|drift| drift.is_ours || take_over && !drift.is_outside);
+    let inputs = Vec::from_iter(provenance.inputs.iter().map(|input| real_path(input)));
     if let Some(input) = touched.iter().find(|drift| inputs.contains(&drift.real)) {
         return Err(Error::Input(input.path.clone()));
     }
-    if let (Some(owner), Foreign::Keep) = (plan.other_owner.clone(), foreign) {
+    if !take_over && let Some(owner) = plan.other_owner.clone() {
         let index = plan.folder.join(INDEX);
         return Err(Error::OtherOwner { index, owner });
     }
@@ -65,7 +59,7 @@ pub(crate) fn generate(
 }
 
 impl Plan {
-    /// Removes the folders that this empties, too.
+    /// Removes a file, and then the folders that this leaves empty.
     fn remove(&self, path: &Path) -> Result<(), Error> {
         match fs::remove_file(path) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -73,21 +67,16 @@ impl Plan {
             }
             _ => {}
         }
-        let mut above = path
-            .ancestors()
-            .skip(1)
-            .take_while(|folder| *folder != self.folder);
+        let above = path.ancestors().skip(1);
+        let mut above = above.take_while(|folder| *folder != self.folder);
         above.all(|folder| fs::remove_dir(folder).is_ok());
         Ok(())
     }
 
-    /// What a run that was killed had staged.
+    /// Removes the temporary files of a run that was killed.
     fn remove_leftovers(&self) {
-        let folders = self
-            .folders
-            .iter()
-            .map(|folder| Path::new(".").join(folder));
-        for entry in folders.flat_map(fs::read_dir).flatten().flatten() {
+        let entries = |folder| fs::read_dir(Path::new(".").join(folder));
+        for entry in self.folders.iter().flat_map(entries).flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(TEMPORARY) {
                 let _ = fs::remove_file(entry.path());
             }

@@ -12,7 +12,8 @@ use crate::generate::render::{Holds, without_actions};
 
 /// The CRDs in the files that `generate` would change, before and after.
 pub(crate) struct DriftedCrds {
-    /// The copies of a CRD may differ, so there can be several sets. The first has every name.
+    /// Several files may hold different copies of a CRD, so there can be several sets. The first
+    /// set has a copy of every CRD.
     pub old: Vec<Crds>,
     pub new: Crds,
     /// The files that were left out of both sides, and why each cannot be read.
@@ -63,7 +64,8 @@ impl DriftedCrds {
     }
 }
 
-/// How the file holds CRDs, if it is one to compare. Templates only repeat the plain files.
+/// How the file holds CRDs, or `None` if the file is not compared. Helm templates repeat the plain
+/// manifests, so templates are compared only if no plain manifests are written.
 fn crds_in(drift: &Drift, settings: &Rendering) -> Option<Holds> {
     let holds = match drift.state {
         State::Stale
@@ -96,7 +98,8 @@ pub(super) fn read(
     manifest::read_bytes(name, bytes).into()
 }
 
-/// Deals the distinct CRDs into sets that have each name once. There is at least one set.
+/// Sorts the CRDs into sets, so that differing CRDs of the same name are in different sets. There
+/// is at least one set.
 fn sets(definitions: Vec<Definition>) -> impl Iterator<Item = Vec<Definition>> {
     let mut sets = vec![BTreeMap::<String, Definition>::new()];
     for definition in definitions {

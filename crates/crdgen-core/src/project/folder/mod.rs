@@ -20,8 +20,8 @@ use serde::Serialize;
 use crate::generate::render::{File, Holds, is_marked};
 use crate::project::index::{INDEX, Index, Listed, Writer};
 
-pub(crate) use apply::{Foreign, generate};
-pub(crate) use owner::{OtherOwner, Source, is_bundled};
+pub(crate) use apply::generate;
+pub(crate) use owner::{OtherOwner, Provenance, is_bundled};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -33,7 +33,7 @@ pub(crate) enum Error {
         cause: io::Error,
     },
     #[error(
-        "{}\n  help: `--take-over` replaces what crdgen did not write; or move it, or choose other paths",
+        "{}",
         .0.iter().map(|path| format!("{} is in the way, and is not as crdgen wrote it", path.display())).collect::<Vec<_>>().join("; ")
     )]
     InTheWay(Vec<PathBuf>),
@@ -44,10 +44,24 @@ pub(crate) enum Error {
     #[error("{} is among the input, and would be replaced or removed: choose another folder with `--out`", .0.display())]
     Input(PathBuf),
     #[error(
-        "{} lists files that were {owner}, and this run would replace or remove them\n  help: give each generator a folder of its own, with `--out` or `Registry::out_dir`; `--take-over` replaces these files, as after a rename",
+        "{} lists files that were {owner}, and this run would replace or remove them",
         index.display()
     )]
     OtherOwner { index: PathBuf, owner: OtherOwner },
+}
+
+impl Error {
+    pub(crate) fn help(&self) -> Option<&str> {
+        match self {
+            Self::InTheWay(_) => Some(
+                "`--take-over` replaces what crdgen did not write; or move it, or choose other paths",
+            ),
+            Self::OtherOwner { .. } => Some(
+                "give each generator a folder of its own, with `--out` or `Registry::out_dir`; `--take-over` replaces these files, as after a rename",
+            ),
+            _ => None,
+        }
+    }
 }
 
 fn failed(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -66,39 +80,50 @@ pub(crate) enum State {
     Stale,
 }
 
+impl State {
+    fn of_wanted(found: &Option<String>) -> Self {
+        found.as_ref().map_or(Self::Missing, |_| Self::Changed)
+    }
+}
+
 /// A file that is not as `generate` would leave it.
 pub(crate) struct Drift {
-    /// With the folder before it.
+    /// The path includes the output folder.
     pub path: PathBuf,
-    /// Where symbolic links lead.
+    /// The same path, with symbolic links resolved.
     real: PathBuf,
     pub state: State,
-    /// False for a file that crdgen touches only under `--take-over`: one that someone else has
-    /// written, or a stale one that is not known to be this folder's own.
+    /// This is false for a file that crdgen touches only under `--take-over`. Such a file was
+    /// written by someone else, or is stale and not known to belong to this folder.
     pub is_ours: bool,
-    /// A stale file that a symbolic link puts outside the folder. It is never removed.
+    /// Whether the file is stale and a symbolic link puts it outside the folder. Such a file is
+    /// never removed.
     pub is_outside: bool,
     pub holds: Holds,
-    /// With LF line ends.
+    /// The text on disk, with its line ends turned into LF.
     pub found: String,
     pub wanted: String,
 }
 
 pub(crate) struct Plan {
     folder: PathBuf,
-    /// Sorted by path, but for the index, which is last.
+    /// The files are sorted by path, except that the index is last.
     pub drift: Vec<Drift>,
     pub unchanged: usize,
     pub other_owner: Option<OtherOwner>,
-    /// An index from an earlier release, which lacks only its owner. `generate` adds that, but it is
-    /// no drift: a check that passed before an upgrade of crdgen still passes.
+    /// The update of an index from an earlier release, which lacks only its owner. `generate` adds
+    /// the owner. The update is not drift, so that a check still passes after an upgrade of crdgen.
     index_upgrade: Option<Drift>,
     /// Where a run that was killed may have left a file.
     folders: BTreeSet<PathBuf>,
 }
 
 impl Plan {
-    pub(crate) fn new(folder: &Path, files: Vec<File>, source: &Source) -> Result<Self, Error> {
+    pub(crate) fn new(
+        folder: &Path,
+        files: Vec<File>,
+        provenance: &Provenance,
+    ) -> Result<Self, Error> {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let index_path = folder.join(INDEX);
         if index_path.is_symlink() {
@@ -106,7 +131,7 @@ impl Plan {
         }
         let found_index = read(&index_path)?;
         let listed = Index::parse(found_index.as_deref().unwrap_or_default());
-        let wanted = index_of(&files, source);
+        let wanted = index_of(&files, provenance);
         let wanted_index = wanted.to_string();
         let names = (listed.files.keys()).chain(files.iter().map(|file| &file.path));
         let parents = names.filter_map(|name| Some(folder.join(name).parent()?.to_owned()));
@@ -127,11 +152,7 @@ impl Plan {
             let drift = Drift {
                 real: index_path.clone(),
                 path: index_path,
-                state: if found_index.is_some() {
-                    State::Changed
-                } else {
-                    State::Missing
-                },
+                state: State::of_wanted(&found_index),
                 is_ours: true,
                 is_outside: false,
                 holds: Holds::Other,
@@ -147,7 +168,8 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Gives the identities of the files that exist.
+    /// Records each rendered file that differs on disk, and gives the [`identity`] of every
+    /// rendered file.
     fn compare(&mut self, files: Vec<File>, listed: &Index) -> Result<BTreeSet<String>, Error> {
         let mut current = BTreeMap::new();
         for file in files {
@@ -173,11 +195,7 @@ impl Plan {
             self.drift.push(Drift {
                 path,
                 real,
-                state: if found.is_some() {
-                    State::Changed
-                } else {
-                    State::Missing
-                },
+                state: State::of_wanted(&found),
                 is_ours: found.as_ref().is_none_or(is_ours),
                 is_outside: false,
                 holds: file.holds,
@@ -188,7 +206,8 @@ impl Plan {
         Ok(current.into_keys().collect())
     }
 
-    /// `seen` starts with the identities of the current files.
+    /// Records the generated files that are no longer rendered. `seen` starts with the result of
+    /// [`Self::compare`].
     fn find_stale(&mut self, listed: &Index, mut seen: BTreeSet<String>) -> Result<(), Error> {
         let top = real_path(&self.folder);
         let known = (listed.files.iter())
@@ -199,7 +218,7 @@ impl Plan {
             if !path.is_file() || !seen.insert(identity(&real)) {
                 continue;
             }
-            // One that has lost its header is the user's now.
+            // A file that has lost its header now belongs to the user.
             let found = match entry {
                 Some(_) => read(&path)?,
                 None => read(&path).unwrap_or_default(),
@@ -208,7 +227,8 @@ impl Plan {
                 found.filter(|text| was_generated(text, entry.map(|(_, entry)| entry)))
             {
                 self.drift.push(Drift {
-                    // What a symbolic link leads to may be another folder's.
+                    // A file that is reached through a symbolic link may belong to another output
+                    // folder.
                     is_ours: entry.is_some_and(|(name, _)| real == top.join(name)),
                     is_outside: path
                         .parent()
@@ -229,7 +249,7 @@ impl Plan {
     }
 }
 
-fn index_of(files: &[File], source: &Source) -> Index {
+fn index_of(files: &[File], provenance: &Provenance) -> Index {
     let entry = |file: &File| Listed {
         checksum: (!is_marked(&file.content))
             .then(|| checksum(&manifest::decode(file.content.as_bytes()).0)),
@@ -240,14 +260,13 @@ fn index_of(files: &[File], source: &Source) -> Index {
             .iter()
             .map(|file| (file.path.clone(), entry(file)))
             .collect(),
-        writer: source.writer,
-        crds: source.crds.clone(),
+        writer: provenance.writer,
+        crds: provenance.crds.clone(),
     };
     let in_own_charts: BTreeSet<_> = index.chart_files().map(str::to_owned).collect();
-    for file in files
-        .iter()
-        .filter(|file| matches!(file.holds, Holds::CrdTemplates | Holds::OtherTemplates))
-    {
+    let is_template =
+        |file: &&File| matches!(file.holds, Holds::CrdTemplates | Holds::OtherTemplates);
+    for file in files.iter().filter(is_template) {
         let entry = index.files.entry(file.path.clone()).or_default();
         entry.is_template = !in_own_charts.contains(&file.path);
     }
@@ -267,7 +286,8 @@ fn was_generated(text: &str, entry: Option<&Listed>) -> bool {
     is_marked(text) || entry.is_some_and(|entry| entry.checksum == Some(checksum(text)))
 }
 
-fn checksum(text: &str) -> u64 {
+/// Users store these values, in the index and as the ids of accepted changes, so they must not change.
+pub(super) fn checksum(text: &str) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(text.as_bytes());
     hasher.finish()
@@ -276,11 +296,8 @@ fn checksum(text: &str) -> u64 {
 /// Where `path` leads, or would once it is created.
 fn real_path(path: &Path) -> PathBuf {
     let exists = |above: &Path| {
-        Some(
-            fs::canonicalize(Path::new(".").join(above))
-                .ok()?
-                .join(path.strip_prefix(above).ok()?),
-        )
+        let real = fs::canonicalize(Path::new(".").join(above)).ok()?;
+        Some(real.join(path.strip_prefix(above).ok()?))
     };
     let real = path.ancestors().find_map(exists);
     real.map_or_else(|| path.to_owned(), |real| real.components().collect())

@@ -16,15 +16,15 @@ use crate::project::index::{INDEX, Index, Writer};
 const SHOWN: usize = 5;
 
 /// What the files of a run were rendered from.
-pub(crate) struct Source {
+pub(crate) struct Provenance {
     pub writer: Writer,
-    /// Full names.
+    /// The full names of the CRDs.
     pub crds: BTreeSet<String>,
     /// The files that `--crds` or `import` has read.
     pub inputs: Vec<PathBuf>,
 }
 
-impl Source {
+impl Provenance {
     pub(crate) fn new(writer: Writer, bundle: &Bundle, inputs: Vec<PathBuf>) -> Self {
         let other_channels = bundle.other_channels.iter().flat_map(|(_, crds)| crds);
         let crds = bundle.crds.iter().chain(other_channels);
@@ -36,23 +36,22 @@ impl Source {
     }
 }
 
-/// The run that wrote a folder, where that is not the present one.
+/// The earlier run that wrote a folder, if the present run must not replace its files.
 #[derive(Clone, Debug)]
 pub(crate) struct OtherOwner {
-    /// False if the command is the same, and was given other CRDs or formats.
+    /// This is false if the same command wrote the folder from other CRDs or in other formats.
     pub is_other_command: bool,
     writer: Writer,
     crds: BTreeSet<String>,
 }
 
 impl OtherOwner {
-    /// A run carries on the folder's files if it is the same command and has one of the same CRDs.
-    /// So a registry may drop or rename a kind, and a second registry is told apart.
+    /// The present run owns the folder if it is the same command and shares a CRD with the earlier
+    /// run. So a registry may drop or rename a kind, but cannot replace the files of another
+    /// registry.
     pub(super) fn of(folder: &Path, listed: &Index, wanted: &Index) -> Option<Self> {
-        let existing = listed
-            .files
-            .keys()
-            .filter(|name| folder.join(name).exists());
+        let names = listed.files.keys();
+        let existing = names.filter(|name| folder.join(name).exists());
         let (kept, removed): (Vec<_>, Vec<_>) =
             existing.partition(|name| wanted.files.contains_key(*name));
         if kept.is_empty() && removed.is_empty() {
@@ -79,7 +78,7 @@ impl OtherOwner {
     }
 }
 
-/// Reads after "the files were".
+/// The text completes the sentence "the files were ...".
 impl fmt::Display for OtherOwner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.writer {

@@ -22,7 +22,17 @@ pub(crate) enum Error {
     Read(#[from] std::io::Error),
 }
 
-/// Helm templates only repeat the plain manifests, so they are read only if there are none of those.
+impl Error {
+    pub(crate) fn help(&self) -> Option<String> {
+        match self {
+            Self::Git(error) => error.help(),
+            Self::Pattern(_) | Self::Read(_) => None,
+        }
+    }
+}
+
+/// Helm templates only repeat the plain manifests, so they are read only if there are no plain
+/// manifests.
 pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
@@ -34,7 +44,8 @@ pub(crate) fn crds(
         Some(name.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
     };
     let files_of = |format| -> Result<Vec<File>, Error> {
-        // The usual folder is crdgen's alone. One that the registry names may hold others' CRDs too.
+        // The default folder holds only crdgen's files. A folder that the registry names may also
+        // hold other people's CRDs.
         let takes_all = format == Format::Crd && !rendering.paths.contains_key(&format);
         let mut files = Vec::new();
         for pattern in render::patterns(format, &rendering)? {

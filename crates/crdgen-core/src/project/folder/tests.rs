@@ -4,7 +4,7 @@ use std::path::Path;
 use crdgen_engine::model::Crd;
 use serde_json::json;
 
-use super::{Error, Foreign, Plan, Source, generate};
+use super::{Error, Plan, Provenance, generate};
 use crate::generate::registry::{Bundle, Format, Registry};
 use crate::generate::render::{self, File};
 use crate::project::index::Writer;
@@ -25,8 +25,8 @@ fn write(folder: &Path, description: &str, path: &str) -> Result<Plan, Error> {
     generate(
         folder,
         headerless(description, path),
-        Foreign::Keep,
-        &Source::new(Writer::Generate, &bundle, Vec::new()),
+        false,
+        &Provenance::new(Writer::Generate, &bundle, Vec::new()),
     )
 }
 

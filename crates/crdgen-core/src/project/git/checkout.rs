@@ -24,7 +24,7 @@ const SWITCHED_OFF: [&str; 4] = [
 /// Which files to extract.
 #[derive(Clone, Copy)]
 pub(super) enum Selection<'s> {
-    /// What the reader would look at for this path, which is given from the top of the repository.
+    /// The manifests at or below this path, which is relative to the top of the repository.
     Path(&'s Path),
     Everything,
 }
@@ -43,7 +43,7 @@ pub(super) struct Checkout<'c> {
     pub name: &'c str,
     /// The top of the user's working tree, where the submodules are.
     pub top: &'c Path,
-    /// The folder that stands for `top`.
+    /// The temporary folder that receives the copy of `top`.
     pub target: &'c Path,
     /// Where git may keep its index.
     pub index: &'c Path,

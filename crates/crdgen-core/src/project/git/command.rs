@@ -16,7 +16,8 @@ pub(super) fn output(git: &mut Command, input: &[u8], revision: &str) -> Result<
         .map_err(Error::Run)?;
     let stdin = child.stdin.take();
     let output = thread::scope(|scope| {
-        // git answers while it reads. If it stops early, its exit code tells.
+        // git writes while it reads, so a second thread feeds it. A failed write is ignored,
+        // because git's exit code reports the failure.
         let write = || stdin.map(|mut stdin| stdin.write_all(input));
         thread::Builder::new().spawn_scoped(scope, write)?;
         child.wait_with_output()

@@ -24,14 +24,14 @@ pub(crate) struct Revision {
     /// The top of the working tree.
     top: PathBuf,
     working_directory: PathBuf,
-    /// The folder that stands for `top`, inside `temporary`.
+    /// The copy of `top`, inside `temporary`.
     copy: PathBuf,
     temporary: TempDir,
 }
 
 /// A file of a revision.
 pub(crate) struct File {
-    /// From the working directory, as the user would name it.
+    /// The path is relative to the working directory, as the user would type it.
     pub path: PathBuf,
     pub extracted: PathBuf,
 }
@@ -118,7 +118,7 @@ impl Revision {
         Unparsed::load_named(files.into_iter().map(named).collect()).parse()
     }
 
-    /// `git:REV:PATH` in messages, and the path alone in annotations.
+    /// A file is named `git:REV:PATH` in messages, and by its path alone in annotations.
     pub(crate) fn file_name(&self, file: &File) -> FileName {
         let path = file.path.strip_prefix(".").unwrap_or(&file.path).display();
         FileName::new(path.to_string()).shown_as(format!("git:{}:{path}", self.name))
@@ -145,12 +145,14 @@ impl Revision {
         checkout.run(&self.git_dir, tree, Path::new(""))
     }
 
-    /// False if a symbolic link on the way dangles, or leads out of the extracted files.
+    /// Whether the path leads to an extracted file. A symbolic link may dangle, or lead out of the
+    /// copy.
     fn holds(&self, extracted: &Path) -> bool {
         fs::canonicalize(extracted).is_ok_and(|real| real.starts_with(&self.copy))
     }
 
-    /// `None` for a path outside the repository. The path need not exist today.
+    /// Makes `path` relative to the top of the repository, or gives `None` if it is outside. The
+    /// path need not exist today.
     fn path_from_top(&self, path: &Path) -> Option<PathBuf> {
         let mut absolute = PathBuf::new();
         for part in self.working_directory.join(path).components() {
@@ -166,7 +168,7 @@ impl Revision {
         Some(absolute.strip_prefix(top).ok()?.to_owned())
     }
 
-    /// The way from the working directory to a path that is given from the top.
+    /// Makes a path from the top of the repository relative to the working directory.
     fn as_typed(&self, from_top: &Path) -> PathBuf {
         let absolute = self.top.join(from_top);
         let way = |(levels, above): (usize, &Path)| {

@@ -13,7 +13,7 @@ pub(crate) use objects::{StoredObjects, UpgradedObject};
 
 const ALPHA_REASON: &str = "alpha versions may break";
 
-/// The least that fails the gate.
+/// The mildest change that fails the gate.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum FailOn {
     /// Any change, or any drift
@@ -29,7 +29,7 @@ pub(crate) enum FailOn {
 
 /// The changes from one set of CRDs to another.
 pub(crate) struct Release {
-    /// The worst first.
+    /// The most severe change is first.
     pub changes: Vec<GatedChange>,
     pub objects: Option<StoredObjects>,
     /// The entries of `accepted` that cover no change.
@@ -38,11 +38,11 @@ pub(crate) struct Release {
 
 pub(crate) struct GatedChange {
     pub change: Change,
-    /// Its place in the new side's manifest.
+    /// The place of the change in the new side's manifest.
     pub location: Option<Location>,
-    /// Why it does not fail the gate.
+    /// The reason why the change was accepted.
     pub accepted: Option<String>,
-    /// Indexes of the stored objects that it hits.
+    /// The indexes of the stored objects that the change hits.
     pub hits: Vec<usize>,
 }
 
@@ -73,7 +73,8 @@ impl Release {
         }
     }
 
-    /// Marks the changes that `config` accepts, and notes its entries that cover none.
+    /// Marks the changes that `config` accepts, and collects the entries of `accepted` that cover
+    /// no change.
     pub(crate) fn apply(&mut self, config: &Config, old: &[Crds]) {
         let mut of_crd = HashMap::<_, Vec<_>>::new();
         for (index, entry) in config.accepted.iter().enumerate() {
@@ -81,13 +82,8 @@ impl Release {
         }
         let objects = self.objects.as_ref().map_or(&[][..], |all| &all.judged);
         let mut used = HashSet::new();
-        for GatedChange {
-            change,
-            accepted,
-            hits,
-            ..
-        } in &mut self.changes
-        {
+        for gated in &mut self.changes {
+            let (change, accepted) = (&gated.change, &mut gated.accepted);
             let entries = of_crd.get(&change.resource).into_iter().flatten();
             for (index, entry) in entries.filter(|(_, entry)| entry.covers(change)) {
                 used.insert(*index);
@@ -95,7 +91,10 @@ impl Release {
             }
             // The removal of an alpha version also hits the objects whose `managedFields` name it.
             let hits_other_versions = change.rule == ChangeKind::VersionRemoved
-                && hits.iter().any(|&index| !is_alpha(&objects[index].version));
+                && gated
+                    .hits
+                    .iter()
+                    .any(|&index| !is_alpha(&objects[index].version));
             if config.alpha_may_break && breaks_only_alpha(change, old) && !hits_other_versions {
                 accepted.get_or_insert_with(|| ALPHA_REASON.to_owned());
             }
@@ -108,14 +107,12 @@ impl Release {
             .collect();
     }
 
-    /// Accepts the breaks and reviews that are not accepted yet, and records them. Gives how many.
+    /// Accepts every open change that is breaking or needs review, records those changes in
+    /// `config`, and gives their number.
     pub(crate) fn accept(&mut self, reason: &str, config: &Config) -> Result<usize, ConfigError> {
         let mut entries = Vec::new();
-        for gated in self
-            .changes
-            .iter_mut()
-            .filter(|gated| gated.needs_decision())
-        {
+        let changes = self.changes.iter_mut();
+        for gated in changes.filter(|gated| gated.needs_decision()) {
             entries.push(Accepted::new(&gated.change, reason));
             gated.accepted = Some(reason.to_owned());
         }
@@ -133,7 +130,8 @@ impl Release {
         HashSet::<_>::from_iter(blocking.map(|gated| &gated.change.resource)).len()
     }
 
-    pub(crate) fn fails(&self, level: FailOn) -> bool {
+    /// `is_drifted` says whether the output folder is out of date, even if no CRD changes its meaning.
+    pub(crate) fn fails(&self, level: FailOn, is_drifted: bool) -> bool {
         let is_failure = |gated: &GatedChange| match level {
             FailOn::Any => gated.accepted.is_none(),
             FailOn::Review => gated.needs_decision(),
@@ -142,11 +140,13 @@ impl Release {
                 gated.needs_decision() && (gated.change.blocks_upgrade || !gated.hits.is_empty())
             }
         };
-        // An object is evidence by itself, even if no change was found to blame.
+        // A harmed object fails the gate, even if no change was found that explains the harm.
         let is_unexplained =
             |object: &UpgradedObject| object.fate > Fate::Changed && object.hit_by.is_empty();
         let mut objects = self.objects.iter().flat_map(|all| &all.judged);
-        self.changes.iter().any(is_failure) || objects.any(is_unexplained)
+        self.changes.iter().any(is_failure)
+            || objects.any(is_unexplained)
+            || level == FailOn::Any && is_drifted
     }
 }
 
@@ -154,13 +154,12 @@ fn is_alpha(version: &str) -> bool {
     version.contains("alpha")
 }
 
-/// A CRD that cannot be installed is no use to anyone, whatever its versions.
+/// Whether the change harms only alpha versions. A change that keeps the CRD from being installed
+/// harms every version.
 fn breaks_only_alpha(change: &Change, old: &[Crds]) -> bool {
     let has_only_alpha = || {
-        let crd = old
-            .iter()
-            .flat_map(Crds::definitions)
-            .find(|one| one.name() == change.resource);
+        let mut definitions = old.iter().flat_map(Crds::definitions);
+        let crd = definitions.find(|one| one.name() == change.resource);
         let is_alpha = |version: &Version| is_alpha(&version.name);
         let is_in_use = |version: &&Version| version.served || version.storage;
         crd.is_some_and(|one| one.crd.versions.iter().filter(is_in_use).all(is_alpha))

@@ -9,7 +9,7 @@ use crate::project::tree::Object;
 
 pub(crate) struct StoredObjects {
     pub judged: Vec<UpgradedObject>,
-    /// How many are of kinds that the old CRDs lack.
+    /// The number of objects whose kinds the old CRDs lack.
     pub skipped: usize,
 }
 
@@ -23,15 +23,15 @@ pub(crate) struct UpgradedObject {
     pub fate: Fate,
     /// Whether a merge patch or a replace that leaves the faulty values alone is accepted.
     pub is_updatable: bool,
-    /// They hold none of the object's values.
+    /// The findings quote none of the object's values.
     pub findings: Vec<Finding>,
-    /// Indexes of the changes that hit it.
+    /// The indexes of the changes that hit the object.
     pub hit_by: Vec<usize>,
 }
 
 impl UpgradedObject {
-    /// `None` for an object of a kind that the old CRDs lack. The error is about an object that
-    /// is misspelt, or that the old CRDs cannot have served.
+    /// Gives `None` for an object of a kind that the old CRDs lack. Gives an error for an object
+    /// whose kind is misspelt, or that the old CRDs cannot have served.
     pub(crate) fn judge(
         object: &Object,
         [old, new]: [&Crds; 2],

@@ -12,7 +12,7 @@ use super::exclusions::absolute;
 use super::object::Object;
 use super::stored::{Replaced, Stored};
 
-/// What to ask of each object.
+/// The settings by which each object is checked.
 pub(crate) struct Check<'c> {
     pub crds: &'c Crds,
     /// The objects that updates replace, if these are updates.
@@ -37,12 +37,13 @@ pub(crate) struct Checked {
     pub findings: Vec<Finding>,
     /// How many findings were waived.
     pub waived: usize,
-    /// Only for a whole and valid object, none of whose values or errors is excused.
+    /// The object as the server would store it. This is set only for a valid object that is no
+    /// patch, and that has no excused value or error.
     pub stored: Option<Value>,
 }
 
 impl Check<'_> {
-    /// `None` if the object is to be skipped.
+    /// Checks an object, or gives `None` if the object is to be skipped.
     pub(crate) fn object(&self, mut object: Object) -> Option<Checked> {
         let is_patch = object.merge.is_some();
         let crd = match object.identity {
@@ -76,7 +77,9 @@ impl Check<'_> {
         let mut verdict = answer(value, &pending);
         let is_stored = verdict.is_accepted() && pending.is_empty();
         object.excuse_patch(&mut verdict.findings);
-        if let Some(value) = retry.filter(|_| !verdict.is_accepted()) {
+        if !verdict.is_accepted()
+            && let Some(value) = retry
+        {
             let remaining = answer(value, &object.pending(true)).findings;
             (object.stand_ins).blame_variables(&mut verdict.findings, &remaining);
         }
@@ -110,9 +113,6 @@ fn doubtful_pairing(replaced: &Replaced) -> Option<Finding> {
     );
     let name = model::Path::of(["metadata", "name"]);
     let finding = Finding::new(ObjectRule::NotEvaluated, name, message);
-    Some(
-        finding.with_help(
-            "give `--old` only one of them, or the same folders as the new objects have",
-        ),
-    )
+    let help = "give `--old` only one of them, or the same folders as the new objects have";
+    Some(finding.with_help(help))
 }

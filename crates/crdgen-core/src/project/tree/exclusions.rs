@@ -5,7 +5,15 @@ use std::str::FromStr;
 
 use glob::{MatchOptions, Pattern};
 
-/// A glob. It matches a folder with all below it, and at any depth unless it says where it starts.
+/// A `*` does not match a `/`.
+const MATCHING: MatchOptions = MatchOptions {
+    case_sensitive: true,
+    require_literal_separator: true,
+    require_literal_leading_dot: false,
+};
+
+/// A glob that excludes a file, or a folder with everything below it. It matches at any depth,
+/// unless it starts with `/`, `./` or `../`.
 #[derive(Clone, Debug)]
 pub(crate) struct Exclusion {
     of_kinds: Pattern,
@@ -21,10 +29,8 @@ impl FromStr for Exclusion {
                 "`{text}` cannot take an exclusion back: exclude less instead"
             ));
         }
-        let glob = text
-            .strip_prefix("./")
-            .unwrap_or(text)
-            .trim_end_matches('/');
+        let glob = text.strip_prefix("./").unwrap_or(text);
+        let glob = glob.trim_end_matches('/');
         let pattern = |glob: &str| {
             Pattern::new(glob).map_err(|error| format!("`{text}` is not a glob: {}", error.msg))
         };
@@ -39,7 +45,7 @@ impl FromStr for Exclusion {
     }
 }
 
-/// Each glob with the folder from which it sees paths.
+/// Each glob is paired with the folder that its paths are relative to.
 #[derive(Default)]
 pub(crate) struct Exclusions(Vec<(PathBuf, Exclusion)>);
 
@@ -55,52 +61,33 @@ impl Exclusions {
     }
 
     pub(super) fn has_path(&self, path: &Path) -> bool {
-        let options = MatchOptions {
-            require_literal_separator: true,
-            ..MatchOptions::new()
-        };
         self.0.iter().any(|(folder, glob)| {
             let whole = absolute(path);
             let seen = whole.strip_prefix(folder).unwrap_or(path);
-            let mut above = seen.ancestors().chain(
-                whole
-                    .ancestors()
-                    .filter(|_| glob.of_paths.as_str().starts_with('/')),
-            );
-            above.any(|path| {
-                !path.as_os_str().is_empty() && glob.of_paths.matches_path_with(path, options)
-            })
+            let matches = |path: &Path| {
+                !path.as_os_str().is_empty() && glob.of_paths.matches_path_with(path, MATCHING)
+            };
+            let is_absolute = glob.of_paths.as_str().starts_with('/');
+            seen.ancestors().any(matches) || is_absolute && whole.ancestors().any(matches)
         })
     }
 
-    /// By `Kind`, `group/Kind` or `group/version/Kind`.
+    /// A glob may name a kind as `Kind`, `group/Kind` or `group/version/Kind`.
     pub(super) fn has_kind(&self, api_version: &str, kind: &str) -> bool {
-        let options = MatchOptions {
-            require_literal_separator: true,
-            ..MatchOptions::new()
+        let group = api_version.split('/').next().unwrap_or_default();
+        let matches = |glob: &Pattern| {
+            let qualified = |prefix| glob.matches_with(&format!("{prefix}/{kind}"), MATCHING);
+            glob.matches_with(kind, MATCHING) || qualified(group) || qualified(api_version)
         };
-        self.0.iter().any(|(_, glob)| {
-            let group = api_version.split('/').next().unwrap_or_default();
-            let names = [
-                kind.to_owned(),
-                format!("{group}/{kind}"),
-                format!("{api_version}/{kind}"),
-            ];
-            !kind.is_empty()
-                && names
-                    .iter()
-                    .any(|name| glob.of_kinds.matches_with(name, options))
-        })
+        !kind.is_empty() && self.0.iter().any(|(_, glob)| matches(&glob.of_kinds))
     }
 }
 
-/// Without `.` and `..`. Symbolic links stay as they are named.
+/// Makes a path absolute, and removes `.` and `..`. Symbolic links are not resolved.
 pub(super) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for part in path::absolute(Path::new(".").join(path))
-        .unwrap_or_default()
-        .components()
-    {
+    let whole = path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    for part in whole.components() {
         match part {
             Component::ParentDir => drop(plain.pop()),
             part => plain.push(part),

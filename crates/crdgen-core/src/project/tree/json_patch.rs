@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 /// What an `add` or a `replace` does.
 pub(super) struct Assignment {
-    /// The target with nothing but the new value. A list on the way to the value has one item.
+    /// An object of the target's kind that holds only the new value. Each list on the way to the
+    /// value has one item.
     pub object: Value,
     pub path: Path,
     pub merge: Merge,
@@ -24,7 +25,7 @@ pub(super) fn blank_target(target: &Value, crds: &Crds) -> Option<Value> {
 
 impl Assignment {
     pub(super) fn of(operation: &Value, blank: &Value) -> Option<Self> {
-        /// No object is nested as deep as a longer pointer would lead.
+        /// No real object is nested more deeply than this, so a longer pointer is skipped.
         const MOST_STEPS: usize = 100;
         if !matches!(operation["op"].as_str(), Some("add" | "replace")) {
             return None;

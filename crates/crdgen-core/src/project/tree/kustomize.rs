@@ -1,4 +1,4 @@
-//! What the kustomizations around some files say that those are.
+//! Reads the kustomizations near some files, to learn which files are resources, patches or data.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,12 @@ use crate::project::manifests;
 const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
+const SETTINGS_LISTS: [&str; 4] = [
+    "configurations",
+    "generators",
+    "replacements",
+    "transformers",
+];
 
 /// How a kustomization uses a patch.
 #[derive(PartialEq)]
@@ -38,13 +44,14 @@ impl Patch {
 #[derive(Default)]
 pub(super) struct Roles {
     patches: HashMap<PathBuf, Vec<Patch>>,
-    /// What goes into a ConfigMap or a Secret, or configures Kustomize itself.
+    /// The files that go into a ConfigMap or a Secret, or that configure Kustomize itself.
     data: HashSet<PathBuf>,
     resources: HashSet<PathBuf>,
 }
 
 impl Roles {
-    /// Looks above the files too, since a commit hook names only those that have changed.
+    /// Also reads the folders above the files, since a commit hook names only the files that have
+    /// changed.
     pub(super) fn around<'f>(files: impl Iterator<Item = &'f PathBuf>) -> Self {
         let mut folders = BTreeSet::new();
         for file in files {
@@ -56,12 +63,8 @@ impl Roles {
         }
         let mut roles = Self::default();
         for folder in &folders {
-            let found = Vec::from_iter(
-                NAMES
-                    .map(|name| folder.join(name))
-                    .into_iter()
-                    .filter(|path| path.is_file()),
-            );
+            let mut found = NAMES.map(|name| folder.join(name)).to_vec();
+            found.retain(|path| path.is_file());
             for document in manifests::read(&found).documents {
                 roles.add(folder, &document.value);
             }
@@ -71,48 +74,36 @@ impl Roles {
 
     fn add(&mut self, folder: &Path, kustomization: &Value) {
         let each = |key: &str| kustomization[key].as_array().into_iter().flatten();
-        // An entry is a path, or has one; a generator's file may follow its key and `=`.
+        // An entry is a path, or an object with a `path`. A generator's file may be written as
+        // `key=path`.
         let path = |entry: &Value| {
             let text = entry.as_str().or(entry["path"].as_str())?;
-            Some(absolute(
-                &folder.join(text.split_once('=').map_or(text, |(_, path)| path)),
-            ))
+            let path = text.split_once('=').map_or(text, |(_, path)| path);
+            Some(absolute(&folder.join(path)))
         };
         self.resources.extend(each("resources").filter_map(path));
         for entry in PATCH_LISTS.into_iter().flat_map(each) {
             let Some(file) = path(entry) else { continue };
-            let (uses, patch) = (
-                self.patches.entry(file).or_default(),
-                Patch::new(kustomization, entry),
-            );
+            let uses = self.patches.entry(file).or_default();
+            let patch = Patch::new(kustomization, entry);
             if !uses.contains(&patch) {
                 uses.push(patch);
             }
         }
-        let generated = ["configMapGenerator", "secretGenerator"]
-            .into_iter()
-            .flat_map(each);
-        let generated =
-            generated.flat_map(|generator| generator["files"].as_array().into_iter().flatten());
-        let own = [
-            "configurations",
-            "generators",
-            "replacements",
-            "transformers",
-        ]
-        .into_iter()
-        .flat_map(each);
+        for generator in each("configMapGenerator").chain(each("secretGenerator")) {
+            let files = generator["files"].as_array().into_iter().flatten();
+            self.data.extend(files.filter_map(path));
+        }
+        for list in SETTINGS_LISTS {
+            self.data.extend(each(list).filter_map(path));
+        }
         let values = each("helmCharts").map(|chart| &chart["valuesFile"]);
-        self.data.extend(
-            generated
-                .chain(own)
-                .chain(values)
-                .chain([&kustomization["openapi"]])
-                .filter_map(path),
-        );
+        self.data.extend(values.filter_map(path));
+        self.data.extend(path(&kustomization["openapi"]));
     }
 
-    /// Each use of `file` as a patch. There is none if it is also a resource.
+    /// Each use of `file` as a patch. A file that is also listed as a resource is not taken for a
+    /// patch.
     pub(super) fn patches_in(&self, file: &str) -> &[Patch] {
         if self.patches.is_empty() {
             return &[];
@@ -135,14 +126,11 @@ impl Roles {
     }
 }
 
-/// Kustomize lets its own file leave out `apiVersion` and `kind`. With a `spec`, a document is
-/// meant as Flux's kind of the same name.
+/// A kustomization may leave out `apiVersion` and `kind`. A document with a `spec` is Flux's
+/// `Kustomization`, which is an ordinary object.
 pub(super) fn is_kustomization(document: &Document, looks_like_object: bool) -> bool {
-    let has_own_name = || {
-        NAMES
-            .iter()
-            .any(|name| Path::new(document.file()).ends_with(name))
-    };
+    let file = Path::new(document.file());
+    let has_own_name = || NAMES.iter().any(|name| file.ends_with(name));
     let has_own_kind = matches!(document.kind(), "Kustomization" | "Component");
     let is_typed_so = match document.api_version() {
         "" => (has_own_kind || !looks_like_object) && has_own_name(),
@@ -155,12 +143,8 @@ pub(super) fn is_kustomization(document: &Document, looks_like_object: bool) -> 
 pub(super) fn inline_patches(kustomization: &Value) -> Vec<(model::Path, &str, Patch)> {
     let mut patches = Vec::new();
     for list in PATCH_LISTS {
-        for (index, entry) in kustomization[list]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .enumerate()
-        {
+        let entries = kustomization[list].as_array().into_iter().flatten();
+        for (index, entry) in entries.enumerate() {
             // A bare string is either a patch or the path of one, and only a patch has a kind.
             let bare = entry
                 .as_str()

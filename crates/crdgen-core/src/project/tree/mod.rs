@@ -37,7 +37,8 @@ impl Tree {
         Self::load_with(paths, exclusions, Unparsed::load)
     }
 
-    /// As [`Self::load`], where an empty file is an error, since a failed `kubectl get` leaves one.
+    /// As [`Self::load`], but an empty file is an error, since a failed `kubectl get` leaves an
+    /// empty file.
     pub(crate) fn load_exports(paths: &[impl AsRef<Path>], exclusions: Exclusions) -> Self {
         Self::load_with(paths, exclusions, Unparsed::load_exports)
     }
@@ -61,7 +62,8 @@ impl Tree {
         self.files.count()
     }
 
-    /// The CRDs of `given` and those in the tree, and then the registered ones that neither has.
+    /// Joins the CRDs of `given` with the CRDs in the tree. A registered CRD is used only if no
+    /// file defines it.
     pub(crate) fn crds(
         &self,
         mut given: Vec<Definition>,
@@ -77,7 +79,8 @@ impl Tree {
             .mentioning(Crd::KIND)
             .map(|document| is_whole_crd(&document).then(|| Definition::load(document).ok()));
         given.extend(own.documents.into_iter().flatten().flatten());
-        // A chart adds its own labels to a copy of a CRD, which holds objects to nothing.
+        // A chart adds labels to its copy of a CRD. Labels do not affect validation, so such copies
+        // must not count as conflicting.
         for Definition { crd, .. } in &mut given {
             (
                 crd.metadata.labels,
@@ -92,7 +95,7 @@ impl Tree {
         ))
     }
 
-    /// The objects, as those that updates replace.
+    /// Reads the objects as the stored objects of `--old`, which updates replace.
     pub(crate) fn into_stored(self) -> Manifests<Option<StoredObject>> {
         let Self { files, roles, .. } = self;
         files.map(|document| StoredObject::new(&document, roles.is_patch(document.file())))

@@ -1,4 +1,4 @@
-//! An object or a patch from a tree, and the way back to its place.
+//! An object or a patch from a tree, with the file and line that its findings point to.
 
 use crdgen_engine::crds::Identity;
 use crdgen_engine::manifest::Document;
@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::stand_ins::StandIns;
 
 pub(crate) struct Object<'d> {
-    /// Without SOPS's own block.
+    /// The object, without the `sops` block of an encrypted file.
     pub value: Value,
     pub identity: Identity<'d>,
-    /// The document that it is, or is written in.
+    /// The object's own document, or the kustomization or JSON patch that contains the object.
     pub(super) document: &'d Document,
     pub(super) stand_ins: StandIns,
-    /// Set for a patch.
+    /// How a patch is merged. This is `None` for a whole object.
     pub(super) merge: Option<Merge>,
     /// For an operation of a JSON patch, the one value that it sets.
     pub(super) assigned: Option<Path>,
@@ -41,7 +41,7 @@ impl<'d> Object<'d> {
         matches!(self.identity, Identity::Defined(_))
     }
 
-    /// What is not to be judged, since a tool fills it in later.
+    /// The parts of the object that are not checked, because a tool fills them in later.
     pub(crate) fn pending(&self, ignores_variables: bool) -> Pending {
         Pending::new(self.stand_ins.places(ignores_variables), self.merge)
     }

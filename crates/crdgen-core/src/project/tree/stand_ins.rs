@@ -28,10 +28,11 @@ impl StandIns {
         let has_sops = ["version", "mac"]
             .iter()
             .any(|key| !object["sops"][key].is_null());
-        if let Some(members) = object.as_object_mut().filter(|_| has_sops) {
+        if has_sops && let Some(members) = object.as_object_mut() {
             members.remove("sops");
         }
-        // Few objects have either, and searching the text is quicker than walking the value.
+        // Few objects have secrets or variables, and searching the text is quicker than walking the
+        // value.
         if has_sops || text.len() > 1 << 16 || text.contains("${") {
             stand_ins.find(object, has_sops, &mut Path::root());
         }
@@ -46,17 +47,10 @@ impl StandIns {
         };
         self.0
             .extend(stand_in.map(|stand_in| (at.clone(), stand_in)));
-        let members = value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, member)| (Step::Field(name.clone()), member));
-        let items = value
-            .as_array()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(|(index, item)| (Step::Index(index), item));
+        let members = value.as_object().into_iter().flatten();
+        let members = members.map(|(name, member)| (Step::Field(name.clone()), member));
+        let items = value.as_array().into_iter().flatten().enumerate();
+        let items = items.map(|(index, item)| (Step::Index(index), item));
         for (step, child) in members.chain(items) {
             at.push(step);
             self.find(child, has_sops, at);
@@ -77,7 +71,8 @@ impl StandIns {
         self.first_variable(&Path::root()).is_some()
     }
 
-    /// Names a variable in each error that is not among those that `remain` without the variables.
+    /// Names the variable that caused an error. `remain` holds the findings that stay when
+    /// variables are excused, so every other error is caused by a variable.
     pub(super) fn blame_variables(&self, findings: &mut [Finding], remain: &[Finding]) {
         let key = |finding: &Finding| (finding.path.clone(), finding.message.clone());
         let remain: HashSet<_> = remain.iter().map(key).collect();
@@ -96,7 +91,7 @@ impl StandIns {
         }
     }
 
-    /// At or below `place`.
+    /// The first variable at or below `place`.
     fn first_variable(&self, place: &Path) -> Option<&str> {
         // The paths below a path sort straight after it.
         let after = self.0.range(place..);

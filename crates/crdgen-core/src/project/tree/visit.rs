@@ -1,6 +1,7 @@
 //! Finds the objects and patches in a tree's documents, and counts what is skipped.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use crdgen_engine::Crds;
 use crdgen_engine::crds::{Identity, is_crd};
@@ -17,7 +18,7 @@ use super::stand_ins::is_encrypted;
 /// What became of a tree's documents.
 pub(crate) struct Visited<T> {
     pub judged: Vec<T>,
-    /// How many were skipped, by kind or by reason.
+    /// The number of skipped documents, by kind or by reason.
     pub skipped: BTreeMap<String, usize>,
     /// Whether the tree has Kustomize patches that were checked alone or not at all.
     pub has_patches: bool,
@@ -29,7 +30,7 @@ pub(crate) struct Visited<T> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Content {
-    /// Helm's values, say, or the settings of some other tool.
+    /// Anything but a Kubernetes object, such as Helm's values or the settings of another tool.
     Other,
     /// A `Status`, in which the server tells of an error.
     ServerError,
@@ -38,7 +39,7 @@ pub(crate) enum Content {
 
 enum Outcome<T> {
     Judged(T),
-    /// Of this kind, or for this reason.
+    /// Holds the skipped object's kind, or the reason for skipping it.
     Skipped(String),
     Unreadable(manifest::Error),
 }
@@ -83,7 +84,8 @@ impl<T> Reader<'_, T> {
             visit.outcomes.push(self.object(object));
         } else {
             visit.content = Content::Other;
-            // Bare text is no tool's settings. It is a broken manifest, or a message.
+            // No tool has bare text as its settings, so this is a broken manifest or an error
+            // message.
             if !document.value.is_object() && !document.value.is_array() {
                 let mut object = Object::new(document.value.take(), &document, self.crds);
                 object.identity = Identity::Foreign;
@@ -169,8 +171,9 @@ impl<T> Reader<'_, T> {
     }
 }
 
-/// Whether `value` has two of an object's keys, however they are spelt, or no other key.
-/// `Chart.yaml` has only `apiVersion`, and Helm's values may have a `kind`.
+/// Whether `value` has two of the keys of a Kubernetes object, even misspelt, or has one such key
+/// and nothing else. One key among others is too few: `Chart.yaml` has `apiVersion`, and Helm's
+/// values may have a `kind`.
 fn looks_like_object(value: &Value) -> bool {
     const KEYS: [&str; 4] = ["apiVersion", "kind", "metadata", "spec"];
     let members = match value {
@@ -215,8 +218,19 @@ impl<T> From<Manifests<DocumentVisit<T>>> for Visited<T> {
 
 impl<T> Visited<T> {
     pub(crate) fn has_manifest(&self) -> bool {
-        self.files
-            .values()
-            .any(|&content| content != Content::Other)
+        let is_manifest = |content: &Content| *content != Content::Other;
+        self.files.values().any(is_manifest)
+    }
+
+    /// A file that should hold exported objects, and holds an error or other text. Other text is
+    /// tolerated in a folder that has manifests, unless `paths` names the file itself.
+    pub(crate) fn failed_export(&self, paths: &[PathBuf]) -> Option<&String> {
+        let is_named = |file: &str| paths.iter().any(|path| manifest::file_name(path) == file);
+        let found = self.files.iter().find(|(file, content)| match content {
+            Content::ServerError => true,
+            Content::Other => is_named(file) || !self.has_manifest(),
+            Content::Manifest => false,
+        });
+        found.map(|(file, _)| file)
     }
 }

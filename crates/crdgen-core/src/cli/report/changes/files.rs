@@ -9,10 +9,10 @@ use serde::Serialize;
 use crate::generate::render;
 use crate::project::folder::{Drift, State};
 
-/// Said of a stale file that `generate` does not remove.
+/// The message about a stale file that `generate` does not remove.
 pub(crate) const LEFT_BEHIND: &str = "is stale, but may not be this folder's own: remove it, or its header, or run `generate --take-over`";
 
-/// After this, a text diff is still right, but may not be the shortest.
+/// After this time, the search for the shortest text diff stops. The diff is still correct.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Serialize)]
@@ -21,7 +21,7 @@ pub(crate) struct FileDrift {
     pub state: State,
     /// A unified diff, for a changed file.
     pub diff: Option<String>,
-    /// Whether plain `generate` would mend it.
+    /// Whether `generate` would fix the file without `--take-over`.
     #[serde(skip)]
     pub(super) is_ours: bool,
 }
@@ -55,22 +55,17 @@ impl FileDrift {
 
     /// Text diffs of the CRDs that both sides have, each written in the same style.
     pub(crate) fn of_crds(old: &Crds, new: &Crds) -> Result<Vec<Self>, render::Error> {
-        let old: BTreeMap<_, _> = old
-            .definitions()
-            .iter()
-            .map(|one| (one.crd.name(), &one.crd))
-            .collect();
-        let pairs = new
-            .definitions()
-            .iter()
-            .filter_map(|one| Some((*old.get(one.crd.name())?, &one.crd)));
+        let old = BTreeMap::from_iter(old.definitions().iter().map(|old| (old.name(), &old.crd)));
         let mut files = Vec::new();
-        for (old, new) in pairs {
-            let (before, after) = (render::yaml(old)?, render::yaml(new)?);
-            files.extend(
-                (before != after)
-                    .then(|| Self::new(new.name().to_owned(), State::Changed, &before, &after)),
-            );
+        for new in new.definitions() {
+            let Some(old) = old.get(new.name()) else {
+                continue;
+            };
+            let (before, after) = (render::yaml(old)?, render::yaml(&new.crd)?);
+            if before != after {
+                let name = new.name().to_owned();
+                files.push(Self::new(name, State::Changed, &before, &after));
+            }
         }
         Ok(files)
     }

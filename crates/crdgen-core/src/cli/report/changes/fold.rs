@@ -1,4 +1,5 @@
-//! One change in several versions, fields or CRDs, told once. That is how a shared type shows.
+//! Merges equal changes, so that a change to a shared type is reported once, with a list of the
+//! versions, fields and CRDs in which it occurs.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -17,30 +18,39 @@ pub(super) enum Section {
     Compatible,
 }
 
+impl Section {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::Review => "review",
+            Self::Accepted => "accepted",
+            Self::Compatible => "compatible",
+        }
+    }
+}
+
 pub(super) struct Folded<'r> {
     pub change: &'r Change,
     pub section: Section,
     pub reason: Option<&'r str>,
-    /// Indexes of the stored objects that it hits, at any place.
+    /// The indexes of the stored objects that any occurrence of the change hits.
     pub hits: BTreeSet<usize>,
-    /// That of `change` is first.
-    places: Vec<Place<'r>>,
+    /// The first occurrence is the place of `change`.
+    places: Vec<Occurrence<'r>>,
 }
 
-struct Place<'r> {
+struct Occurrence<'r> {
     crd: &'r str,
     path: &'r Path,
     versions: Vec<&'r str>,
 }
 
-/// The changes other than descriptions, by section.
+/// Merges equal changes and sorts them by section. Changes to descriptions are left out.
 pub(super) fn fold(changes: &[GatedChange]) -> Vec<Folded<'_>> {
     let mut folded = Vec::<Folded>::new();
     let (mut by_meaning, mut by_place) = (HashMap::new(), HashMap::new());
-    for gated in changes
-        .iter()
-        .filter(|gated| !gated.change.is_description())
-    {
+    let is_listed = |gated: &&GatedChange| !gated.change.is_description();
+    for gated in changes.iter().filter(is_listed) {
         let change = &gated.change;
         let key = (meaning(change), &gated.accepted);
         let index = *by_meaning.entry(key).or_insert(folded.len());
@@ -54,22 +64,22 @@ pub(super) fn fold(changes: &[GatedChange]) -> Vec<Folded<'_>> {
         let nth = *by_place.entry(place).or_insert(one.places.len());
         match one.places.get_mut(nth) {
             Some(known) => known.versions.extend(change.version()),
-            None => one.places.push(Place::of(change)),
+            None => one.places.push(Occurrence::of(change)),
         }
     }
     folded.sort_by_key(|one| one.section);
     folded
 }
 
-/// What two changes must share to be told as one.
+/// Two changes are merged if this key is equal for both.
 fn meaning(change: &Change) -> impl Eq + std::hash::Hash {
     use ChangeKind::{FieldAdded, FieldRemoved, RequiredAdded, RequiredRemoved, StorageLosesData};
-    // These messages say nothing of the field, so its name must tell them apart.
+    // These messages do not name the field, so the key must include the field's name.
     let is_about_field = matches!(
         change.rule,
         FieldAdded | FieldRemoved | RequiredAdded | RequiredRemoved | StorageLosesData
     );
-    let field = change.path.steps().last().filter(|_| is_about_field);
+    let field = is_about_field.then(|| change.path.steps().last());
     let is_shared = change.version.is_some() && !change.path.steps().is_empty();
     let place = (!is_shared).then_some((&change.resource, &change.path));
     let values =
@@ -84,7 +94,7 @@ fn meaning(change: &Change) -> impl Eq + std::hash::Hash {
     )
 }
 
-impl<'r> Place<'r> {
+impl<'r> Occurrence<'r> {
     fn of(change: &'r Change) -> Self {
         Self {
             crd: &change.resource,
@@ -113,13 +123,16 @@ impl<'r> Folded<'r> {
             },
             reason: gated.accepted.as_deref(),
             hits: gated.hits.iter().copied().collect(),
-            places: vec![Place::of(&gated.change)],
+            places: vec![Occurrence::of(&gated.change)],
         }
     }
 
     /// `v1, v1beta1 .spec.size`
     pub(super) fn place(&self) -> String {
-        self.places.first().map(Place::in_crd).unwrap_or_default()
+        self.places
+            .first()
+            .map(Occurrence::in_crd)
+            .unwrap_or_default()
     }
 
     /// `caches.example.com v1 .spec.size`
@@ -128,9 +141,9 @@ impl<'r> Folded<'r> {
         subject.trim_end().to_owned()
     }
 
-    /// Each names its CRD if that is another.
+    /// The occurrences after the first. The CRD is named only where it differs from the first CRD.
     pub(super) fn other_places(&self) -> impl ExactSizeIterator<Item = String> {
-        let describe = |place: &Place| {
+        let describe = |place: &Occurrence| {
             if place.crd == self.change.resource {
                 place.in_crd()
             } else {
@@ -140,13 +153,12 @@ impl<'r> Folded<'r> {
         self.places.iter().skip(1).map(describe)
     }
 
-    /// What the witness shows, and its YAML. An accepted change needs none.
+    /// A sentence about the witness, and the witness as YAML. An accepted change shows no witness.
     pub(super) fn witness(&self) -> Option<(String, String)> {
-        let witness = self
-            .change
-            .witness
-            .as_ref()
-            .filter(|_| self.reason.is_none())?;
+        if self.reason.is_some() {
+            return None;
+        }
+        let witness = self.change.witness.as_ref()?;
         let (request, yaml) = match &witness.proof {
             Proof::Create(object) => ("this object", to_yaml(object)),
             Proof::Status(object) => ("this write to /status", to_yaml(object)),
@@ -159,15 +171,14 @@ impl<'r> Folded<'r> {
                 format!("{}---\n{}", to_yaml(from), to_yaml(to)),
             ),
         };
-        let claim = format!(
-            "The old CRD accepts {request}. The new one {}",
-            witness.detail
-        );
+        let detail = &witness.detail;
+        let claim = format!("The old CRD accepts {request}. The new one {detail}");
         Some((claim, shortened(yaml)))
     }
 }
 
-/// A witness for a bound of thousands is as long, and would bury the report.
+/// A witness for a bound such as `maxItems: 5000` has thousands of lines, and would bury the
+/// report.
 fn shortened(yaml: String) -> String {
     const LINES: usize = 80;
     const BYTES: usize = 4_000;

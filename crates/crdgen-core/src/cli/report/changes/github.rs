@@ -1,4 +1,5 @@
-//! What `diff` found, as annotations. Each place gets its own, since it stands beside a line.
+//! What `diff` found, as annotations. Equal changes are not merged, because GitHub shows each
+//! annotation beside a line.
 
 use crdgen_engine::diff::Fate;
 use crdgen_engine::model::{FileName, Keyword, Location};
@@ -10,44 +11,36 @@ use crate::project::release::{GatedChange, UpgradedObject};
 
 impl ChangeReport {
     pub(crate) fn github(&self) -> Annotations {
-        let changes = self
-            .release
-            .changes
-            .iter()
-            .filter_map(|gated| self.annotation(gated));
-        let objects = self
-            .affected_objects()
-            .into_iter()
-            .flat_map(object_annotations);
-        let files = self
-            .shown_files()
-            .filter(|_| self.is_drifted())
-            .map(file_annotation);
-        report::github(changes.chain(objects).chain(self.unmatched()).chain(files))
+        let changes = self.release.changes.iter();
+        let mut entries = Vec::from_iter(changes.filter_map(|gated| self.annotation(gated)));
+        for object in self.affected_objects() {
+            entries.extend(object_annotations(object));
+        }
+        entries.extend(self.unmatched());
+        if self.is_drifted() {
+            entries.extend(self.shown_files().map(file_annotation));
+        }
+        report::github(entries)
     }
 
     fn annotation(&self, gated: &GatedChange) -> Option<Entry> {
         let (change, folded) = (&gated.change, Folded::of(gated));
-        let (level, label) = match folded.section {
-            Section::Breaking => (Level::Error, "breaking"),
-            Section::Review => (Level::Warning, "review"),
-            Section::Accepted => (Level::Note, "accepted"),
-            Section::Compatible => (Level::Note, "compatible"),
+        let level = match folded.section {
+            Section::Breaking => Level::Error,
+            Section::Review => Level::Warning,
+            Section::Accepted | Section::Compatible => Level::Note,
         };
         let witness = folded.witness();
+        let witness = witness.map(|(claim, yaml)| format!("{claim}\n{}", yaml.trim_end()));
         let notes = [
             ("reason", gated.accepted.clone()),
             ("objects", self.hits(&folded)),
-            (
-                "witness",
-                witness.map(|(claim, yaml)| format!("{claim}\n{}", yaml.trim_end())),
-            ),
+            ("witness", witness),
         ];
         (self.shows(&folded) && !change.is_description()).then(|| Entry {
             level,
-            label,
             rule: Some(change.rule.as_str()),
-            message: format!("{label}: {}", change.message),
+            message: format!("{}: {}", folded.section.word(), change.message),
             subject: folded.subject(),
             location: gated.location.clone(),
             notes: notes
@@ -58,7 +51,7 @@ impl ChangeReport {
     }
 }
 
-/// None is an error: the change that causes it is, unless it is accepted.
+/// An affected object is never an error, because the change that affects it is already reported.
 fn object_annotations(object: &UpgradedObject) -> impl Iterator<Item = Entry> {
     object.findings.iter().map(|finding| Entry {
         level: match object.fate {
@@ -75,7 +68,6 @@ fn object_annotations(object: &UpgradedObject) -> impl Iterator<Item = Entry> {
 fn file_annotation(file: &FileDrift) -> Entry {
     Entry {
         level: Level::Error,
-        label: "error",
         rule: None,
         message: file.complaint().to_owned(),
         subject: file.path.clone(),

@@ -1,4 +1,4 @@
-//! What `diff` found, as JSON. Each place of a change is an entry of its own.
+//! What `diff` found, as JSON. Equal changes are not merged.
 
 use crdgen_engine::diff::Fate;
 use crdgen_engine::model::Location;

@@ -7,18 +7,18 @@ use crate::project::release::UpgradedObject;
 
 /// GitHub refuses a longer comment.
 const LONGEST_COMMENT: usize = 65_000;
-/// Kept for the headings, and for saying what was left out.
+/// These bytes are kept free for the headings, and for the notice of what was left out.
 const RESERVE: usize = 1_000;
 const LISTED_PLACES: usize = 20;
 
-/// The room left in the comment. What asks for it first gets it.
+/// The room left in the comment. The most important parts must take their room first.
 struct Room {
     bytes: usize,
     left_out: Vec<(&'static str, usize)>,
 }
 
 impl Room {
-    /// `text` if it fits. Otherwise it is counted as one of `what`.
+    /// Gives `text` back if it fits. Otherwise it is counted among the `what` that were left out.
     fn take(&mut self, text: String, what: &'static str) -> Option<String> {
         if let Some(rest) = self.bytes.checked_sub(text.len() + "\n\n".len()) {
             self.bytes = rest;
@@ -40,11 +40,8 @@ impl Room {
     }
 
     fn notice(&self) -> Option<String> {
-        let parts = self
-            .left_out
-            .iter()
-            .map(|(what, number)| format!("{number} of the {what}"));
-        let parts = Vec::from_iter(parts).join(", ");
+        let part = |(what, number): &(_, _)| format!("{number} of the {what}");
+        let parts = Vec::from_iter(self.left_out.iter().map(part)).join(", ");
         (!parts.is_empty())
             .then(|| format!("Left out, to fit a comment: {parts}. `--output text` has them all."))
     }
@@ -109,12 +106,10 @@ impl ChangeReport {
             (!compatible.is_empty()).then(|| details("Compatible", &compatible.join("\n"))),
         );
         for (line, file) in files {
-            let diff = file
-                .diff
-                .as_ref()
-                .map(|diff| details("Diff", &fence(diff, "diff")));
             blocks.push(line);
-            blocks.extend(diff.and_then(|diff| room.take(diff, "text diffs")));
+            if let Some(diff) = &file.diff {
+                blocks.extend(room.take(details("Diff", &fence(diff, "diff")), "text diffs"));
+            }
         }
         blocks.extend(room.notice().into_iter().chain(advice));
         blocks.join("\n\n") + "\n"
@@ -131,11 +126,8 @@ impl ChangeReport {
             .chain((unlisted > 0).then(|| format!("And at {unlisted} more")))
             .chain(one.reason.map(|reason| format!("Reason: {}", cell(reason))))
             .chain(self.hits(one).map(|hits| cell(&hits)));
-        format!(
-            "- {subject}: {message} (`{}`){}",
-            one.change.rule,
-            sublist(notes)
-        )
+        let (rule, notes) = (one.change.rule, sublist(notes));
+        format!("- {subject}: {message} (`{rule}`){notes}")
     }
 }
 
@@ -143,27 +135,20 @@ fn object_item(object: &UpgradedObject) -> String {
     let findings = (object.findings.iter())
         .map(|finding| format!("{}: {}", code(&finding.path()), cell(&finding.message)));
     let notes = findings.chain(outlook(object).map(|outlook| format!("Meanwhile, {outlook}")));
-    format!(
-        "- {}: {}{}",
-        code(&object.title()),
-        object.fate,
-        sublist(notes)
-    )
+    let title = code(&object.title());
+    format!("- {title}: {}{}", object.fate, sublist(notes))
 }
 
 fn sublist(items: impl Iterator<Item = String>) -> String {
     items.map(|item| format!("\n  - {item}")).collect()
 }
 
-/// Indented, to follow its item.
+/// The witness is indented, so that it belongs to the list item before it.
 fn witness(one: &Folded) -> Option<String> {
     let (claim, yaml) = one.witness()?;
-    let block = details(
-        "Witness",
-        &format!("{}\n\n{}", cell(&claim), fence(&yaml, "yaml")),
-    );
+    let body = format!("{}\n\n{}", cell(&claim), fence(&yaml, "yaml"));
     let indented = |line| format!("\n  {line}").trim_end_matches(' ').to_owned();
-    Some(block.lines().map(indented).collect())
+    Some(details("Witness", &body).lines().map(indented).collect())
 }
 
 fn details(summary: &str, body: &str) -> String {

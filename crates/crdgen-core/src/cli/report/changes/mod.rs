@@ -34,7 +34,7 @@ impl ChangeReport {
         !self.hides_compatible || change.section != Section::Compatible
     }
 
-    /// The index changes whenever the list of files does, which says nothing new.
+    /// The index changes whenever another file does, so it is shown only if nothing else differs.
     fn shown_files(&self) -> impl Iterator<Item = &FileDrift> {
         self.files
             .iter()
@@ -45,10 +45,8 @@ impl ChangeReport {
     fn summary(&self, folded: &[Folded]) -> String {
         let section = |changes: &[Folded]| {
             let word = match changes[0].section {
-                Section::Breaking => "breaking",
                 Section::Review => "to review",
-                Section::Accepted => "accepted",
-                Section::Compatible => "compatible",
+                other => other.word(),
             };
             format!("{} {word}", changes.len())
         };
@@ -69,7 +67,10 @@ impl ChangeReport {
     }
 
     fn advice(&self) -> Option<String> {
-        let folder = self.folder.as_ref().filter(|_| self.is_drifted())?;
+        if !self.is_drifted() {
+            return None;
+        }
+        let folder = self.folder.as_ref()?;
         let files = count(self.shown_files().count(), "file");
         let command = if self.files.iter().all(|file| file.is_ours) {
             "`crdgen generate` (or `make generate`)"
@@ -85,7 +86,7 @@ impl ChangeReport {
         self.release.objects.as_ref().map_or(&[], |all| &all.judged)
     }
 
-    /// The worst first.
+    /// The objects that the upgrade affects, with the worst fate first.
     fn affected_objects(&self) -> Vec<&UpgradedObject> {
         let mut objects = Vec::from_iter(self.objects());
         objects.retain(|object| object.fate != Fate::Unaffected);
@@ -97,11 +98,8 @@ impl ChangeReport {
     fn objects_summary(&self) -> Option<String> {
         let skipped = self.release.objects.as_ref()?.skipped;
         let of_fate = |fate: &Fate| {
-            let number = self
-                .objects()
-                .iter()
-                .filter(|object| object.fate == *fate)
-                .count();
+            let objects = self.objects().iter();
+            let number = objects.filter(|object| object.fate == *fate).count();
             (number > 0).then(|| format!("{number} {fate}"))
         };
         let mut parts: Vec<_> = Fate::ALL.iter().rev().filter_map(of_fate).collect();
@@ -130,33 +128,22 @@ impl ChangeReport {
         }
         let named = change.hits.iter().take(NAMED);
         let names = Vec::from_iter(named.map(|&index| self.objects()[index].title())).join(", ");
-        let more = if change.hits.len() > NAMED {
-            ", ..."
-        } else {
-            ""
-        };
-        Some(format!(
-            "Hits {}: {names}{more}",
-            count(change.hits.len(), "object")
-        ))
+        let number = change.hits.len();
+        let more = if number > NAMED { ", ..." } else { "" };
+        Some(format!("Hits {}: {names}{more}", count(number, "object")))
     }
 
     fn unmatched(&self) -> impl Iterator<Item = Entry> {
-        self.release
-            .unmatched
-            .iter()
-            .map(|(entry, location)| Entry {
-                level: Level::Warning,
-                label: "warning",
-                rule: None,
-                message: "this accepted change is not among the changes".to_owned(),
-                subject: entry.to_string(),
-                location: location.clone(),
-                notes: vec![(
-                    "help",
-                    "remove the entry, if the change is released or undone".to_owned(),
-                )],
-            })
+        let help = "remove the entry, if the change is released or undone";
+        let unmatched = self.release.unmatched.iter();
+        unmatched.map(|(entry, location)| Entry {
+            level: Level::Warning,
+            rule: None,
+            message: "this accepted change is not among the changes".to_owned(),
+            subject: entry.to_string(),
+            location: location.clone(),
+            notes: vec![("help", help.to_owned())],
+        })
     }
 }
 

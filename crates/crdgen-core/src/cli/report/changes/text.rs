@@ -1,9 +1,7 @@
 //! What `diff` found, for a terminal.
 
-use std::fmt::Write;
-
 use anstyle::{AnsiColor, Style};
-use crdgen_engine::diff::Fate;
+use crdgen_engine::diff::{Change, Fate};
 
 use super::fold::{Folded, Section, fold};
 use super::{ChangeReport, FileDrift, outlook};
@@ -18,39 +16,32 @@ impl ChangeReport {
         for group in shown
             .chunk_by(|a, b| (a.section, &a.change.resource) == (b.section, &b.change.resource))
         {
-            let (word, colour) = match group[0].section {
-                Section::Breaking => ("breaking", AnsiColor::Red),
-                Section::Review => ("review", AnsiColor::Yellow),
-                Section::Accepted => ("accepted", AnsiColor::Cyan),
-                Section::Compatible => ("compatible", AnsiColor::Green),
+            let colour = match group[0].section {
+                Section::Breaking => AnsiColor::Red,
+                Section::Review => AnsiColor::Yellow,
+                Section::Accepted => AnsiColor::Cyan,
+                Section::Compatible => AnsiColor::Green,
             };
-            text += &heading(word, colour, &group[0].change.resource);
+            text += &heading(group[0].section.word(), colour, &group[0].change.resource);
             text.extend(group.iter().map(|one| self.change_text(one)));
             text.push('\n');
         }
         text.extend(self.affected_objects().into_iter().map(object_text));
         text += &report::text(self.unmatched());
-        for summary in [Some(self.summary(&folded)), self.objects_summary()]
-            .iter()
-            .flatten()
-        {
-            let _ = writeln!(text, "{}", one_line(summary));
+        let summaries = [Some(self.summary(&folded)), self.objects_summary()];
+        for summary in summaries.iter().flatten() {
+            text += &(one_line(summary) + "\n");
         }
         text.extend(self.shown_files().map(file_text));
-        text.extend(
-            self.advice()
-                .map(|advice| format!("\n{}\n", one_line(&advice))),
-        );
+        if let Some(advice) = self.advice() {
+            text += &format!("\n{}\n", one_line(&advice));
+        }
         text
     }
 
     fn change_text(&self, one: &Folded) -> String {
-        let line = format!(
-            "{}: {} [{}]",
-            one.place(),
-            one.change.message,
-            one.change.rule
-        );
+        let Change { message, rule, .. } = one.change;
+        let line = format!("{}: {message} [{rule}]", one.place());
         let mut text = format!("  {}\n", one_line(line.trim_start_matches(": ")));
         let (claim, yaml) = one.witness().unzip();
         let notes = (one.other_places().map(|place| format!("Also at {place}")))
@@ -58,12 +49,9 @@ impl ChangeReport {
             .chain(self.hits(one))
             .chain(claim);
         text.extend(notes.map(|note| format!("    {}\n", one_line(&note))));
-        let yaml = yaml.unwrap_or_default();
-        text.extend(
-            printable(&yaml)
-                .lines()
-                .map(|line| format!("      {line}\n")),
-        );
+        for line in printable(&yaml.unwrap_or_default()).lines() {
+            text += &format!("      {line}\n");
+        }
         text
     }
 }
@@ -84,10 +72,8 @@ fn object_text(object: &UpgradedObject) -> String {
 
 fn heading(word: &str, of_word: AnsiColor, subject: &str) -> String {
     let (style, bold) = (colour(of_word).bold(), Style::new().bold());
-    format!(
-        "{style}{word}{style:#} {bold}{}{bold:#}\n",
-        one_line(subject)
-    )
+    let subject = one_line(subject);
+    format!("{style}{word}{style:#} {bold}{subject}{bold:#}\n")
 }
 
 fn colour(colour: AnsiColor) -> Style {
@@ -107,8 +93,6 @@ fn file_text(file: &FileDrift) -> String {
         };
         format!("{style}{line}{style:#}\n")
     };
-    format!(
-        "\n{}",
-        printable(diff).lines().map(line).collect::<String>()
-    )
+    let lines: String = printable(diff).lines().map(line).collect();
+    format!("\n{lines}")
 }

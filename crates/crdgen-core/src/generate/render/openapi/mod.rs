@@ -43,16 +43,10 @@ fn number_repeated_ids(paths: &mut [(String, Value)]) {
         .flat_map(|path| path.values_mut());
     for id in operations.filter_map(|operation| operation.get_mut("operationId")) {
         let Value::String(id) = id else { continue };
-        let count = *uses
-            .entry(id.clone())
-            .and_modify(|count| *count += 1)
-            .or_insert(1);
-        if count > 1 {
+        let count = uses.entry(id.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
             *id += &format!("_{count}");
         }
     }
-}
-
-fn reference(name: &str) -> Value {
-    json!({"$ref": format!("#/components/schemas/{name}")})
 }

@@ -77,7 +77,7 @@ pub(super) fn references(names: &[&str]) -> Value {
     names.iter().map(reference).collect()
 }
 
-/// Those that every operation on `path` takes.
+/// The parameters that every operation on `path` takes.
 pub(super) fn of_path(path: &str) -> Value {
     let in_path = |name: &&str| path.contains(&format!("{{{name}}}"));
     let names = IN_PATH.into_iter().filter(in_path).chain(["pretty"]);

@@ -3,8 +3,8 @@
 use crdgen_engine::model::Scope;
 use serde_json::{Value, json};
 
-use super::schemas::{DELETE_OPTIONS, SCALE, STATUS};
-use super::{parameters, reference};
+use super::parameters;
+use super::schemas::{DELETE_OPTIONS, SCALE, STATUS, gvk, reference};
 use crate::generate::naming::lower_first;
 use crate::generate::render::api::Kind;
 use crate::generate::render::catalog::pascal_case;
@@ -110,7 +110,7 @@ impl Verb {
         }
     }
 
-    /// Those that a client is likely to handle.
+    /// The error responses that a client is likely to handle.
     fn failures(self) -> &'static [(&'static str, &'static str)] {
         const MISSING: (&str, &str) = ("404", "Not Found");
         const CONFLICT: (&str, &str) = ("409", "Conflict");
@@ -159,7 +159,7 @@ fn operation(kind: Kind, target: Target, verb: Verb) -> Value {
         "parameters": parameters::references(verb.parameters()),
         "responses": verb.successes().iter().map(response).collect::<Value>(),
         "x-kubernetes-action": verb.action(),
-        "x-kubernetes-group-version-kind": super::schemas::gvk(kind, kind.name()),
+        "x-kubernetes-group-version-kind": gvk(kind, kind.name()),
     });
     let failures = [("401", "Unauthorized"), ("default", "The request failed")];
     for (code, description) in failures.into_iter().chain(verb.failures().iter().copied()) {
@@ -181,7 +181,7 @@ fn operation(kind: Kind, target: Target, verb: Verb) -> Value {
     operation
 }
 
-/// `deleteKubedbComV1alpha2CollectionNamespacedMemcached`.
+/// An operation's id, such as `deleteKubedbComV1alpha2CollectionNamespacedMemcached`.
 fn id(kind: Kind, target: Target, verb: Verb) -> String {
     let namespaced = kind.crd.scope == Scope::Namespaced && target != Target::AllNamespaces;
     let only_if = |applies, word| if applies { word } else { "" };

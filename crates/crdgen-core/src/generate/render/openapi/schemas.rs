@@ -6,7 +6,6 @@ use std::{mem, ptr};
 use crdgen_engine::model::Schema;
 use serde_json::{Value, json};
 
-use super::reference;
 use crate::generate::kubernetes;
 use crate::generate::naming::PER_FIELD_KEYWORDS;
 use crate::generate::render::Error;
@@ -32,7 +31,7 @@ pub(super) fn components(api: &Api) -> Result<Keywords, Error> {
             if !in_junctor {
                 spell_out(schema, keywords);
             }
-            if let Some(named) = catalog.get(schema).filter(|_| !is_root) {
+            if !is_root && let Some(named) = catalog.get(schema) {
                 let definition = refer(named, keywords);
                 if ptr::eq(named.schema, schema) {
                     components.insert(named.name.clone(), define(named, definition));
@@ -72,7 +71,8 @@ fn spell_out(schema: &Schema, keywords: &mut Keywords) {
     }
 }
 
-/// The server refuses an object without these, and a generated client fills in what has one value.
+/// Requires `apiVersion`, `kind` and `metadata`, as the server does. `apiVersion` and `kind` get a
+/// single allowed value, so that a generated client fills them in.
 fn identify(root: &mut Value, kind: Kind) {
     for (name, value) in [
         ("apiVersion", kind.api_version()),
@@ -82,11 +82,8 @@ fn identify(root: &mut Value, kind: Kind) {
         root["properties"][name]["default"] = value.into();
     }
     let own = kind.schema.required.iter().map(String::as_str);
-    root["required"] = json!(BTreeSet::from_iter(own.chain([
-        "apiVersion",
-        "kind",
-        "metadata"
-    ])));
+    let required = own.chain(["apiVersion", "kind", "metadata"]);
+    root["required"] = json!(BTreeSet::from_iter(required));
 }
 
 /// In OpenAPI 3.0, `nullable` means something only beside `type`.
@@ -100,23 +97,18 @@ fn spell_out_null(schema: &Schema, keywords: &mut Keywords) {
     }
     keywords.remove("nullable");
     let branches = keywords.get_mut("anyOf").and_then(Value::as_array_mut);
-    if let Some(text) = branches
-        .into_iter()
-        .flatten()
-        .find(|branch| branch["type"] == "string")
-    {
+    let mut branches = branches.into_iter().flatten();
+    if let Some(text) = branches.find(|branch| branch["type"] == "string") {
         text["nullable"] = true.into();
     }
 }
 
-/// Turns a node into a reference to its type, and gives what it said about the type.
+/// Replaces a node with a reference to its type, and gives the keywords that belong on the type.
 fn refer(named: &Named, keywords: &mut Keywords) -> Keywords {
     let mut definition = mem::take(keywords);
-    keywords.extend(
-        PER_FIELD_KEYWORDS
-            .iter()
-            .filter_map(|key| definition.remove_entry(*key)),
-    );
+    for key in PER_FIELD_KEYWORDS.iter() {
+        keywords.extend(definition.remove_entry(*key));
+    }
     if keywords.get("description").and_then(Value::as_str) == named.description() {
         keywords.remove("description");
     }
@@ -156,6 +148,10 @@ fn list(kind: Kind) -> Value {
         "properties": list["properties"],
         "x-kubernetes-group-version-kind": [gvk(kind, &kind.crd.names.list_kind)],
     })
+}
+
+pub(super) fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/components/schemas/{name}")})
 }
 
 pub(super) fn gvk(kind: Kind, name: &str) -> Value {

@@ -9,7 +9,7 @@ use crate::generate::stated::{Gated, HasStated};
 
 #[derive(Default, Serialize)]
 pub(super) struct Facts<'c> {
-    /// As JSON.
+    /// The default is written as JSON.
     default: Option<String>,
     constraints: Vec<Constraint>,
     /// An enum's values, or its variants' tags.
@@ -37,13 +37,11 @@ struct RulePart<'c> {
 }
 
 impl<'c> Facts<'c> {
-    /// What belongs to one field, whatever its type.
+    /// Adds the facts that belong to a field, and not to the field's type.
     pub(super) fn add_use(&mut self, schema: &'c Schema) {
         self.default = schema.default.as_ref().map(Value::to_string);
-        self.external_docs = schema
-            .external_docs
-            .as_ref()
-            .and_then(|docs| docs.url.as_deref());
+        let docs = schema.external_docs.as_ref();
+        self.external_docs = docs.and_then(|docs| docs.url.as_deref());
         self.add_gates(schema);
         self.add_rules(schema);
         if schema.nullable && (schema.ty.is_some() || schema.int_or_string) {
@@ -69,7 +67,8 @@ impl<'c> Facts<'c> {
                 },
                 values: vec![gate.clone()],
             }));
-        // The link leads to Kubernetes' own reference, which has these fields.
+        // The link leads to Kubernetes' own reference, which also lists the fields that were left
+        // out.
         if schema.origin.is_kubernetes() && !stated.left_out.is_empty() {
             let (name, fields) = if stated.left_out.len() < schema.properties.len() {
                 ("without", Vec::from_iter(stated.left_out.iter().cloned()))
@@ -93,13 +92,13 @@ impl<'c> Facts<'c> {
         }));
     }
 
-    /// What holds wherever the type is used.
+    /// Adds the facts that hold wherever the type is used.
     pub(super) fn add_type(&mut self, schema: &'c Schema) {
         self.constraints.extend(constraints(schema));
         self.add_values(schema);
     }
 
-    /// What holds for a `part` of the value, such as `each item`.
+    /// Adds the facts about a `part` of the value, such as `each item`.
     pub(super) fn add_inner(&mut self, part: &str, schema: &'c Schema) {
         let of_part = |constraint: Constraint| Constraint {
             name: format!("{part}: {}", constraint.name),
@@ -112,28 +111,24 @@ impl<'c> Facts<'c> {
 
     fn add_values(&mut self, schema: &'c Schema) {
         let variants = &schema.origin.variants;
-        let mut values: Vec<_> = schema
-            .allowed_values()
-            .iter()
-            .filter(|value| !value.is_null())
-            .collect();
+        let mut values = Vec::from_iter(schema.allowed_values());
+        values.retain(|value| !value.is_null());
         if values.is_empty() {
             values.extend(variants.iter().map(|variant| &variant.value));
         }
-        self.values.extend(values.into_iter().map(|value| {
-            Choice {
-                value: value
-                    .as_str()
-                    .filter(|text| {
-                        !text.is_empty() && text.trim() == *text && !text.contains(char::is_control)
-                    })
-                    .map_or_else(|| value.to_string(), str::to_owned),
-                description: variants
-                    .iter()
-                    .find(|variant| variant.value == *value)
-                    .map_or("", |variant| &variant.doc),
-            }
-        }));
+        let is_plain = |text: &str| {
+            !text.is_empty() && text.trim() == text && !text.contains(char::is_control)
+        };
+        for value in values {
+            let variant = variants.iter().find(|variant| variant.value == *value);
+            self.values.push(Choice {
+                value: match value {
+                    Value::String(text) if is_plain(text) => text.clone(),
+                    _ => value.to_string(),
+                },
+                description: variant.map_or("", |variant| &variant.doc),
+            });
+        }
     }
 }
 
@@ -145,32 +140,24 @@ fn flag(name: &str) -> Constraint {
 }
 
 fn constraints(schema: &Schema) -> Vec<Constraint> {
-    // `int32` says these already.
+    // The format `int32` already implies these bounds.
     let is_telling = |bound: &f64| *bound != f64::from(i32::MIN) && *bound != f64::from(i32::MAX);
-    let bound = |bound: Option<f64>| {
-        bound
-            .filter(is_telling)
-            .map(|bound| number(bound).to_string())
-    };
+    let bound = |bound: Option<f64>| Some(number(bound.filter(is_telling)?).to_string());
     let count = |count: Option<i64>| count.map(|count| count.to_string());
+    let minimum = if schema.exclusive_minimum {
+        "above"
+    } else {
+        "minimum"
+    };
+    let maximum = if schema.exclusive_maximum {
+        "below"
+    } else {
+        "maximum"
+    };
     let valued = [
         ("format", schema.format.clone()),
-        (
-            if schema.exclusive_minimum {
-                "above"
-            } else {
-                "minimum"
-            },
-            bound(schema.minimum),
-        ),
-        (
-            if schema.exclusive_maximum {
-                "below"
-            } else {
-                "maximum"
-            },
-            bound(schema.maximum),
-        ),
+        (minimum, bound(schema.minimum)),
+        (maximum, bound(schema.maximum)),
         ("multiple of", bound(schema.multiple_of)),
         ("min length", count(schema.min_length)),
         ("max length", count(schema.max_length)),
@@ -193,27 +180,21 @@ fn constraints(schema: &Schema) -> Vec<Constraint> {
         ),
         ("a whole Kubernetes object", schema.embedded_resource),
     ];
-    let valued = valued
-        .into_iter()
-        .map(|(name, value)| (name, Vec::from_iter(value)))
-        .chain(listed);
-    let valued = valued
-        .filter(|(_, values)| !values.is_empty())
-        .map(|(name, values)| Constraint {
-            values,
-            ..flag(name)
-        });
-    valued
-        .chain(
-            flags
-                .into_iter()
-                .filter(|(_, is_set)| *is_set)
-                .map(|(name, _)| flag(name)),
-        )
-        .collect()
+    let mut found = Vec::new();
+    let valued = valued.map(|(name, value)| (name, Vec::from_iter(value)));
+    for (name, values) in valued.into_iter().chain(listed) {
+        if !values.is_empty() {
+            let name = name.to_owned();
+            found.push(Constraint { name, values });
+        }
+    }
+    let flags = flags.into_iter().filter(|(_, is_set)| *is_set);
+    found.extend(flags.map(|(name, _)| flag(name)));
+    found
 }
 
-/// `type: Disk, path` for each branch, if all of them only name a tag and required fields.
+/// Describes each branch, as in `type: Disk + path`. Gives nothing if some branch has neither a tag
+/// nor a required field.
 fn alternatives(branches: &[Schema]) -> Vec<String> {
     let describe = |branch: &Schema| {
         let tags = branch.properties.iter().filter_map(|(name, field)| {
@@ -225,9 +206,6 @@ fn alternatives(branches: &[Schema]) -> Vec<String> {
         let parts: Vec<_> = tags.chain(branch.required.iter().cloned()).collect();
         (!parts.is_empty()).then(|| parts.join(" + "))
     };
-    branches
-        .iter()
-        .map(describe)
-        .collect::<Option<_>>()
-        .unwrap_or_default()
+    let described: Option<_> = branches.iter().map(describe).collect();
+    described.unwrap_or_default()
 }

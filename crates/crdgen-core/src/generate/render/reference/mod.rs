@@ -6,9 +6,8 @@ mod section;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::manifest;
-use crdgen_engine::model::{Column, Names, Scale, Scope};
+use crdgen_engine::model::{Column, Scale, Scope};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::api::{Api, Group, Kind};
 use super::catalog::Catalog;
@@ -27,7 +26,7 @@ struct VersionPart<'c> {
     name: &'c str,
     api_version: String,
     kinds: Vec<KindPart<'c>>,
-    /// Sorted by name.
+    /// The types are sorted by name.
     types: Vec<Section<'c>>,
 }
 
@@ -53,7 +52,7 @@ struct KindPart<'c> {
 struct ColumnPart<'c> {
     name: &'c str,
     #[serde(rename = "type")]
-    ty: Value,
+    ty: String,
     path: &'c str,
     description: &'c str,
     wide: bool,
@@ -76,7 +75,8 @@ fn version<'c>(api: &Api<'c>) -> Result<VersionPart<'c>, Error> {
     for &kind in &api.kinds {
         kinds.push(self::kind(kind, sections.of_kind(kind))?);
     }
-    // Only the types that a section links to: those inside Kubernetes' own are not described.
+    // A type gets a section only if another section links to it. That leaves out the types inside
+    // Kubernetes' own types.
     let mut types = BTreeMap::new();
     let mut used_by = BTreeMap::<_, BTreeSet<Link>>::new();
     let mut links: Vec<_> = kinds.iter().flat_map(|kind| kind.section.uses()).collect();
@@ -106,25 +106,20 @@ fn version<'c>(api: &Api<'c>) -> Result<VersionPart<'c>, Error> {
 }
 
 fn kind<'c>(kind: Kind<'c>, section: Section<'c>) -> Result<KindPart<'c>, Error> {
-    let Names {
-        plural,
-        short_names,
-        categories,
-        ..
-    } = &kind.crd.names;
+    let names = &kind.crd.names;
     let version = kind.version;
     let column = |column: &'c Column| ColumnPart {
         name: &column.name,
-        ty: column.ty.to_string().into(),
+        ty: column.ty.to_string(),
         path: &column.json_path,
         description: column.description.as_deref().unwrap_or_default(),
         wide: column.priority > 0,
     };
     Ok(KindPart {
         section,
-        plural,
-        short_names,
-        categories,
+        plural: &names.plural,
+        short_names: &names.short_names,
+        categories: &names.categories,
         scope: kind.crd.scope,
         storage: version.storage,
         deprecated: version.deprecated,

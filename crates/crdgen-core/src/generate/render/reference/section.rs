@@ -47,16 +47,14 @@ struct Field<'c> {
 }
 
 impl<'c> Section<'c> {
-    /// The types that this one links to, each with a link back.
+    /// The types that this section links to, each with a link back to this section.
     pub(super) fn uses(&self) -> Vec<(Link, &'c Schema)> {
         let back = Link {
             name: self.name.clone(),
             url: Some(format!("#{}", self.anchor)),
         };
-        self.fields
-            .iter()
-            .filter_map(|field| Some((back.clone(), field.target?)))
-            .collect()
+        let targets = self.fields.iter().filter_map(|field| field.target);
+        targets.map(|target| (back.clone(), target)).collect()
     }
 }
 
@@ -80,19 +78,14 @@ impl<'a, 'c> Sections<'a, 'c> {
         section
             .fields
             .retain(|field| field.name != "apiVersion" && field.name != "kind");
-        if let Some(metadata) = section
-            .fields
-            .iter_mut()
-            .find(|field| field.name == "metadata")
-        {
+        let mut fields = section.fields.iter_mut();
+        if let Some(metadata) = fields.find(|field| field.name == "metadata") {
             metadata.ty = kubernetes_link("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
             metadata.description = "The object's name, namespace, labels and annotations.";
-            let name = kind
-                .schema
-                .member("metadata")
-                .and_then(|metadata| metadata.member("name"));
-            name.into_iter()
-                .for_each(|name| metadata.facts.add_inner("name", name));
+            let schema = kind.schema.member("metadata");
+            if let Some(name) = schema.and_then(|metadata| metadata.member("name")) {
+                metadata.facts.add_inner("name", name);
+            }
         }
         section
     }
@@ -140,15 +133,12 @@ impl<'a, 'c> Sections<'a, 'c> {
             facts.add_rules(next);
             inner = next;
         }
-        let named = self
-            .catalog
-            .get(inner)
-            .filter(|_| !inner.origin.is_kubernetes());
-        let kubernetes = inner
-            .origin
-            .type_name
-            .as_deref()
-            .filter(|_| inner.origin.is_kubernetes());
+        let is_kubernetes = inner.origin.is_kubernetes();
+        let (named, kubernetes) = if is_kubernetes {
+            (None, inner.origin.type_name.as_deref())
+        } else {
+            (self.catalog.get(inner), None)
+        };
         let ty = match (named, kubernetes.map(kubernetes_link)) {
             (Some(named), _) => Link {
                 name: named.name.clone(),
@@ -166,7 +156,7 @@ impl<'a, 'c> Sections<'a, 'c> {
             containers,
             ty,
             required: owner.index().requires(name) && schema.default.is_none(),
-            // The values have a table of their own.
+            // The allowed values are shown in a table, so their list is cut from the description.
             description: description
                 .strip_suffix(&schema.origin.variant_list())
                 .unwrap_or(description)

@@ -1,4 +1,4 @@
-//! What every format implements, and how its documents become files.
+//! What every format is rendered from, and how its documents become files.
 
 use crdgen_engine::model::Crd;
 use serde::Serialize;
@@ -11,32 +11,9 @@ use super::templates::Templates;
 use super::{Error, each};
 use crate::generate::registry::Rendering;
 
-/// Writes one [`Format`](crate::Format).
-pub(super) trait Generator: Sync {
-    /// Where its files go unless the registry names other places.
-    fn default_path(&self) -> &'static str;
-
-    /// The pattern that `path` stands for. A folder gets the usual names of files.
-    fn pattern(&self, path: &str) -> Result<PathPattern, Error> {
-        let usual = self.default_path();
-        if path.ends_with('/') {
-            PathPattern::new(&format!(
-                "{path}{}",
-                usual.split_once('/').map_or(usual, |(_, name)| name)
-            ))
-        } else {
-            PathPattern::new(path)
-        }
-    }
-
-    /// The files for one of the format's paths.
-    fn files(&self, job: &Job, path: &str) -> Result<Vec<File>, Error>;
-}
-
-/// What there is to generate from.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'j> {
-    /// Of one channel.
+    /// These CRDs all belong to the same channel.
     pub crds: &'j [Crd],
     pub roles: &'j [Value],
     pub webhooks: &'j [Value],
@@ -45,15 +22,15 @@ pub(super) struct Job<'j> {
 }
 
 pub(crate) struct File {
-    /// Below the output folder, with `/`.
+    /// The path is relative to the output folder, and has `/` as its separator.
     pub path: String,
     pub content: String,
     pub holds: Holds,
-    /// For a message: `caches.example.com v1`.
+    /// Names the file's subject in a message, as in `caches.example.com v1`.
     pub(super) about: String,
 }
 
-/// What a file has to do with the CRDs.
+/// Whether a file holds CRDs, which decides how the drift check reads it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holds {
     Crds,
@@ -64,7 +41,8 @@ pub(crate) enum Holds {
 }
 
 impl Job<'_> {
-    /// A file for each text, or one for them all if the pattern has no placeholder.
+    /// Makes a file for each text. If the pattern has no placeholder, all texts go into a single
+    /// file.
     pub(super) fn text_files(
         &self,
         pattern: &PathPattern,
@@ -72,9 +50,8 @@ impl Job<'_> {
         mut texts: Vec<(Subject, String)>,
     ) -> Result<Vec<File>, Error> {
         if pattern.has_extension("json") {
-            return Err(
-                pattern.error("this format is not written as JSON: choose another extension")
-            );
+            let problem = "this format is not written as JSON: choose another extension";
+            return Err(pattern.error(problem));
         }
         if pattern.is_single() && texts.len() > 1 {
             let separator = if language == Language::Markdown {
@@ -87,7 +64,7 @@ impl Job<'_> {
         }
         let file = |(subject, text): (Subject, String)| {
             let path = pattern.fill(subject)?;
-            let content = header::comment(&path, language, self)? + &text;
+            let content = header::comment(&path, language, self.settings, self.templates)? + &text;
             Ok(File::new(path, content, subject))
         };
         texts.into_iter().map(file).collect()
@@ -106,11 +83,8 @@ impl Job<'_> {
             return self.text_files(pattern, Language::Yaml, texts);
         }
         each(documents, |(subject, document)| {
-            Ok(File::new(
-                pattern.fill(*subject)?,
-                super::json(document)?,
-                *subject,
-            ))
+            let path = pattern.fill(*subject)?;
+            Ok(File::new(path, super::json(document)?, *subject))
         })
     }
 
@@ -145,10 +119,7 @@ impl File {
     }
 }
 
-/// Says what all these files hold.
 pub(super) fn holding(holds: Holds, files: Vec<File>) -> Vec<File> {
-    files
-        .into_iter()
-        .map(|file| File { holds, ..file })
-        .collect()
+    let mark = |file| File { holds, ..file };
+    files.into_iter().map(mark).collect()
 }
