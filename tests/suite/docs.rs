@@ -1,9 +1,10 @@
 //! The manual keeps up with the code.
 
+use std::collections::BTreeSet;
+
 use crdgen_engine::diff::ChangeKind;
 use crdgen_engine::model::{Consequence, Keyword, LintRule, Manual, ObjectRule};
 
-use crate::assert_has;
 use crate::common::manual::{blocks, pages, read};
 use crate::common::{Sandbox, assert_current};
 
@@ -58,40 +59,68 @@ fn the_tables_of_rules_come_from_the_rules() {
     assert_table("docs/diff.md", "| Rule | Compatible", kinds);
 }
 
+/// The first group of each match of `pattern`.
+fn found(pattern: &str, text: &str) -> BTreeSet<String> {
+    let pattern = regex::Regex::new(pattern).unwrap();
+    let matches = pattern.captures_iter(text);
+    matches.map(|found| found[1].to_owned()).collect()
+}
+
+/// An empty `wanted` fails too, since it means that the search for it has gone wrong.
+fn assert_all_in(wanted: &BTreeSet<String>, present: &BTreeSet<String>, place: &str) {
+    assert!(
+        !wanted.is_empty(),
+        "there is nothing to look for in {place}"
+    );
+    let missing = Vec::from_iter(wanted.difference(present));
+    assert!(missing.is_empty(), "{place} lacks {missing:?}");
+}
+
+/// The column of each table that shows crdgen's side, and not kubebuilder's.
+fn rust_columns(page: &str) -> String {
+    let mut cells = String::new();
+    for table in page.split("\n\n").filter(|block| block.starts_with('|')) {
+        let mut rows = table.lines().map(|row| Vec::from_iter(row.split('|')));
+        let is_ours = |title: &&str| ["Rust", "Marker", "crdgen"].contains(&title.trim());
+        let column = rows.next().unwrap().iter().position(is_ours).unwrap();
+        cells.extend(rows.map(|row| row[column]));
+    }
+    cells
+}
+
 #[test]
 fn every_marker_is_in_the_porting_table_and_has_a_test() {
     let module = read("crates/crdgen-core/src/marker/mod.rs");
-    let exports = module.split("pub use").skip(1).flat_map(|list| {
-        list.split(';')
-            .next()
-            .unwrap()
-            .split(|c: char| !c.is_alphabetic())
-    });
-    let (table, tests) = (
-        read("docs/markers.md"),
-        [
-            "markers",
-            "descriptions",
-            "adoption",
-            "probe",
-            "channels",
-            "embedded",
-        ]
-        .map(|name| read(&format!("tests/suite/{name}.rs")))
-        .concat(),
+    let exports = Vec::from_iter(found(r"(?m)^pub use ([^;]+);", &module)).join(" ");
+    let mut markers = found(r"\b([A-Z]\w+)", &exports);
+    // `Number` is the trait of a bound's argument.
+    markers.remove("Number");
+
+    let table = rust_columns(&read("docs/markers.md"));
+    let documented = found(r"[`(\[]([A-Z]\w+)", &table);
+    assert_all_in(&markers, &documented, "the Rust column of docs/markers.md");
+
+    let files = [
+        "markers",
+        "descriptions",
+        "adoption",
+        "probe",
+        "channels",
+        "embedded",
+    ];
+    let tests = files.map(|name| read(&format!("tests/suite/{name}.rs")));
+    let used = found(
+        r"(?:marker::|transform = |[(\[])([A-Z]\w+)",
+        &tests.concat(),
     );
-    for marker in exports.filter(|word| word.starts_with(char::is_uppercase) && *word != "Number") {
-        assert_has(&table, &[marker]);
-        assert_has(&tests, &[marker]);
-    }
+    assert_all_in(&markers, &used, "tests/suite");
 }
 
 #[test]
 fn the_readme_lists_every_page() {
-    let readme = read("README.md");
-    for page in pages().iter().filter(|page| *page != "README.md") {
-        assert_has(&readme, &[&format!("({page})")]);
-    }
+    let listed = found(r"(?m)^\| \[[^\]]+\]\(([^)]+)\) \|", &read("README.md"));
+    let pages = pages().into_iter().filter(|page| page != "README.md");
+    assert_all_in(&pages.collect(), &listed, "the README's table of pages");
 }
 
 #[test]
@@ -157,14 +186,14 @@ fn the_synopsis_has_only_flags_that_the_commands_take() {
         .skip(1)
         .collect();
     assert_eq!(commands.len(), 9);
-    let flag = regex::Regex::new("--[a-z-]+").unwrap();
     for usage in commands {
         let command = usage.split_whitespace().next().unwrap();
         let help = Sandbox::new().run(&[command, "--help"]).exits(0).stdout;
-        assert_has(
-            &help,
-            &Vec::from_iter(flag.find_iter(usage).map(|flag| flag.as_str())),
-        );
+        // Only the list of options counts, since the examples in the help also show flags.
+        let options = found(r"(?m)^ {2}(?:-\w, | {4})(--[a-z-]+)", &help);
+        let mut flags = found("(--[a-z-]+)", usage);
+        flags.insert("--help".to_owned());
+        assert_all_in(&flags, &options, &format!("`crdgen {command} --help`"));
     }
 }
 
