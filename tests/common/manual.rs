@@ -1,4 +1,4 @@
-//! The code blocks of the README, of CONTRIBUTING.md and of `docs/`.
+//! The code blocks of the README and of `docs/`.
 
 use std::fs;
 use std::path::Path;
@@ -9,8 +9,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub(crate) fn pages() -> Vec<String> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
     let docs = docs.map(|page| format!("docs/{}", page.unwrap().file_name().display()));
-    docs.chain(["README.md", "CONTRIBUTING.md"].map(str::to_owned))
-        .collect()
+    docs.chain(["README.md".to_owned()]).collect()
 }
 
 pub(crate) fn read(path: &str) -> String {

@@ -134,7 +134,7 @@ fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
         words.replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
     };
     let mut count = 0;
-    for page in pages() {
+    for page in pages().into_iter().chain(["CONTRIBUTING.md".to_owned()]) {
         for found in link.captures_iter(&read(&page)) {
             let target = match &found[1] {
                 "" => page.clone().into(),

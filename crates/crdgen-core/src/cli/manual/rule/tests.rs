@@ -42,17 +42,14 @@ fn crds(example: &Value, side: usize) -> Crds {
         "spec": {"group": "example.com", "names": {"kind": "Widget", "plural": "widgets"}, "scope": "Namespaced", "versions": [version]},
     });
     patch(&mut crd, "crd");
-    for version in crd["spec"]["versions"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .filter(|_| example.get("version").is_none())
-    {
-        version
-            .as_object_mut()
-            .unwrap()
-            .entry("schema")
-            .or_insert(schema.clone());
+    if example.get("version").is_none() {
+        for version in crd["spec"]["versions"].as_array_mut().unwrap() {
+            version
+                .as_object_mut()
+                .unwrap()
+                .entry("schema")
+                .or_insert(schema.clone());
+        }
     }
     let target = example["kubernetes"]
         .as_str()
