@@ -214,7 +214,9 @@ fn every_crdgen_command_in_the_manual_succeeds() {
     let text: String = blocks.collect();
     let is_ours = |line: &&str| line.contains("crdgen ") || line.starts_with("cargo run");
     let commands: Vec<_> = text.lines().filter(is_ours).collect();
-    assert!(commands.len() >= 10, "{commands:?}");
+    let shown = found(r"(?:crdgen|--) ([a-z]+)", &commands.join("\n"));
+    let expected = ["diff", "emit", "generate", "import"].map(str::to_owned);
+    assert_all_in(&expected.into(), &shown, "the manual's shell blocks");
     let sandbox = Sandbox::new();
     let ran = std::process::Command::new("sh")
         .args(["-exc", &format!("{SETUP}\n{}", commands.join("\n"))])
