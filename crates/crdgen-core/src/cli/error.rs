@@ -1,5 +1,7 @@
 //! How a command's errors and warnings are printed, each with its help on a line of its own.
 
+use crdgen_engine::ReadError;
+
 use super::output::{eprint, eprint_line};
 use super::report::one_line;
 use crate::project::config::ConfigError;
@@ -36,6 +38,7 @@ fn help_of(error: &anyhow::Error) -> Option<String> {
         .map(|own: &ErrorWithHelp| own.help.clone());
     own.or_else(|| Some(error.downcast_ref::<ConfigError>()?.help()?.to_owned()))
         .or_else(|| Some(error.downcast_ref::<folder::Error>()?.help()?.to_owned()))
+        .or_else(|| Some(error.downcast_ref::<ReadError>()?.help()?.to_owned()))
         .or_else(|| error.downcast_ref::<git::Error>()?.help())
         .or_else(|| error.downcast_ref::<released::Error>()?.help())
 }
