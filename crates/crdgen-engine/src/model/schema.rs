@@ -325,6 +325,17 @@ impl Schema {
 }
 
 impl Type {
+    /// The value of this type that holds nothing, such as `""` or `[]`.
+    pub fn empty_value(self) -> Value {
+        match self {
+            Self::Object => Value::Object(Map::new()),
+            Self::Array => Value::Array(Vec::new()),
+            Self::String => "".into(),
+            Self::Integer | Self::Number => 0.into(),
+            Self::Boolean => false.into(),
+        }
+    }
+
     /// Whether the server takes `value` to be of this type.
     pub fn matches(self, value: &Value) -> bool {
         match self {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crdgen_engine::model::Finding;
+use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 use serde_json::{Value, json};
 
 use super::answer::Answer;
@@ -162,33 +163,11 @@ impl<'s> Prober<'s> {
 
 /// A field's name as `rename_all` could spell it otherwise.
 fn other_cases(name: &str) -> [String; 5] {
-    let mut snake = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && snake.ends_with(|last: char| last != '_') {
-            snake.push('_');
-        }
-        snake.extend(
-            letter
-                .to_lowercase()
-                .map(|letter| if letter == '-' { '_' } else { letter }),
-        );
-    }
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        String::from_iter(
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters),
-        )
-    };
-    let (first, rest) = snake.split_once('_').unwrap_or((&snake, ""));
-    let rest: String = rest.split('_').map(capitalised).collect();
+    let snake = name.to_snake_case();
     [
-        format!("{first}{rest}"),
-        capitalised(first) + &rest,
-        snake.replace('_', "-"),
+        name.to_lower_camel_case(),
+        name.to_upper_camel_case(),
+        name.to_kebab_case(),
         snake.replace('_', ""),
         snake,
     ]

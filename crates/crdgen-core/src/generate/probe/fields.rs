@@ -136,8 +136,10 @@ impl<'s> Prober<'s> {
             let is_plain = rust_type.is_plain(field.schema)
                 || !rust_type.is_known()
                 || field.schema.is(Type::Array);
-            if let Some(empty) =
-                empty_value(field.schema).filter(|empty| is_plain && self.meets(field, empty))
+            if is_plain
+                && !field.schema.is(Type::Object)
+                && let Some(empty) = field.schema.ty.map(Type::empty_value)
+                && self.meets(field, &empty)
             {
                 emptied[name] = empty;
             }
@@ -228,16 +230,6 @@ impl<'s> Prober<'s> {
             _ => {}
         }
     }
-}
-
-fn empty_value(schema: &Schema) -> Option<Value> {
-    Some(match schema.ty? {
-        Type::String => json!(""),
-        Type::Integer | Type::Number => json!(0),
-        Type::Boolean => json!(false),
-        Type::Array => json!([]),
-        Type::Object => return None,
-    })
 }
 
 fn has_only_type(schema: &Schema) -> bool {

@@ -8,7 +8,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Site;
 use crate::Target;
@@ -301,7 +301,11 @@ fn fails_without(suspect: &Selection, is_demand: bool, schema: &Schema, target: 
             set(
                 &mut emptied,
                 steps,
-                schema.at(&suspect.path).and_then(empty_value).as_ref(),
+                schema
+                    .at(&suspect.path)
+                    .and_then(|field| field.ty)
+                    .map(Type::empty_value)
+                    .as_ref(),
             );
             check_value(schema, &emptied, target)
                 .errors()
@@ -318,16 +322,6 @@ fn fails_without(suspect: &Selection, is_demand: bool, schema: &Schema, target: 
 fn missing_key(error: &Finding) -> Option<&str> {
     let (_, key) = error.message.rsplit_once("no such key: ")?;
     error.is(ObjectRule::RuleError).then_some(key)
-}
-
-fn empty_value(schema: &Schema) -> Option<Value> {
-    Some(match schema.ty? {
-        Type::String => json!(""),
-        Type::Integer | Type::Number => json!(0),
-        Type::Boolean => json!(false),
-        Type::Array => json!([]),
-        Type::Object => json!({}),
-    })
 }
 
 /// Sets or removes the field at `path`, in every item and value on the way there.
