@@ -29,7 +29,7 @@ pub struct Imported {
     pub files: BTreeMap<String, String>,
     /// The name of each type. Given as [`Request::earlier_names`], it keeps the names in a later import.
     pub names: String,
-    /// What the CRDs say and the code does not express.
+    /// The parts of the CRDs that the generated code does not express.
     pub warnings: Vec<String>,
 }
 

@@ -145,7 +145,7 @@ impl Args {
         Ok(gate::checked(built, &registry.settings, &config))
     }
 
-    /// As [`Self::registered`], for the CRDs that `--crds` names.
+    /// Checks and bundles the CRDs that `--crds` names.
     fn loaded(
         &self,
         mut loaded: Vec<Definition>,

@@ -30,7 +30,7 @@ pub fn print_line(text: &str) -> io::Result<()> {
     print(&format!("{}\n", one_line(text)))
 }
 
-/// As [`print_line`], to stderr.
+/// Prints one line to stderr.
 pub fn eprint_line(text: &str) {
     eprint(&format!("{}\n", one_line(text)));
 }
@@ -49,7 +49,7 @@ pub(super) fn print_annotations(annotations: &Annotations) -> io::Result<()> {
     write_out(io::stdout().lock(), annotations.as_str())
 }
 
-/// A failure is ignored, because there is nowhere left to report it.
+/// Prints to stderr, and ignores a failure because there is nowhere left to report it.
 pub(super) fn eprint(text: &str) {
     let _ = write_out(anstream::stderr().lock(), &without_commands(text));
 }

@@ -13,7 +13,7 @@ pub(crate) struct Stated {
     pub is_nullable: bool,
     /// The author has listed the values, or hidden some behind a gate.
     pub has_values: bool,
-    /// No value may be put through serde here.
+    /// The probe must not pass any value of this node through serde.
     pub is_unprobed: bool,
     /// Fields that the Rust type has, and a marker or a closed gate keeps out of the schema.
     pub left_out: BTreeSet<String>,
@@ -27,7 +27,7 @@ pub(crate) struct Stated {
     pub keywords: Map<String, Value>,
 }
 
-/// What a variant's branch leaves unsaid.
+/// The checks of a variant that are not written in the variant's branch.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct VariantBranch {
     /// The fields that only other variants have, and that this branch does not yet refuse.
@@ -38,7 +38,7 @@ pub(crate) struct VariantBranch {
     pub refused_by_rule: Vec<String>,
 }
 
-/// What stands behind a gate.
+/// The part of a schema that a gate switches on or off.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Gated {
     /// The field, or at the root, the version.

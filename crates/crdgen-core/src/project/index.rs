@@ -45,7 +45,7 @@ pub(crate) struct Index {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Listed {
-    /// Only a file without crdgen's header has a checksum, since nothing else identifies it.
+    /// The file's checksum, recorded only if the file has no crdgen header to identify it.
     pub checksum: Option<u64>,
     /// A Helm template in someone else's chart.
     pub is_template: bool,

@@ -46,7 +46,7 @@ impl Lint<'_> {
         self.without_allowed(linted)
     }
 
-    /// `step` is called for each document.
+    /// Lints the CRDs in `files`, and calls `step` once for each document.
     pub(crate) fn files(&self, files: Unparsed, step: &(dyn Fn() + Sync)) -> Linted {
         let manifests = files.map(|document| {
             step();

@@ -184,7 +184,7 @@ impl Expr {
         })
     }
 
-    /// All that tells this node from another, apart from its subexpressions.
+    /// A text that identifies this node, leaving out its subexpressions.
     pub(crate) fn label(&self) -> String {
         let mark = |element: &Element| if element.optional { "?" } else { "," };
         match &self.kind {
@@ -220,7 +220,6 @@ impl Expr {
 }
 
 impl Kind {
-    /// A call of an operator or a function, without a target.
     pub(super) fn call(function: &str, args: impl Into<Vec<Expr>>) -> Self {
         Self::Call {
             function: function.to_owned(),

@@ -72,7 +72,7 @@ impl Crds {
         self.definitions.iter().map(Definition::name)
     }
 
-    /// What the server would refuse in these CRDs, and what it would accept to your regret.
+    /// Finds what the server would refuse in these CRDs, and likely mistakes that it would accept.
     pub fn lint(&self) -> Vec<Finding> {
         let lint = |definition: &Definition| definition.lint(self.targets);
         threads::on_deep_stack(|| {
@@ -143,7 +143,7 @@ impl Crds {
         self.definitions
     }
 
-    /// Where a change to these CRDs stands in their files. The first call parses the CRD again.
+    /// Finds a change's location in the files of these CRDs. The first call parses the CRD again.
     pub fn locate(&self, change: &Change) -> Option<Location> {
         let by_name = |definition: &Definition| definition.name().cmp(&change.resource);
         let index = self.definitions.binary_search_by(by_name).ok()?;

@@ -54,7 +54,7 @@ pub struct Change {
     /// The proof that the change breaks something, if any was found.
     #[serde(flatten, serialize_with = "evidence")]
     pub witness: Option<Witness>,
-    /// What tells it from another change of this kind with the same place and values.
+    /// Distinguishes this change from others with the same kind, path and values.
     #[serde(skip)]
     pub subject: String,
     /// The new schema at its path, if `old` and `new` do not say all that this change stands for.
@@ -230,7 +230,6 @@ impl Change {
         }
     }
 
-    /// Adds the consequence to the message.
     pub(super) fn with_consequence(mut self, consequence: &str) -> Self {
         self.message += &format!("; {consequence}");
         self

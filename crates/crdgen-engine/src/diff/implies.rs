@@ -531,7 +531,6 @@ fn edge_of(schema: &Schema, sign: f64) -> Edge {
     })
 }
 
-/// Whether every string of the format `own` also has the format `other`.
 fn narrows(own: Format, other: Format) -> bool {
     own == other
         || matches!(

@@ -218,7 +218,7 @@ impl<'s> Comparison<'s> {
     }
 }
 
-/// What a format refuses depends on the type beside it.
+/// Keeps only the format and the type, because what a format refuses depends on the type.
 fn format_and_type(schema: &Schema) -> Schema {
     Schema {
         format: schema.format.clone(),

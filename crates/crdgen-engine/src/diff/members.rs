@@ -91,8 +91,8 @@ impl<'s> Comparison<'s> {
         }
     }
 
-    /// Compares a child that one side does not declare. Everything that this loosens is a single
-    /// change.
+    /// Compares a list's items or a map's values. Unless both sides declare them, the compatible
+    /// changes are merged into one.
     fn implicit(
         &mut self,
         step: Step,

@@ -48,7 +48,6 @@ pub use objects::{Fate, StoredObject, Upgrade};
 /// A CRD, and what could not be decoded from its manifest.
 pub type Side<'c> = (&'c Crd, &'c [Problem]);
 
-/// The old and the new CRD of each name.
 type Pairs<'c> = BTreeMap<&'c str, (Option<Side<'c>>, Option<Side<'c>>)>;
 
 /// Lists the changes from `old` to `new`, the worst first. Names must be unique on each side.

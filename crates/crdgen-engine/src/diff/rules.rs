@@ -89,7 +89,6 @@ fn checks(schema: &Schema) -> HashMap<Check, &Rule> {
         .collect()
 }
 
-/// The rules of `these` whose checks are not among `those`.
 fn lacking<'s>(these: &'s Schema, those: &HashMap<Check, &Rule>) -> Vec<&'s Rule> {
     (these.rules.iter())
         .filter(|rule| !those.contains_key(&check(rule)))

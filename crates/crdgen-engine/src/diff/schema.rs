@@ -210,7 +210,8 @@ fn type_name(schema: &Schema) -> &'static str {
 pub(super) struct Slot {
     /// Whether every old object that has the parent also has this node.
     pub is_given: bool,
-    /// Only a declared field gets its default when it is left out.
+    /// Whether the old and the new schema declare the field. Only a declared field gets its
+    /// default.
     pub is_declared: [bool; 2],
 }
 

@@ -8,7 +8,7 @@ use crate::model::{Path, Rule, Schema, Step};
 use crate::sample::{Hints, Sampler};
 use crate::validate::{check_value, is_from_rule, meets};
 
-/// How many plain values are tried at a path.
+/// The most values that a simple probe tries at one path.
 const PLAIN: usize = 4;
 /// How many objects are paired up as updates.
 const UPDATES: usize = 12;
@@ -179,7 +179,6 @@ fn is_transition(rule: &Rule) -> bool {
     cel::parse(&rule.rule).is_ok_and(|program| program.uses_old_self)
 }
 
-/// Copies `node` with `rule` as its only rule, if the search can afford the copy.
 fn with_only(node: &Schema, rule: &Rule, old: &Sampler) -> Option<Schema> {
     let mut alone = old.allowance().affords_copy(node).then(|| node.clone())?;
     alone.walk_mut(&mut |schema| schema.rules.clear());

@@ -90,8 +90,8 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
     found
 }
 
-/// Without a webhook, a version that is newly served shows the old objects as they are, and holds
-/// each write to its own schema. No witness can show that, since the old CRD lacks the version.
+/// Finds where a newly served version is stricter than the old versions, if no webhook converts
+/// between them. These changes have no witness, since the old CRD lacks the version.
 fn stricter_than_old_versions<'s>(
     (old, new): (&Crd, &Crd),
     added: &Version,

@@ -14,7 +14,8 @@ pub(super) enum Gain {
 }
 
 impl<'s> Comparison<'s> {
-    /// A change that refuses no value by itself, but alters what the rules around it see.
+    /// Marks a change for review if a rule reads the field, although the change itself refuses no
+    /// value.
     pub(super) fn unless_read(&self, change: Change) -> UnprovenChange<'s> {
         if !self.is_read(|read, steps| read.passes(steps) || read.encloses(steps)) {
             return change.into();
@@ -58,11 +59,13 @@ impl<'s> Comparison<'s> {
     }
 }
 
-/// A rule that names a new field must be new itself, so it is reported as a new rule.
+/// Whether `read` can see `gain` at `steps`. A rule that names a new field is itself new, and is
+/// reported separately.
 fn read_notices(reader: Reader, read: &Read, steps: &[Step], gain: Gain) -> bool {
     match (reader, gain) {
         (Reader::Branch, _) => read.passes(steps) || read.encloses(steps),
-        // Every value of a type gains a default alike, so only a comparison of two types sees it.
+        // Every value of one type gains the same default, so only a rule that compares two types
+        // notices.
         (Reader::Rule, Gain::Default) => false,
         (Reader::Rule | Reader::DynamicRule, _) => {
             // A rule takes a null field for absent, but not a null in a map.

@@ -139,7 +139,8 @@ fn is_base64(text: &str) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
 }
 
-/// A lone label may have a dash in second place only, and the last of several is all letters.
+/// Whether `text` is a `hostname`. A name without dots may have a dash only as its second
+/// character. In a name with dots, the last label must be all letters.
 fn is_hostname(text: &str) -> bool {
     let plain = |c: char| match c {
         _ if c.is_ascii() => c.is_ascii_alphanumeric() || "$+<=>^`|~".contains(c),
@@ -183,7 +184,6 @@ fn uuid_marks(text: &str) -> Option<(u32, u32)> {
         .then_some((first_digits[2], first_digits[3]))
 }
 
-/// The digits of an ISBN, with 10 for `X`.
 fn isbn_digits(text: &str) -> Option<Vec<u32>> {
     text.chars()
         .filter(|&c| c != '-' && !c.is_ascii_whitespace())

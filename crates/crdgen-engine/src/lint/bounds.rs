@@ -124,7 +124,7 @@ fn check_ranges(node: &Node, sink: &mut FindingSink) {
     }
 }
 
-/// An undeclared field is pruned before `required` looks for it.
+/// Reports a field that is required but not declared, since the server prunes such a field first.
 fn check_required(node: &Node, sink: &mut FindingSink) {
     let schema: &Schema = node.schema;
     if !schema.is(Type::Object) || schema.additional_properties.is_some() {

@@ -58,7 +58,7 @@ fn placeholder_bundle(webhook: &Webhook, at: &Path) -> Option<Finding> {
         .then(|| finding.with_help("remove `caBundle`, which a CA injector adds by itself, or give a PEM certificate in base64"))
 }
 
-/// No public CA signs a certificate for a Service's name, so the server's own roots cannot trust it.
+/// Reports a webhook Service that has no CA. No public CA signs a certificate for a Service's name.
 fn missing_ca(crd: &Crd, webhook: &Webhook, at: &Path) -> Option<Finding> {
     let client = webhook.client_config.as_ref()?;
     let is_injected = (CA_INJECTORS.iter()).any(|key| crd.metadata.annotations.contains_key(*key));

@@ -28,12 +28,11 @@ impl<'a> FindingSink<'a> {
         }
     }
 
-    /// The manifest's `spec.versions[n]`.
     pub(super) fn version_path(&self) -> Path {
         Path::of(["spec", "versions"]).index(self.index)
     }
 
-    /// A finding about the field at its `path`, which stands at `source` in the manifest.
+    /// Records a finding whose position in the manifest is `source`.
     pub(super) fn at(&mut self, source: Path, finding: Finding) {
         self.findings.push(Finding {
             version: Some(self.version.name.clone()),

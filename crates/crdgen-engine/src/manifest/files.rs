@@ -55,7 +55,8 @@ fn is_wanted(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !is_hidden(path) && (entry.file_type().is_dir() || is_manifest(path))
 }
 
-/// Such a link is let through, so that the walk reports the loop.
+/// Whether the entry links to a folder above it. Such a link is kept, so that the walk reports the
+/// loop.
 fn leads_back(entry: &DirEntry) -> bool {
     if !entry.path_is_symlink() {
         return false;
@@ -80,7 +81,8 @@ pub fn is_manifest(path: &Path) -> bool {
     })
 }
 
-/// A dangling link matters only if its name says that it would have been read.
+/// Converts an error from the walk. It ignores a hidden link, and a dangling link that is not named
+/// like a manifest.
 fn walk_error(error: walkdir::Error) -> Option<Error> {
     let path = error.path().unwrap_or(Path::new("")).to_owned();
     let cause = match error.loop_ancestor() {

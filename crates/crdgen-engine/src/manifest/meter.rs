@@ -16,7 +16,7 @@ const NODE_MEMBERS: usize = 6;
 /// A meter reports to the budget only after this many bytes, since other threads share the budget.
 const REPORT_BYTES: usize = 1 << 20;
 
-/// What has been read of one file.
+/// Counts the memory that one file's values and aliases take.
 #[derive(Default)]
 pub(super) struct Budget {
     values: AtomicUsize,
@@ -30,7 +30,7 @@ pub(super) struct Meter<'b> {
     unreported: usize,
 }
 
-/// What a copy of a value would take.
+/// The size and depth of a value.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     bytes: usize,

@@ -6,7 +6,8 @@ use super::yaml::{self, Collection, Content, Dialect, Node, Parser};
 use crate::model::{Mark, Step};
 
 pub(super) struct Outline {
-    /// What to underline: a member's key, with its value if that is short.
+    /// The range to underline. For a member, this is the key, and also a scalar value on the same
+    /// line.
     mark: Mark,
     children: Children,
 }

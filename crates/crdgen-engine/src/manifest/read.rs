@@ -274,7 +274,8 @@ fn read_part(part: &Location, meter: &mut Meter) -> Manifests {
     }
 }
 
-/// YAML's flow style starts like JSON.
+/// Reads a text that starts like JSON, and falls back on YAML, whose flow style starts the same
+/// way.
 fn read_json_or_yaml(
     part: &Location,
     meter: &mut Meter,

@@ -3,7 +3,8 @@
 use super::{Cause, Document, Error};
 use crate::model::{Location, Path};
 
-/// A template can be valid YAML, but no real object has `{{` in its type or name.
+/// Finds `{{` in the `apiVersion`, kind, name or namespace, which shows that valid YAML is a
+/// template.
 pub(super) fn in_identity(document: &Document) -> Option<Location> {
     let value = &document.value;
     let fields: [&[&str]; 4] = [

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::{Cause, Error};
 use crate::model::{FileName, Location};
 
-/// UTF-8, or what a byte-order mark says, with `\n` between lines; and whether any byte was invalid.
+/// Decodes UTF-8, or the encoding that a byte-order mark names, and turns line ends into `\n`. Also
+/// gives whether any byte was invalid.
 pub fn decode(bytes: &[u8]) -> (String, bool) {
     let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     // Files joined with `cat` have a byte-order mark at the start of each.

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::yaml::meaning::resolve;
 
-/// How a guarded string starts in serde_yaml's output.
+/// The start, in serde_yaml's output, of a string that was prefixed with a NUL to force quotes.
 const GUARD: &str = r#""\0"#;
 
 /// One YAML document that kubectl reads back as `value`.

@@ -13,7 +13,7 @@ pub struct BuiltInKind {
     pub plural: &'static str,
     pub kind: &'static str,
     pub scope: Scope,
-    /// No single server has all of these versions.
+    /// The kind's API versions, collected across releases of Kubernetes.
     pub versions: Vec<&'static str>,
     pub short_names: Vec<&'static str>,
     pub verbs: Vec<&'static str>,
@@ -32,7 +32,7 @@ pub struct BuiltInSubresource {
 }
 
 impl BuiltInKind {
-    /// Sorted by group, and then by plural.
+    /// Every built-in kind, sorted by group and then by plural.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<BuiltInKind>> = LazyLock::new(|| {
             let lines = include_str!("built_in.tsv").lines();

@@ -62,7 +62,7 @@ impl Finding {
         self.rule.as_str()
     }
 
-    /// What it is about: a CRD's full name, or an object's `Kind/name`.
+    /// The resource that the finding is about: a CRD's full name, or an object's `Kind/name`.
     pub fn resource(&self) -> Option<&str> {
         self.resource.as_deref()
     }

@@ -26,7 +26,6 @@ impl<'s, N> Index<'s, N> {
         }
     }
 
-    /// Whether `enum` has this very value.
     pub(crate) fn has_case(&self, value: &Value) -> bool {
         match self.0.enum_values.len() {
             ..=SHORT => self.0.enum_values.contains(value),
@@ -34,7 +33,6 @@ impl<'s, N> Index<'s, N> {
         }
     }
 
-    /// The fields that have a default.
     pub(crate) fn defaulted_fields(self) -> impl Iterator<Item = (&'s String, &'s SchemaOf<N>)> {
         let names = self.tables().defaulted.iter();
         names.filter_map(move |name| self.0.properties.get_key_value(name))

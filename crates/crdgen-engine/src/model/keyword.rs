@@ -8,7 +8,6 @@ pub trait Keyword: Copy + 'static {
     /// The word as a manifest spells it.
     fn as_str(self) -> &'static str;
 
-    /// Finds the case that `word` spells.
     fn parse(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|case| case.as_str() == word)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::floor_boundary;
 
-/// Where a text came from.
+/// The name of an input, as a path and as messages show it.
 #[derive(Clone, Debug)]
 pub struct FileName {
     shown: String,
@@ -122,7 +122,6 @@ impl Location {
         Self { quotable, ..self }
     }
 
-    /// The first `length` bytes.
     pub(crate) fn take(&self, length: usize) -> Self {
         Self {
             bytes: self.bytes.start..self.bytes.end.min(self.bytes.start + length),
@@ -130,7 +129,7 @@ impl Location {
         }
     }
 
-    /// All but the first `length` bytes. Takes time in proportion to them.
+    /// Drops the first `length` bytes, in time proportional to `length`.
     pub(crate) fn skip(&self, length: usize) -> Self {
         let text = self.text();
         let skipped = &text[..floor_boundary(text, length)];

@@ -2,7 +2,6 @@
 
 use super::Type;
 
-/// The type of a field in `metadata`.
 #[derive(Clone, Copy)]
 pub(crate) enum MetaType {
     /// A string that is left out when empty.

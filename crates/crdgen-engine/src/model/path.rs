@@ -111,7 +111,7 @@ impl Path {
         self.0.starts_with(&prefix.0)
     }
 
-    /// Where the schema node at this path stands in the manifest of a CRD's `version`th version.
+    /// Converts this schema path to a path in the CRD's manifest, under `spec.versions[version]`.
     pub(crate) fn in_manifest(&self, version: usize) -> Self {
         let field = |name: &str| Step::Field(name.to_owned());
         let mut path = Self::of(["spec", "versions"]).index(version);

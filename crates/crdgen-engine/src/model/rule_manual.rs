@@ -1,6 +1,6 @@
 //! A rule's entry in the manual, and the macro that declares a table of rules.
 
-/// What it means that a rule is broken.
+/// What happens when a rule is broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Consequence {
     /// The server refuses the CRD or the object.

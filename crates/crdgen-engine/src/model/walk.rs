@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{Additional, Junctor, Keyword, Path, SchemaOf, Step};
 
-/// How a schema hangs from its parent: a [`Step`] that borrows its name.
+/// The step from a parent schema to a child. Unlike `Step`, it borrows the field's name.
 #[allow(missing_docs, reason = "a case is named after where it leads")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge<'s> {

@@ -58,7 +58,6 @@ impl Allowance {
         !self.has_run_out() && self.affords(steps.max().unwrap_or(0))
     }
 
-    /// Pays for a copy of `schema`.
     pub(crate) fn affords_copy(&self, schema: &Schema) -> bool {
         self.affords(STEPS_PER_OBJECT + schema.rules.len() + schema.enum_values.len())
             && schema.children().all(|(_, child)| self.affords_copy(child))

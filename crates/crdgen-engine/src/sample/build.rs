@@ -16,7 +16,7 @@ use crate::validate::{Verdict, check_value, meets};
 /// How many values all the searches of one builder may try.
 const FUEL: usize = 20_000;
 
-/// What it takes to choose a member's value.
+/// The steps of the allowance that choosing one member's value costs.
 const STEPS_PER_MEMBER: usize = 12;
 
 pub(super) struct Builder<'s> {

@@ -1,4 +1,4 @@
-//! The small changes that a search can make to a value.
+//! The edits that the search for a sample value can try, such as setting or removing a field.
 
 use std::collections::HashMap;
 use std::ptr;

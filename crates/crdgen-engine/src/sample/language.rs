@@ -15,7 +15,7 @@ use super::Allowance;
 use crate::go::pattern;
 use crate::model::Memo;
 
-/// No search takes more steps than this, whatever it is allowed.
+/// The most steps that one search takes, even if its allowance is larger.
 const MAX_STEPS: usize = 1_000_000;
 const STEPS_PER_PATTERN: usize = 50;
 /// The cost of reading one letter in one automaton, or of visiting one state at one length.

@@ -155,7 +155,7 @@ impl<'s> Sampler<'s> {
         (self.builder).search(schema, "", object, &|| Hints::of(schema), &cost)
     }
 
-    /// How far a whole object is from being accepted as it stands.
+    /// Counts the faults that keep a whole object from being accepted unchanged.
     fn faults(&self, object: &Value) -> usize {
         let is_ours = object["apiVersion"] == self.crd.api_version(self.version)
             && object["kind"] == self.crd.names.kind;

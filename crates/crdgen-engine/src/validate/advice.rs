@@ -80,7 +80,7 @@ pub(crate) fn no_status(crd: &Crd, version: &Version) -> Finding {
     Finding::new(ObjectRule::NoStatusToWrite, Path::of(["status"]), message).with_help(help)
 }
 
-/// An error that an update is excused, as a warning.
+/// Turns an error into a warning, because the update leaves the invalid value unchanged.
 pub(super) fn ratcheted(error: Finding) -> Finding {
     let message = format!(
         "{}; the server excuses that while the value is unchanged",

@@ -128,7 +128,6 @@ impl<'a> Validator<'a> {
         findings
     }
 
-    /// The object, pruned and defaulted by this version's schema.
     pub(crate) fn with_defaults(&self, object: &Value) -> Value {
         let mut object = object.clone();
         Normalizer::new(Steps::READ).resource(&mut object, self.schema());
@@ -229,7 +228,6 @@ impl<'a> Validator<'a> {
     }
 }
 
-/// Gives `object` the status of `from`, or none.
 fn copy_status(from: Option<&Value>, object: &mut Value) {
     if let Value::Object(members) = object {
         match from.and_then(|from| from.get("status")) {
@@ -301,8 +299,8 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     }
 }
 
-/// Why an object that leaves out a field of this schema is refused, once it has been given the
-/// default and the defaults inside that. A rule that cannot be evaluated is a reason too.
+/// Fills in this field's default and any nested defaults, and gives the first error in the result.
+/// A rule that cannot be evaluated also counts.
 pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Finding> {
     let mut normalizer = Normalizer::new(Steps::WRITE);
     let value = normalizer.filled(schema, &Trail::Top)?;

@@ -66,7 +66,8 @@ impl Pending {
         let is_cause = |path: &Path| {
             *path == finding.path || is_from_branches && picks_a_branch(root, path.steps(), false)
         };
-        // Equal stand-ins stay equal, but a stand-in for a whole item does not show the item's key.
+        // Equal placeholders are real duplicates, unless each replaces a whole object and so hides
+        // its key.
         let has_key = || {
             root.at(&finding.path)
                 .is_some_and(|item| item.is(Type::Object))

@@ -20,7 +20,8 @@ pub(super) struct Previous<'a> {
 }
 
 impl<'a> Previous<'a> {
-    /// An object as a whole never counts as unchanged, since no schema describes its metadata.
+    /// Pairs two whole objects. The pair never counts as unchanged, since no schema describes the
+    /// metadata.
     pub(super) fn top(schema: &'a Schema, new: &'a Value, old: &'a Value) -> Self {
         Self {
             is_top: true,
@@ -43,14 +44,15 @@ impl<'a> Previous<'a> {
     pub(super) fn member(&self, name: &str) -> Option<Self> {
         let schema = self.schema.member(name)?;
         let member = Self::new(schema, self.new.get(name)?, self.old.get(name)?);
-        // The server copies these fields from the new object to the old, so they are always equal.
+        // The server copies these fields from the new object to the old, so their equality must not
+        // excuse an error.
         if self.is_top && matches!(name, "apiVersion" | "kind") {
             _ = member.unchanged.set(false);
         }
         Some(member)
     }
 
-    /// Only the items of a map list have an identity to match them by.
+    /// Pairs a list item with the old item that has the same keys. Only a map list has such keys.
     pub(super) fn item(&self, index: usize) -> Option<Self> {
         if self.schema.list_type != Some(ListType::Map) {
             return None;
@@ -66,7 +68,8 @@ impl<'a> Previous<'a> {
         Some(Self::new(self.schema.items.as_deref()?, new, old))
     }
 
-    /// A map list may be reordered. A member that the schema does not describe counts as changed.
+    /// Whether the new value equals the old, ignoring the order of a map list. A member that the
+    /// schema does not describe counts as changed.
     pub(super) fn is_unchanged(&self) -> bool {
         let same = |child: Option<Self>| child.is_some_and(|child| child.is_unchanged());
         *self.unchanged.get_or_init(|| match (self.new, self.old) {

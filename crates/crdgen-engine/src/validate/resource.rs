@@ -35,7 +35,7 @@ pub(super) fn check_root(object: &Value, old: Option<&Value>, findings: &mut Vec
     }
 }
 
-/// A `uid` in an update says which object it is meant for.
+/// Refuses an update whose `uid` differs from the old object's.
 pub(super) fn check_uid(object: &Value, old: &Value, findings: &mut Vec<Finding>) {
     let (uid, old) = (&object["metadata"]["uid"], &old["metadata"]["uid"]);
     if !uid.is_null() && !old.is_null() && uid != old {

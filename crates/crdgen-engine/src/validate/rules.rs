@@ -167,7 +167,8 @@ impl Run<'_> {
         computed.map_or(Break(()), |_| Continue(()))
     }
 
-    /// `None` where the server falls back on the plain message, and `Err` where it gives up.
+    /// Evaluates `messageExpression`. Gives `None` if the server would use the plain message, and
+    /// `Err` if a cost limit is exceeded.
     fn computed_message(&self, rule: &Rule, scope: Scope) -> Result<Option<String>, Fault> {
         let Some(Ok(program)) = rule.message_expression.as_deref().map(cel::parse) else {
             return Ok(None);

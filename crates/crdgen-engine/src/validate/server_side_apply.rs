@@ -60,7 +60,6 @@ pub(super) fn check(crd: &Crd, root: &Schema, manifest: &Value, stored: &Value) 
         .collect()
 }
 
-/// The version of each entry of the object's `managedFields`, with the entry's index.
 pub(crate) fn managed_versions(object: &Value) -> impl Iterator<Item = (usize, &str)> {
     let entries = object["metadata"]["managedFields"].as_array();
     (entries.into_iter().flatten().enumerate()).filter_map(|(index, entry)| {

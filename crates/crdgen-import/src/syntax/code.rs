@@ -25,7 +25,6 @@ pub(crate) fn attribute<A: Into<Option<String>>>(
     format!("#[{name}({})]\n", arguments.join(", "))
 }
 
-/// `use path::{A, B};`
 pub(crate) fn use_line(path: &str, names: &[String]) -> String {
     match names {
         [only] => format!("use {path}::{only};\n"),

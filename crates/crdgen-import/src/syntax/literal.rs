@@ -26,7 +26,6 @@ pub(crate) fn strings(texts: &[String]) -> String {
     )
 }
 
-/// A string that holds the value as JSON.
 pub(crate) fn json(value: &Value) -> String {
     string(&value.to_string())
 }

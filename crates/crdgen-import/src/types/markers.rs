@@ -21,7 +21,7 @@ pub(crate) enum Marker {
     Transform(String),
 }
 
-/// Where the attributes will stand.
+/// The kind of item that the attributes go on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Position {
     /// On a field that is a string, a number or a list, where schemars' `length` and `range` work.
@@ -124,7 +124,6 @@ impl MarkerWriter {
         self.markers.push(Marker::named(marker));
     }
 
-    /// Writes the keyword as a marker, if `marker` gives one for its value.
     fn take(&mut self, keyword: &str, marker: impl Fn(&Value) -> Option<String>) {
         if let Some(marker) = self.left.get(keyword).and_then(marker) {
             self.left.remove(keyword);
@@ -221,7 +220,6 @@ fn rule(rule: &Value) -> Option<Marker> {
     Some(Marker::named(&calls.join(separator)))
 }
 
-/// `function(argument)`, or `None` unless the argument is a string or a number.
 fn call(function: &str, argument: &Value) -> Option<String> {
     let argument = match argument {
         Value::Number(number) => literal::number(number),

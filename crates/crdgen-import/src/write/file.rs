@@ -36,7 +36,6 @@ impl<'s, 'c> FileWriter<'s, 'c> {
         }
     }
 
-    /// Adds `path::name` to the file's imports, and returns `name`.
     pub(super) fn imported(&mut self, path: &str, name: &str) -> String {
         let names = self.imports.entry(path.to_owned()).or_default();
         names.insert(name.to_owned());

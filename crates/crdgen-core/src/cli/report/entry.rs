@@ -3,7 +3,7 @@
 use crdgen_engine::manifest;
 use crdgen_engine::model::{Finding, Location};
 
-/// How loudly an [`Entry`] is shown.
+/// The severity of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
     Error,

@@ -105,7 +105,7 @@ pub(crate) fn summary<'f>(
     format!("Checked {checked}: {found}\n")
 }
 
-/// `1 CRD`, `2 CRDs`.
+/// Puts a number before a noun, as in `1 CRD` or `2 CRDs`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -46,7 +46,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// As [`printable`], for text that must stay on its line.
+/// Replaces the characters that are unsafe in a terminal, and escapes line breaks.
 pub(crate) fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }

@@ -21,7 +21,6 @@ pub(crate) struct Fact {
     pub value: &'static str,
 }
 
-/// The facts about the type that schemars calls `type_name`.
 pub(crate) fn facts(type_name: &str) -> &'static [Fact] {
     static FACTS: LazyLock<HashMap<&str, Vec<Fact>>> = LazyLock::new(|| {
         let mut facts = HashMap::<_, Vec<_>>::new();
@@ -101,7 +100,7 @@ fn referred_name(json: &Value) -> Option<&str> {
     json.get("$ref")?.as_str()?.rsplit('/').next()
 }
 
-/// A test keeps each table well-formed.
+/// Parses a bundled table. A test checks that each table is valid JSON.
 fn table(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_default()
 }

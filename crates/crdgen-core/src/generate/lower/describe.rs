@@ -30,7 +30,8 @@ pub(super) fn describe(root: &mut Draft, setting: Descriptions) {
     visit(root, setting, false);
 }
 
-/// As [`describe`], for kube's own schema, whose text stays as it is unless it is to be shortened.
+/// Applies the description setting to kube's own schema. The text is only shortened, never
+/// rewritten.
 pub(super) fn shorten(root: &mut Draft, setting: Descriptions) {
     fn visit_kubes(schema: &mut Draft, setting: Descriptions, is_foreign: bool) {
         let setting = own_setting(schema).unwrap_or(setting);

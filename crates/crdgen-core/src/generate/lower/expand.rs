@@ -21,7 +21,7 @@ pub(super) struct Expander<'s> {
     /// The named types that enclose the node that is being expanded.
     open: Vec<&'s str>,
     levels: usize,
-    /// How many of the types in `open` stand inside themselves.
+    /// How many entries of `open` repeat an earlier entry, because a type is recursive.
     repeats: usize,
     repeated_nodes: usize,
     nodes: usize,
@@ -167,7 +167,7 @@ impl<'s> Expander<'s> {
     }
 }
 
-/// What `type` says: `["string", "null"]` is a nullable string.
+/// Reads the `type` keyword. For example, `["string", "null"]` is a nullable string.
 fn types(json: &Value, null: Null) -> Draft {
     let words = match &json["type"] {
         Value::Null => return Draft::default(),

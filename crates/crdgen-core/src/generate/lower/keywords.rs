@@ -119,7 +119,7 @@ fn decode(json: Value, owner: &mut Draft) -> Draft {
     decoded.value.without_notes()
 }
 
-/// A branch that only validates, as its author wrote it.
+/// Reads a hand-written branch that only validates, and keeps the branch as written.
 pub(super) fn verbatim(json: &Value, owner: &mut Draft) -> Draft {
     fn spell_const(json: &mut Value) {
         if let Some(value) = json.as_object_mut().and_then(|json| json.remove("const")) {

@@ -63,7 +63,7 @@ fn infer_type(schema: &mut Draft) {
     }
 }
 
-/// A CRD's object has named fields or a schema for all its values, never both.
+/// Keeps either `properties` or `additionalProperties`, because a CRD does not allow both.
 fn choose_fields_or_values(schema: &mut Draft) {
     let Some(Additional::Schema(values)) = schema.additional_properties.take() else {
         return;

@@ -186,7 +186,7 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
         .flat_map(char::to_lowercase)
 }
 
-/// serde takes a field under one of its names, and refuses both together.
+/// Lets an object have a field under either name but not under both, as serde does.
 fn take_either_name(object: &mut Draft, written_as: &str, read_as: &str) {
     if let Some(field) = object.properties.get_mut(read_as) {
         field.default = None;

@@ -22,7 +22,7 @@ pub(super) fn spell_out(schema: &mut Draft) {
     }
 }
 
-/// `enum: [..]` to `anyOf: [{enum: [..]}]`: a plain `enum` refuses null even if it lists it.
+/// Moves `enum` into an `anyOf`, because a plain `enum` refuses null even if it lists null.
 pub(super) fn let_null_pass_enum(schema: &mut Draft) {
     if !schema.enum_values.is_empty() {
         let enum_values = std::mem::take(&mut schema.enum_values);

@@ -101,7 +101,7 @@ fn without_links(text: &str) -> String {
     (plain + &text[done..]).trim().to_owned()
 }
 
-/// What stands in a link's first brackets.
+/// The text between a link's first pair of brackets.
 fn label(link: &str) -> &str {
     let mut depth = 0;
     let closes = |c: char| {

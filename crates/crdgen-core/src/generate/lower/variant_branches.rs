@@ -1,4 +1,5 @@
-//! Builds a variant's branch: the checks that the variant needs and the enum's shared schema lacks.
+//! Builds a variant's branch of `oneOf` or `anyOf`, with the checks that the enum's shared schema
+//! lacks.
 
 use crdgen_engine::model::Type;
 

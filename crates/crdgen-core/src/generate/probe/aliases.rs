@@ -161,7 +161,7 @@ impl<'s> Prober<'s> {
     }
 }
 
-/// A field's name as `rename_all` could spell it otherwise.
+/// The other spellings that `rename_all` could give a field's name.
 fn other_cases(name: &str) -> [String; 5] {
     let snake = name.to_snake_case();
     [

@@ -49,7 +49,7 @@ pub(super) enum Stage {
 }
 
 impl Answer {
-    /// What was written at `place`, if anything was.
+    /// The value that serde wrote at `place`.
     pub(super) fn written_at(&self, place: &Place) -> Option<&Value> {
         match self {
             Self::Written(output) => output.at(place),

@@ -39,7 +39,7 @@ impl<'s> Prober<'s> {
         plain.into_iter().map(|(name, _)| name).collect()
     }
 
-    /// As [`Prober::plain_fields`], for a list's item or a map's value.
+    /// Whether serde writes back each edge value of a list item or a map value unchanged.
     pub(super) fn is_plain_scalar(&mut self, place: &Place<'s>) -> bool {
         let mut comes_back = |value: &Value| {
             (self.try_value(place, Some(value)).written_at(place))

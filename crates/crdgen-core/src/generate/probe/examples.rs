@@ -97,8 +97,8 @@ impl<'s> Prober<'s> {
             .collect()
     }
 
-    /// `object`, which stands at `place`, with each other value that the schema or serde lists for
-    /// its field `tag`.
+    /// Copies `object` once for each other value that the schema or serde lists for the field
+    /// `tag`.
     pub(super) fn with_other_values(
         &mut self,
         place: &Place<'s>,

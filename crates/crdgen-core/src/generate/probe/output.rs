@@ -35,7 +35,8 @@ impl<'s> Prober<'s> {
         if has_changed(sent, written)
             && let Answer::Refused(refusal) = self.try_value(place, written)
         {
-            // The same fault shows from every object around it, and is told once, at its own place.
+            // Every enclosing object hits the same error, so the warning goes on the innermost
+            // value.
             let owner = self.place_of(&refusal.at);
             let field = (refusal.name_after("missing field"))
                 .filter(|name| owner.schema.properties.contains_key(*name))

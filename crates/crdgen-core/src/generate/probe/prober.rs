@@ -44,7 +44,6 @@ pub(super) struct Case {
 pub(super) type NodeKey = (*const Schema, usize);
 
 impl<'s> Prober<'s> {
-    /// The place of a path in the object.
     pub(super) fn place_of(&self, in_object: &Path) -> Place<'s> {
         Place::root(self.root).towards(in_object)
     }

@@ -197,7 +197,7 @@ impl<'s> Prober<'s> {
     }
 }
 
-/// `value`, which stands at `place`, and all that is inside it.
+/// Lists `value` and every value inside it, each with its place.
 fn descendants<'s, 'v>(place: &Place<'s>, value: &'v Value) -> Vec<(Place<'s>, &'v Value)> {
     let mut all = vec![(place.clone(), value)];
     for (part, value) in place.parts(value) {

@@ -35,7 +35,7 @@ impl Repair {
 /// A whole object, with one value where a repair applies.
 pub(super) struct Example {
     pub object: Value,
-    /// Where in the object the field or item that the repair is about stands, or would stand.
+    /// The path of the field or item to repair, which may be absent from the object.
     pub at: Path,
     /// Whether serde reads the object, and ignores nothing around that value. This also holds for
     /// an object that serde wrote.

@@ -33,7 +33,7 @@ impl RustType {
             .is_some_and(|inner| inner.starts_with(OPTION))
     }
 
-    /// Without `Option` and `Box` around it.
+    /// The type's name without any enclosing `Option` or `Box`.
     fn inner(self) -> &'static str {
         let mut name = self.0.unwrap_or_default();
         while let Some(inner) = name

@@ -143,7 +143,6 @@ fn key(schema: &Schema, step: Option<&Step>) -> NodeKey {
     }
 }
 
-/// The number of values in `value`.
 fn size(value: &Value) -> usize {
     1 + match value {
         Value::Array(items) => items.iter().map(size).sum(),

@@ -137,7 +137,6 @@ impl Built {
         }
     }
 
-    /// The kinds of this channel, or of the default.
     pub(crate) fn into_channel(self, name: Option<&str>) -> Kinds {
         let other = self
             .others

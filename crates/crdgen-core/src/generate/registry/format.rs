@@ -56,7 +56,7 @@ const CHANNEL_CRDS: &str = "{channel}/crds/";
 #[derive(Clone, Debug)]
 pub(crate) struct Rendering {
     formats: BTreeSet<Format>,
-    /// In place of the formats' usual paths.
+    /// The output paths that replace a format's default path.
     pub paths: BTreeMap<Format, Vec<String>>,
     pub has_header: bool,
     /// The CRDs were read from files, and not made from Rust types.
@@ -129,7 +129,7 @@ impl Rendering {
         path.is_some_and(|path| path.contains(CHANNEL))
     }
 
-    /// These formats at their usual paths, for someone else's CRDs.
+    /// Selects `formats` at their default paths, for CRDs that were read from manifests.
     pub(crate) fn for_manifests(self, formats: impl Iterator<Item = Format>) -> Self {
         Self {
             formats: formats.collect(),

@@ -87,13 +87,13 @@ impl Resource {
         }
     }
 
-    /// This subresource of it, such as `status`, `scale` or `log`.
+    /// Selects a subresource, such as `status`, `scale` or `log`.
     pub fn subresource(mut self, name: impl Into<String>) -> Self {
         self.subresource = Some(name.into());
         self
     }
 
-    /// For a role: only the objects with these names.
+    /// Limits a role's rights to the objects with these names.
     pub fn named(mut self, names: &[&str]) -> Self {
         self.names.extend(names.iter().map(|&name| name.to_owned()));
         self
@@ -143,7 +143,6 @@ impl Resource {
 
 /// Method lookup prefers this to [`WithoutSchema`], so `resource!` gets a schema where there is one.
 pub trait WithSchema {
-    /// The type's schema.
     fn schema_fn(&self) -> Option<SchemaFn>;
 }
 

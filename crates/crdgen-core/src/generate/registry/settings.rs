@@ -49,7 +49,7 @@ impl Settings {
         self.kubernetes.clone().unwrap_or_default()
     }
 
-    /// How a channel is written. `None` stands for the default.
+    /// The output settings of a channel. `None` means the default channel.
     pub(crate) fn rendering_of(&self, channel: Option<&str>) -> Rendering {
         match channel {
             Some(name) => self.rendering.of_other_channel(name),
@@ -105,13 +105,13 @@ impl Registry {
         self
     }
 
-    /// A label on every CRD, and not on its objects.
+    /// Adds a label to every CRD, but not to the custom objects.
     pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.settings.labels.insert(key.into(), value.into());
         self
     }
 
-    /// An annotation on every CRD, and not on its objects.
+    /// Adds an annotation to every CRD, but not to the custom objects.
     pub fn annotation(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.settings.annotations.insert(key.into(), value.into());
         self

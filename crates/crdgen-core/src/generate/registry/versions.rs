@@ -35,7 +35,7 @@ impl Part {
         }
     }
 
-    /// A part for each of its versions.
+    /// Splits this CRD into one part for each version.
     fn split(mut self) -> Vec<Self> {
         let versions = std::mem::take(&mut self.crd.versions);
         let part = |version| Self {

@@ -5,7 +5,6 @@ use crdgen_engine::model::{
     self, ClientConfig, Conversion, Crd, Finding, LintRule, Path, Service, Strategy,
 };
 
-/// The annotation by which cert-manager injects a Certificate's CA.
 pub(crate) const CA_FROM: &str = "cert-manager.io/inject-ca-from";
 
 /// Where a webhook is served. See [`Options::conversion`](crate::Options::conversion) and

@@ -13,7 +13,6 @@ pub(super) struct Group<'c> {
     pub crds: Vec<&'c Crd>,
 }
 
-/// One version of a group, and the kinds that it serves.
 pub(super) struct Api<'c> {
     pub group: &'c str,
     pub version: &'c str,

@@ -9,8 +9,8 @@ use super::api::Api;
 
 /// A struct or an enum, at the first place where it is used.
 pub(super) struct Named<'c> {
-    /// The name is unique in the API, even ignoring letter case. Kubernetes' own types have their
-    /// full name.
+    /// The name is unique in the API, even ignoring letter case. Kubernetes' own types have names
+    /// like `io.k8s.api.core.v1.PodSpec`.
     pub name: String,
     pub schema: &'c Schema,
 }

@@ -104,7 +104,7 @@ impl Job<'_> {
 }
 
 impl File {
-    /// A file that is about no kind in particular.
+    /// Makes a file that belongs to no particular kind.
     pub(crate) fn plain(path: String, content: String) -> Self {
         Self::new(path, content, Subject::default())
     }

@@ -19,7 +19,7 @@ fn default_path(format: Format) -> &'static str {
     }
 }
 
-/// A format that is switched off has no paths.
+/// The output paths of a format. A format that is switched off has none.
 pub(super) fn paths(format: Format, settings: &Rendering) -> Vec<&str> {
     match settings.paths.get(&format) {
         _ if !settings.writes(format) => Vec::new(),

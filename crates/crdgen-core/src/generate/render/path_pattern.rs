@@ -23,7 +23,7 @@ pub(super) struct Subject<'c> {
 }
 
 impl<'c> Subject<'c> {
-    /// For a whole CRD, `{version}` is the storage version.
+    /// The placeholder values for a whole CRD, where `{version}` is the storage version.
     pub(super) fn crd(crd: &'c Crd) -> Self {
         Self {
             group: Some(&crd.group),

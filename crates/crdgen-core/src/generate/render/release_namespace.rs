@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use crate::generate::registry::CA_FROM;
 
-/// The label by which a selector names a namespace.
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// A word that stands for the release's namespace until every `{{` in a manifest is escaped.
@@ -40,7 +39,8 @@ impl StandIn {
         }
     }
 
-    /// `source` is `namespace/name`.
+    /// If `source`, written `namespace/name`, is in `namespace`, moves it to the release's
+    /// namespace.
     pub(super) fn move_certificate(&self, source: &mut String, namespace: &str) {
         if let Some((_, name)) = source.split_once('/').filter(|(own, _)| *own == namespace) {
             *source = format!("{}/{name}", self.0);

@@ -10,7 +10,7 @@ use super::templates::Templates;
 use super::{Error, each, json, jsonschema, openapi, reference, sample, yaml};
 use crate::generate::registry::Rendering;
 
-/// How a document is written.
+/// The syntax of an output document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Syntax {
     Yaml,

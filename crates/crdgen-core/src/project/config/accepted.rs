@@ -108,7 +108,8 @@ fn id(change: &Change) -> String {
     ]))
 }
 
-/// Earlier releases recorded this id for a change of type too, and those entries still match.
+/// An id made from the change's values. Earlier releases also used this id for type changes, and
+/// those entries must still match.
 fn id_of_values(change: &Change) -> String {
     hash(&json!([change.old, change.new, change.subject]))
 }

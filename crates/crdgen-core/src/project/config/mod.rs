@@ -41,7 +41,7 @@ pub(crate) struct Config {
     pub ignore_variables: bool,
     #[serde(deserialize_with = "type_names::read")]
     pub type_names: Vec<ChosenName>,
-    /// Where the file is, or would be.
+    /// The path of the configuration file, which may not exist.
     #[serde(skip)]
     pub path: PathBuf,
     #[serde(skip)]

@@ -293,7 +293,7 @@ pub(super) fn checksum(text: &str) -> u64 {
     hasher.finish()
 }
 
-/// Where `path` leads, or would once it is created.
+/// Resolves the links in `path`, even if the end of the path does not exist yet.
 fn real_path(path: &Path) -> PathBuf {
     let exists = |above: &Path| {
         let real = fs::canonicalize(Path::new(".").join(above)).ok()?;

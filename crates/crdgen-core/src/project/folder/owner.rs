@@ -12,7 +12,7 @@ use crate::generate::registry::Bundle;
 use crate::generate::render::without_actions;
 use crate::project::index::{INDEX, Index, Writer};
 
-/// How many CRDs a message names.
+/// The most CRDs that one message names.
 const SHOWN: usize = 5;
 
 /// What the files of a run were rendered from.
@@ -109,7 +109,8 @@ fn is_unmarked(listed: &Index) -> bool {
     listed.writer == Writer::Generate && listed.crds.is_empty() && !listed.files.is_empty()
 }
 
-/// An index from an earlier release names no CRDs, so they are read from the files that it lists.
+/// The names of the folder's CRDs. An older index lacks the names, so they are then read from the
+/// listed files.
 fn crds_of(folder: &Path, listed: &Index) -> BTreeSet<String> {
     if !listed.crds.is_empty() {
         return listed.crds.clone();

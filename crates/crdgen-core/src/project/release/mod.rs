@@ -42,7 +42,7 @@ pub(crate) struct GatedChange {
     pub location: Option<Location>,
     /// The reason why the change was accepted.
     pub accepted: Option<String>,
-    /// The indexes of the stored objects that the change hits.
+    /// The indexes of the objects from `--objects` that the change affects.
     pub hits: Vec<usize>,
 }
 
@@ -130,7 +130,8 @@ impl Release {
         HashSet::<_>::from_iter(blocking.map(|gated| &gated.change.resource)).len()
     }
 
-    /// `is_drifted` says whether the output folder is out of date, even if no CRD changes its meaning.
+    /// Whether the release fails at `level`. `is_drifted` means that the output folder is out of
+    /// date, even if no CRD changes its meaning.
     pub(crate) fn fails(&self, level: FailOn, is_drifted: bool) -> bool {
         let is_failure = |gated: &GatedChange| match level {
             FailOn::Any => gated.accepted.is_none(),

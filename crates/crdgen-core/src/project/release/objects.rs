@@ -78,7 +78,7 @@ impl UpgradedObject {
         (self.findings.iter()).any(|finding| finding.is(ObjectRule::ServerSideApply))
     }
 
-    /// `Cache team-a/sessions`
+    /// The object's kind, namespace and name, as in `Cache team-a/sessions`.
     pub(crate) fn title(&self) -> String {
         let name = [self.namespace.as_deref(), self.name.as_deref()];
         let name = Vec::from_iter(name.into_iter().flatten()).join("/");
@@ -86,8 +86,8 @@ impl UpgradedObject {
     }
 }
 
-/// A message may quote a value, or be computed from one, and reports end up in pull requests.
-/// So the rule's own description takes the place of the message.
+/// Replaces the message with the rule's description, because a message may reveal a value and
+/// reports end up in pull requests.
 fn forget_values(finding: &mut Finding) {
     let description = match finding.rule {
         // These messages name only the object's type.

@@ -5,7 +5,7 @@ use crdgen_engine::model::{Path, Step};
 use crdgen_engine::validate::Merge;
 use serde_json::{Value, json};
 
-/// What an `add` or a `replace` does.
+/// The effect of a JSON patch's `add` or `replace` operation.
 pub(super) struct Assignment {
     /// An object of the target's kind that holds only the new value. Each list on the way to the
     /// value has one item.
@@ -25,7 +25,7 @@ pub(super) fn blank_target(target: &Value, crds: &Crds) -> Option<Value> {
 
 impl Assignment {
     pub(super) fn of(operation: &Value, blank: &Value) -> Option<Self> {
-        /// No real object is nested more deeply than this, so a longer pointer is skipped.
+        /// The longest JSON pointer that is followed. No real object is nested more deeply.
         const MOST_STEPS: usize = 100;
         if !matches!(operation["op"].as_str(), Some("add" | "replace")) {
             return None;

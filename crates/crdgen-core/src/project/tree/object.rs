@@ -18,7 +18,7 @@ pub(crate) struct Object<'d> {
     pub(super) stand_ins: StandIns,
     /// How a patch is merged. This is `None` for a whole object.
     pub(super) merge: Option<Merge>,
-    /// For an operation of a JSON patch, the one value that it sets.
+    /// The path that is set, if this object comes from one operation of a JSON patch.
     pub(super) assigned: Option<Path>,
     /// Where all findings point, if the document is not the object itself.
     pub(super) place: Option<Location>,

@@ -22,7 +22,8 @@ pub(super) fn is_encrypted(text: &str) -> bool {
 }
 
 impl StandIns {
-    /// Takes SOPS's own block out of the object, whose source is `text`.
+    /// Removes the object's `sops` field, and finds the encrypted values and variables. `text` is
+    /// the object's source.
     pub(super) fn take(object: &mut Value, text: &str) -> Self {
         let mut stand_ins = Self::default();
         let has_sops = ["version", "mac"]
@@ -91,7 +92,6 @@ impl StandIns {
         }
     }
 
-    /// The first variable at or below `place`.
     fn first_variable(&self, place: &Path) -> Option<&str> {
         // The paths below a path sort straight after it.
         let after = self.0.range(place..);

@@ -18,7 +18,7 @@ pub(crate) struct StoredObject {
 }
 
 impl StoredObject {
-    /// `None` for an object that no update could name.
+    /// Gives `None` if the object has no full name, since no update could then refer to it.
     pub(crate) fn new(document: &Document, is_patch: bool) -> Option<Self> {
         let object = &document.value;
         Some(Self {

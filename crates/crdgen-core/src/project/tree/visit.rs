@@ -15,7 +15,7 @@ use super::kustomize::{self, Patch, Roles};
 use super::object::Object;
 use super::stand_ins::is_encrypted;
 
-/// What became of a tree's documents.
+/// The results of visiting every document in a tree.
 pub(crate) struct Visited<T> {
     pub judged: Vec<T>,
     /// The number of skipped documents, by kind or by reason.
@@ -110,8 +110,8 @@ impl<T> Reader<'_, T> {
         }
     }
 
-    /// `uses` has an entry for each kustomization that lists the patch. `place` is where an
-    /// inline patch stands.
+    /// Visits a patch. `uses` has an entry for each kustomization that lists the patch, and `place`
+    /// locates an inline patch.
     fn patch(
         &self,
         value: Value,

@@ -30,7 +30,6 @@ fn covers(a: &Ty, b: &Ty) -> bool {
     }
 }
 
-/// `ty` with its variables renumbered from `first`.
 pub(super) fn instantiate<'s>(ty: &Ty<'s>, first: usize) -> Ty<'s> {
     match ty {
         Ty::Variable(index) => Ty::Variable(first + index),

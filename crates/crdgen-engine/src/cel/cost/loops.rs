@@ -29,7 +29,8 @@ impl<'p> Estimator<'p, '_> {
         self.variables.pop();
         let cost = sum([LIST_LITERAL, init, result.cost]);
         if let Kind::Ident(name) = &each.result.kind {
-            // The server looks the result's size up only once the variable is out of scope.
+            // The server looks up the result's size after the variable has gone out of scope, so
+            // the variable's size is lost.
             result = self.local(name).unwrap_or(Value {
                 path: result.path,
                 ..Value::default()
@@ -91,7 +92,8 @@ impl<'p> Estimator<'p, '_> {
         }
     }
 
-    /// Estimates a comprehension for a server that knows only the path of each variable.
+    /// Estimates a comprehension for an older server, which tracks each variable's schema path but
+    /// not its size.
     pub(super) fn untracked_comprehension(&mut self, each: &'p Comprehension) -> Value {
         let range = self.value(&each.range);
         let init = self.value(&each.init);

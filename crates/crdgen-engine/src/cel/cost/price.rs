@@ -73,7 +73,6 @@ fn search(text: Size, pattern: Size) -> u64 {
     scan(text.plus(Size::exactly(1))).saturating_mul(scale(pattern.max, 0.25))
 }
 
-/// The cost and the size of a new list.
 fn new_list(size: Size, cost_per_item: f64) -> (u64, Option<Size>) {
     (
         sum([scale(size.max, cost_per_item), 1, LIST_LITERAL]),

@@ -247,7 +247,7 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         result
     }
 
-    /// A call that needs all its arguments.
+    /// Evaluates all the arguments, and then calls the function.
     fn apply(
         &mut self,
         function: &str,

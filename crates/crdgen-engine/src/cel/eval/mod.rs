@@ -29,7 +29,7 @@ const MOST_CONTAINERS: usize = 4_000;
 
 type Eval<'a> = Result<Val<'a>, Fault>;
 
-/// What `self` and `oldSelf` stand for.
+/// The values of `self` and `oldSelf` for a rule.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub schema: &'a Schema,
@@ -43,7 +43,6 @@ pub(crate) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// Whether a rule holds.
     pub(crate) fn test(self, rule: &'a Program, meter: &Meter) -> Result<bool, Fault> {
         match self.evaluate(rule, meter)? {
             Val::Bool(holds) => Ok(holds),
@@ -51,7 +50,6 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The text of a message expression.
     pub(crate) fn text(self, expression: &'a Program, meter: &Meter) -> Result<String, Fault> {
         match self.evaluate(expression, meter)? {
             Val::String(text) => Ok(text.to_string()),

@@ -14,7 +14,7 @@ const SORTED: &str = "@sorted";
 /// Builds nodes at the span of the macro's call.
 struct Builder(Range<usize>);
 
-/// What `target.function(args)` stands for.
+/// Expands `target.function(args)` if it is a macro, and otherwise builds a plain call.
 pub(super) fn expand(
     span: Range<usize>,
     function: &str,

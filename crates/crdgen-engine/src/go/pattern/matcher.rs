@@ -15,7 +15,6 @@ const SIZE_LIMIT: usize = 96 << 20;
 const KEPT_BYTES: usize = 64 << 20;
 const SHORT: u32 = 63;
 
-/// Whether `pattern` matches anywhere in `text`.
 pub(crate) fn is_match(pattern: &str, text: &str) -> Result<bool, PatternError> {
     let machine = Texts::holding(text).compile(pattern)?;
     Ok(lazy_dfa::is_match(&machine, text)

@@ -1,4 +1,4 @@
-//! A smaller pattern that does the same on some texts.
+//! Shrinks a pattern so that it still matches alike on short texts from a given alphabet.
 
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Repetition};
 
@@ -14,7 +14,8 @@ pub(crate) fn narrowed(hir: &Hir, letters: &ClassUnicode, longest: u32) -> Hir {
             Hir::class(Class::Unicode(class))
         }
         HirKind::Repetition(repeat) => Hir::repetition(Repetition {
-            // Where a round can be empty, `x*` and `x{0,9}` may choose different matches.
+            // The maximum stays if `x` can match an empty text, since `x*` and `x{0,9}` may then
+            // match differently.
             max: (repeat.max)
                 .filter(|&max| max < longest || repeat.sub.properties().minimum_len() == Some(0)),
             ..repeat.with(narrow(&repeat.sub))

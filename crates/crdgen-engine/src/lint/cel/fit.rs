@@ -7,11 +7,11 @@ use super::charge::{Charge, total};
 use crate::cel::{Bound, Bounds};
 use crate::model::{Schema, Type};
 
-/// No request holds more items or characters.
+/// The largest bound that is tried. No request holds more items or characters.
 const LARGEST: u64 = 3 << 20;
-/// Below this, lowering the bounds that exist is tried too.
+/// If the new bound would be smaller than this, the search also tries to lower the declared bounds.
 const ROOMY: u64 = 16;
-/// The most nodes that are tested one by one for whether they matter.
+/// The most nodes that are tested, one by one, for whether they need a bound.
 const MOST_TESTED: usize = 32;
 
 /// One bound for several nodes: the largest that fits.
@@ -29,7 +29,8 @@ pub(super) fn declared(node: &Schema) -> Option<u64> {
     Bounds::default().of(node)
 }
 
-/// Prefers to bound what is unbounded. `None` if no bounds are enough.
+/// Finds bounds that meet `goal`, preferably on nodes that have none. Gives `None` if no bounds are
+/// enough.
 pub(super) fn find<'s>(charges: &[&Charge<'s>], goal: u64) -> Option<Fit<'s>> {
     let search = BoundSearch { charges, goal };
     let all = search.candidates();

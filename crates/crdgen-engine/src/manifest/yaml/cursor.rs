@@ -109,7 +109,7 @@ impl<'t> Cursor<'t> {
         matches!(self.peek(ahead), b' ' | b'\t' | 0) || self.break_length(ahead) > 0
     }
 
-    /// `---` or `...` at the start of a line.
+    /// Whether the cursor is on a `---` or `...` that starts a line.
     pub(super) fn is_at_document_mark(&self) -> bool {
         self.column == 0
             && ["---", "..."]

@@ -44,7 +44,7 @@ impl<'t> Scalar<'t> {
         Ok(Self { text, typed })
     }
 
-    /// kubectl turns YAML into JSON text and reads that, so `1.0` ends up as the integer 1.
+    /// Converts the scalar to JSON. kubectl goes through JSON text, so `1.0` becomes the integer 1.
     pub(super) fn into_value(self) -> Result<Value, Cause> {
         Ok(match self.typed {
             None => Value::String(self.text.into_owned()),
@@ -84,7 +84,7 @@ fn float_key(value: f32) -> String {
     .to_owned()
 }
 
-/// What unquoted `text` means, unless that is a string.
+/// The null, boolean or number that unquoted `text` means, or `None` for a string.
 pub(in crate::manifest) fn resolve(text: &str) -> Option<Typed> {
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Typed::Null,
@@ -129,7 +129,7 @@ fn integer(text: &str) -> Option<Typed> {
     Some(i64::try_from(value).map_or(Typed::Float(value as f64), Typed::Int))
 }
 
-/// A number too large for a float stays a string.
+/// Parses a float. A number that is too large gives `None`, and so stays a string.
 fn float(text: &str) -> Option<Typed> {
     let value: f64 = text.parse().ok()?;
     value.is_finite().then_some(Typed::Float(value))

@@ -95,7 +95,7 @@ impl<'t> Parser<'t> {
         self.node_unless(ends, false)
     }
 
-    /// Where more follows the first document. kubectl does not look at it.
+    /// The position of any text after the first document. kubectl ignores that text.
     pub(super) fn leftover(&mut self) -> Result<Option<Mark>> {
         let mut next = self.0.peek()?;
         while next.0 == Kind::DocumentEnd {

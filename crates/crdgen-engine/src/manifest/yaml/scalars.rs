@@ -75,7 +75,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    /// A tab may not stand before the column `indent`.
+    /// Reads blanks and line breaks, and refuses a tab before the column `indent`.
     fn gap(&mut self, mut gap: Gap<'t>, indent: usize) -> Result<Gap<'t>> {
         loop {
             if gap.first_break.is_some() {
@@ -193,7 +193,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    /// A scalar after `|` or `>`. `least` is the least column at which its lines can start.
+    /// Reads a `|` or `>` scalar, whose lines start at the column `least` or later.
     pub(super) fn block(&mut self, least: usize) -> Result<String> {
         let is_folded = self.skip(1) == ">";
         let (chomping, increment) = self.block_header()?;

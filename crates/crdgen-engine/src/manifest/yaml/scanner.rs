@@ -44,7 +44,7 @@ pub(super) struct Token<'t> {
     pub mark: Mark,
 }
 
-/// Where a key starts if a colon follows on its line.
+/// A token that becomes a key if a colon follows on the same line.
 #[derive(Clone, Copy)]
 struct PossibleKey {
     /// The number of tokens before the key.
@@ -120,7 +120,7 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
-    /// Kept out of `peek`, which mostly finds a token waiting.
+    /// Scans the next token. This is not inlined into `peek`, which rarely needs to scan.
     #[inline(never)]
     fn scan(&mut self) -> Result<()> {
         self.skip_to_token();

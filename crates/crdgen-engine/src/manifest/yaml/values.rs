@@ -16,7 +16,7 @@ pub(in crate::manifest) struct Parsed {
     pub value: Value,
     /// The place of the document's first token.
     pub start: Location,
-    /// Where more text follows, which kubectl ignores.
+    /// The location of any text after the document. kubectl ignores that text.
     pub leftover: Option<Location>,
 }
 
@@ -166,7 +166,7 @@ pub(in crate::manifest) fn key(content: Content) -> std::result::Result<String, 
     }
 }
 
-/// As in kubectl, a merge replaces the keys before it, and the first of several sources wins.
+/// Applies a `<<` merge as kubectl does: it replaces earlier keys, and the first source wins.
 fn merge(
     members: &mut Map<String, Value>,
     inherited: &mut HashSet<String>,

@@ -143,7 +143,7 @@ impl Decoder {
         Some(decoded)
     }
 
-    /// Go leaves the zero value where a list item or a map value is null.
+    /// Decodes a list item or a map value. As in Go, null gives the zero value.
     fn element<T: Decode + Default>(&mut self, step: Step, value: &Value) -> T {
         match value {
             Value::Null => T::default(),
@@ -192,7 +192,7 @@ impl<'a> Members<'a> {
         self.optional(name).unwrap_or_default()
     }
 
-    /// A string for which empty means absent.
+    /// Reads a string field, and treats an empty string as absent.
     fn text(&mut self, name: &'static str) -> Option<String> {
         self.optional::<String>(name)
             .filter(|text| !text.is_empty())
@@ -256,7 +256,7 @@ impl<'a> Members<'a> {
     }
 }
 
-/// What CRDs have in place of a keyword from JSON Schema, or of a field from `v1beta1`.
+/// Advice on what to write instead of a JSON Schema keyword or a `v1beta1` field.
 fn replacement(name: &str) -> Option<&'static str> {
     Some(match name {
         "const" => "use an `enum` with one value",

@@ -109,7 +109,8 @@ fn decode_items(value: &Value, decoder: &mut Decoder) -> Option<Box<Schema>> {
     None
 }
 
-/// Later drafts of JSON Schema put the bound itself here.
+/// Reads `exclusiveMinimum` or `exclusiveMaximum`, and reports a number, which only later JSON
+/// Schema drafts allow.
 fn exclusive(members: &mut Members, name: &'static str) -> bool {
     let flag = members.with(name, |value, decoder| {
         if !value.is_number() {

@@ -33,7 +33,7 @@ pub(super) struct Folded<'r> {
     pub change: &'r Change,
     pub section: Section,
     pub reason: Option<&'r str>,
-    /// The indexes of the stored objects that any occurrence of the change hits.
+    /// The indexes of the objects from `--objects` that any occurrence of the change affects.
     pub hits: BTreeSet<usize>,
     /// The first occurrence is the place of `change`.
     places: Vec<Occurrence<'r>>,
@@ -135,7 +135,7 @@ impl<'r> Folded<'r> {
             .unwrap_or_default()
     }
 
-    /// `caches.example.com v1 .spec.size`
+    /// The CRD, the versions and the path, as in `caches.example.com v1 .spec.size`.
     pub(super) fn subject(&self) -> String {
         let subject = format!("{} {}", self.change.resource, self.place());
         subject.trim_end().to_owned()
@@ -177,8 +177,7 @@ impl<'r> Folded<'r> {
     }
 }
 
-/// A witness for a bound such as `maxItems: 5000` has thousands of lines, and would bury the
-/// report.
+/// Cuts a long example object short. An example for `maxItems: 5000` would bury the report.
 fn shortened(yaml: String) -> String {
     const LINES: usize = 80;
     const BYTES: usize = 4_000;

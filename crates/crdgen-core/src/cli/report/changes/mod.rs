@@ -86,7 +86,6 @@ impl ChangeReport {
         self.release.objects.as_ref().map_or(&[], |all| &all.judged)
     }
 
-    /// The objects that the upgrade affects, with the worst fate first.
     fn affected_objects(&self) -> Vec<&UpgradedObject> {
         let mut objects = Vec::from_iter(self.objects());
         objects.retain(|object| object.fate != Fate::Unaffected);
@@ -94,7 +93,7 @@ impl ChangeReport {
         objects
     }
 
-    /// `Objects: 2 invalid, 1 unaffected`, if objects were given.
+    /// Counts the given objects by fate, as in `Objects: 2 invalid, 1 unaffected`.
     fn objects_summary(&self) -> Option<String> {
         let skipped = self.release.objects.as_ref()?.skipped;
         let of_fate = |fate: &Fate| {
@@ -147,7 +146,7 @@ impl ChangeReport {
     }
 }
 
-/// What the owner of an affected object can do until it is mended.
+/// Says which updates still work on an affected object before the object is fixed.
 fn outlook(object: &UpgradedObject) -> Option<&'static str> {
     match (object.fate, object.is_updatable) {
         (Fate::Unserved, _) => None,

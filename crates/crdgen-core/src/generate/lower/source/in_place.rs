@@ -11,7 +11,8 @@ use serde_json::{Map, Value, json};
 use super::json_schema::{Definitions, MAX_NODES, Nesting, escaped, list, subschemas};
 use super::stable_defaults::{VARIES, in_any_order};
 
-/// What schemars' `length`, `range`, `regex` and `email` write. It drops them beside a reference.
+/// The keywords from schemars' `length`, `range`, `regex` and `email`. schemars drops these
+/// keywords beside a `$ref`.
 const BOUNDS: [&str; 8] = [
     "format",
     "maxItems",
@@ -153,7 +154,7 @@ impl<'d> Merger<'d> {
         placed
     }
 
-    /// In place, an `Option` has no branches: null is one more of its types.
+    /// Handles an inlined `Option`, which lists null in `type` and has no `anyOf`.
     fn option(&mut self, named: &Value, mut placed: Value) -> Value {
         let inner = &named["anyOf"][0];
         let own = take_own(named, &mut placed, |_| false);

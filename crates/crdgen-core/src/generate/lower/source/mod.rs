@@ -184,7 +184,7 @@ impl Definitions {
 }
 
 impl<'s> View<'s> {
-    /// A place that only one of the two schemas has.
+    /// Uses one schema for both reading and writing, where the other schema has no such node.
     pub(super) fn alone(schema: &'s Value) -> Self {
         Self {
             read: schema,

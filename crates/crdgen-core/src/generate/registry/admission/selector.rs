@@ -66,7 +66,7 @@ impl Selector {
         self
     }
 
-    /// Why the server would refuse it.
+    /// The reasons why the server would refuse this selector.
     pub(super) fn faults(&self) -> impl Iterator<Item = String> {
         let labels =
             (self.match_labels.iter()).map(|(key, value)| (key, Some(std::slice::from_ref(value))));

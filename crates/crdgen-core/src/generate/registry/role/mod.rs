@@ -103,7 +103,7 @@ impl Role {
         self
     }
 
-    /// `Controller::owns`: it watches, creates, changes and deletes the objects.
+    /// Grants what `Controller::owns` needs: to read, watch, create, change and delete the objects.
     pub fn owns(self, resource: Resource) -> Self {
         use Verb::{Create, Delete, Get, List, Patch, Update, Watch};
         self.grants(resource, &[Create, Delete, Get, List, Patch, Update, Watch])
@@ -137,7 +137,7 @@ impl Role {
         )
     }
 
-    /// A plain rule.
+    /// Grants exactly these verbs on the resource.
     pub fn grants(mut self, resource: Resource, verbs: &[Verb]) -> Self {
         self.grants.push((resource, verbs.to_vec()));
         self
@@ -168,7 +168,7 @@ impl Role {
         self
     }
 
-    /// A label on the ClusterRole and the Roles, such as one that aggregates them.
+    /// Adds a label, such as an aggregation label, to the ClusterRole and the Roles.
     pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.labels.insert(key.into(), value.into());
         self

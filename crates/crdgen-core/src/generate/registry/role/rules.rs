@@ -33,7 +33,7 @@ impl Right {
 }
 
 impl Role {
-    /// The plain grants, and those that reconciling needs.
+    /// The explicit grants, and the grants that each reconciled resource needs.
     pub(super) fn all_grants(&self, crds: &[&Crd]) -> Vec<(Resource, Vec<Verb>)> {
         use Verb::{Get, List, Patch, Update, Watch};
         let mut grants = self.grants.clone();
@@ -100,7 +100,8 @@ impl Role {
         rules
     }
 
-    /// Removes each right that a wider right already includes.
+    /// Expands the grants into single rights, and leaves out each right that a wider right
+    /// includes.
     fn rights(&self, crds: &[&Crd]) -> BTreeSet<Right> {
         let mut rights = BTreeSet::new();
         for (resource, verbs) in self.all_grants(crds) {

@@ -20,7 +20,6 @@ enum Verb {
     Delete,
 }
 
-/// What a path leads to.
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
     AllNamespaces,
@@ -225,7 +224,7 @@ fn content(schema: &str) -> Value {
     json!({"application/json": media, "application/yaml": media})
 }
 
-/// Custom resources have no strategic merge patch.
+/// The media types for PATCH. Custom resources do not support strategic merge patch.
 fn patches() -> Value {
     let object = json!({"type": "object", "additionalProperties": true});
     json!({

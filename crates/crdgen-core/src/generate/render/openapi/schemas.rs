@@ -86,7 +86,7 @@ fn identify(root: &mut Value, kind: Kind) {
     root["required"] = json!(BTreeSet::from_iter(required));
 }
 
-/// In OpenAPI 3.0, `nullable` means something only beside `type`.
+/// Puts `nullable` beside a `type`, because OpenAPI 3.0 ignores `nullable` elsewhere.
 fn spell_out_null(schema: &Schema, keywords: &mut Keywords) {
     if !schema.nullable || keywords.contains_key("type") {
         return;

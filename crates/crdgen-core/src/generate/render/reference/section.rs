@@ -169,7 +169,7 @@ impl<'a, 'c> Sections<'a, 'c> {
     }
 }
 
-/// `io.k8s.api.core.v1.PodSpec` is documented at `#podspec-v1-core`.
+/// Links to Kubernetes' reference, such as `#podspec-v1-core` for `io.k8s.api.core.v1.PodSpec`.
 fn kubernetes_link(type_name: &str) -> Link {
     let parts: Vec<_> = type_name.split('.').collect();
     let anchor = match parts[..] {

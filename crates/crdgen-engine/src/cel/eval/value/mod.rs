@@ -50,7 +50,7 @@ pub(crate) enum Val<'a> {
     Opaque(&'a Value),
     /// The sum of an empty list. It becomes a zero of the type of the value that it is used with.
     Zero,
-    /// What an optional holds in place of a value that cannot be read. Taking it out fails.
+    /// The content of an optional whose value cannot be read. Unwrapping the optional fails.
     Unreadable,
 }
 
