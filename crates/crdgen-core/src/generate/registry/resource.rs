@@ -143,6 +143,7 @@ impl Resource {
 
 /// Method lookup prefers this to [`WithoutSchema`], so `resource!` gets a schema where there is one.
 pub trait WithSchema {
+    /// The function that makes the type's schema.
     fn schema_fn(&self) -> Option<SchemaFn>;
 }
 
