@@ -8,6 +8,7 @@ pub trait Keyword: Copy + 'static {
     /// The word as a manifest spells it.
     fn as_str(self) -> &'static str;
 
+    /// The case that a manifest spells as `word`.
     fn parse(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|case| case.as_str() == word)
     }
