@@ -1,7 +1,13 @@
-//! The installed `crdgen`. It has the commands of every generator, with the bundled APIs as its
-//! registry, and commands of its own that an operator should not have to compile.
+//! The installed `crdgen`. It has the commands of every generator, and commands of its own that an
+//! operator should not have to compile. A command that needs a registry runs the operator's
+//! generator, or takes the bundled APIs where there is none.
 
+mod generator;
 mod import;
+mod init;
+mod rustfmt;
+mod scaffold;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -12,6 +18,7 @@ use crdgen_core::toolkit;
 #[derive(Subcommand)]
 enum OwnCommand {
     Import(import::Args),
+    Init(init::Args),
 }
 
 fn main() -> ExitCode {
@@ -23,10 +30,14 @@ fn main() -> ExitCode {
             .subcommand_name()
             .is_some_and(OwnCommand::has_subcommand)
         {
-            return toolkit::run_command(cli, &matches, &registry);
+            return match toolkit::generator_for(&matches)? {
+                Some(generator) => generator::run(&generator),
+                None => toolkit::run_command(cli, &matches, &registry),
+            };
         }
         match OwnCommand::from_arg_matches(&matches)? {
             OwnCommand::Import(args) => args.run(&registry),
+            OwnCommand::Init(args) => args.run(),
         }
     })
 }

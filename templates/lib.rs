@@ -20,3 +20,10 @@ pub const ALL: &[(&str, &str)] = templates![
     "reference.md.j2",
     "sample.yaml.j2",
 ];
+
+/// The generator's crate that `crdgen new` and `crdgen init` write: each file's path and template.
+pub const GENERATOR: &[(&str, &str)] = &[
+    ("Cargo.toml", include_str!("generator/Cargo.toml.j2")),
+    ("src/lib.rs", include_str!("generator/lib.rs.j2")),
+    ("src/main.rs", include_str!("generator/main.rs.j2")),
+];

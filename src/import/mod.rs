@@ -1,7 +1,5 @@
 //! `crdgen import`: reads CRDs, has crdgen-import write their types, and keeps those in a folder.
 
-mod rustfmt;
-
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -12,7 +10,7 @@ use crdgen_core::toolkit::{InputCrds, Outcome, ServerFlags, eprint_line, print_l
 use crdgen_engine::manifest;
 use crdgen_import::{Form, Request};
 
-use rustfmt::Rustfmt;
+use crate::rustfmt::Rustfmt;
 
 /// The file in which an import keeps its types' names for the next import.
 const NAMES: &str = ".crdgen-names";

@@ -56,6 +56,10 @@ impl Sandbox {
         self
     }
 
+    pub(crate) fn program(&self) -> &Path {
+        &self.program
+    }
+
     pub(crate) fn path(&self) -> &Path {
         self.folder.path()
     }
@@ -97,9 +101,14 @@ impl Sandbox {
 
     /// Runs with `input` on stdin.
     pub(crate) fn pipe(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+        self.pipe_in("", args, input)
+    }
+
+    /// As [`Self::pipe`], in a folder below the sandbox's own.
+    pub(crate) fn pipe_in(&self, folder: &str, args: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut child = Command::new(&self.program)
             .args(args)
-            .current_dir(self.path())
+            .current_dir(self.path().join(folder))
             .env_remove("CLICOLOR_FORCE")
             .envs(self.variables.clone())
             .stdin(Stdio::piped())

@@ -107,23 +107,19 @@ fn both_steps_keep_the_crds_and_their_places() {
             .stdout,
         "No changes\n"
     );
+    let refused = repository.run(&["generate"]).exits(2).stderr;
     assert!(
-        repository
-            .run(&["generate"])
-            .exits(2)
-            .stderr
-            .contains("deploy/crds.yaml is in the way")
+        refused.contains(&format!("{TEMPLATE} is in the way")),
+        "{refused}"
     );
     let taken = repository.run(&["generate", "--take-over"]).exits(0).stderr;
     assert!(
-        taken.contains(&format!(
-            "took over {TEMPLATE}\ntook over deploy/crds.yaml\n"
-        )),
+        taken.contains(&format!("took over {TEMPLATE}\n")),
         "{taken}"
     );
     assert_eq!(
         shell(&repository, "git status --short"),
-        format!(" M {TEMPLATE}\n M deploy/crds.yaml\n?? .crdgen-index\n")
+        format!(" M {TEMPLATE}\n?? .crdgen-index\n")
     );
     repository.run(&["diff"]).exits(0);
     assert_eq!(
@@ -160,10 +156,7 @@ fn both_steps_keep_the_crds_and_their_places() {
         .exits(0);
     repository.run(&["generate"]).exits(0);
 
-    let addition = "crdgen::marker::Addition";
-    let rest =
-        format!("&[{addition}::Patterns, {addition}::KubernetesListTypes, {addition}::Sets]");
-    build(&step_two.replace(&format!("{addition}::ALL"), &rest));
+    build(&step_two.replace("&[]", "&[crdgen::marker::Addition::IntegerBounds]"));
     let changes = repository
         .run(&["diff", "git:v1", "--fail-on=breaking", "-o=json"])
         .exits(1)

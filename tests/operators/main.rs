@@ -13,3 +13,4 @@ mod guide;
 mod import;
 mod manual;
 mod operator;
+mod start;

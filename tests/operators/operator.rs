@@ -58,11 +58,11 @@ debug = false
         printed
     }
 
-    fn shared(self) -> PathBuf {
+    pub(crate) fn shared(self) -> PathBuf {
         PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"))
     }
 
-    fn cargo(self) -> Command {
+    pub(crate) fn cargo(self) -> Command {
         let Self::Oldest = self else {
             return Command::new(env!("CARGO"));
         };

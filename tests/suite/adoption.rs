@@ -49,20 +49,72 @@ fn like_kube_changes_nothing_unless_descriptions_are_shortened() {
 }
 
 #[test]
-fn without_any_addition_nothing_that_kube_accepted_breaks() {
-    let loose = crdgen::registry![Plain]
-        .nullable_options(true)
-        .without(Addition::ALL);
-    let changes = changes_from_kube::<Plain>(&loose);
-    assert!(
-        changes
-            .iter()
-            .all(|change| change.starts_with("compatible")),
-        "{changes:?}"
+fn only_keeps_kubes_defaults_and_descriptions_and_adds_the_checks_that_it_names() {
+    #[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
+    #[serde(untagged)]
+    enum Fitting {
+        Screw {
+            size: i64,
+            #[serde(default)]
+            turns: i64,
+        },
+        Pins {
+            count: i64,
+        },
+    }
+    /// A lamp, like [`Plain`].
+    #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
+    #[kube(group = "example.com", version = "v1", kind = "Lamp")]
+    struct LampSpec {
+        #[serde(default)]
+        on: bool,
+        watts: i32,
+        fitting: Fitting,
+        sidecar: Option<Container>,
+    }
+    let changes = |named| changes_from_kube::<Lamp>(&crdgen::registry![Lamp].only(named));
+    assert_eq!(changes(&[]), [].into());
+    assert_eq!(
+        changes(&[Addition::IntegerBounds]),
+        ["breaking bound-changed".to_owned()].into()
     );
-    assert!(
-        changes_from_kube::<Plain>(&crdgen::registry![Plain])
-            .contains("breaking list-type-changed")
+    assert!(changes(&[Addition::VariantFields]).contains("breaking junctor-changed"));
+    let with_all = changes_from_kube::<Lamp>(&crdgen::registry![Lamp]);
+    assert!(with_all.contains("breaking list-type-changed"));
+}
+
+#[test]
+fn an_edit_of_the_json_is_written_probed_and_linted() {
+    let with_count = |keyword: &'static str, value: Value| {
+        let options = Options::new().edit_crd(move |crd| {
+            let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+            root["properties"]["spec"]["properties"]["count"][keyword] = value.clone();
+        });
+        crdgen::registry![Plain => options]
+    };
+    assert_eq!(
+        spec(&with_count("maximum", json!(9)))["properties"]["count"]["maximum"],
+        9
+    );
+    let told = |registry: Registry| {
+        let findings = registry.findings();
+        Vec::from_iter(findings.iter().map(ToString::to_string)).join("\n")
+    };
+    assert_has(
+        &told(with_count("default", json!("many"))),
+        &["default", "PlainSpec.count"],
+    );
+    assert_has(&told(with_count("maximun", json!(9))), &["maximun"]);
+    let lenient = Options::new().edit_crd(|crd| {
+        let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+        root["properties"]["spec"]["required"] = json!(["sidecar"]);
+    });
+    assert!(!told(crdgen::registry![Plain]).contains("count"));
+    assert_has(&told(crdgen::registry![Plain => lenient]), &["count"]);
+    let panics = Options::new().edit_crd(|_| panic!("no such field"));
+    assert_has(
+        &told(crdgen::registry![Plain => panics]),
+        &["`edit_crd` panics: no such field"],
     );
 }
 

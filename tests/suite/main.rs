@@ -41,11 +41,17 @@ mod documented;
 mod embedded;
 mod emit;
 mod explain;
+#[cfg(unix)]
+mod fake_cargo;
 mod formats;
 mod fuzz;
 mod generate;
 mod hand_written;
+#[cfg(unix)]
+mod handover;
 mod import;
+#[cfg(unix)]
+mod init;
 mod kubernetes;
 mod library;
 mod limits;
@@ -65,6 +71,7 @@ mod revisions;
 mod role;
 mod rules;
 mod shapes;
+mod shipped_files;
 mod stored_objects;
 mod tables;
 mod unsafe_upgrades;

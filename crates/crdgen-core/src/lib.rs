@@ -71,15 +71,18 @@ pub use {
 #[cfg(feature = "cli")]
 pub mod toolkit {
     pub use crate::cli::bundled::mark_as_bundled;
+    pub use crate::cli::error::with_help;
+    pub use crate::cli::handover::{DeclaredKind, Generator, Handover};
     pub use crate::cli::input_crds::InputCrds;
     pub use crate::cli::output::{Outcome, eprint_line, print_line};
     pub use crate::cli::server::Args as ServerFlags;
-    pub use crate::cli::{command_line, exit_code, run_command};
+    pub use crate::cli::{command_line, exit_code, generator_for, run_command};
     pub use crate::generate::lower::QUANTITY;
     pub use crate::generate::naming::{
         ChosenName, Kind, KindPath, Names, PER_FIELD_KEYWORDS, Shape, Shapes, by_version,
         is_struct_or_enum, lower_first, pascal_case, snake_case, string_values,
     };
+    pub use crate::generate::render::without_actions;
 }
 
 /// What the macros expand to.

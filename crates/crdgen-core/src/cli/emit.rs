@@ -11,6 +11,7 @@ use crdgen_engine::{Targets, threads};
 use serde_json::Value;
 
 use super::error::with_help;
+use super::handover::CrdSource;
 use super::output::{Outcome, print};
 use super::{bundled, gate, input, server};
 use crate::generate::registry::{Bundle, Registry};
@@ -66,6 +67,10 @@ enum Format {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        CrdSource::registry_unless(!self.crds.is_empty())
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         if self.format == Format::Markdown && self.output.is_some() {
             bail!("Markdown is neither YAML nor JSON: leave out `--output`");

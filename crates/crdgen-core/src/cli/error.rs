@@ -15,7 +15,8 @@ struct ErrorWithHelp {
     help: String,
 }
 
-pub(super) fn with_help(message: String, help: impl Into<String>) -> anyhow::Error {
+/// An error whose `help` is printed on a line of its own.
+pub fn with_help(message: String, help: impl Into<String>) -> anyhow::Error {
     let help = help.into();
     ErrorWithHelp { message, help }.into()
 }

@@ -7,6 +7,7 @@ use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Path, nearest};
 
 use super::error::with_help;
+use super::handover::CrdSource;
 use super::output::{Outcome, print};
 use super::{bundled, emit, input, server};
 use crate::Registry;
@@ -36,6 +37,14 @@ pub(super) struct Args {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        if !self.crds.is_empty() || self.bundled.bundled || manual::rule(&self.topic).is_some() {
+            CrdSource::Flags
+        } else {
+            CrdSource::ConfigOrRegistry
+        }
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         if self.crds.is_empty()
             && let Some(text) = manual::rule(&self.topic)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crdgen_engine::threads;
 
+use super::handover::CrdSource;
 use super::output::{Outcome, eprint};
 use super::{bundled, gate, input, server};
 use crate::Registry;
@@ -65,6 +66,10 @@ impl From<FormatName> for Format {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        CrdSource::registry_unless(!self.crds.is_empty())
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let (mut settings, mut inputs) = (registry.settings.clone(), Vec::new());
         let bundle = if self.crds.is_empty() {

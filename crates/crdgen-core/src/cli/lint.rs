@@ -7,6 +7,7 @@ use crdgen_engine::model::Crd;
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
 
+use super::handover::CrdSource;
 use super::output::{Outcome, eprint, print, print_annotations, print_styled};
 use super::{bundled, input, progress, server};
 use crate::Registry;
@@ -59,6 +60,10 @@ struct JsonReport<'r> {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        CrdSource::registry_unless(!self.paths.is_empty() || self.bundled.bundled)
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let mut settings = registry.settings.clone();
         let (config, targets) = self.server.load(registry)?;

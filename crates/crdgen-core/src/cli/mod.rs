@@ -4,10 +4,11 @@ pub(crate) mod bundled;
 mod completions;
 mod diff;
 mod emit;
-mod error;
+pub(crate) mod error;
 mod explain;
 mod gate;
 mod generate;
+pub(crate) mod handover;
 mod input;
 pub(crate) mod input_crds;
 mod lint;
@@ -19,6 +20,7 @@ mod report;
 pub(crate) mod server;
 mod validate;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -26,7 +28,11 @@ use crdgen_engine::threads::on_all_cores;
 
 use crate::Registry;
 use crate::generate::panics;
+use crate::project::config::Config;
+use handover::{CrdSource, Generator, Handover};
 use output::Outcome;
+
+const INSTALLED_ONLY: [&str; 3] = ["import", "init", "new"];
 
 /// Turns annotated Rust types into Kubernetes CRDs and OpenAPI, and checks them as the API
 /// server does.
@@ -38,7 +44,7 @@ use output::Outcome;
   crdgen lint config/crd
   crdgen diff git:v1.0.0 config/crd --fail-on breaking
 
-Given no CRDs, a command takes the registry: the kinds that are compiled into this program. Those of the installed binary are five examples, which a check takes only with `--bundled`, or where they wrote the output folder.
+Given no CRDs, a command takes the registry: the kinds that are compiled into this program. The installed binary runs the generator that .crdgen.yaml names. Without one, its kinds are five examples, which a check takes only with `--bundled`, or where they wrote the output folder.
 
 Exit codes: 0 clean, 1 findings or differences, 2 the command could not do its job.")]
 struct Cli {
@@ -61,24 +67,55 @@ enum Command {
 
 /// Runs the command line on `registry`, and gives the exit code: 0 when clean, 1 for findings or
 /// differences, 2 when the command could not do its job.
-pub fn run(registry: Registry) -> ExitCode {
+pub fn run(mut registry: Registry) -> ExitCode {
     let cli = command_line(&registry);
-    // Only the installed binary can import. The hidden command lets a generator say so.
-    let arguments = Arg::new("arguments")
-        .num_args(0..)
-        .allow_hyphen_values(true);
-    let import = clap::Command::new("import")
-        .hide(true)
-        .disable_help_flag(true)
-        .arg(arguments);
-    let matches = cli.clone().subcommand(import).get_matches();
+    // These hidden commands let a generator say that only the installed binary has them.
+    let hidden = INSTALLED_ONLY.map(|name| {
+        let arguments = Arg::new("arguments")
+            .num_args(0..)
+            .allow_hyphen_values(true);
+        clap::Command::new(name)
+            .hide(true)
+            .disable_help_flag(true)
+            .arg(arguments)
+    });
+    let matches = cli.clone().subcommands(hidden).get_matches();
     exit_code(|| {
+        let name = matches.subcommand_name().unwrap_or_default();
         anyhow::ensure!(
-            matches.subcommand_name() != Some("import"),
-            "an operator's generator has no `import`: run the installed `crdgen`"
+            !INSTALLED_ONLY.contains(&name),
+            "an operator's generator has no `{name}`: run the installed `crdgen`"
         );
+        Handover::receive(&mut registry);
         run_command(cli, &matches, &registry)
     })
+}
+
+/// The generator that should run this command of [`command_line`], if the configuration names one
+/// and the command needs a registry. Running it builds the repository's code, so a command that was
+/// given its CRDs never has one.
+pub fn generator_for(matches: &ArgMatches) -> anyhow::Result<Option<Generator>> {
+    let source = match Cli::from_arg_matches(matches)?.command {
+        Command::Completions(_) => CrdSource::Flags,
+        Command::Diff(args) => args.crd_source(),
+        Command::Explain(args) => args.crd_source(),
+        Command::Generate(args) => args.crd_source(),
+        Command::List(_) => CrdSource::Registry,
+        Command::Emit(args) => args.crd_source(),
+        Command::Lint(args) => args.crd_source(),
+        Command::Validate(args) => args.crd_source(),
+    };
+    let flags = matches.subcommand().map(|(_, flags)| flags);
+    let path = flags.and_then(|flags| flags.try_get_one::<PathBuf>("config").ok()?);
+    // `diff --accept` creates the file that `--config` names.
+    if source == CrdSource::Flags || path.is_some_and(|path| !path.exists()) {
+        return Ok(None);
+    }
+    let config = Config::load(path.map(PathBuf::as_path))?;
+    if source == CrdSource::ConfigOrRegistry && !config.crds().is_empty() {
+        return Ok(None);
+    }
+    Ok(Generator::of(&config))
 }
 
 /// The commands that every generator has. A program may add subcommands of its own.

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::{Finding, Severity, manifest, threads};
 
+use super::handover::CrdSource;
 use super::output::{Outcome, eprint, print, print_annotations, print_styled};
 use super::{bundled, input, progress, server};
 use crate::Registry;
@@ -79,6 +80,16 @@ enum Subresource {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        if !self.crds.is_empty() || self.bundled.bundled {
+            CrdSource::Flags
+        } else if self.channel.is_some() {
+            CrdSource::Registry
+        } else {
+            CrdSource::ConfigOrRegistry
+        }
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let paths = self.files.iter().chain(&self.crds).chain(&self.old);
         ensure!(

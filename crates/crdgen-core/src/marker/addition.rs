@@ -44,6 +44,15 @@ impl Addition {
         Self::Timestamps,
         Self::VariantFields,
     ];
+
+    /// The additions that kube's own schemas lack.
+    #[cfg(feature = "cli")]
+    pub(crate) fn beyond_kube() -> impl Iterator<Item = Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|one| *one != Self::Defaults)
+    }
 }
 
 /// Leaves these additions out of a field and all below it. `Registry::without` does so everywhere.

@@ -12,6 +12,7 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::{Change, Crds, Targets, diff, manifest};
 
 use super::error::{warn, with_help};
+use super::handover::CrdSource;
 use super::output::{Outcome, eprint, print, print_annotations, print_styled};
 use super::{bundled, gate, input, progress, server};
 use crate::Registry;
@@ -86,6 +87,10 @@ enum Output {
 }
 
 impl Args {
+    pub(super) fn crd_source(&self) -> CrdSource {
+        CrdSource::registry_unless(self.new.is_some() || self.bundled.bundled)
+    }
+
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
         let sides = self.old.iter().chain(&self.new);
         let sides = sides.filter(|side| side.is_stdin());

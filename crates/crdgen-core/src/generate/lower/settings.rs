@@ -12,6 +12,8 @@ pub(crate) struct Lowering {
     /// Unless the author chooses, brief ones; and all of them in kube's own schema.
     pub descriptions: Option<Descriptions>,
     pub is_like_kube: bool,
+    /// Whether `Registry::only` was called.
+    pub starts_from_kube: bool,
     pub nullable_options: bool,
     pub list_key_defaults: bool,
     pub left_out: BTreeSet<Addition>,

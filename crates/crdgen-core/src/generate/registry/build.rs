@@ -8,14 +8,30 @@ use serde_json::Value;
 
 use super::built::Kinds;
 use super::versions::{self, Part};
-use super::{Entry, Manifest, RegisteredType, Registry, Settings, overflow};
+use super::{Entry, Manifest, RegisteredType, Registry, Settings, edit, only, overflow};
 use crate::generate::lower::{self, Gates, Lowered, SchemarsOutput};
 use crate::generate::panics;
 use crate::generate::probe::{self, AllowedRepairs};
 use crate::generate::stated::{Gated, HasStated};
-use crate::marker::with_open_gates;
+use crate::marker::{Addition, with_open_gates};
 
 impl Registry {
+    /// The group, version and kind of every entry, in any channel. `None` if some entry gives no CRD.
+    pub(crate) fn kinds(&self) -> Option<Vec<[String; 3]>> {
+        let mut kinds = Vec::new();
+        for entry in &self.entries {
+            let manifest = match entry {
+                Entry::Type(kind) => panics::catch(&kind.crd).ok()?,
+                Entry::ReadyMade(manifest) => manifest.clone(),
+            };
+            let crd = Crd::decode(&manifest.ok()?).value;
+            for version in crd.versions {
+                kinds.push([crd.group.clone(), version.name, crd.names.kind.clone()]);
+            }
+        }
+        Some(kinds)
+    }
+
     /// The CRDs with these gates open.
     pub(super) fn build_kinds(&self, gates: Gates) -> Kinds {
         let mut settings = self.settings.clone();
@@ -102,6 +118,32 @@ fn as_crd<'m>(manifest: Result<&'m Value, &String>) -> Result<&'m Value, String>
 
 impl RegisteredType {
     fn build(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
+        let mut part = self.lower_and_probe(settings)?;
+        let lowering = &settings.lowering;
+        if !lowering.starts_from_kube || lowering.is_like_kube || self.options.is_like_kube {
+            return Ok(part);
+        }
+        let mut like_kube = settings.clone();
+        like_kube.lowering.is_like_kube = true;
+        // If kube has no schema for the type, there is nothing to keep.
+        let Ok(kubes) = self.lower_and_probe(&like_kube) else {
+            return Ok(part);
+        };
+        if !lowering.adds(Addition::VariantFields) {
+            let mut plain = settings.clone();
+            plain.lowering.left_out.extend(Addition::beyond_kube());
+            let crd = if plain.lowering.left_out == lowering.left_out {
+                part.crd.clone()
+            } else {
+                self.lower_and_probe(&plain)?.crd
+            };
+            only::keep_what_would_break(&kubes, crd, &mut part, settings.targets());
+        }
+        only::take_descriptions(&kubes, &mut part);
+        Ok(part)
+    }
+
+    fn lower_and_probe(&self, settings: &Settings) -> Result<Part, Box<Finding>> {
         let is_like_kube = settings.lowering.is_like_kube || self.options.is_like_kube;
         let targets = settings.targets();
         let short_name = self.name.rsplit("::").next().unwrap_or_default();
@@ -160,22 +202,16 @@ impl RegisteredType {
             version.schema = Some(schema);
         }
         let is_sound = !findings.iter().any(Finding::is_error);
-        if is_sound && !self.options.is_unprobed {
+        let is_probed = is_sound && !self.options.is_unprobed;
+        let mut probed = Vec::new();
+        if is_probed {
             let adds = |addition, path: &Path| additions.has(addition, path);
             let allowed = if is_like_kube {
                 AllowedRepairs::None
             } else {
                 AllowedRepairs::Adding(&adds)
             };
-            let mut probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
-            // Where lowering has already warned, its warning is kept: it gives the cause, and the
-            // probe gives only one value.
-            probed.retain(|new| {
-                !findings
-                    .iter()
-                    .any(|old| old.rule == new.rule && new.path.starts_with(&old.path))
-            });
-            findings.append(&mut probed);
+            probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
         }
         for root in crd
             .versions
@@ -191,11 +227,32 @@ impl RegisteredType {
             // keywords.
             lower::verbatim::apply(root);
         }
+        let option_findings = self.options.apply(&mut crd);
+        if !self.options.edits.is_empty() {
+            findings.extend(edit::apply(&self.options.edits, &mut crd));
+            // An edit may mend what the probe found, or break what it passed. It is never repaired.
+            if is_probed {
+                probed = probe::probe(
+                    &mut crd,
+                    self.round_trip,
+                    AllowedRepairs::None,
+                    targets.oldest(),
+                );
+            }
+        }
+        // Where lowering has already warned, its warning is kept: it gives the cause, and the probe
+        // gives only one value.
+        probed.retain(|new| {
+            !findings
+                .iter()
+                .any(|old| old.rule == new.rule && new.path.starts_with(&old.path))
+        });
+        findings.append(&mut probed);
         for finding in &mut findings {
             finding.resource = Some(crd.name().to_owned());
             finding.version = crd.versions.first().map(|version| version.name.clone());
         }
-        findings.extend(self.options.apply(&mut crd));
+        findings.extend(option_findings);
         Ok(Part {
             is_storage: self.options.storage,
             findings,

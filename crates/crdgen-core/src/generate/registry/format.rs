@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use crdgen_engine::model::Crd;
+
 use super::Registry;
 
 /// A kind of file that `generate` writes and `diff` guards. See [`Registry::formats`].
@@ -58,6 +60,7 @@ pub(crate) struct Rendering {
     formats: BTreeSet<Format>,
     /// The output paths that replace a format's default path.
     pub paths: BTreeMap<Format, Vec<String>>,
+    pub kind_paths: Vec<KindPath>,
     pub has_header: bool,
     /// The CRDs were read from files, and not made from Rust types.
     pub is_from_manifests: bool,
@@ -68,11 +71,27 @@ pub(crate) struct Rendering {
     pub release_namespace: Option<String>,
 }
 
+/// A file that [`Registry::path_for`] names.
+#[derive(Clone, Debug)]
+pub(crate) struct KindPath {
+    /// A kind, or a CRD's full name.
+    pub kind: String,
+    pub format: Format,
+    pub path: String,
+}
+
+impl KindPath {
+    pub(crate) fn is_of(&self, crd: &Crd) -> bool {
+        self.kind == crd.names.kind || self.kind == crd.name()
+    }
+}
+
 impl Default for Rendering {
     fn default() -> Self {
         Self {
             formats: [Format::Crd, Format::OpenApi].into(),
             paths: BTreeMap::new(),
+            kind_paths: Vec::new(),
             has_header: true,
             is_from_manifests: false,
             chart_condition: None,
@@ -94,7 +113,8 @@ impl Rendering {
     pub(super) fn of_channel(&self, name: &str) -> Self {
         let mut rendering = self.clone();
         rendering.formats.extend([Format::Role, Format::Webhooks]);
-        for path in rendering.paths.values_mut().flatten() {
+        let of_kinds = rendering.kind_paths.iter_mut().map(|own| &mut own.path);
+        for path in rendering.paths.values_mut().flatten().chain(of_kinds) {
             *path = path.replace(CHANNEL, name);
         }
         rendering
@@ -102,6 +122,8 @@ impl Rendering {
 
     /// Only the paths that have `{channel}`, since the rest are the default channel's.
     pub(super) fn of_other_channel(&self, name: &str) -> Self {
+        let mut kind_paths = self.kind_paths.clone();
+        kind_paths.retain(|own| own.path.contains(CHANNEL));
         let mut paths = self.paths.clone();
         if self.writes(Format::Crd) {
             paths
@@ -117,6 +139,7 @@ impl Rendering {
             formats: BTreeSet::new(),
             ..Self {
                 paths,
+                kind_paths,
                 ..self.clone()
             }
             .of_channel(name)
@@ -134,6 +157,7 @@ impl Rendering {
         Self {
             formats: formats.collect(),
             paths: BTreeMap::new(),
+            kind_paths: Vec::new(),
             is_from_manifests: true,
             ..self
         }
@@ -180,6 +204,31 @@ impl Registry {
     pub fn path(mut self, format: Format, pattern: impl Into<String>) -> Self {
         let paths = self.settings.rendering.paths.entry(format);
         paths.or_default().push(pattern.into());
+        self
+    }
+
+    /// Writes one kind to a file of its own, in place of the format's other paths. `kind` is the
+    /// kind or the CRD's full name, and `format` is [`Format::Crd`] or [`Format::Helm`].
+    ///
+    /// Call it again for each further copy. Kinds that name the same file share it.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// use crdgen::{Format, Registry};
+    ///
+    /// Registry::new().path_for("RoadSign", Format::Crd, "crds/road-sign.yaml");
+    /// ```
+    pub fn path_for(
+        mut self,
+        kind: impl Into<String>,
+        format: Format,
+        path: impl Into<String>,
+    ) -> Self {
+        let (kind, path) = (kind.into(), path.into());
+        self.settings
+            .rendering
+            .kind_paths
+            .push(KindPath { kind, format, path });
         self
     }
 

@@ -9,6 +9,7 @@ use schemars::transform::Transform;
 use serde_json::Value;
 
 use super::Webhook;
+use super::edit::Edit;
 use crate::generate::lower::{self, SchemarsOutput};
 
 /// Settings for one registered type. See [`registry!`](crate::registry!).
@@ -31,6 +32,7 @@ pub struct Options {
     pub(super) is_unprobed: bool,
     pub(super) conversion: Option<Webhook>,
     pub(super) gates: Vec<String>,
+    pub(super) edits: Vec<Edit>,
     root: Vec<Marker>,
     name: Vec<Marker>,
     scale: Option<Scale>,
@@ -94,6 +96,21 @@ impl Options {
     /// Puts a marker, such as `MaxLength` or `Pattern`, on `metadata.name`.
     pub fn name(mut self, marker: impl Transform + Clone + Send + Sync + 'static) -> Self {
         self.name.push(Marker::new(marker));
+        self
+    }
+
+    /// Edits the CRD as JSON, for what no other option can say. The function gets the finished CRD
+    /// with only this type's version. Its result is put through serde and linted like any other.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// crdgen::Options::new().edit_crd(|crd| {
+    ///     let schema = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    ///     schema["properties"]["spec"]["properties"]["size"]["maximum"] = 9.into();
+    /// });
+    /// ```
+    pub fn edit_crd(mut self, edit: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
+        self.edits.push(Edit(std::sync::Arc::new(edit)));
         self
     }
 

@@ -130,6 +130,25 @@ impl Registry {
         self
     }
 
+    /// Uses crdgen's schemas, but adds only these checks to what kube's schemas have. `only(&[])` is
+    /// the step after [`like_kube`](Self::like_kube): the defaults, nullable options and descriptions
+    /// stay as kube wrote them. An addition of a later release stays off until it is named here.
+    ///
+    /// ```
+    /// # use crdgen_core as crdgen;
+    /// use crdgen::marker::Addition;
+    ///
+    /// crdgen::Registry::new().only(&[Addition::IntegerBounds, Addition::Sets]);
+    /// ```
+    pub fn only(mut self, additions: &[Addition]) -> Self {
+        let lowering = &mut self.settings.lowering;
+        if !std::mem::replace(&mut lowering.starts_from_kube, true) {
+            lowering.left_out.extend(Addition::beyond_kube());
+        }
+        lowering.left_out.retain(|one| !additions.contains(one));
+        self.nullable_options(true)
+    }
+
     /// Leaves these additions out of every schema. [`marker::Without`](crate::marker::Without) does
     /// so below one field.
     pub fn without(mut self, additions: &[Addition]) -> Self {

@@ -27,6 +27,7 @@ fn render_path(format: Format, job: &Job, path: &str) -> Result<Vec<File>, Error
 
 /// Renders every format that `settings` has switched on, sorted by path.
 pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, Error> {
+    check_kind_paths(bundle, settings)?;
     let rendering = settings.rendering_of(None);
     let job = Job {
         crds: &bundle.crds,
@@ -55,15 +56,40 @@ pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, E
     Ok(files)
 }
 
+fn check_kind_paths(bundle: &Bundle, settings: &Settings) -> Result<(), Error> {
+    let other_channels = bundle.other_channels.iter().flat_map(|(_, crds)| crds);
+    let crds = bundle.crds.iter().chain(other_channels);
+    for own in &settings.rendering.kind_paths {
+        let problem = if !matches!(own.format, Format::Crd | Format::Helm) {
+            "`path_for` takes only `Format::Crd` and `Format::Helm`".to_owned()
+        } else if !crds.clone().any(|crd| own.is_of(crd)) {
+            format!(
+                "no registered kind is named `{}`: correct or remove its `path_for`",
+                own.kind
+            )
+        } else {
+            continue;
+        };
+        let pattern = own.path.clone();
+        return Err(Error::Pattern { pattern, problem });
+    }
+    Ok(())
+}
+
 /// Renders each format to each of its paths. `crds` chooses the CRDs for the nth path of a format.
 fn render<'j>(job: Job<'j>, crds: impl Fn(Format, usize) -> &'j [Crd]) -> Result<Vec<File>, Error> {
     let mut places = Vec::new();
     for &format in Format::ALL {
         let paths = layout::paths(format, job.settings).into_iter().enumerate();
-        places.extend(paths.map(|(nth, path)| (format, path, crds(format, nth))));
+        let at = |path, crds| layout::crds_at(path, format, job.settings, crds);
+        places.extend(paths.map(|(nth, path)| (format, path, at(None, crds(format, nth)))));
+        let own = layout::kind_paths(format, job.settings).into_iter();
+        places.extend(own.map(|path| (format, path, at(Some(path), crds(format, 0)))));
     }
-    let rendered = each(&places, |&(format, path, crds)| {
-        render_path(format, &Job { crds, ..job }, path)
+    // A path that all its kinds have left would give an empty `List`.
+    places.retain(|(format, _, crds)| *format != Format::Crd || !crds.is_empty());
+    let rendered = each(&places, |(format, path, crds)| {
+        render_path(*format, &Job { crds, ..job }, path)
     })?;
     Ok(rendered.into_iter().flatten().collect())
 }

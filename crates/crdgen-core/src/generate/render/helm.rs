@@ -92,7 +92,7 @@ fn moved_webhook(crd: &Crd, from: &str, to: &StandIn) -> Crd {
 
 /// Turns a Helm template back into manifests, as if every condition were true. An action inside a
 /// line is replaced with `namespace`, since apart from labels no other value in a CRD is templated.
-pub(crate) fn without_actions(template: &str, namespace: &str) -> String {
+pub fn without_actions(template: &str, namespace: &str) -> String {
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once("{{") {
         let Some((action, after)) = after.split_once("}}") else {

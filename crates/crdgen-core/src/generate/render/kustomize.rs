@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Error;
 use super::header::Language;
 use super::job::{File, Job};
-use super::layout::{is_in_templates, patterns};
+use super::layout::{self, is_in_templates};
 use super::path_pattern::{PathPattern, Subject};
 use crate::generate::registry::Format;
 
@@ -22,20 +22,29 @@ pub(super) fn files(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error
         (Format::Role, one_if_any(job.roles)),
         (Format::Webhooks, one_if_any(job.webhooks)),
     ] {
-        let mut copies = patterns(format, job.settings)?;
-        let can_be_template = matches!(format, Format::Role | Format::Webhooks);
-        copies.retain(|copy| !(can_be_template && is_in_templates(copy.fixed_part())));
-        // If a format has several paths, the nearest is listed, because Kustomize loads no file
-        // above its own folder.
-        let distance = |copy: &&PathPattern| {
-            relative(&own, &format!("{}/", copy.fixed_part()))
-                .matches("../")
-                .count()
-        };
-        if let Some(nearest) = copies.iter().min_by_key(distance) {
-            for subject in subjects {
-                resources.insert(relative(&own, &nearest.fill(subject)?));
+        for subject in subjects {
+            let mut paths = subject
+                .crd
+                .map_or_else(Vec::new, |crd| layout::paths_of(crd, format, job.settings));
+            if paths.is_empty() {
+                paths = layout::paths(format, job.settings);
             }
+            let can_be_template = matches!(format, Format::Role | Format::Webhooks);
+            paths.retain(|path| !(can_be_template && is_in_templates(path)));
+            let mut copies = Vec::new();
+            for path in paths {
+                copies.push(relative(
+                    &own,
+                    &layout::pattern(format, path)?.fill(subject)?,
+                ));
+            }
+            // If there are several copies, the nearest is listed, because Kustomize loads no file
+            // above its own folder.
+            resources.extend(
+                copies
+                    .into_iter()
+                    .min_by_key(|copy| copy.matches("../").count()),
+            );
         }
     }
     let context = json!({"resources": resources});

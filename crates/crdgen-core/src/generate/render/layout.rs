@@ -1,5 +1,10 @@
 //! Where each format is written in the output folder.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crdgen_engine::model::Crd;
+
 use super::Error;
 use super::path_pattern::PathPattern;
 use crate::generate::registry::{Format, Rendering};
@@ -28,8 +33,44 @@ pub(super) fn paths(format: Format, settings: &Rendering) -> Vec<&str> {
     }
 }
 
+/// The paths that kinds have of their own, each once.
+pub(super) fn kind_paths(format: Format, settings: &Rendering) -> BTreeSet<&str> {
+    let own = settings
+        .kind_paths
+        .iter()
+        .filter(|own| own.format == format);
+    own.map(|own| own.path.as_str()).collect()
+}
+
+/// The paths of this CRD's own. If it has none, it is written to the format's [`paths`].
+pub(super) fn paths_of<'s>(crd: &Crd, format: Format, settings: &'s Rendering) -> Vec<&'s str> {
+    let own = (settings.kind_paths.iter()).filter(|own| own.format == format && own.is_of(crd));
+    own.map(|own| own.path.as_str()).collect()
+}
+
+/// The CRDs that are written to a path of their own, or with `None`, those that have no such path.
+pub(super) fn crds_at<'c>(
+    path: Option<&str>,
+    format: Format,
+    settings: &Rendering,
+    crds: &'c [Crd],
+) -> Cow<'c, [Crd]> {
+    let is_there = |crd: &&Crd| {
+        let own = paths_of(crd, format, settings);
+        path.map_or(own.is_empty(), |path| own.contains(&path))
+    };
+    if crds.iter().all(|crd| is_there(&crd)) {
+        Cow::Borrowed(crds)
+    } else {
+        crds.iter().filter(is_there).cloned().collect()
+    }
+}
+
+/// Every place where the format is written, for all kinds or for one.
 pub(crate) fn patterns(format: Format, settings: &Rendering) -> Result<Vec<PathPattern>, Error> {
-    let paths = paths(format, settings).into_iter();
+    let paths = paths(format, settings)
+        .into_iter()
+        .chain(kind_paths(format, settings));
     paths.map(|path| pattern(format, path)).collect()
 }
 

@@ -32,7 +32,8 @@ use serde::Serialize;
 pub(crate) use error::Error;
 pub(crate) use files::files;
 pub(crate) use header::is_marked;
-pub(crate) use helm::{RESOURCE_POLICY, without_actions};
+pub(crate) use helm::RESOURCE_POLICY;
+pub use helm::without_actions;
 pub(crate) use job::{File, Holds};
 pub(crate) use layout::patterns;
 

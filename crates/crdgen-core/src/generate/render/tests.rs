@@ -214,3 +214,46 @@ fn a_description_keeps_its_lists_and_code_and_opens_no_other_block() {
         assert_eq!(super::markdown::text(description), expected);
     }
 }
+
+#[test]
+fn a_kind_with_a_path_of_its_own_is_written_only_there() {
+    let crd = |kind: &str, plural: &str| {
+        let spec =
+            serde_json::json!({"group": "example.com", "names": {"kind": kind, "plural": plural}});
+        let name = format!("{plural}.example.com");
+        crdgen_engine::model::Crd::decode(
+            &serde_json::json!({"metadata": {"name": name}, "spec": spec}),
+        )
+        .value
+    };
+    let bundle = vec![crd("RoadSign", "roadsigns"), crd("BusStop", "busstops")].into();
+    let render = |kind| {
+        let registry = crate::Registry::new()
+            .formats(&[crate::Format::Kustomize])
+            .path_for(kind, crate::Format::Crd, "crds/road-sign.yaml");
+        super::files(&bundle, &registry.settings)
+    };
+    for name in ["RoadSign", "roadsigns.example.com"] {
+        let files = render(name).unwrap();
+        let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+        assert_eq!(
+            paths,
+            [
+                "crds/example.com_busstops.yaml",
+                "crds/road-sign.yaml",
+                "kustomization.yaml"
+            ]
+        );
+        assert!(!files[1].content.contains("BusStop"));
+        assert!(
+            files[2]
+                .content
+                .ends_with("- crds/example.com_busstops.yaml\n- crds/road-sign.yaml\n")
+        );
+    }
+    let error = render("Roadsign").err().unwrap().to_string();
+    assert!(
+        error.contains("no registered kind is named `Roadsign`"),
+        "{error}"
+    );
+}

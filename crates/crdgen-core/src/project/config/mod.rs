@@ -31,6 +31,9 @@ const FILE_NAME: &str = ".crdgen.yaml";
 pub(crate) struct Config {
     #[serde(deserialize_with = "scalar::targets")]
     pub kubernetes: Option<Targets>,
+    /// The folder of the generator's package, from the folder of this file.
+    pub generator: Option<PathBuf>,
+    pub generator_bin: Option<String>,
     pub alpha_may_break: bool,
     pub accepted: Vec<Accepted>,
     allow: Vec<Allowed>,

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::{Error, Plan, Provenance, State, failed, real_path};
+use super::{Drift, Error, Plan, Provenance, State, adopted, failed, real_path};
 use crate::generate::render::File;
 use crate::project::atomic::{TEMPORARY, lock, stage};
 use crate::project::index::INDEX;
@@ -45,7 +45,7 @@ pub(crate) fn generate(
         .partition(|drift| drift.state == State::Stale);
     let staged: Vec<_> = fresh
         .iter()
-        .map(|drift| stage(&drift.real, &drift.wanted).map_err(failed("write", &drift.path)))
+        .map(|drift| stage(&drift.real, &drift.encoded()).map_err(failed("write", &drift.path)))
         .collect::<Result<_, _>>()?;
     for drift in stale {
         plan.remove(&drift.path)?;
@@ -56,6 +56,16 @@ pub(crate) fn generate(
         persisted.map_err(|error| failed("replace", &drift.path)(error.error))?;
     }
     Ok(plan)
+}
+
+impl Drift {
+    fn encoded(&self) -> String {
+        if self.is_adopted {
+            adopted::encoded_like(&fs::read(&self.real).unwrap_or_default(), &self.wanted)
+        } else {
+            self.wanted.clone()
+        }
+    }
 }
 
 impl Plan {

@@ -1,6 +1,7 @@
 //! The output folder: how it differs from what was rendered, and how to make it the same without
 //! losing anything of the user's.
 
+mod adopted;
 mod apply;
 pub(crate) mod drift;
 mod owner;
@@ -100,6 +101,8 @@ pub(crate) struct Drift {
     /// never removed.
     pub is_outside: bool,
     pub holds: Holds,
+    /// Whether `wanted` is an edit of a CRD file that someone else wrote.
+    is_adopted: bool,
     /// The text on disk, with its line ends turned into LF.
     pub found: String,
     pub wanted: String,
@@ -113,6 +116,7 @@ pub(crate) struct Plan {
     pub other_owner: Option<OtherOwner>,
     /// The update of an index from an earlier release, which lacks only its owner. `generate` adds
     /// the owner. The update is not drift, so that a check still passes after an upgrade of crdgen.
+    /// Nor is the first index of a folder whose files were all there before crdgen, and are right.
     index_upgrade: Option<Drift>,
     /// Where a run that was killed may have left a file.
     folders: BTreeSet<PathBuf>,
@@ -131,8 +135,7 @@ impl Plan {
         }
         let found_index = read(&index_path)?;
         let listed = Index::parse(found_index.as_deref().unwrap_or_default());
-        let wanted = index_of(&files, provenance);
-        let wanted_index = wanted.to_string();
+        let mut wanted = index_of(&files, provenance);
         let names = (listed.files.keys()).chain(files.iter().map(|file| &file.path));
         let parents = names.filter_map(|name| Some(folder.join(name).parent()?.to_owned()));
         let mut plan = Self {
@@ -143,12 +146,18 @@ impl Plan {
             index_upgrade: None,
             folders: parents.chain([folder.to_owned()]).collect(),
         };
-        let current = plan.compare(files, &listed)?;
+        let current = plan.compare(files, &listed, &mut wanted)?;
+        let wanted_index = wanted.to_string();
         plan.find_stale(&listed, current)?;
         plan.drift
             .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         if found_index.as_ref() != Some(&wanted_index) {
-            let is_upgrade = found_index == Some(without_owner(wanted).to_string());
+            let is_all_shipped =
+                plan.drift.is_empty() && wanted.files.values().all(|file| file.checksum.is_some());
+            let is_upgrade = match &found_index {
+                Some(found) => *found == without_owner(wanted).to_string(),
+                None => is_all_shipped,
+            };
             let drift = Drift {
                 real: index_path.clone(),
                 path: index_path,
@@ -156,6 +165,7 @@ impl Plan {
                 is_ours: true,
                 is_outside: false,
                 holds: Holds::Other,
+                is_adopted: false,
                 found: found_index.unwrap_or_default(),
                 wanted: wanted_index,
             };
@@ -169,10 +179,15 @@ impl Plan {
     }
 
     /// Records each rendered file that differs on disk, and gives the [`identity`] of every
-    /// rendered file.
-    fn compare(&mut self, files: Vec<File>, listed: &Index) -> Result<BTreeSet<String>, Error> {
+    /// rendered file. An adopted file gets its checksum in `wanted`.
+    fn compare(
+        &mut self,
+        files: Vec<File>,
+        listed: &Index,
+        wanted: &mut Index,
+    ) -> Result<BTreeSet<String>, Error> {
         let mut current = BTreeMap::new();
-        for file in files {
+        for mut file in files {
             let path = self.folder.join(&file.path);
             let found = read(&path)?;
             if found.is_none() && path.is_symlink() {
@@ -185,13 +200,15 @@ impl Plan {
             {
                 return Err(Error::SameFile(other, path));
             }
+            let entry = listed.files.get(&file.path);
+            let is_adopted = found
+                .as_ref()
+                .is_some_and(|found| fit_to(found, entry, &mut file, wanted));
             if found.as_ref() == Some(&manifest::decode(file.content.as_bytes()).0) {
                 self.unchanged += 1;
                 continue;
             }
-            let is_ours = |text: &String| {
-                text.is_empty() || was_generated(text, listed.files.get(&file.path))
-            };
+            let is_ours = |text: &String| text.is_empty() || was_generated(text, entry);
             self.drift.push(Drift {
                 path,
                 real,
@@ -199,6 +216,7 @@ impl Plan {
                 is_ours: found.as_ref().is_none_or(is_ours),
                 is_outside: false,
                 holds: file.holds,
+                is_adopted,
                 found: found.unwrap_or_default(),
                 wanted: file.content,
             });
@@ -240,6 +258,7 @@ impl Plan {
                         Some((_, entry)) if entry.is_template => Holds::CrdTemplates,
                         _ => Holds::Other,
                     },
+                    is_adopted: false,
                     found,
                     wanted: String::new(),
                 });
@@ -282,8 +301,58 @@ fn without_owner(mut index: Index) -> Index {
     index
 }
 
+/// Changes `file` so that it keeps what people have put in the text `found`. Gives true if `found`
+/// is a CRD file that crdgen did not write, and that it edits from now on.
+fn fit_to(found: &str, entry: Option<&Listed>, file: &mut File, index: &mut Index) -> bool {
+    // The files of `generate --crds` and `import` are copies, and never the user's originals.
+    if !matches!(index.writer, Writer::Generate | Writer::GenerateBundled) {
+        return false;
+    }
+    if is_marked(found) {
+        if is_marked(&file.content) {
+            file.content.insert_str(0, licence(found, &file.content));
+        }
+        return false;
+    }
+    if found == file.content || entry.is_some_and(|entry| entry.checksum == Some(checksum(found))) {
+        return false;
+    }
+    let Some(text) = adopted::updated(found, &file.content, file.holds) else {
+        return false;
+    };
+    if text != file.content {
+        // A formatter may run over the file, so the index records its meaning and not its bytes.
+        let meaning = adopted::meaning(&text, file.holds);
+        index.files.entry(file.path.clone()).or_default().checksum =
+            meaning.map(|text| checksum(&text));
+    }
+    file.content = text;
+    true
+}
+
+/// The comments that someone has put above crdgen's own header.
+fn licence<'f>(found: &'f str, rendered: &str) -> &'f str {
+    let comments = adopted::leading_comments(found);
+    let header = adopted::leading_comments(rendered);
+    match comments.find(header) {
+        Some(start) if !header.is_empty() => &comments[..start],
+        _ => "",
+    }
+}
+
 fn was_generated(text: &str, entry: Option<&Listed>) -> bool {
-    is_marked(text) || entry.is_some_and(|entry| entry.checksum == Some(checksum(text)))
+    let is_listed = |entry: &Listed| {
+        let holds = if entry.is_template {
+            Holds::CrdTemplates
+        } else {
+            Holds::Crds
+        };
+        entry.checksum.is_some_and(|sum| {
+            sum == checksum(text)
+                || adopted::meaning(text, holds).is_some_and(|meaning| sum == checksum(&meaning))
+        })
+    };
+    is_marked(text) || entry.is_some_and(is_listed)
 }
 
 /// Users store these values, in the index and as the ids of accepted changes, so they must not change.

@@ -47,13 +47,16 @@ pub(crate) fn crds(
         // The default folder holds only crdgen's files. A folder that the registry names may also
         // hold other people's CRDs.
         let takes_all = format == Format::Crd && !rendering.paths.contains_key(&format);
-        let mut files = Vec::new();
+        let mut files: Vec<File> = Vec::new();
         for pattern in render::patterns(format, &rendering)? {
             let found = revision.files(&settings.out_dir.join(pattern.fixed_part()))?;
             files.extend(found.into_iter().filter(|file| {
                 takes_all || name_in_folder(file).is_some_and(|name| pattern.matches(&name))
             }));
         }
+        // A kind's own path may also match a pattern.
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
         Ok(files)
     };
 

@@ -13,7 +13,7 @@ use crdgen_engine::threads;
 /// Newest first. Code outside any package is formatted for the newest edition.
 const EDITIONS: [&str; 3] = ["2024", "2021", "2018"];
 
-pub(super) struct Rustfmt {
+pub(crate) struct Rustfmt {
     /// rustfmt runs here, and looks for `rustfmt.toml` from here upwards.
     folder: PathBuf,
     edition: &'static str,
@@ -21,7 +21,7 @@ pub(super) struct Rustfmt {
 
 impl Rustfmt {
     /// The formatter for code in `out`, which need not exist yet. `None` if rustfmt is not installed.
-    pub(super) fn for_folder(out: &Path) -> anyhow::Result<Option<Self>> {
+    pub(crate) fn for_folder(out: &Path) -> anyhow::Result<Option<Self>> {
         let out = path::absolute(out)?;
         let existing = out.ancestors().find(|folder| folder.is_dir());
         let folder = existing.unwrap_or(&out).canonicalize()?;
@@ -37,8 +37,16 @@ impl Rustfmt {
             .then_some(rustfmt))
     }
 
+    /// For a new package, whose edition is not that of the folder around it.
+    pub(crate) fn with_newest_edition(self) -> Self {
+        Self {
+            edition: EDITIONS[0],
+            ..self
+        }
+    }
+
     /// `files` holds source code by its path.
-    pub(super) fn format_all(
+    pub(crate) fn format_all(
         &self,
         files: BTreeMap<String, String>,
     ) -> anyhow::Result<BTreeMap<String, String>> {
