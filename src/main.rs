@@ -5,6 +5,7 @@
 mod generator;
 mod import;
 mod init;
+mod new;
 mod rustfmt;
 mod scaffold;
 mod workspace;
@@ -19,6 +20,7 @@ use crdgen_core::toolkit;
 enum OwnCommand {
     Import(import::Args),
     Init(init::Args),
+    New(new::Args),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
         match OwnCommand::from_arg_matches(&matches)? {
             OwnCommand::Import(args) => args.run(&registry),
             OwnCommand::Init(args) => args.run(),
+            OwnCommand::New(args) => args.run(),
         }
     })
 }

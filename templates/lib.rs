@@ -27,3 +27,19 @@ pub const GENERATOR: &[(&str, &str)] = &[
     ("src/lib.rs", include_str!("generator/lib.rs.j2")),
     ("src/main.rs", include_str!("generator/main.rs.j2")),
 ];
+
+/// The other files that `crdgen new` writes.
+pub const OPERATOR: &[(&str, &str)] = &[
+    (".crdgen.yaml", include_str!("operator/crdgen.yaml.j2")),
+    (
+        ".github/workflows/ci.yml",
+        include_str!("operator/ci.yml.j2"),
+    ),
+    (".gitignore", include_str!("operator/gitignore.j2")),
+    ("Cargo.toml", include_str!("operator/Cargo.toml.j2")),
+    ("Makefile", include_str!("operator/Makefile.j2")),
+    ("README.md", include_str!("operator/README.md.j2")),
+    ("crdgen/tests/crds.rs", include_str!("operator/test.rs.j2")),
+    ("src/lib.rs", include_str!("operator/lib.rs.j2")),
+    ("src/main.rs", include_str!("operator/main.rs.j2")),
+];

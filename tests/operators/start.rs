@@ -139,3 +139,22 @@ fn init_adopts_an_operator_on_the_oldest_kube() {
 fn a_standalone_init_adopts_an_operator_on_the_newest_kube() {
     init_changes_no_shipped_file(Stack::Newest, "--standalone", "");
 }
+
+#[test]
+fn a_new_operator_generates_and_its_ci_passes_before_and_after_the_first_tag() {
+    let repository = Repository::new(Stack::Newest, "queues");
+    let new = r#"crdgen new . --group mq.example.com --kind Queue --path "$CHECKOUT""#;
+    repository.shell(&format!("{new}; make generate; commit; make verify"), 0);
+    repository.shell("crdgen lint --deny-warnings; git tag v1; make verify", 0);
+    // The controller is left out, since its HTTP and TLS crates would take minutes to build.
+    let tested = repository.shell(r#""$CARGO" test --package queues-crdgen --test crds"#, 0);
+    assert!(
+        tested.contains("1 passed") && !tested.contains("warning"),
+        "{tested}"
+    );
+
+    let kinds = fs::read_to_string(repository.folder.join("src/lib.rs")).unwrap();
+    repository.write("src/lib.rs", &kinds.replace("Maximum(9)", "Maximum(5)"));
+    let said = repository.shell("make generate; make verify", 2);
+    assert!(said.contains("breaking"), "{said}");
+}

@@ -100,14 +100,7 @@ fn every_marker_is_in_the_porting_table_and_has_a_test() {
     let documented = found(r"[`(\[]([A-Z]\w+)", &table);
     assert_all_in(&markers, &documented, "the Rust column of docs/markers.md");
 
-    let files = [
-        "markers",
-        "descriptions",
-        "adoption",
-        "probe",
-        "channels",
-        "embedded",
-    ];
+    let files = ["markers", "adoption", "probe", "channels", "embedded"];
     let tests = files.map(|name| read(&format!("tests/suite/{name}.rs")));
     let used = found(
         r"(?:marker::|transform = |[(\[])([A-Z]\w+)",
@@ -185,7 +178,7 @@ fn the_synopsis_has_only_flags_that_the_commands_take() {
         .split("crdgen ")
         .skip(1)
         .collect();
-    assert_eq!(commands.len(), 10);
+    assert_eq!(commands.len(), 11);
     for usage in commands {
         let command = usage.split_whitespace().next().unwrap();
         let help = Sandbox::new().run(&[command, "--help"]).exits(0).stdout;

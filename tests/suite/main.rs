@@ -58,6 +58,7 @@ mod limits;
 mod lint;
 mod markers;
 mod mistakes;
+mod new;
 mod new_defaults;
 mod owners;
 mod probe;
