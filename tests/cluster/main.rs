@@ -16,6 +16,7 @@ mod harness;
 mod operator;
 mod recorded;
 mod replay;
+mod requests;
 mod server;
 mod shapes;
 mod topology;

@@ -9,7 +9,10 @@ pub(crate) fn service() -> Webhook {
 }
 
 pub(crate) fn on_pods(name: &str, address: Webhook) -> AdmissionWebhook {
-    AdmissionWebhook::validating(name, address).on(resource!(Pod), &[Create])
+    let elsewhere = Selector::new().none_of("kubernetes.io/metadata.name", &["system"]);
+    AdmissionWebhook::validating(name, address)
+        .on(resource!(Pod), &[Create])
+        .namespace_selector(elsewhere)
 }
 
 pub(crate) fn plain() -> AdmissionWebhook {
@@ -71,6 +74,17 @@ pub(crate) const CONDITIONS: &[(&str, bool)] = &[
         true,
     ),
     ("namespaceObject == null", true),
+    ("namespaceObject.metadata.labels['a'] == 'b' || true", true),
+    (
+        "namespaceObject.metadata.UID == namespaceObject.status.phase || true",
+        true,
+    ),
+    ("namespaceObject.metadata.uid == 'a'", false),
+    ("namespaceObject.metadata.name > 1", false),
+    ("namespaceObject.kind == 'Namespace'", false),
+    ("request.__namespace__ == 'a'", false),
+    ("request.object.spec.a == 1", false),
+    ("request.userInfo.groups == 'a'", false),
     ("object.spec.hostNetwork", false),
     ("request.name", false),
     ("request.uid == 'a'", false),
@@ -80,4 +94,36 @@ pub(crate) const CONDITIONS: &[(&str, bool)] = &[
     ("object.a ==", false),
     ("object.a.matches('(')", false),
     ("", false),
+];
+
+/// Match conditions, and whether each fails on a delete, where `object` is null.
+pub(crate) const ON_DELETE: &[(&str, bool)] = &[
+    ("object.data.a == 'b'", true),
+    ("has(object.data.a)", true),
+    ("object['data'] == null", true),
+    ("object.data.all(key, key != '')", true),
+    (
+        "request.operation == 'DELETE' && object.data.a == 'b'",
+        true,
+    ),
+    ("namespaceObject.metadata.name == 'a'", true),
+    ("has(object.data) && object.data.a == 'b'", false),
+    ("object.?data.a.orValue('') == 'b'", false),
+    ("object != null && object.data.a == 'b'", false),
+    (
+        "object.data.a == 'b' && request.operation != 'DELETE'",
+        false,
+    ),
+    (
+        "request.operation in ['CREATE', 'UPDATE'] && object.data.a == 'b'",
+        false,
+    ),
+    (
+        "(object == null ? oldObject : object).metadata.name == 'b'",
+        false,
+    ),
+    (
+        "[oldObject].exists(object, object.metadata.name == 'b')",
+        false,
+    ),
 ];

@@ -39,10 +39,10 @@ fn main() -> std::process::ExitCode {
                 {"type": "object", "properties": {"spec": {"type": "number", "default": 0.5}}}}}]},
     });
     let registry = crdgen::registry![Cache => Options::new().name(marker::MaxLength(20))];
-    let role = Role::new("caches", "system").namespaced().reconciles(resource!(Cache)).reads(resource!(Node));
+    let role = Role::new("caches", "system").namespaced().reconciles(resource!(Cache)).reads(resource!(Node)).allow("rbac-cluster-wide");
     let webhook = AdmissionWebhook::mutating("pods.example.com", Webhook::service("system", "caches"))
         .on(resource!(Pod), &[Operation::Create]);
-    let registry = registry.role(role).webhook(webhook).channel("experimental", &["Sharding"]);
+    let registry = registry.role(role).webhook(webhook).allow("webhook-own-pod").channel("experimental", &["Sharding"]);
     crdgen::run(registry.register_crd(ready_made).formats(Format::ALL).path(Format::Markdown, "{channel}/api.md"))
 }
 "##;

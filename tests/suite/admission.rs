@@ -1,11 +1,11 @@
 //! Admission webhooks. `tests/cluster/operator.rs` holds the same cases to the server.
 
-use crdgen::Operation::Create;
+use crdgen::Operation::{Connect, Create, Delete, Update};
 use crdgen::{AdmissionWebhook, Registry, Resource, Selector, Webhook, resource};
-use k8s_openapi::api::core::v1::{Pod, Service};
+use k8s_openapi::api::core::v1::{ConfigMap, Pod, Service};
 
 use crate::common::Sandbox;
-use crate::common::webhooks::{CONDITIONS, on_pods, plain, service, with_every_setting};
+use crate::common::webhooks::{CONDITIONS, ON_DELETE, on_pods, plain, service, with_every_setting};
 use crate::{assert_has, findings, only_finding};
 
 fn with(webhook: AdmissionWebhook) -> Registry {
@@ -85,7 +85,10 @@ fn what_the_server_would_refuse_is_an_error() {
 #[test]
 fn a_match_condition_compiles_as_on_the_server() {
     for (expression, compiles) in CONDITIONS {
-        let expected = Vec::from_iter((!compiles).then_some("invalid-webhook ."));
+        let warning = expression
+            .contains("namespaceObject")
+            .then_some("match-condition-null .");
+        let expected = Vec::from_iter((!compiles).then_some("invalid-webhook .").or(warning));
         assert_eq!(
             findings(&with(plain().match_condition("a", *expression))),
             expected,
@@ -109,7 +112,7 @@ fn a_match_condition_on_a_field_that_no_kind_has_is_a_warning() {
     );
     for other in [
         resource!(Service),
-        resource!(Pod).subresource("exec"),
+        resource!(Pod).subresource("eviction"),
         Resource::new("apps", "*"),
     ] {
         assert_eq!(
@@ -127,4 +130,94 @@ fn the_example_lists_its_webhooks_in_the_kustomization() {
         &example.read("generated/kustomization.yaml"),
         &["- rbac/role.yaml", "- webhook/manifests.yaml"],
     );
+}
+
+#[test]
+fn a_match_condition_that_reads_a_null_variable_is_an_error() {
+    let on = |operation| {
+        AdmissionWebhook::validating("a.example.com", service())
+            .on(resource!(ConfigMap), &[Update, operation])
+    };
+    for (expression, fails) in ON_DELETE {
+        let found = findings(&with(on(Delete).match_condition("a", *expression)));
+        assert_eq!(
+            found,
+            Vec::from_iter(fails.then_some("invalid-webhook .")),
+            "{expression}"
+        );
+    }
+    let old = "oldObject.data.a == 'b'";
+    assert_has(
+        &only_finding(&with(on(Create).match_condition("a", old))),
+        &["error[", "`oldObject`, which is null on a CREATE"],
+    );
+    let guarded = on(Create)
+        .match_condition("a", old)
+        .match_condition("b", "request.operation == 'UPDATE'");
+    assert_eq!(findings(&with(guarded)), [""; 0]);
+    let sometimes = on(Create).match_condition("a", format!("request.dryRun || {old}"));
+    assert_has(
+        &only_finding(&with(sometimes)),
+        &["warning[match-condition-null]", "may fail"],
+    );
+}
+
+#[test]
+fn a_rule_is_checked_against_what_its_resource_has() {
+    let pods = |subresource| resource!(Pod).subresource(subresource);
+    for (resource, operations, parts) in [
+        (
+            pods("exec"),
+            &[Create, Update][..],
+            ["error[", "has only CONNECT"],
+        ),
+        (
+            pods("status"),
+            &[Create, Update],
+            ["warning[webhook-operation]", "never matches CREATE"],
+        ),
+        (pods("log"), &[Connect], ["error[", "about a read"]),
+        (pods("scale"), &[Update], ["error[", "does not have"]),
+        (
+            resource!(Service),
+            &[Connect],
+            ["error[", "never matches CONNECT"],
+        ),
+        (
+            Resource::new("", "jobs"),
+            &[Create],
+            ["error[", r#"("batch", "jobs")"#],
+        ),
+    ] {
+        assert_has(
+            &only_finding(&with(plain().on(resource, operations))),
+            &parts,
+        );
+    }
+    assert_eq!(
+        findings(&with(plain().on(pods("*"), &[Connect, Update]))),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_webhook_that_would_block_its_own_pod_is_a_warning() {
+    let without = |name| Selector::new().none_of("kubernetes.io/metadata.name", &[name]);
+    let blocking = plain().namespace_selector(without("kube-system"));
+    assert_has(
+        &only_finding(&with(blocking.clone())),
+        &["warning[webhook-own-pod]", "`system`"],
+    );
+    for webhook in [
+        blocking.clone().namespace_selector(without("system")),
+        blocking
+            .clone()
+            .object_selector(Selector::new().has("inject")),
+        blocking
+            .clone()
+            .match_condition("a", "request.namespace != 'system'"),
+        blocking.failure_policy(crdgen::FailurePolicy::Ignore),
+    ] {
+        assert_eq!(findings(&with(webhook)), [""; 0]);
+    }
 }

@@ -1,7 +1,9 @@
 //! The operator's own role.
 
 use crdgen::{Registry, Resource, Role, Verb, resource};
+use k8s_openapi::api::autoscaling::v1::Scale;
 use k8s_openapi::api::core::v1::{ConfigMap, Node, Pod, Secret};
+use k8s_openapi::api::policy::v1::Eviction;
 use k8s_openapi::api::rbac::v1::ClusterRole;
 use serde_json::{Value, json};
 
@@ -158,6 +160,50 @@ fn a_rule_that_could_match_nothing_is_an_error() {
         ),
         (role().grants(resource!(Pod), &[]), "no verbs"),
         (
+            role().owns(Resource::new("", "deployments")),
+            r#"("apps", "deployments")"#,
+        ),
+        (
+            role().reads(Resource::new("apps", "deployment")),
+            r#"("apps", "deployments")"#,
+        ),
+        (
+            role().reconciles(Resource::new("example.com", "widget")),
+            r#"("example.com", "widgets")"#,
+        ),
+        (
+            role().reads(Resource::new("exmaple.com", "widgets")),
+            r#"("example.com", "widgets")"#,
+        ),
+        (
+            role().reads(Resource::new("", "nodes").namespaced()),
+            "the scope that is stated",
+        ),
+        (
+            role()
+                .namespaced()
+                .reconciles(Resource::new("other.io", "things")),
+            "scope is unknown",
+        ),
+        (
+            role().reads(resource!(Pod).subresource("*")),
+            "no wildcard for subresources",
+        ),
+        (role().reads(resource!(Pod).subresource("logs")), "`log`"),
+        (role().reads(resource!(Eviction)), "has only `create`"),
+        (
+            role().reads(resource!(Scale)),
+            "subresource of several kinds",
+        ),
+        (
+            role().owns(resource!(ConfigMap).named(&["a"])),
+            "a plain list or create has no name",
+        ),
+        (
+            role().watches(resource!(ConfigMap).named(&["a"])),
+            "a plain list or create has no name",
+        ),
+        (
             role().grants(resource!(Pod), &[Verb::Post]),
             "only for a URL",
         ),
@@ -179,6 +225,11 @@ fn a_rule_that_could_match_nothing_is_an_error() {
 fn a_wildcard_or_an_escalation_is_a_warning_that_can_be_allowed() {
     for (role, rule) in [
         (role().reads(Resource::new("apps", "*")), "rbac-wildcard"),
+        (role().watches(resource!(Secret)), "rbac-escalation"),
+        (
+            role().namespaced().reads(Resource::new("", "nodes")),
+            "rbac-cluster-wide",
+        ),
         (role().grants_url("/debug/*", &[Verb::Get]), "rbac-wildcard"),
         (
             role().grants(resource!(ClusterRole), &[Verb::Get, Verb::Bind]),
@@ -196,4 +247,46 @@ fn a_wildcard_or_an_escalation_is_a_warning_that_can_be_allowed() {
         assert_eq!(findings(&with(role.clone().allow(rule))), [""; 0]);
         assert_eq!(findings(&with(role).allow(rule)), [""; 0]);
     }
+}
+
+#[test]
+fn a_wildcard_that_includes_an_escalating_right_is_an_escalation() {
+    for (resource, verb, right) in [
+        (Resource::new("*", "*"), Verb::All, "`escalate` on `roles`"),
+        (
+            Resource::new("", "*"),
+            Verb::Create,
+            "`serviceaccounts/token`",
+        ),
+        (Resource::new("", "*/proxy"), Verb::Get, "`nodes/proxy`"),
+        (Resource::new("*", "secrets"), Verb::List, "all `secrets`"),
+    ] {
+        let role = role().grants(resource, &[verb]).allow("rbac-wildcard");
+        assert_has(&only_finding(&with(role)), &["[rbac-escalation]", right]);
+    }
+}
+
+#[test]
+fn resources_that_exist_beyond_the_table_are_not_errors() {
+    let role = role()
+        .reads(Resource::new("metrics.k8s.io", "pods"))
+        .reads(Resource::new("serving.knative.dev", "services"))
+        .reads(Resource::new("example.com", "midgets").namespaced())
+        .reads(resource!(Node).subresource("metrics"))
+        .reads(resource!(Secret).in_namespace("vault"))
+        .reconciles(resource!(ConfigMap));
+    assert_eq!(findings(&with(role)), [""; 0]);
+}
+
+#[test]
+fn events_follow_what_is_reconciled() {
+    let role = role().namespaced().records_events();
+    let mut found = rules(
+        role.reconciles(resource!(Node))
+            .reconciles(resource!(Pod).in_namespace("apps")),
+    );
+    found.retain(|rule| rule.contains("events"));
+    let expected = ["apps", "default", "system"]
+        .map(|namespace| format!("{namespace}: [events.k8s.io] [events] [create,patch]"));
+    assert_eq!(found, expected);
 }

@@ -228,6 +228,20 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
         LintRule::NeededField => {
             spec!(#[schemars(transform = marker::DropFields(&["a"]))] a: Four<bool>)
         }
+        LintRule::MatchConditionNull => ready(sized())
+            .webhook(webhooks::plain().match_condition("a", "namespaceObject == null")),
+        LintRule::WebhookOperation => {
+            let operations = [crdgen::Operation::Create, crdgen::Operation::Connect];
+            ready(sized()).webhook(webhooks::plain().on(Resource::new("", "secrets"), &operations))
+        }
+        LintRule::WebhookOwnPod => {
+            ready(sized()).webhook(webhooks::plain().namespace_selector(crdgen::Selector::new()))
+        }
+        LintRule::RbacClusterWide => ready(sized()).role(
+            Role::new("a", "b")
+                .namespaced()
+                .reads(Resource::new("", "nodes")),
+        ),
         LintRule::RbacEscalation => granting(Resource::new("", "users"), Verb::Impersonate),
         LintRule::RbacWildcard => granting(Resource::new("", "pods"), Verb::All),
         LintRule::UnknownGate => spec!(#[schemars(transform = marker::Gate("A"))] a: Option<bool>),

@@ -31,6 +31,29 @@ static REQUEST: LazyLock<Schema> = LazyLock::new(|| {
     Schema::decode(&request).value
 });
 
+/// The part of a Namespace that the server declares. It spells `UID` in capitals.
+static NAMESPACE: LazyLock<Schema> = LazyLock::new(|| {
+    let (text, integer) = (json!({"type": "string"}), json!({"type": "integer"}));
+    let time = json!({"type": "string", "format": "date-time"});
+    let texts = json!({"type": "array", "items": text});
+    let map = json!({"type": "object", "additionalProperties": text});
+    let of = |fields| json!({"type": "object", "properties": fields});
+    let condition = of(json!({
+        "status": text, "type": text, "lastTransitionTime": time, "message": text, "reason": text,
+    }));
+    let namespace = of(json!({
+        "metadata": of(json!({
+            "name": text, "generateName": text, "namespace": text, "labels": map, "annotations": map,
+            "UID": text, "creationTimestamp": time, "deletionGracePeriodSeconds": integer,
+            "deletionTimestamp": time, "generation": integer, "resourceVersion": text,
+            "finalizers": texts,
+        })),
+        "spec": of(json!({"finalizers": texts})),
+        "status": of(json!({"conditions": {"type": "array", "items": condition}, "phase": text})),
+    }));
+    Schema::decode(&namespace).value
+});
+
 /// Why the server refuses the expression. To the server, the objects have no type.
 pub(crate) fn refusal(expression: &str, target: Target) -> Option<Box<CompileError>> {
     let mut error = compile(expression, Ty::Dyn, target)?;
@@ -71,7 +94,7 @@ fn compile(expression: &str, object: Ty, target: Target) -> Option<Box<CompileEr
     let variables = vec![
         ("object", object.clone()),
         ("oldObject", object),
-        ("namespaceObject", Ty::Dyn),
+        ("namespaceObject", View::typed(&NAMESPACE, false)?.ty()),
         ("request", view.ty()),
         ("authorizer", Ty::Opaque(Opaque::Authorizer)),
     ];

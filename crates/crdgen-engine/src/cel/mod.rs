@@ -8,6 +8,7 @@ mod field_path;
 mod format_string;
 mod library;
 pub(crate) mod match_condition;
+pub(crate) mod null_variables;
 mod parse;
 pub(crate) mod reads;
 #[cfg(test)]

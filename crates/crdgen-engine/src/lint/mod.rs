@@ -39,12 +39,13 @@ use crate::model::{Crd, Finding, Problem, Schema, Version, across_targets};
 use crate::{Target, Targets, threads};
 use sink::FindingSink;
 
+pub use crate::cel::null_variables::MatchedRequest;
 pub use allow::{NotAllowable, allowable};
 pub use cel::{EXPRESSION_LIMIT, Trap, rule_cost};
 pub use conversion::check_client;
 pub use emptiness::check_accepts_an_object;
 pub use support::Support;
-pub use webhook::check_match_condition;
+pub use webhook::{check_match_condition, check_null_variables};
 
 /// Checks a CRD. If it came from a manifest, `problems` holds what could not be decoded.
 pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {

@@ -251,6 +251,9 @@ rules! {
     MatchConditionField = "match-condition-field", Warning,
         "A webhook's match condition reads a field that its kinds lack, so it never holds, or fails",
         "Spell the field as it is on the wire";
+    MatchConditionNull = "match-condition-null", Warning,
+        "A webhook's match condition may read a variable that is null for one of its operations",
+        "Test `request.operation` first";
     MissingCa = "missing-ca", Warning,
         "Nothing gives the server a CA for the conversion webhook's Service, so every conversion fails",
         "Add a `caBundle`, or a CA injector's annotation";
@@ -275,6 +278,9 @@ rules! {
     PrunedObject = "pruned-object", Warning,
         "An object that seems meant to hold something has no properties, and loses all that is put in it",
         "Declare fields, or preserve them";
+    RbacClusterWide = "rbac-cluster-wide", Warning,
+        "A namespaced role has a right that only a ClusterRole can grant",
+        "Do without the right, or allow this warning";
     RbacEscalation = "rbac-escalation", Warning,
         "The operator's role lets it raise its own rights",
         "Name the resources, or allow this warning";
@@ -314,6 +320,12 @@ rules! {
     Unsatisfiable = "unsatisfiable", Warning,
         "No value can meet these keywords",
         "Loosen one";
+    WebhookOperation = "webhook-operation", Warning,
+        "A webhook lists an operation that its resource never has",
+        "Remove the operation, or name the subresource that has it";
+    WebhookOwnPod = "webhook-own-pod", Warning,
+        "While the webhook is down, it blocks the creation of its own pod",
+        "Leave its namespace out with a selector";
     ConditionShape = "condition-shape", Convention,
         "`status.conditions` is not a list-map of Kubernetes' own `Condition`",
         "Use that type";

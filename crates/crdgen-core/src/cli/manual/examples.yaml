@@ -329,6 +329,10 @@ lint:
     rust:
     - 'size: i32,'
     - "#[schemars(range(min = 0, max = 1000))]\nsize: i32,"
+  match-condition-null:
+    rust:
+    - '.match_condition("a", "request.dryRun || oldObject.spec.size > 9")'
+    - '.match_condition("a", "request.dryRun || oldObject == null || oldObject.spec.size > 9")'
   missing-ca:
     crd:
     - {spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: system, name: webhook}}}}}}
@@ -370,6 +374,10 @@ lint:
     spec:
     - {type: object, properties: {values: {type: object}}}
     - {type: object, properties: {values: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+  rbac-cluster-wide:
+    rust:
+    - 'role.namespaced().watches(resource!(Node))'
+    - 'role.namespaced().watches(resource!(Pod))'
   rbac-escalation:
     rust:
     - 'role.grants(resource!(ClusterRole), &[Verb::Bind])'
@@ -427,6 +435,14 @@ lint:
     spec:
     - {type: integer, minimum: 2, maximum: 1}
     - {type: integer, minimum: 1, maximum: 2}
+  webhook-operation:
+    rust:
+    - '.on(resource!(Pod), &[Create, Connect])'
+    - '.on(resource!(Pod), &[Create]).on(resource!(Pod).subresource("exec"), &[Connect])'
+  webhook-own-pod:
+    rust:
+    - 'webhook.on(resource!(Pod), &[Create])'
+    - 'webhook.on(resource!(Pod), &[Create]).namespace_selector(Selector::new().none_of("kubernetes.io/metadata.name", &["system"]))'
   condition-shape:
     root:
     - {properties: {status: {type: object, properties: {conditions: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type], items: {type: object, required: [type], properties: {type: {type: string}}}}}}}}

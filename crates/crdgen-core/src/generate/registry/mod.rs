@@ -14,6 +14,7 @@ mod options;
 mod overflow;
 mod resource;
 mod role;
+mod served;
 mod settings;
 mod symptoms;
 mod versions;

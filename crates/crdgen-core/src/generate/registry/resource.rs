@@ -54,11 +54,16 @@ pub struct Resource {
 impl Resource {
     /// A resource that has no Rust type. The core group is `""`, and either part may be `"*"`.
     pub fn new(group: impl Into<String>, plural: impl Into<String>) -> Self {
+        let path: String = plural.into();
+        let (plural, subresource) = match path.split_once('/') {
+            Some((plural, subresource)) => (plural, Some(subresource.to_owned())),
+            None => (path.as_str(), None),
+        };
         Self {
             group: group.into(),
             version: "*".to_owned(),
-            plural: plural.into(),
-            subresource: None,
+            plural: plural.to_owned(),
+            subresource,
             names: BTreeSet::new(),
             namespace: None,
             scope: None,
@@ -75,6 +80,12 @@ impl Resource {
         is_cluster_wide: bool,
         schema: Option<SchemaFn>,
     ) -> Self {
+        // These types are the bodies of requests to a subresource of another kind.
+        match (group, plural) {
+            ("policy", "eviction") => return Self::new("", "pods/eviction"),
+            ("authentication.k8s.io", "token") => return Self::new("", "serviceaccounts/token"),
+            _ => {}
+        }
         Self {
             version: version.to_owned(),
             scope: Some(if is_cluster_wide {
@@ -85,6 +96,19 @@ impl Resource {
             schema,
             ..Self::new(group, plural)
         }
+    }
+
+    /// States that the objects are in namespaces. crdgen knows the scope of a Rust type, of a
+    /// built-in kind and of a registered kind without this.
+    pub fn namespaced(mut self) -> Self {
+        self.scope = Some(Scope::Namespaced);
+        self
+    }
+
+    /// States that the objects are in no namespace. See [`Resource::namespaced`].
+    pub fn cluster_wide(mut self) -> Self {
+        self.scope = Some(Scope::Cluster);
+        self
     }
 
     /// Selects a subresource, such as `status`, `scale` or `log`.

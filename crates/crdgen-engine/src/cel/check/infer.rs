@@ -17,6 +17,8 @@ struct Inference<'p, 's> {
     variables: Vec<(&'p str, Ty<'s>)>,
     /// An older server lets a CRD's rule name `namespace` only as `__namespace__`.
     takes_reserved_words: bool,
+    /// Only a CRD's rule has escapes. A match condition spells each field as it is on the wire.
+    takes_escapes: bool,
     unifier: Unifier<'s>,
     annotations: Vec<Annotation<'s>>,
 }
@@ -34,6 +36,7 @@ pub(super) fn annotations<'s>(
     let is_crds_rule = variables.iter().any(|(name, _)| *name == "self");
     let mut inference = Inference {
         takes_reserved_words: !is_crds_rule || scope.target.has(Feature::ReservedWordFields),
+        takes_escapes: is_crds_rule,
         scope,
         variables,
         unifier: Unifier::default(),
@@ -140,13 +143,23 @@ impl<'p, 's> Inference<'p, 's> {
         let operand = self.unifier.resolve(&operand);
         let owner = operand.held().unwrap_or(&operand);
         let ty = match (owner, owner.arguments()) {
-            (Ty::Object(view), _) => match view.field(field) {
-                Some(_) if cel_name::is_reserved(field) && !self.takes_reserved_words => {
-                    return Err(errors::reserved_field(at, field));
+            (Ty::Object(view), _) => {
+                match view.field(field) {
+                    Some(_) if cel_name::is_reserved(field) && !self.takes_reserved_words => {
+                        return Err(errors::reserved_field(at, field));
+                    }
+                    Some(_) if !self.takes_escapes && field.contains("__") => {
+                        let error = CompileError::new(
+                            Fault::UnknownField,
+                            at,
+                            format!("there is no field `{field}`"),
+                        );
+                        return Err(error.with_help("a match condition has no escapes: spell the field as it is on the wire".to_owned()));
+                    }
+                    Some(found) => found.ty(),
+                    None => return Err(errors::unknown_field(at, *view, field)),
                 }
-                Some(found) => found.ty(),
-                None => return Err(errors::unknown_field(at, *view, field)),
-            },
+            }
             (Ty::Generic(Generic::Map, _), [_, value]) => value.clone(),
             (Ty::Opaque(Opaque::Authorizer), _) if field == "requestResource" => {
                 Ty::Opaque(Opaque::ResourceCheck)

@@ -24,7 +24,7 @@ pub(in crate::generate::registry) fn check(
     for together in configurations(webhooks).into_values() {
         for (nth, webhook) in together.iter().enumerate() {
             let faults = webhook
-                .faults()
+                .faults(crds)
                 .into_iter()
                 .chain(webhook.clash(&together[..nth]));
             let errors =
@@ -40,6 +40,8 @@ pub(in crate::generate::registry) fn check(
             });
             let all = errors
                 .chain(of_address)
+                .chain(webhook.check_operations(crds))
+                .chain(webhook.check_own_pod())
                 .chain(webhook.check_conditions(crds, targets));
             let resource = Some(format!("Webhook/{}", webhook.name));
             findings.extend(all.map(|finding| Finding {
@@ -52,7 +54,7 @@ pub(in crate::generate::registry) fn check(
 }
 
 impl AdmissionWebhook {
-    fn faults(&self) -> Vec<String> {
+    fn faults(&self, crds: &[&Crd]) -> Vec<String> {
         let (name, configuration) = (&self.name, &self.configuration);
         let too_short = (name.split('.').count() < 3)
             .then_some("must have three parts, as `caches.example.com` has");
@@ -92,7 +94,7 @@ impl AdmissionWebhook {
         faults.extend(
             self.rules
                 .iter()
-                .filter_map(|(resource, operations)| rule_fault(resource, operations)),
+                .filter_map(|(resource, operations)| rule_fault(resource, operations, crds)),
         );
         let selectors = self.namespace_selector.iter().chain(&self.object_selector);
         faults.extend(selectors.flat_map(|selector| selector.faults()));
@@ -135,17 +137,21 @@ impl AdmissionWebhook {
         let check = |(_, expression): &(_, String)| {
             lint::check_match_condition(expression, &schemas, targets)
         };
-        self.match_conditions.iter().flat_map(check).collect()
+        let mut findings = Vec::from_iter(self.match_conditions.iter().flat_map(check));
+        if !findings.iter().any(Finding::is_error) {
+            findings.extend(self.check_null_variables(crds));
+        }
+        findings
     }
 }
 
-fn rule_fault(resource: &Resource, operations: &[Operation]) -> Option<String> {
+fn rule_fault(resource: &Resource, operations: &[Operation], crds: &[&Crd]) -> Option<String> {
     let fault = if operations.is_empty() {
         "has no operations"
     } else if resource.namespace.is_some() || !resource.names.is_empty() {
         "cannot name objects or a namespace: use a selector or a match condition"
     } else {
-        return resource.fault();
+        return resource.naming_fault(crds);
     };
     Some(format!("the rule for `{}` {fault}", resource.path()))
 }

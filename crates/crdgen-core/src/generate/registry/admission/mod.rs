@@ -2,6 +2,7 @@
 
 mod check;
 mod manifests;
+mod requests;
 mod selector;
 
 use serde::Serialize;

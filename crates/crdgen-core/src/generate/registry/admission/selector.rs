@@ -66,6 +66,30 @@ impl Selector {
         self
     }
 
+    /// Whether the selector is sure to match the namespace of this name, whatever its other labels.
+    pub(super) fn always_selects_namespace(&self, name: &str) -> bool {
+        const NAME: &str = "kubernetes.io/metadata.name";
+        let holds = |requirement: &Requirement| {
+            let is_listed = requirement
+                .values
+                .iter()
+                .flatten()
+                .any(|value| value == name);
+            requirement.key == NAME
+                && match requirement.operator {
+                    "In" => is_listed,
+                    "NotIn" => !is_listed,
+                    operator => operator == "Exists",
+                }
+        };
+        (self.match_labels.iter()).all(|(key, value)| key == NAME && value == name)
+            && self.match_expressions.iter().all(holds)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
     /// The reasons why the server would refuse this selector.
     pub(super) fn faults(&self) -> impl Iterator<Item = String> {
         let labels =

@@ -1,11 +1,13 @@
-//! What the server would refuse in a role, what would grant nothing, and what grants too much.
+//! What the server would refuse in a role, and what would grant nothing.
 
 use std::collections::BTreeSet;
 
 use crdgen_engine::go::names;
-use crdgen_engine::model::{Crd, Finding, LintRule, Path, Scope};
+use crdgen_engine::model::{Crd, Finding, LintRule, Path};
 
+use super::rules::needs_cluster_role;
 use super::{Role, Verb};
+use crate::generate::registry::served::Served;
 use crate::generate::registry::{Resource, allow};
 
 pub(in crate::generate::registry) fn check(roles: &[Role], crds: &[&Crd]) -> Vec<Finding> {
@@ -17,20 +19,12 @@ pub(in crate::generate::registry) fn check(roles: &[Role], crds: &[&Crd]) -> Vec
         faults.extend(
             grants
                 .iter()
-                .filter_map(|(resource, verbs)| grant_fault(resource, verbs, crds)),
+                .filter_map(|(resource, verbs)| role.grant_fault(resource, verbs, crds)),
         );
         let errors = faults
             .into_iter()
             .map(|fault| Finding::new(LintRule::InvalidRole, Path::root(), fault));
-        let warnings = grants
-            .iter()
-            .flat_map(|(resource, verbs)| [wildcard(resource, verbs), escalation(resource, verbs)]);
-        let url_warnings = role
-            .urls
-            .iter()
-            .filter(|(url, verbs)| url.ends_with('*') || verbs.contains(&Verb::All));
-        let warnings = (warnings.flatten())
-            .chain(url_warnings.map(|(url, _)| too_wide(url)))
+        let warnings = (role.warnings(crds).into_iter())
             .filter(|warning| !role.allowed.iter().any(|id| id == warning.rule()));
         for mut finding in errors
             .chain(warnings)
@@ -80,7 +74,9 @@ impl Role {
                 .is_empty()
                 .then(|| "the role has no name".to_owned()),
         );
-        if self.grants.is_empty() && self.reconciled.is_empty() && self.urls.is_empty() {
+        let has_rules =
+            !(self.grants.is_empty() && self.reconciled.is_empty() && self.urls.is_empty());
+        if !has_rules && !self.records_events {
             faults
                 .push("the role grants nothing: add `reconciles(..)` or another right".to_owned());
         }
@@ -89,40 +85,102 @@ impl Role {
                 .iter()
                 .filter_map(|(url, verbs)| url_fault(url, verbs)),
         );
+        let listed = self.watched.iter().chain(&self.reconciled);
+        faults.extend(listed.filter(|resource| !resource.names.is_empty()).map(|resource| {
+            format!(
+                "`reconciles`, `owns` and `watches` cannot take the named resource `{}`, because a plain list or create has no name: remove `named(..)`, or use `grants` and select `metadata.name` in the watcher",
+                resource.path()
+            )
+        }));
         faults
+    }
+
+    fn grant_fault(&self, resource: &Resource, verbs: &[Verb], crds: &[&Crd]) -> Option<String> {
+        if let Some(fault) = resource.naming_fault(crds) {
+            return Some(fault);
+        }
+        let fault = request_fault(resource, verbs, crds)
+            .or_else(|| self.scope_fault(resource, verbs, crds))?;
+        Some(format!("the rule for `{}` {fault}", resource.path()))
+    }
+
+    fn scope_fault(&self, resource: &Resource, verbs: &[Verb], crds: &[&Crd]) -> Option<String> {
+        let Some(namespace) = &resource.namespace else {
+            let is_unknown = resource.known_scope(crds).is_none() && !resource.has_wildcard_kind();
+            // The rules for a reconciled resource's subresources would only repeat its error.
+            let is_implied = resource.subresource.is_some()
+                && (self.reconciled.iter())
+                    .any(|own| own.group == resource.group && own.plural == resource.plural);
+            return (self.is_namespaced && is_unknown && !is_implied).then(|| {
+                "is in a namespaced role, and the resource's scope is unknown: add `namespaced()` or `cluster_wide()` to the resource".to_owned()
+            });
+        };
+        if needs_cluster_role(resource, verbs, crds) {
+            return Some("names a namespace, and the resource is cluster-wide".to_owned());
+        }
+        let requirement = names::dns_label(namespace).err()?;
+        Some(format!(
+            "names the namespace `{namespace}`, which {requirement}"
+        ))
     }
 }
 
-fn grant_fault(resource: &Resource, verbs: &[Verb], crds: &[&Crd]) -> Option<String> {
-    let path = resource.path();
-    let lacks = |crd: &Crd| {
-        let mut subresources = crd.versions.iter().map(|version| &version.subresources);
-        match resource.subresource.as_deref() {
-            None | Some("*" | "finalizers") => false,
-            Some("status") => !subresources.any(|all| all.status),
-            Some("scale") => !subresources.any(|all| all.scale.is_some()),
-            Some(_) => true,
-        }
+/// Why no request can match these verbs on this resource.
+fn request_fault(resource: &Resource, verbs: &[Verb], crds: &[&Crd]) -> Option<String> {
+    let is_http =
+        |verb: &&Verb| matches!(verb, Verb::Head | Verb::Options | Verb::Post | Verb::Put);
+    if let Some(verb) = verbs.iter().find(is_http) {
+        return Some(format!("has `Verb::{verb:?}`, which is only for a URL"));
+    }
+    if verbs.is_empty() {
+        return Some("has no verbs".to_owned());
+    }
+    let subresource = resource.subresource.as_deref();
+    if subresource == Some("*") {
+        return Some(
+            "grants nothing, because RBAC has no wildcard for subresources: name each subresource"
+                .to_owned(),
+        );
+    }
+    if is_authorization_only_subresource(resource) {
+        return None;
+    }
+    let served = resource.served(crds)?;
+    let Some(known) = served.verbs(subresource) else {
+        return Some(served.missing_subresource());
     };
-    let http_verb = verbs
-        .iter()
-        .find(|verb| matches!(verb, Verb::Head | Verb::Options | Verb::Post | Verb::Put));
-    let fault = match (&resource.namespace, http_verb) {
-        _ if verbs.is_empty() => "has no verbs".to_owned(),
-        _ if resource.crd(crds).is_some_and(lacks) => {
-            "names a subresource that the kind does not have".to_owned()
-        }
-        (_, Some(verb)) => format!("has `Verb::{verb:?}`, which is only for a URL"),
-        (Some(_), _) if resource.scope == Some(Scope::Cluster) => {
-            "names a namespace, and the resource is cluster-wide".to_owned()
-        }
-        (Some(namespace), _) => match names::dns_label(namespace) {
-            Err(requirement) => format!("names the namespace `{namespace}`, which {requirement}"),
-            Ok(()) => return resource.fault(),
-        },
-        _ => return resource.fault(),
+    let is_useless = |verb: &Verb| {
+        let word = verb.word();
+        Served::is_request_verb(&word) && !known.contains(&word.as_str())
     };
-    Some(format!("the rule for `{path}` {fault}"))
+    (verbs.iter().all(is_useless)).then(|| {
+        format!(
+            "grants nothing: the resource has only `{}`",
+            known.join("`, `")
+        )
+    })
+}
+
+/// Whether the server or the kubelet asks the authorizer about this subresource without serving it.
+fn is_authorization_only_subresource(resource: &Resource) -> bool {
+    matches!(
+        (resource.plural.as_str(), resource.subresource.as_deref()),
+        (_, Some("finalizers"))
+            | (
+                "nodes",
+                Some(
+                    "checkpoint"
+                        | "configz"
+                        | "healthz"
+                        | "log"
+                        | "metrics"
+                        | "pods"
+                        | "spec"
+                        | "stats"
+                )
+            )
+            | ("resourceclaims", Some("binding" | "driver"))
+    )
 }
 
 fn url_fault(url: &str, verbs: &[Verb]) -> Option<String> {
@@ -143,36 +201,4 @@ fn url_fault(url: &str, verbs: &[Verb]) -> Option<String> {
         return None;
     };
     Some(format!("the URL `{url}` {fault}"))
-}
-
-fn wildcard(resource: &Resource, verbs: &[Verb]) -> Option<Finding> {
-    let is_wild = resource.group == "*"
-        || resource.path().contains('*')
-        || verbs.iter().any(|verb| verb.word() == "*");
-    is_wild.then(|| too_wide(&resource.path()))
-}
-
-fn too_wide(subject: &str) -> Finding {
-    let message = format!(
-        "the rule for `{subject}` has a wildcard, so it also grants whatever is added later"
-    );
-    Finding::new(LintRule::RbacWildcard, Path::root(), message)
-        .with_help("list what the operator needs, or add `.allow(\"rbac-wildcard\")` to the role")
-}
-
-fn escalation(resource: &Resource, verbs: &[Verb]) -> Option<Finding> {
-    let path = resource.path();
-    let is_on_roles = resource.group == "rbac.authorization.k8s.io" && path.ends_with("roles");
-    let raises = |verb: &&Verb| match verb.word().as_str() {
-        "bind" | "escalate" | "impersonate" | "approve" => true,
-        "*" if is_on_roles || path == "serviceaccounts" => true,
-        // These escalate because a token has its ServiceAccount's rights, and a node's proxy can
-        // run commands in any pod on that node.
-        "create" | "*" if path == "serviceaccounts/token" => true,
-        _ => path == "nodes/proxy",
-    };
-    let verb = verbs.iter().find(raises)?.word();
-    let message = format!("`{verb}` on `{path}` lets the operator raise its own rights");
-    let finding = Finding::new(LintRule::RbacEscalation, Path::root(), message);
-    Some(finding.with_help("if it needs that, limit it with `named(..)` and add `.allow(\"rbac-escalation\")` to the role"))
 }

@@ -3,6 +3,7 @@
 mod check;
 mod manifests;
 mod rules;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -72,7 +73,10 @@ pub struct Role {
     namespace: String,
     service_account: Option<String>,
     is_namespaced: bool,
+    records_events: bool,
     reconciled: Vec<Resource>,
+    /// What `owns` and `watches` were given. A controller lists these without a name.
+    watched: Vec<Resource>,
     grants: Vec<(Resource, Vec<Verb>)>,
     urls: Vec<(String, Vec<Verb>)>,
     labels: BTreeMap<String, String>,
@@ -88,7 +92,9 @@ impl Role {
             name,
             namespace: namespace.into(),
             is_namespaced: false,
+            records_events: false,
             reconciled: Vec::new(),
+            watched: Vec::new(),
             grants: Vec::new(),
             urls: Vec::new(),
             labels: BTreeMap::new(),
@@ -105,12 +111,14 @@ impl Role {
 
     /// Grants what `Controller::owns` needs: to read, watch, create, change and delete the objects.
     pub fn owns(self, resource: Resource) -> Self {
-        use Verb::{Create, Delete, Get, List, Patch, Update, Watch};
-        self.grants(resource, &[Create, Delete, Get, List, Patch, Update, Watch])
+        use Verb::{Create, Delete, Patch, Update};
+        self.watches(resource.clone())
+            .grants(resource, &[Create, Delete, Patch, Update])
     }
 
     /// `Controller::watches`, or a reflector.
-    pub fn watches(self, resource: Resource) -> Self {
+    pub fn watches(mut self, resource: Resource) -> Self {
+        self.watched.push(resource.clone());
         self.grants(resource, &[Verb::Get, Verb::List, Verb::Watch])
     }
 
@@ -120,11 +128,12 @@ impl Role {
     }
 
     /// `Recorder::publish`.
-    pub fn records_events(self) -> Self {
-        self.grants(
-            Resource::new("events.k8s.io", "events"),
-            &[Verb::Create, Verb::Patch],
-        )
+    ///
+    /// An event goes to its object's namespace, or to `default` for a cluster-wide object, so the
+    /// right follows what the role [reconciles](Role::reconciles).
+    pub fn records_events(mut self) -> Self {
+        self.records_events = true;
+        self
     }
 
     /// Leader election, by the Lease of this name in the operator's namespace.

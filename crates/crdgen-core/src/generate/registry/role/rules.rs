@@ -41,12 +41,36 @@ impl Role {
             let part = |name| resource.clone().subresource(name);
             grants.push((resource.clone(), vec![Get, List, Patch, Watch]));
             grants.push((part("finalizers"), vec![Update]));
-            let has_status = |crd: &Crd| crd.versions.iter().any(|one| one.subresources.status);
-            if resource.crd(crds).is_none_or(has_status) {
+            let served = resource.served(crds);
+            if served.is_none_or(|served| served.verbs(Some("status")).is_some()) {
                 grants.push((part("status"), vec![Get, Patch, Update]));
             }
         }
+        if self.records_events {
+            let events = Resource::new("events.k8s.io", "events");
+            let elsewhere = self.reconciled.iter().filter_map(|resource| {
+                let namespace = match resource.known_scope(crds) {
+                    Some(Scope::Cluster) => "default",
+                    _ => resource.namespace.as_deref()?,
+                };
+                Some(events.clone().in_namespace(namespace))
+            });
+            let places = elsewhere.chain([events.clone()]);
+            grants.extend(places.map(|events| (events, vec![Verb::Create, Patch])));
+        }
         grants
+    }
+
+    /// The namespace in which a grant holds, or `None` if it holds in the whole cluster.
+    pub(super) fn namespace_of(
+        &self,
+        resource: &Resource,
+        verbs: &[Verb],
+        crds: &[&Crd],
+    ) -> Option<String> {
+        let is_confined = self.is_namespaced && !needs_cluster_role(resource, verbs, crds);
+        let own = is_confined.then(|| self.namespace.clone());
+        resource.namespace.clone().or(own)
     }
 
     /// The rules for each namespace, and under `None` those for the whole cluster.
@@ -105,11 +129,7 @@ impl Role {
     fn rights(&self, crds: &[&Crd]) -> BTreeSet<Right> {
         let mut rights = BTreeSet::new();
         for (resource, verbs) in self.all_grants(crds) {
-            let is_confined = self.is_namespaced && resource.scope != Some(Scope::Cluster);
-            let namespace = resource
-                .namespace
-                .clone()
-                .or(is_confined.then(|| self.namespace.clone()));
+            let namespace = self.namespace_of(&resource, &verbs, crds);
             let names = resource.names.iter().cloned().map(Some);
             for name in names.chain(resource.names.is_empty().then_some(None)) {
                 rights.extend(verbs.iter().map(|verb| Right {
@@ -148,4 +168,16 @@ impl Role {
         urls.into_iter()
             .map(|(verbs, urls)| json!({"nonResourceURLs": urls, "verbs": verbs}))
     }
+}
+
+/// Whether a Role would grant nothing here.
+pub(super) fn needs_cluster_role(resource: &Resource, verbs: &[Verb], crds: &[&Crd]) -> bool {
+    // The server asks for `bind` on a ClusterRole in the namespace of the new RoleBinding.
+    let only_binds = resource.plural == "clusterroles" && verbs == [Verb::Bind];
+    let scope = if only_binds {
+        resource.scope
+    } else {
+        resource.known_scope(crds)
+    };
+    scope == Some(Scope::Cluster)
 }
