@@ -13,6 +13,7 @@ mod apis;
 mod built_in;
 mod bundles;
 mod harness;
+mod installs;
 mod operator;
 mod recorded;
 mod replay;

@@ -232,5 +232,5 @@ fn in_the_chart_the_role_and_the_webhooks_follow_the_release() {
         example.path().join("generated").to_str().unwrap(),
     ])
     .ok();
-    assert_eq!(kustomized.matches("\nkind: ").count(), 8);
+    assert_eq!(kustomized.matches("\nkind: ").count(), 9);
 }

@@ -100,6 +100,14 @@ impl Args {
         };
         let provenance = Provenance::new(writer, &bundle, inputs);
         let files = render::files(&bundle, &settings)?;
+        for (folder, size) in render::oversized_charts(&files) {
+            eprint(&report::printable(&format!(
+                "warning: `helm install` will fail for the chart in {}: its release takes about {} KiB, and Helm keeps a release in a Secret of at most 1024 KiB\n\
+                 help: write the CRDs into the chart's `crds/` folder with `Format::Crd`, cut their descriptions, or split them over several charts\n",
+                out.join(folder).display(),
+                size >> 10
+            )));
+        }
         write(out, files, &provenance, self.take_over)
     }
 }

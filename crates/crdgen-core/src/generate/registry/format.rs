@@ -186,7 +186,8 @@ impl Registry {
     /// without any of them is one file for all kinds, and one that ends in `/` is a folder for the
     /// usual files. For [`Format::Helm`] a folder gets a whole chart; a file, or a folder in
     /// `templates/`, gets only the CRDs' templates, for a chart of your own. Roles and webhooks in
-    /// a `templates/` folder are templates too.
+    /// a `templates/` folder are templates too, and a `.tpl` file there gets the roles' rules alone,
+    /// as named templates.
     ///
     /// A path with `{channel}` is written for each [channel](Registry::channel), and any other for
     /// the default one.

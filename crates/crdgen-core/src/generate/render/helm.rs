@@ -7,6 +7,7 @@ use super::api::groups;
 use super::header::Language;
 use super::job::{File, Holds, Job, holding};
 use super::layout::is_chart;
+use super::no_value::Hidden;
 use super::path_pattern::{PathPattern, Subject};
 use super::release_namespace::StandIn;
 use super::{Error, each, operator, yaml};
@@ -46,32 +47,39 @@ pub(super) fn files(job: &Job, pattern: &PathPattern, path: &str) -> Result<Vec<
 }
 
 fn template(crd: &Crd, is_whole_chart: bool, job: &Job) -> Result<String, Error> {
-    let mut manifest = yaml(crd)?;
-    let mut metadata = crd.metadata.clone();
-    let stand_in = StandIn::absent_from(&manifest);
-    if let Some(namespace) = &job.settings.release_namespace {
-        let moved = moved_webhook(crd, namespace, &stand_in);
-        (manifest, metadata) = (yaml(&moved)?, moved.metadata);
-    }
+    let stand_in = StandIn::absent_from(&serde_json::to_string(crd)?);
+    let mut crd = match &job.settings.release_namespace {
+        Some(namespace) => moved_webhook(crd, namespace, &stand_in),
+        None => crd.clone(),
+    };
     let condition = if is_whole_chart {
         Some(".Values.crds.enabled")
     } else {
         job.settings.chart_condition.as_deref()
     };
     if is_whole_chart {
-        metadata.annotations.remove(RESOURCE_POLICY);
+        crd.metadata.annotations.remove(RESOURCE_POLICY);
     }
+    let mut object = serde_json::to_value(&crd)?;
+    let hidden = Hidden::take_from(&mut object);
+    let manifest = yaml(&object)?;
+    let map = |key: &str| {
+        object["metadata"][key]
+            .as_object()
+            .cloned()
+            .unwrap_or_default()
+    };
     let context = json!({
-        "name": metadata.name,
-        "labels": metadata.labels,
-        "annotations": metadata.annotations,
+        "name": crd.metadata.name,
+        "labels": map("labels"),
+        "annotations": map("annotations"),
         // A `spec:` at the start of a line can only be the top-level key.
         "spec": manifest.split_once("\nspec:\n").map(|(_, spec)| spec),
         "condition": condition,
         "keep_condition": is_whole_chart.then_some(".Values.crds.keep"),
     });
     let text = job.templates.render("chart/crd.yaml.j2", &context)?;
-    Ok(stand_in.into_actions(&text))
+    Ok(hidden.restore(stand_in.into_actions(&text)))
 }
 
 /// Copies the CRD, and moves the Service and Certificate of its conversion webhook from the

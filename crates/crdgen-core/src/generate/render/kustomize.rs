@@ -8,6 +8,7 @@ use super::Error;
 use super::header::Language;
 use super::job::{File, Job};
 use super::layout::{self, is_in_templates};
+use super::overlay::Overlay;
 use super::path_pattern::{PathPattern, Subject};
 use crate::generate::registry::Format;
 
@@ -47,9 +48,16 @@ pub(super) fn files(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error
             );
         }
     }
+    let overlay = Overlay::of(job)?;
+    resources.extend(overlay.as_ref().map(|_| Overlay::NAMESPACE_FILE.to_owned()));
     let context = json!({"resources": resources});
     let text = job.templates.render("kustomization.yaml.j2", &context)?;
-    job.text_files(pattern, Language::Yaml, vec![(Subject::default(), text)])
+    let mut files = job.text_files(pattern, Language::Yaml, vec![(Subject::default(), text)])?;
+    if let Some(overlay) = overlay {
+        let folder = &own[..own.rfind('/').map_or(0, |slash| slash + 1)];
+        files.extend(overlay.files(job, folder)?);
+    }
+    Ok(files)
 }
 
 /// The path of `to`, relative to the folder of the file `from`.

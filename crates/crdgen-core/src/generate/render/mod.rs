@@ -13,12 +13,15 @@ mod jsonschema;
 mod kustomize;
 mod layout;
 pub(crate) mod markdown;
+mod no_value;
 mod openapi;
 mod operator;
+mod overlay;
 mod path_pattern;
 pub(crate) mod recognise;
 mod reference;
 mod release_namespace;
+mod release_size;
 mod sample;
 pub(crate) mod stream;
 mod templates;
@@ -36,6 +39,7 @@ pub(crate) use helm::RESOURCE_POLICY;
 pub use helm::without_actions;
 pub(crate) use job::{File, Holds};
 pub(crate) use layout::patterns;
+pub(crate) use release_size::oversized_charts;
 
 pub(crate) fn yaml(value: &impl Serialize) -> Result<String, Error> {
     Ok(manifest::to_yaml(&serde_json::to_value(value)?))

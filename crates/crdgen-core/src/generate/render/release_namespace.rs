@@ -39,6 +39,21 @@ impl StandIn {
         }
     }
 
+    /// Appends the word to the name of an object that is outside the release's namespace, so that a
+    /// second release has an object of its own. Call this after [`StandIn::replace_in`].
+    pub(super) fn rename_if_shared(&self, object: &mut Value) {
+        // A Deployment names its ServiceAccount, and a binding's subjects do too.
+        if object["metadata"]["namespace"] == self.0.as_str() || object["kind"] == "ServiceAccount"
+        {
+            return;
+        }
+        for pointer in ["/metadata/name", "/roleRef/name"] {
+            if let Some(Value::String(name)) = object.pointer_mut(pointer) {
+                *name = format!("{name}-{}", self.0);
+            }
+        }
+    }
+
     /// If `source`, written `namespace/name`, is in `namespace`, moves it to the release's
     /// namespace.
     pub(super) fn move_certificate(&self, source: &mut String, namespace: &str) {
@@ -50,8 +65,8 @@ impl StandIn {
     pub(super) fn into_actions(self, template: &str) -> String {
         // A whole value is quoted, because YAML would read a namespace such as `123` as a number.
         let text = template.replace(
-            &format!("{}\n", self.0),
-            "{{ .Release.Namespace | quote }}\n",
+            &format!(" {}\n", self.0),
+            " {{ .Release.Namespace | quote }}\n",
         );
         text.replace(&self.0, "{{ .Release.Namespace }}")
     }

@@ -28,9 +28,14 @@ pub(in crate::generate::registry) fn manifests(roles: &[Role], crds: &[&Crd]) ->
 
 impl Role {
     fn objects(&self, namespace: Option<String>, rules: &[Value]) -> impl Iterator<Item = Value> {
+        // Kustomize moves every Role into an overlay's namespace, where their names must still differ.
+        let name = match &namespace {
+            Some(other) if *other != self.namespace => format!("{}:{other}", self.name),
+            _ => self.name.clone(),
+        };
         let (kind, metadata) = match namespace {
-            Some(namespace) => ("Role", json!({"name": self.name, "namespace": namespace})),
-            None => ("ClusterRole", json!({"name": self.name})),
+            Some(namespace) => ("Role", json!({"name": name, "namespace": namespace})),
+            None => ("ClusterRole", json!({"name": name})),
         };
         let api_version = format!("{GROUP}/v1");
         let mut role =
@@ -43,7 +48,7 @@ impl Role {
                 "apiVersion": api_version,
                 "kind": format!("{kind}Binding"),
                 "metadata": metadata,
-                "roleRef": {"apiGroup": GROUP, "kind": kind, "name": self.name},
+                "roleRef": {"apiGroup": GROUP, "kind": kind, "name": name},
                 "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": self.namespace}],
             })
         });
