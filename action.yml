@@ -3,7 +3,7 @@ description: Lint CRDs, find their breaking changes, and validate custom resourc
 
 inputs:
   args:
-    description: What follows `crdgen`, as a shell would read it. Without it, crdgen is only put on PATH
+    description: What follows `crdgen`. It is split at white space outside quotes, and no variable or `*` is expanded. Without it, crdgen is only put on PATH
     required: false
     default: ""
   working-directory:
@@ -34,8 +34,15 @@ runs:
         cd "$root"
         # A release's tag has archives. Any other revision is built, which needs Rust.
         if [[ -n $target && $REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+ ]]; then
-          gh release download "$REF" --repo "$REPOSITORY" --pattern "crdgen-*-$target.tar.gz" --output crdgen.tar.gz --clobber
-          tar -xzf crdgen.tar.gz -C bin --strip-components 1
+          archive=crdgen-${REF#v}-$target.tar.gz
+          gh release download "$REF" --repo "$REPOSITORY" --pattern "$archive" --pattern SHA256SUMS --clobber
+          published=$(awk -v name="$archive" '$2 == name { print $1 }' SHA256SUMS)
+          if command -v sha256sum >/dev/null; then actual=$(sha256sum <"$archive"); else actual=$(shasum -a 256 <"$archive"); fi
+          if [[ ${actual%% *} != "$published" ]]; then
+            echo "::error::$archive does not have the checksum that SHA256SUMS publishes for it"
+            exit 1
+          fi
+          tar -xzf "$archive" -C bin --strip-components 1
         else
           cargo install --locked --path "$GITHUB_ACTION_PATH" --root .
         fi
@@ -46,5 +53,10 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         ARGS: ${{ inputs.args }}
-      # xargs splits at spaces and honours quotes, but runs nothing that the text holds.
-      run: xargs crdgen <<<"$ARGS"
+      # xargs honours quotes, but runs nothing that the text holds. It does not start crdgen, because it
+      # would replace the exit code with its own.
+      run: |
+        xargs printf '%s\0' <<<"$ARGS" >"$RUNNER_TEMP/crdgen-args"
+        args=()
+        while IFS= read -r -d '' arg; do args+=("$arg"); done <"$RUNNER_TEMP/crdgen-args"
+        crdgen "${args[@]}"

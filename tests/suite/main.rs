@@ -46,6 +46,7 @@ mod fake_cargo;
 mod formats;
 mod fuzz;
 mod generate;
+mod github;
 mod hand_written;
 #[cfg(unix)]
 mod handover;
