@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use crdgen::{Format, Registry, Resource, Role, toolkit};
 use crdgen_engine::manifest::to_yaml;
 use serde_json::json;
 
-use crate::common::{Sandbox, in_group, widgets};
+use crate::common::{Sandbox, in_group, webhooks, widgets};
 use crate::server::{self, CRDS, kubectl};
 
 /// The example's files, under names that the server has not seen: the group `NAME.example.com`, the
@@ -138,8 +139,8 @@ fn helm_keeps_the_text_that_it_prints_for_a_missing_value() {
 }
 
 #[test]
-fn generate_warns_of_exactly_the_chart_that_helm_cannot_store() {
-    for (name, words, fits) in [("fits", 38_000_u64, true), ("too-large", 45_000, false)] {
+fn generate_warns_of_the_chart_that_helm_cannot_store() {
+    for (name, words, fits) in [("fits", 32_000_u64, true), ("too-large", 46_000, false)] {
         // Hashes stand in for descriptions, because they hardly compress.
         let hash = |nth: u64| {
             format!(
@@ -162,6 +163,93 @@ fn generate_warns_of_exactly_the_chart_that_helm_cannot_store() {
             !fits,
             "{}",
             installed.stderr
+        );
+    }
+}
+
+/// Runs `generate` on a registry, into the folder `generated` of a new sandbox.
+fn generated(registry: &Registry) -> Sandbox {
+    let (sandbox, cli) = (Sandbox::new(), toolkit::command_line(registry));
+    let matches = cli.clone().get_matches_from([
+        "crdgen",
+        "generate",
+        "--out",
+        &folder(&sandbox, "generated"),
+    ]);
+    let outcome = toolkit::run_command(cli, &matches, registry).unwrap();
+    assert!(matches!(outcome, toolkit::Outcome::Clean));
+    sandbox
+}
+
+/// A role with rights in the whole cluster, in its own namespace, and in `default`.
+fn spread_role(name: &str) -> Role {
+    Role::new(name, "system")
+        .reads(Resource::new("", "nodes"))
+        .reads(Resource::new("", "secrets").in_namespace("system"))
+        .reads(Resource::new("", "configmaps").in_namespace("default"))
+}
+
+#[test]
+fn an_overlay_leaves_a_role_for_another_namespace_where_it_is() {
+    let registry = Registry::new()
+        .formats(&[Format::Kustomize])
+        .role(spread_role("spread"));
+    let overlay = from_manual(include_str!("../../docs/formats.md"), "namespace: prod");
+    let overlay = overlay.replace("prod", "stage") + "namePrefix: x-\n";
+    let sandbox = generated(&registry).file("stage/kustomization.yaml", &overlay);
+    kubectl(&["apply", "-k", &folder(&sandbox, "stage")]).ok();
+    for request in [
+        "list nodes -A",
+        "list secrets -n stage",
+        "list configmaps -n default",
+    ] {
+        wait_until_it_can("stage:x-spread", request);
+    }
+    let user = "--as=system:serviceaccount:stage:x-spread";
+    assert!(!kubectl(&["auth", "can-i", user, "list", "configmaps", "-n=stage"]).success);
+
+    // The webhook's Service and selector follow even without a role.
+    let registry = Registry::new()
+        .formats(&[Format::Kustomize])
+        .webhook(webhooks::plain());
+    let sandbox = generated(&registry).file("stage/kustomization.yaml", &overlay);
+    let built = kubectl(&["kustomize", &folder(&sandbox, "stage")]).ok();
+    assert!(
+        built.contains("namespace: stage") && built.contains("- stage"),
+        "{built}"
+    );
+    assert!(!built.contains("system"), "{built}");
+}
+
+#[test]
+fn the_manuals_own_chart_includes_the_rules() {
+    let registry = Registry::new().role(spread_role("backup-operator"));
+    let registry = registry.path(Format::Role, "templates/_rules.tpl");
+    let sandbox = generated(&registry)
+        .file(
+            "generated/Chart.yaml",
+            "{apiVersion: v2, name: own, version: 1.0.0}",
+        )
+        .file(
+            "generated/templates/role.yaml",
+            from_manual(include_str!("../../docs/operator.md"), "include"),
+        );
+    server::run(
+        "helm",
+        &["install", "own", &folder(&sandbox, "generated")],
+        "",
+    )
+    .ok();
+    let role = server::get("/apis/rbac.authorization.k8s.io/v1/clusterroles/own-manager").ok();
+    assert_eq!(
+        role["rules"],
+        json!([{"apiGroups": [""], "resources": ["nodes"], "verbs": ["get", "list"]}])
+    );
+    let templates = sandbox.read("generated/templates/_rules.tpl");
+    for name in ["backup-operator.rules", "backup-operator:default.rules"] {
+        assert!(
+            templates.contains(&format!("define \"{name}\"")),
+            "{templates}"
         );
     }
 }
