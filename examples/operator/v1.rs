@@ -48,7 +48,7 @@ fn a_week() -> u16 {
 /// A place for backups.
 #[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
-enum Target {
+pub(crate) enum Target {
     /// A bucket in S3, or in a store with the same API.
     S3 {
         /// The bucket's name.

@@ -12,6 +12,7 @@ mod common;
 mod apis;
 mod built_in;
 mod bundles;
+mod conversion;
 mod harness;
 mod installs;
 mod operator;

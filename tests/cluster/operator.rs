@@ -12,7 +12,7 @@ use crate::server::{self, kubectl};
 
 const ADMISSION: &str = "/apis/admissionregistration.k8s.io/v1";
 
-fn emitted(flags: &[&str]) -> Value {
+pub(crate) fn emitted(flags: &[&str]) -> Value {
     Sandbox::of_example()
         .run(&[&["emit", "-o=json"], flags].concat())
         .exits(0)
@@ -28,7 +28,7 @@ fn backups(channel: &str) -> Value {
 }
 
 /// Installs the example's CRD and its namespace.
-static INSTALLED: LazyLock<()> = LazyLock::new(|| {
+pub(crate) static INSTALLED: LazyLock<()> = LazyLock::new(|| {
     server::install(&backups("standard"));
     kubectl(&["create", "namespace", "backup-system"]).ok();
 });
@@ -135,7 +135,7 @@ fn the_server_compiles_the_match_conditions_that_crdgen_does() {
 }
 
 /// Stops the process when the test ends.
-struct Running(Child);
+pub(crate) struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {

@@ -34,6 +34,8 @@ fn source(program: &str) -> String {
     registries.push(channel);
     let count = pages()
         .iter()
+        // A test in the suite finds that page's Rust in the example.
+        .filter(|page| *page != "docs/versions.md")
         .map(|page| blocks(page, "rust").len())
         .sum::<usize>();
     assert_eq!(

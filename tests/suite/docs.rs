@@ -178,7 +178,7 @@ fn the_synopsis_has_only_flags_that_the_commands_take() {
         .split("crdgen ")
         .skip(1)
         .collect();
-    assert_eq!(commands.len(), 11);
+    assert_eq!(commands.len(), 12);
     for usage in commands {
         let command = usage.split_whitespace().next().unwrap();
         let help = Sandbox::new().run(&[command, "--help"]).exits(0).stdout;

@@ -34,6 +34,7 @@ mod change_report;
 mod channels;
 mod compatible;
 mod conditions;
+mod conversion;
 mod defaults;
 mod diff;
 mod docs;

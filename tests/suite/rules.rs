@@ -279,7 +279,9 @@ fn every_lint_rule_has_a_case_that_raises_it() {
         let id = rule.to_string();
         if let Some(crd) = crd_raising(rule) {
             assert_eq!(ids(&crds(&crd).lint()), [id]);
-        } else if let Some(registry) = registry_raising(rule) {
+        } else if let Some(registry) =
+            registry_raising(rule).or_else(|| crate::conversion::registry_raising(&id))
+        {
             assert!(
                 ids(&registry.findings()).contains(&id),
                 "{rule} is not raised"
@@ -340,8 +342,10 @@ fn every_object_rule_has_a_case_that_raises_it() {
     let in_recorded: HashSet<_> = recorded("objects").iter().flat_map(validate).collect();
     let mut other = widget(json!({}));
     other["metadata"]["name"] = json!("other");
-    // These are about stored objects, and the tests of upgrades name them.
+    // These are about stored objects, and the tests of upgrades and of conversions name them.
     let of_upgrades = [
+        ObjectRule::ConversionFailed,
+        ObjectRule::InvalidPatch,
         ObjectRule::NextWrite,
         ObjectRule::ServerSideApply,
         ObjectRule::ValueChanged,

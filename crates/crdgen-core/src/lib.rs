@@ -35,13 +35,17 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | none | [`marker`] and [`conditions`], light enough for an operator's API crate |
+//! | none | [`marker`], [`conditions`] and [`Conversion`], light enough for an operator's API crate |
 //! | `cli` | `registry!`, `Registry` and `run` |
 
 // A module imports only from those above it.
 
 pub mod conditions;
 pub mod marker;
+
+mod convert;
+
+pub use convert::{Conversion, ConversionError};
 
 #[cfg(feature = "cli")]
 mod generate;
@@ -56,7 +60,8 @@ mod cli;
 pub use {
     cli::run,
     crdgen_engine::{
-        Change, Crds, Finding, Impact, ReadError, Severity, Target, TargetError, Targets, Verdict,
+        Change, Crds, Finding, Impact, Patch, ReadError, Severity, Target, TargetError, Targets,
+        Verdict,
     },
     generate::registry::{
         AdmissionWebhook, BuildError, FailurePolicy, Format, Operation, Options, Registry,

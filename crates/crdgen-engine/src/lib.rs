@@ -72,7 +72,7 @@ mod fixtures;
 
 #[doc(inline)]
 pub use {
-    crds::{Crds, ReadError},
+    crds::{Crds, Patch, ReadError},
     diff::{Change, Impact},
     model::{Finding, Severity},
     server_version::{Target, TargetError, Targets},

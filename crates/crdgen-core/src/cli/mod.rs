@@ -2,6 +2,7 @@
 
 pub(crate) mod bundled;
 mod completions;
+mod convert;
 mod diff;
 mod emit;
 pub(crate) mod error;
@@ -60,6 +61,7 @@ enum Command {
     Diff(diff::Args),
     Lint(lint::Args),
     Validate(validate::Args),
+    Convert(convert::Args),
     Explain(explain::Args),
     #[command(display_order = 100)]
     Completions(completions::Args),
@@ -100,7 +102,7 @@ pub fn generator_for(matches: &ArgMatches) -> anyhow::Result<Option<Generator>> 
         Command::Diff(args) => args.crd_source(),
         Command::Explain(args) => args.crd_source(),
         Command::Generate(args) => args.crd_source(),
-        Command::List(_) => CrdSource::Registry,
+        Command::Convert(_) | Command::List(_) => CrdSource::Registry,
         Command::Emit(args) => args.crd_source(),
         Command::Lint(args) => args.crd_source(),
         Command::Validate(args) => args.crd_source(),
@@ -147,6 +149,7 @@ pub fn run_command(
 ) -> anyhow::Result<Outcome> {
     match Cli::from_arg_matches(matches)?.command {
         Command::Completions(args) => args.run(cli),
+        Command::Convert(args) => args.run(registry),
         Command::Diff(args) => args.run(registry),
         Command::Explain(args) => args.run(registry),
         Command::Generate(args) => args.run(registry),

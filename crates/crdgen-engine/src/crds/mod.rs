@@ -6,6 +6,7 @@
 mod definition;
 mod error;
 mod identify;
+mod patch;
 mod request;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ pub use definition::{
 };
 pub use error::ReadError;
 pub use identify::Identity;
+pub use patch::Patch;
 pub use request::{Operation, Request, resource_name};
 
 /// Some CustomResourceDefinitions, as one Kubernetes version or a range of them sees them.
@@ -99,6 +101,22 @@ impl Crds {
     pub fn validate_status(&self, object: &impl Serialize, old: &impl Serialize) -> Verdict {
         match request::sent(old) {
             Ok(old) => self.validate_serialized(object, Operation::UpdateStatus(Some(&old))),
+            Err(verdict) => verdict,
+        }
+    }
+
+    /// The verdict on patching the stored object `old`. An unknown field refuses the patch.
+    pub fn validate_patch(&self, patch: &Patch, old: &impl Serialize) -> Verdict {
+        match request::patched(patch, old) {
+            Ok(object) => self.validate_update(&object, old),
+            Err(verdict) => verdict,
+        }
+    }
+
+    /// The verdict on patching the `/status` of the stored object `old`.
+    pub fn validate_status_patch(&self, patch: &Patch, old: &impl Serialize) -> Verdict {
+        match request::patched(patch, old) {
+            Ok(object) => self.validate_status(&object, old),
             Err(verdict) => verdict,
         }
     }

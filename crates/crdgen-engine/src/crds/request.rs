@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::identify::text;
-use super::{Crds, Definition};
+use super::{Crds, Definition, Patch};
 use crate::diff::{StoredObject, Upgrade};
 use crate::model::{Finding, ObjectRule, Path, ProblemKind, Severity, Version, across_targets};
 use crate::validate::{Pending, Validator, Verdict, advice};
@@ -104,13 +104,26 @@ impl Crds {
     ) -> Verdict {
         let (crd, object) = (&definition.crd, request.object);
         let validator = Validator::new(crd, version, target).with_pending(request.pending);
-        let mut unappliable = match request.operation {
+        let old = match request.operation {
+            Operation::Create => None,
+            Operation::Update(old) | Operation::UpdateStatus(old) => old,
+        };
+        let old = match old.map(|old| validator.converted(old)).transpose() {
+            Ok(old) => old,
+            Err(finding) => return Verdict::refusal(*finding),
+        };
+        let operation = match request.operation {
+            Operation::Create => Operation::Create,
+            Operation::Update(_) => Operation::Update(old.as_deref()),
+            Operation::UpdateStatus(_) => Operation::UpdateStatus(old.as_deref()),
+        };
+        let mut unappliable = match operation {
             Operation::Update(Some(old)) | Operation::UpdateStatus(Some(old)) => {
                 validator.server_side_apply(&object, &validator.read(old))
             }
             _ => Vec::new(),
         };
-        let (warnings, mut verdict) = match request.operation {
+        let (warnings, mut verdict) = match operation {
             Operation::Create => (
                 [advice::dropped_status(version, &object, None), None],
                 validator.judge(object, None),
@@ -131,6 +144,9 @@ impl Crds {
                 Verdict::refusal(advice::no_status(crd, version)),
             ),
         };
+        if request.pending.is_empty() {
+            validator.store_converted(&mut verdict);
+        }
         // A value that every kind of update refuses needs no second finding.
         let refused: HashSet<_> = verdict.errors().map(|error| &error.path).collect();
         unappliable.retain(|finding| !refused.contains(&finding.path));
@@ -186,6 +202,17 @@ pub(super) fn sent(object: &impl Serialize) -> Result<Value, Verdict> {
     manifest::as_sent(object).map_err(|cause| {
         let message = format!("the object cannot be sent: {cause}");
         Verdict::refusal(Finding::new(ObjectRule::Type, Path::root(), message))
+    })
+}
+
+/// What the server makes of `old` with `patch`, before it checks the result.
+pub(super) fn patched(patch: &Patch, old: &impl Serialize) -> Result<Value, Verdict> {
+    patch.apply(sent(old)?).map_err(|message| {
+        Verdict::refusal(Finding::new(
+            ObjectRule::InvalidPatch,
+            Path::root(),
+            message,
+        ))
     })
 }
 

@@ -50,6 +50,8 @@ pub struct StoredObject {
     pub version: String,
     /// The object as the old CRD serves it.
     value: Value,
+    /// Whether the upgrade adds a conversion that was run on this object.
+    is_converted: bool,
 }
 
 impl Upgrade<'_> {
@@ -66,6 +68,7 @@ impl Upgrade<'_> {
         let served = self.new.filter(|new| new.names.kind == self.old.names.kind);
         let served = served.and_then(|new| Some((new, new.version(&version.name)?)));
         let (mut findings, mut is_updatable) = (Vec::new(), false);
+        let mut is_converted = false;
         match served.filter(|(_, version)| version.served) {
             None => findings.push(self.unserved(version)),
             Some((crd, version)) => {
@@ -78,6 +81,10 @@ impl Upgrade<'_> {
                 ));
                 findings.extend(new.server_side_apply(&value, &read));
                 findings.extend(self.in_added_versions(crd, old, &value, pending));
+                if crd.converter.is_known() && pending.is_empty() {
+                    findings.extend(self.in_converted_versions(crd, old, &value));
+                    is_converted = self.old.strategy() == Strategy::None;
+                }
                 if !findings.is_empty() {
                     let known =
                         [old.faults(&value), old.server_side_apply(&value, &value)].concat();
@@ -98,6 +105,7 @@ impl Upgrade<'_> {
             crd: self.old.name().to_owned(),
             version: version.name.clone(),
             value,
+            is_converted,
         }
     }
 
@@ -143,6 +151,35 @@ impl Upgrade<'_> {
             findings.extend(refused.chain(dropped).map(|(path, message)| Finding {
                 version: Some(name.clone()),
                 ..Finding::new(ObjectRule::NextWrite, path, message)
+            }));
+        }
+        findings
+    }
+
+    /// What goes wrong when the registered conversion takes the object to each version in use.
+    fn in_converted_versions(self, new: &Crd, old: Validator, value: &Value) -> Vec<Finding> {
+        let known = old.faults(value);
+        let in_use = new.versions.iter().filter(|one| one.served || one.storage);
+        let mut findings = Vec::new();
+        for version in in_use.filter(|one| value["apiVersion"] != new.api_version(one)) {
+            let validator = Validator::new(new, version, self.target);
+            let found = match validator.converted(value) {
+                Ok(converted) => {
+                    let mut faults = validator.faults(&converted);
+                    faults.retain(|new| !known.iter().any(|old| is_same_fault(old, new)));
+                    let risk = |fault: Finding| {
+                        let (rule, name) = (fault.rule, &version.name);
+                        let message =
+                            format!("the object breaks `{rule}` when converted to {name}");
+                        Finding::new(ObjectRule::NextWrite, fault.path, message)
+                    };
+                    faults.into_iter().map(risk).collect()
+                }
+                Err(failure) => vec![*failure],
+            };
+            findings.extend(found.into_iter().map(|finding| Finding {
+                version: Some(version.name.clone()),
+                ..finding
             }));
         }
         findings
@@ -318,7 +355,8 @@ impl StoredObject {
                 .is_some_and(|rule| rule.contains("oldSelf")),
             ScaleChanged => change.path.steps().is_empty(),
             ListTypeChanged | MapTypeChanged | StatusChanged => true,
-            ConversionChanged | Unclassified => return true,
+            ConversionChanged => return !self.is_converted,
+            Unclassified => return true,
             _ => false,
         };
         is_unseen

@@ -7,7 +7,7 @@ use std::ops::Not;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Schema, keywords};
+use super::{Converter, Schema, keywords};
 
 keywords! {
     /// Whether objects live in a namespace.
@@ -47,6 +47,8 @@ pub struct Crd {
     pub versions: Vec<Version>,
     /// `status.storedVersions`, when the CRD was read from a cluster. Never written.
     pub stored_versions: Vec<String>,
+    /// What the conversion webhook does, for a registered kind. Never written.
+    pub converter: Converter,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Consequence, Location, Manual, Path, RuleId};
+use super::{Consequence, LintRule, Location, Manual, Path, RuleId};
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -153,6 +153,17 @@ impl Finding {
             source: Some(source),
             ..self
         }
+    }
+
+    /// Whether the finding says that objects do not get whole from one version to another. That is an
+    /// error in a registry, although the server accepts the CRD.
+    pub fn is_about_lost_data(&self) -> bool {
+        self.is(LintRule::LossyVersions) || self.is(LintRule::LossyConversion)
+    }
+
+    /// Whether an author may choose to accept what the finding reports.
+    pub fn can_be_allowed(&self) -> bool {
+        !self.is_error() || self.is_about_lost_data()
     }
 
     /// Whether the severity is [`Severity::Error`].

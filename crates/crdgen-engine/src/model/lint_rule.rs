@@ -149,6 +149,9 @@ rules! {
     EmptyKubernetesRange = "empty-kubernetes-range", RegistryError,
         "The registry's range of Kubernetes versions holds none",
         "Put the oldest first";
+    IncompleteConversion = "incomplete-conversion", RegistryError,
+        "No step of a conversion covers a difference between two versions, a step is wrong, or there is no webhook",
+        "Add the step that the help shows";
     InconsistentVersions = "inconsistent-versions", RegistryError,
         "Versions of a kind differ in names, scope, metadata or webhook",
         "Make them agree";
@@ -236,12 +239,18 @@ rules! {
     IntegerOverflow = "integer-overflow", Warning,
         "Under `like_kube`, the server stores numbers that an `i32` or a `u32` cannot read",
         "Bound the fields, or use `i64`";
+    LargeKeptValues = "large-kept-values", Warning,
+        "The values that a conversion keeps in its annotation could pass the limit of 256 KiB",
+        "Bound the fields, or allow this";
     LooseSchema = "loose-schema", Warning,
         "The server can store something here that the Rust type cannot read",
         "Follow the help, or check it in the operator and allow this";
+    LossyConversion = "lossy-conversion", Warning,
+        "A conversion fails on an object, makes it invalid, or loses a value. It is an error unless it is allowed",
+        "Correct the conversion, or the schemas";
     LossyVersions = "lossy-versions", Warning,
-        "Served versions differ and nothing converts them, so data is lost",
-        "Add a webhook, or give them the same fields";
+        "Served versions differ and nothing converts them, so data is lost. In a registry, it is an error unless it is allowed",
+        "Add a conversion, or give the versions the same schema";
     LostValue = "lost-value", Warning,
         "serde reads or writes something here that the server refuses or drops",
         "Follow the help, or allow this";

@@ -6,6 +6,7 @@
 mod across_targets;
 mod built_in;
 pub mod cel_name;
+mod converter;
 #[allow(missing_docs, reason = "the fields are Kubernetes' own")]
 mod crd;
 mod decode;
@@ -29,6 +30,7 @@ mod walk;
 
 pub(crate) use across_targets::across_targets;
 pub use built_in::{BuiltInKind, BuiltInSubresource};
+pub use converter::Converter;
 pub(crate) use crd::lower_case;
 pub use crd::{
     ClientConfig, Column, ColumnType, Conversion, Crd, Metadata, Names, Scale, Scope,

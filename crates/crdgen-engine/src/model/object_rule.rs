@@ -11,6 +11,9 @@ rules! {
     AnyOf = "any-of", Refusal,
         "Matches no branch of `anyOf`",
         "Meet one of those that the help lists";
+    ConversionFailed = "conversion-failed", Refusal,
+        "Cannot be converted to another version by the registry's conversion",
+        "Correct the field that the message names";
     Duplicate = "duplicate", Refusal,
         "Repeats an item of a set, or a key of a list-map",
         "Remove one";
@@ -23,6 +26,9 @@ rules! {
     Format = "format", Refusal,
         "Has a string that is not in its `format`",
         "Write it as the help shows";
+    InvalidPatch = "invalid-patch", Refusal,
+        "Gets a patch that is malformed, or that needs a field which it lacks",
+        "Correct the patch, or add the parent first";
     MaxItems = "max-items", Refusal,
         "Has a list that is too long",
         "Remove items";

@@ -1,4 +1,4 @@
-//! Random accepted objects, for property tests.
+//! Random accepted objects.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use crate::validate::check_value;
 
 impl<'s> Sampler<'s> {
     /// Builds an accepted object with random optional fields. Some seeds give no such object.
-    pub(crate) fn random(&self, seed: u64) -> Option<Value> {
+    pub fn random(&self, seed: u64) -> Option<Value> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let schema = self.schema();
         let mut object = random::value(schema, &mut rng, self.builder.target, self.allowance());

@@ -10,8 +10,8 @@
 mod allowance;
 mod build;
 mod conjuncts;
+mod edges;
 mod edits;
-#[cfg(test)]
 mod generate;
 mod hints;
 mod language;

@@ -6,6 +6,7 @@
 pub(crate) mod advice;
 mod branches;
 mod check;
+mod conversion;
 mod lists;
 mod metadata;
 mod numbers;

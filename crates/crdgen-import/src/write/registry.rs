@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::model::{Crd, Webhook};
+use crdgen_engine::model::{Crd, Strategy, Webhook};
 
 use crate::modules::{KindItem, Tree};
 use crate::request::{Form, Request};
@@ -56,6 +56,9 @@ pub(super) fn function(tree: &Tree, request: &Request) -> String {
     if request.form == Form::Operator {
         common.insert(1, ".list_key_defaults(true)".to_owned());
     }
+    if request.crds.iter().any(has_unconverted_versions) {
+        common.push(".allow(\"lossy-versions\")".to_owned());
+    }
     let body = format!(
         "use crdgen::marker::Addition;\n{imports}crdgen::registry![\n{}]\n{}",
         indented(&entries),
@@ -65,6 +68,15 @@ pub(super) fn function(tree: &Tree, request: &Request) -> String {
         "/// The kinds, with the settings and options that their CRDs need.\n#[rustfmt::skip]\npub fn registry() -> crdgen::Registry {{\n{}}}\n",
         indented(&body)
     )
+}
+
+/// A registry refuses such versions unless it is told otherwise, and an import must give the CRD as it is.
+fn has_unconverted_versions(crd: &Crd) -> bool {
+    let in_use = Vec::from_iter(crd.versions.iter().filter(|one| one.served || one.storage));
+    crd.strategy() == Strategy::None
+        && in_use
+            .windows(2)
+            .any(|pair| pair[0].schema != pair[1].schema)
 }
 
 /// The calls that add the CRD's labels and annotations.

@@ -203,6 +203,10 @@ lint:
     rust:
     - '.channel("experimental", &["Tls"]).channel("experimental", &["Quota"])'
     - '.channel("experimental", &["Tls", "Quota"])'
+  incomplete-conversion:
+    rust:
+    - 'conversion!(v1alpha1::Cache => v1::Cache)'
+    - 'conversion!(v1alpha1::Cache => v1::Cache).moved(".spec.size", ".spec.replicas")'
   invalid-role:
     rust:
     - 'Role::new("operator", "system")'
@@ -305,6 +309,14 @@ lint:
     rust:
     - 'listen: SocketAddr,'
     - "address: IpAddr,\nport: u16,"
+  large-kept-values:
+    rust:
+    - "/// Only v1 has this field.\nnote: Option<String>,"
+    - "/// Only v1 has this field.\n#[schemars(length(max = 1024))]\nnote: Option<String>,"
+  lossy-conversion:
+    rust:
+    - 'conversion.mapped(".spec.seconds", ".spec.millis", |s: u32| u64::from(s / 60) * 60_000, to_seconds)'
+    - 'conversion.mapped(".spec.seconds", ".spec.millis", |s: u32| u64::from(s) * 1000, to_seconds)'
   lossy-versions:
     crd:
     - {spec: {versions: [{name: v1, served: true, storage: true}, {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}]}}
@@ -641,6 +653,14 @@ validate:
     object:
     - {metadata: {finalizers: [cleanup]}}
     - {metadata: {finalizers: [example.com/cleanup]}}
+  conversion-failed:
+    text:
+    - 'The annotation `example.com/kept-values` of an object was edited, and is no longer JSON.'
+    - 'The annotation is restored, or removed.'
+  invalid-patch:
+    rust:
+    - 'Patch::Json(json!([{"op": "add", "path": "/status/ready", "value": true}])) // with no status yet'
+    - 'Patch::Merge(json!({"status": {"ready": true}}))'
   next-write:
     text:
     - 'An object has `policy: WhenIdle`, which the new version v1 does not list.'

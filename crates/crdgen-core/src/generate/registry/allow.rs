@@ -38,7 +38,7 @@ pub(super) fn is_marked(crd: &Crd, finding: &Finding) -> bool {
     let spec = Path::of(["spec"]);
     let is_about_field = finding.version.is_some() && !finding.path.steps().is_empty();
     let path = if is_about_field { &finding.path } else { &spec };
-    !finding.is_error()
+    finding.can_be_allowed()
         && (crd.versions.iter())
             .filter(|version| finding.version.as_ref().is_none_or(|v| *v == version.name))
             .filter_map(|version| version.schema.as_ref())

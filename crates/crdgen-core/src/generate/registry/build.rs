@@ -7,6 +7,7 @@ use crdgen_engine::threads;
 use serde_json::Value;
 
 use super::built::Kinds;
+use super::conversion::{self, RustType};
 use super::versions::{self, Part};
 use super::{Entry, Manifest, RegisteredType, Registry, Settings, edit, only, overflow};
 use crate::generate::lower::{self, Gates, Lowered, SchemarsOutput};
@@ -56,6 +57,8 @@ impl Registry {
                 Ok(mut part) => {
                     built.findings.append(&mut part.findings);
                     self.settings.add_metadata(&mut part.crd);
+                    let version = (part.crd.name().to_owned(), part.version().to_owned());
+                    built.types.extend(part.rust_type.map(|ty| (version, ty)));
                     let kind = (part.crd.group.clone(), part.crd.names.kind.clone());
                     kinds.entry(kind).or_default().push(part);
                 }
@@ -76,6 +79,10 @@ impl Registry {
         let merge = |parts| versions::merge(parts, &mut built.findings);
         built.definitions = kinds.into_values().filter_map(merge).collect();
         built.definitions.sort_by(|a, b| a.name().cmp(b.name()));
+        for definition in &mut built.definitions {
+            conversion::attach(&self.conversion, &mut definition.crd);
+        }
+        built.conversion = self.conversion.clone();
         let clashes = versions::name_clashes(built.crds());
         built.findings.extend(clashes);
         built
@@ -255,6 +262,10 @@ impl RegisteredType {
         findings.extend(option_findings);
         Ok(Part {
             is_storage: self.options.storage,
+            rust_type: Some(RustType {
+                name: self.name,
+                read: (!self.options.is_unprobed).then_some(self.read),
+            }),
             findings,
             overflows,
             ..Part::new(crd, self.name.to_owned())

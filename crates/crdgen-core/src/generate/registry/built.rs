@@ -7,13 +7,17 @@ use crdgen_engine::model::{Crd, Finding, LintRule, Path};
 use crdgen_engine::{Severity, lint, threads};
 use serde_json::Value;
 
+use super::conversion::{self, RustTypes};
 use super::{Registry, Settings, admission, allow, channel, in_rust, role, symptoms};
+use crate::Conversion;
 
 /// One channel's CRDs, sorted by name, and what building them found.
 #[derive(Default)]
 pub(crate) struct Kinds {
     pub definitions: Vec<Definition>,
     pub findings: Vec<Finding>,
+    pub(super) types: RustTypes,
+    pub(super) conversion: Conversion,
 }
 
 /// Everything that a registry makes, before it is linted.
@@ -69,6 +73,7 @@ impl Registry {
         let findings = (empty_range.into_iter())
             .chain(channels.faults())
             .chain(allow::unknown_in_settings(&self.settings.allowed))
+            .chain(conversion::check_declarations(&self.conversion, &crds))
             .chain(role::check(&self.roles, &crds))
             .chain(admission::check(
                 &self.webhooks,
@@ -231,6 +236,13 @@ impl Kinds {
                 .any(is_fatal)
             {
                 findings.extend(lint::check_accepts_an_object(crd, targets.newest()));
+                conversion::check(
+                    crd,
+                    &self.conversion,
+                    &self.types,
+                    targets.newest(),
+                    &mut findings,
+                );
             }
             allow::unknown_in_markers(crd).chain(findings)
         });

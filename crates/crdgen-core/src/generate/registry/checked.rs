@@ -17,6 +17,12 @@ pub struct BuildError {
 }
 
 impl BuildError {
+    pub(super) fn of(finding: Finding) -> Self {
+        Self {
+            findings: vec![finding],
+        }
+    }
+
     /// The errors, without the warnings.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -65,7 +71,7 @@ impl Registry {
         Ok([bundle.roles, bundle.webhooks].concat())
     }
 
-    fn without_errors(&self) -> Result<Built, BuildError> {
+    pub(super) fn without_errors(&self) -> Result<Built, BuildError> {
         threads::on_deep_stack(|| {
             let built = self.build_unchecked();
             let mut findings = built.lint(&self.settings);

@@ -6,6 +6,7 @@ mod build;
 mod built;
 mod channel;
 mod checked;
+mod conversion;
 mod edit;
 mod format;
 mod in_rust;
@@ -14,6 +15,7 @@ mod options;
 mod overflow;
 mod resource;
 mod role;
+mod samples;
 mod served;
 mod settings;
 mod symptoms;
@@ -26,6 +28,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::Conversion;
 use crate::generate::probe::{self, RoundTrip};
 pub use admission::{AdmissionWebhook, FailurePolicy, Operation, Selector, SideEffects};
 pub(crate) use built::{Built, Bundle};
@@ -81,6 +84,7 @@ pub struct Registry {
     entries: Vec<Entry>,
     roles: Vec<Role>,
     webhooks: Vec<AdmissionWebhook>,
+    pub(crate) conversion: Conversion,
     pub(crate) settings: Settings,
 }
 
@@ -100,6 +104,7 @@ struct RegisteredType {
     crd: Box<dyn Fn() -> Manifest + Send + Sync>,
     schema: resource::SchemaFn,
     round_trip: RoundTrip,
+    read: conversion::Read,
     options: Options,
 }
 
@@ -125,6 +130,14 @@ impl Registry {
         self
     }
 
+    /// Adds the conversion that a kind's webhook serves. crdgen checks it against the schemas, and
+    /// uses it in `convert`, `validate` and `diff --objects`.
+    /// [`Options::conversion`] says where the webhook is.
+    pub fn conversion(mut self, conversion: Conversion) -> Self {
+        self.conversion = self.conversion.and(conversion);
+        self
+    }
+
     /// What [`registry!`](crate::registry!) expands to.
     #[doc(hidden)]
     pub fn register_type<K, C>(mut self, crd: fn() -> C, options: Options) -> Self
@@ -137,6 +150,7 @@ impl Registry {
             crd: Box::new(move || manifest_of(&crd())),
             schema: K::json_schema,
             round_trip: probe::round_trip::<K>,
+            read: conversion::read::<K>,
             options,
         })));
         self

@@ -59,7 +59,7 @@ impl Settings {
 
     /// Whether `finding` is a warning that is allowed everywhere.
     pub(crate) fn allows(&self, finding: &Finding) -> bool {
-        !finding.is_error() && self.allowed.iter().any(|id| id == finding.rule())
+        finding.can_be_allowed() && self.allowed.iter().any(|id| id == finding.rule())
     }
 
     /// Adds the labels and annotations that every CRD gets. Its own win.

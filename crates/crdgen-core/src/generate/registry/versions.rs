@@ -6,6 +6,7 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::go::version_priority;
 use crdgen_engine::model::{Crd, Finding, LintRule, Path, Problem};
 
+use super::conversion::RustType;
 use super::overflow::Overflow;
 
 /// The CRD of one entry in the registry.
@@ -16,6 +17,7 @@ pub(super) struct Part {
     /// Whether `Options::storage` chose this version.
     pub is_storage: bool,
     pub findings: Vec<Finding>,
+    pub rust_type: Option<RustType>,
     /// The integer fields that can overflow. The kind gets one warning for the fields of all its
     /// versions.
     pub overflows: Vec<Overflow>,
@@ -30,6 +32,7 @@ impl Part {
             name,
             is_storage: false,
             findings: Vec::new(),
+            rust_type: None,
             overflows: Vec::new(),
             problems: None,
         }

@@ -127,7 +127,7 @@ impl Config {
 
     /// Whether `finding` is a warning that the file allows.
     pub(crate) fn allows(&self, finding: &Finding) -> bool {
-        !finding.is_error() && self.waives(finding, finding.resource())
+        finding.can_be_allowed() && self.waives(finding, finding.resource())
     }
 
     /// Whether the file allows `finding`, even as an error, for the CRD of this name.

@@ -146,6 +146,24 @@ impl Role {
         )
     }
 
+    /// Grants what a migration to another storage version needs: to rewrite every object of the kind,
+    /// and then to trim `status.storedVersions` of the kind's CRD.
+    pub fn migrates(self, resource: Resource) -> Self {
+        use Verb::{Get, List, Patch, Update};
+        let name = format!("{}.{}", resource.plural, resource.group);
+        let crd = Resource::of_type(
+            "apiextensions.k8s.io",
+            "v1",
+            "customresourcedefinitions",
+            true,
+            None,
+        )
+        .named(&[&name]);
+        self.grants(resource, &[Get, List, Patch, Update])
+            .grants(crd.clone(), &[Get])
+            .grants(crd.subresource("status"), &[Get, Patch, Update])
+    }
+
     /// Grants exactly these verbs on the resource.
     pub fn grants(mut self, resource: Resource, verbs: &[Verb]) -> Self {
         self.grants.push((resource, verbs.to_vec()));
