@@ -1,6 +1,5 @@
 //! The current version.
 
-use crdgen::marker;
 use k8s_openapi::api::core::v1::PodSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use kube::CustomResource;
@@ -8,41 +7,34 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A scheduled backup of a volume.
+#[crdgen::api]
 #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
 #[kube(group = "example.com", version = "v1", kind = "Backup", namespaced)]
 #[kube(status = "BackupStatus", shortname = "bk")]
 #[kube(printcolumn(name = "Target", type_ = "string", json_path = ".spec.target.type"))]
 #[kube(printcolumn(name = "Last", type_ = "date", json_path = ".status.lastSuccess"))]
-// kube's own schema panics on a tagged enum.
-#[kube(schema = "disabled", derive = "JsonSchema")]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct BackupSpec {
     /// The PersistentVolumeClaim to back up.
-    #[schemars(length(max = 253), transform = marker::Immutable)]
+    #[crd(immutable, max_length = 253)]
     claim_name: String,
     /// When to run, in cron's syntax.
-    #[schemars(example = &"0 3 * * *")]
+    #[crd(example = "0 3 * * *")]
     schedule: String,
     /// How many backups to keep.
-    #[serde(default = "a_week")]
-    #[schemars(range(min = 1))]
+    #[crd(minimum = 1, default = 7)]
     keep: u16,
     /// Where to write them.
     target: Target,
     /// The Secret with the key that encrypts them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Gate("Encryption"))]
+    #[crd(gate = "Encryption")]
     encryption_secret: Option<String>,
     /// Overrides for each backup's pod.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::KeepFields(&["containers", "nodeSelector", "tolerations"]))]
-    #[schemars(transform = marker::OptionalFields(&["containers"]))]
-    #[schemars(transform = marker::At("containers[]", marker::KeepFields(&["name", "resources"])))]
+    #[crd(pod_override, keep_fields("containers", "nodeSelector", "tolerations"))]
+    #[crd(at("containers[]", keep_fields("name", "resources")))]
     pod: Option<PodSpec>,
-}
-
-fn a_week() -> u16 {
-    7
 }
 
 /// A place for backups.
@@ -65,6 +57,7 @@ pub(crate) enum Target {
 }
 
 /// What the operator has done so far.
+#[crdgen::api]
 #[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct BackupStatus {

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::helm::AppStatus;
-use crate::marker;
 
 /// The values for the application's Helm chart, kept as written.
+#[crdgen::api]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "liberty.ibm.com", version = "v1alpha1", kind = "LibertyApp")]
 #[kube(namespaced, status = "AppStatus")]
@@ -24,7 +24,7 @@ use crate::marker;
     derive = "PartialEq",
     derive = "Default"
 )]
-#[schemars(transform = marker::PreserveUnknownFields)]
+#[crd(preserve_unknown_fields)]
 pub struct LibertyAppSpec {
     /// What a `values.yaml` would hold.
     #[serde(flatten)]

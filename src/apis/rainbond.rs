@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::nil_as_empty;
-use crate::marker;
 
 /// The fields of a `RainbondPackage` beside its metadata and status.
+#[crdgen::api]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "rainbond.io", version = "v1alpha1", kind = "RainbondPackage")]
 #[kube(namespaced, no_spec, status = "RainbondPackageStatus")]
@@ -30,6 +30,7 @@ pub struct RainbondPackageBody {
 pub type RainbondPackageList = ObjectList<RainbondPackage>;
 
 /// Where a package comes from.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RainbondPackageSpec {
@@ -39,6 +40,7 @@ pub struct RainbondPackageSpec {
 }
 
 /// How far the operator has come with a package.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RainbondPackageStatus {
@@ -48,7 +50,7 @@ pub struct RainbondPackageStatus {
         deserialize_with = "nil_as_empty",
         skip_serializing_if = "Vec::is_empty"
     )]
-    #[schemars(transform = marker::ListMapKeys(&["type"]))]
+    #[crd(list_map_keys("type"))]
     pub conditions: Vec<PackageCondition>,
     /// How many images the package holds.
     pub images_number: i32,
@@ -63,6 +65,7 @@ pub struct RainbondPackageStatus {
 }
 
 /// The state of one step in the handling of a package.
+#[crdgen::api]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PackageCondition {
@@ -116,6 +119,7 @@ pub enum PackageConditionStatus {
 }
 
 /// An image from a package.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RainbondPackageImage {
     /// The image's reference, with its tag.

@@ -11,23 +11,40 @@ use crdgen::{AdmissionWebhook, Format, Operation, Options, Role, Webhook, marker
 use k8s_openapi::api::core::v1::{Node, Pod};
 
 /// A cache.
+#[crdgen::api]
 #[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
 #[kube(group = "example.com", version = "v1", kind = "Cache", namespaced)]
+#[crd(at_most_one_of(store, zone))]
 struct CacheSpec {
-    #[schemars(range(min = 0.25, max = 2.5), example = 1.5)]
+    #[crd(minimum = 0.25, maximum = 2.5, example = 1.5)]
     load: f64,
-    #[serde(default = "three")]
-    #[schemars(transform = marker::Immutable)]
+    #[crd(default = 3, immutable)]
     copies: u8,
     #[schemars(transform = marker::Enum(&[80, 443]))]
     port: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Gate("Sharding"))]
+    #[crd(gate = "Sharding")]
     shards: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<Store>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    zone: Option<Zone>,
 }
 
-fn three() -> u8 {
-    3
+/// kube's own `crd()` panics on a tagged enum.
+#[derive(serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
+#[serde(tag = "type")]
+enum Store {
+    Memory,
+    Disk { class: String },
+}
+
+#[crdgen::api]
+#[derive(serde::Serialize, serde::Deserialize, Clone, Debug, kube::KubeSchema)]
+struct Zone {
+    #[x_kube(validation = "self != 'none'")]
+    #[crd(default = "a", max_length = 63)]
+    name: String,
 }
 
 fn main() -> std::process::ExitCode {

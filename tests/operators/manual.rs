@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 ";
 
 const BACKUP: &str = r#"
+#[crdgen::api]
 #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
 #[kube(group = "example.com", version = "v1", kind = "Backup", namespaced)]
 pub struct BackupSpec { target: std::collections::BTreeMap<String, String>, "#;
@@ -29,6 +30,7 @@ fn rust(page: &str) -> Vec<String> {
 fn source(program: &str) -> String {
     let [field, channel] = rust("channels").try_into().unwrap();
     let [_, _, embedding] = rust("getting-started").try_into().unwrap();
+    let [marked] = rust("markers").try_into().unwrap();
     let [test] = rust("library").try_into().unwrap();
     let mut registries = [rust("operator"), rust("formats")].concat();
     registries.push(channel);
@@ -40,7 +42,7 @@ fn source(program: &str) -> String {
         .sum::<usize>();
     assert_eq!(
         count,
-        registries.len() + 6,
+        registries.len() + 7,
         "a block of Rust in the manual has no test"
     );
 
@@ -53,7 +55,7 @@ fn source(program: &str) -> String {
     let embeds = format!(
         "#[test] fn embeds() -> Result<(), serde_yaml::Error> {{ {embedding} assert_eq!(crds.len(), 1); Ok(()) }}"
     );
-    format!("{IMPORTS}{program}{BACKUP}{field}}}\n{test}{builds}{embeds}")
+    format!("{IMPORTS}{program}{BACKUP}{field}}}\n{marked}{test}{builds}{embeds}")
 }
 
 #[test]
@@ -83,7 +85,7 @@ fn the_manuals_rust_compiles_and_gives_what_the_readme_shows() {
 
     let loose = program.replace(
         "pub size: u8,",
-        "pub size: u8, listen: std::net::SocketAddr,",
+        "pub size: u8,\n    pub listen: std::net::SocketAddr,",
     );
     let run = build(&loose).run(&["lint"]).exits(0);
     let session = format!(

@@ -81,7 +81,7 @@ fn rust_columns(page: &str) -> String {
     let mut cells = String::new();
     for table in page.split("\n\n").filter(|block| block.starts_with('|')) {
         let mut rows = table.lines().map(|row| Vec::from_iter(row.split('|')));
-        let is_ours = |title: &&str| ["Rust", "Marker", "crdgen"].contains(&title.trim());
+        let is_ours = |title: &&str| ["Rust", "Key", "crdgen"].contains(&title.trim());
         let column = rows.next().unwrap().iter().position(is_ours).unwrap();
         cells.extend(rows.map(|row| row[column]));
     }
@@ -89,24 +89,15 @@ fn rust_columns(page: &str) -> String {
 }
 
 #[test]
-fn every_marker_is_in_the_porting_table_and_has_a_test() {
-    let module = read("crates/crdgen-core/src/marker/mod.rs");
-    let exports = Vec::from_iter(found(r"(?m)^pub use ([^;]+);", &module)).join(" ");
-    let mut markers = found(r"\b([A-Z]\w+)", &exports);
-    // `Number` is the trait of a bound's argument.
-    markers.remove("Number");
-
-    let table = rust_columns(&read("docs/markers.md"));
-    let documented = found(r"[`(\[]([A-Z]\w+)", &table);
-    assert_all_in(&markers, &documented, "the Rust column of docs/markers.md");
-
-    let files = ["markers", "adoption", "probe", "channels", "embedded"];
-    let tests = files.map(|name| read(&format!("tests/suite/{name}.rs")));
-    let used = found(
-        r"(?:marker::|transform = |[(\[])([A-Z]\w+)",
-        &tests.concat(),
+fn every_key_is_in_the_porting_table_and_has_a_test() {
+    let keys = found(
+        r#"(?m)^    "(\w+)" .* => "#,
+        &read("crates/crdgen-macros/src/keys.rs"),
     );
-    assert_all_in(&markers, &used, "tests/suite");
+    let documented = found(r"`([a-z_]+)", &rust_columns(&read("docs/markers.md")));
+    assert_all_in(&keys, &documented, "the Rust column of docs/markers.md");
+    let used = found(r"(?:\(|, )([a-z_]+)", &read("tests/suite/attribute/mod.rs"));
+    assert_all_in(&keys, &used, "tests/suite/attribute");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_path_that_reaches_nothing_is_an_error_with_the_nearest_name() {
         ),
         (
             spec!(#[schemars(transform = KeepFields(&["name"]))] a: Vec<Container>),
-            ["goes on a struct", "marker::Items"],
+            ["goes on a struct", "#[crd(items(..))]"],
         ),
     ] {
         assert_has(&only_finding(&registry), &parts);

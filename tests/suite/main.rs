@@ -27,6 +27,7 @@ mod accepted;
 mod admission;
 mod adoption;
 mod apis;
+mod attribute;
 mod budgets;
 mod bundled;
 mod change_kinds;

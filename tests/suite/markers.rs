@@ -240,7 +240,7 @@ fn a_marker_on_the_wrong_type_is_an_error_that_names_the_field() {
         &[
             "(Spec.b)",
             "goes on a string, and this is a list",
-            "marker::Items(marker::MaxLength(..))",
+            "put `max_length` inside `#[crd(items(..))]`",
         ],
     );
 }

@@ -23,7 +23,7 @@ fn a_go_marker_in_a_doc_comment_is_shown_in_rust() {
     );
     assert_has(
         &only_finding(&bound),
-        &["go-marker", "(Spec.stalls)", "marker::Minimum(1)"],
+        &["go-marker", "(Spec.stalls)", "#[crd(minimum = 1)]"],
     );
     let items = spec!(
         /// ---
@@ -32,7 +32,7 @@ fn a_go_marker_in_a_doc_comment_is_shown_in_rust() {
     );
     assert_has(
         &only_finding(&items),
-        &[r#"marker::Items(marker::Enum(&["Hay", "Oats"]))"#],
+        &[r#"#[crd(items(enum("Hay", "Oats")))]"#],
     );
     let prose = spec!(
         /// As with `+kubebuilder:default` in Go.

@@ -236,7 +236,7 @@ fn what_no_schema_says_is_a_warning_with_the_value_and_the_marker() {
             "loose-schema",
             "(Named.name)",
             r#"would store `""` here, and `Name` cannot read it: a name cannot be empty"#,
-            "`marker::MinLength(1)`",
+            "`#[crd(min_length = 1)]`",
         ],
     );
     assert_has(
@@ -335,7 +335,7 @@ fn under_like_kube_the_probe_only_warns() {
         &[
             "(JobSpec.every)",
             "`Duration` cannot read it",
-            "marker::Pattern(r\"^[-+]?",
+            "#[crd(pattern = r\"^[-+]?",
         ],
     );
     assert_eq!(

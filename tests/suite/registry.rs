@@ -228,7 +228,7 @@ fn a_panic_in_kube_becomes_the_attribute_to_add() {
         &[
             "kube-panic",
             "Job",
-            r#"#[kube(schema = "disabled", derive = "JsonSchema")]"#,
+            "put `#[crdgen::api]` on the kind's spec",
         ],
     );
 }
@@ -284,7 +284,7 @@ fn a_rule_over_budget_gets_the_attribute_that_would_fit() {
         &[
             "cel-cost",
             "the list `.spec.ids` is unbounded",
-            "#[schemars(length(max = ",
+            "#[crd(max_items = ",
             "on `Unbounded.ids`",
         ],
     );

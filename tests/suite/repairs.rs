@@ -215,7 +215,7 @@ fn one_variants_field_is_not_required_of_all_and_the_help_says_which() {
     let schema = flat(json!({"required": ["type"]}));
     let registry = by_hand::<Tagged>(&schema, Options::new());
     assert_eq!(spec(&registry)["required"], json!(["type"]));
-    let help = "`marker::Rule::new(\"self.type != 'A' || has(self.a)\")`";
+    let help = "`#[crd(rule(\"self.type != 'A' || has(self.a)\"))]`";
     assert_has(&only_finding(&registry), &["missing field `a`", help]);
 
     let rules = json!([{"rule": "self.type != 'A' || has(self.a)"}, {"rule": "self.type != 'B' || has(self.b)"}]);
@@ -254,7 +254,7 @@ fn under_like_kube_the_help_does_no_harm_either() {
         &finding,
         &["loose-schema", "self.type != 'A' || has(self.a)"],
     );
-    assert!(!finding.contains("marker::Required"), "{finding}");
+    assert!(!finding.contains("crd(required)"), "{finding}");
 }
 
 #[test]

@@ -9,20 +9,20 @@
 //!
 //! ```no_run
 //! # use crdgen_core as crdgen;
-//! use crdgen::marker;
 //! use kube::CustomResource;
 //! use schemars::JsonSchema;
 //! use serde::{Deserialize, Serialize};
 //!
 //! /// A Memcached database.
+//! #[crdgen::api]
 //! #[derive(CustomResource, Serialize, Deserialize, Clone, Debug, JsonSchema)]
 //! #[kube(group = "example.com", version = "v1", kind = "Cache", namespaced)]
 //! pub struct CacheSpec {
 //!     /// How many servers to run.
-//!     #[schemars(range(min = 1))]
+//!     #[crd(minimum = 1, default = 3)]
 //!     pub size: i32,
 //!     /// The storage class.
-//!     #[schemars(transform = marker::Immutable)]
+//!     #[crd(immutable, max_length = 63)]
 //!     pub class: String,
 //! }
 //!
@@ -35,7 +35,7 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | none | [`marker`], [`conditions`] and [`Conversion`], light enough for an operator's API crate |
+//! | none | [`api`], [`marker`], [`conditions`] and [`Conversion`], light enough for an operator's API crate |
 //! | `cli` | `registry!`, `Registry` and `run` |
 
 // A module imports only from those above it.
@@ -43,6 +43,7 @@
 pub mod conditions;
 pub mod marker;
 
+mod attribute;
 mod convert;
 
 pub use convert::{Conversion, ConversionError};
@@ -69,6 +70,38 @@ pub use {
     },
 };
 
+/// Lets a struct or an enum, its fields and its variants take `#[crd(..)]`. Put it above the derive.
+///
+/// ```
+/// # use crdgen_core as crdgen;
+/// #[crdgen::api]
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// #[serde(rename_all = "camelCase")]
+/// #[crd(exactly_one_of(image_name, chart))]
+/// struct AppSpec {
+///     image_name: Option<String>,
+///     chart: Option<String>,
+///     #[crd(default = "standard", immutable(message = "create another App"))]
+///     class: String,
+///     #[crd(default, list_type = "set", items(format = "hostname"))]
+///     hosts: Vec<String>,
+/// }
+///
+/// let spec: AppSpec = serde_json::from_str(r#"{"chart": "cache"}"#)?;
+/// assert_eq!(spec.class, "standard");
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+///
+/// Each key is the name of a [`marker`] in snake case, and expands to that marker. `default` also
+/// sets serde's default, and `title` and `example` are handed on to schemars.
+///
+/// A key on a struct names that struct's fields by their identifiers. The fields of any other type
+/// are named as they are on the wire, in strings.
+///
+/// If the dependency is not called `crdgen`, write `#[crdgen_core::api(crate = crdgen_core)]`.
+///
+pub use crdgen_macros::api;
+
 /// What crdgen's own crates, `crdgen` and `crdgen-import`, build on: the command line, reading CRDs,
 /// the output folder, and names for the types in a CRD.
 ///
@@ -91,8 +124,12 @@ pub mod toolkit {
 }
 
 /// What the macros expand to.
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __private {
+    pub use serde::Serialize;
+
+    pub use crate::attribute::{LacksSchema, SchemaOf, schemars};
+    #[cfg(feature = "cli")]
     pub use crate::generate::registry::{WithSchema, WithoutSchema};
+    pub use crate::marker::hint::Here;
 }

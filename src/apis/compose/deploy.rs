@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How many copies of a service run, where, and with what resources.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DeployConfig {
     /// `replicated` for a set number of copies, or `global` for one on each node.
@@ -32,6 +33,7 @@ pub struct DeployConfig {
 }
 
 /// How a change to a service is rolled out.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UpdateConfig {
     /// How many copies are updated at once. The name is misspelt on the wire.
@@ -40,6 +42,7 @@ pub struct UpdateConfig {
 }
 
 /// The resources of one container.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Resources {
     /// The most that it may use.
@@ -51,6 +54,7 @@ pub struct Resources {
 }
 
 /// An amount of processor time and memory.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Resource {
     /// A number of processors, such as `0.5`.
@@ -62,6 +66,7 @@ pub struct Resource {
 }
 
 /// What happens when a container exits.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RestartPolicy {
     /// When to start it again: `none`, `on-failure` or `any`.
@@ -70,6 +75,7 @@ pub struct RestartPolicy {
 }
 
 /// Which nodes may run a service.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Placement {
     /// What a node must satisfy.
@@ -78,6 +84,7 @@ pub struct Placement {
 }
 
 /// What a node must satisfy. The names are capitalised, and an unset one is null.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Constraints {
@@ -92,6 +99,7 @@ pub struct Constraints {
 }
 
 /// A comparison with one property of a node.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Constraint {

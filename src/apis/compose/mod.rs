@@ -21,6 +21,7 @@ pub use service::{
 };
 
 /// The fields of a `Stack` beside its metadata and status.
+#[crdgen::api]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "compose.docker.com", version = "v1beta2", kind = "Stack")]
 #[kube(namespaced, no_spec, status = "StackStatus")]
@@ -41,6 +42,7 @@ pub struct StackBody {
 pub type StackList = ObjectList<Stack>;
 
 /// What a stack consists of.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StackSpec {
     /// The containers to run.
@@ -55,6 +57,7 @@ pub struct StackSpec {
 }
 
 /// A secret or a configuration file.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FileObjectConfig {
     /// Its name in the cluster, when that differs from its key in the stack.
@@ -72,6 +75,7 @@ pub struct FileObjectConfig {
 }
 
 /// A reference to something that exists outside the stack.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct External {
     /// Deprecated: set `name` on the secret or configuration file itself.
@@ -83,6 +87,7 @@ pub struct External {
 }
 
 /// How a stack's deployment stands.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StackStatus {
     /// The state in one word.

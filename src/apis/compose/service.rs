@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::DeployConfig;
 
 /// A container, and how to run it.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ServiceConfig {
     /// The service's name, by which the others reach it.
@@ -93,6 +94,7 @@ pub struct ServiceConfig {
 }
 
 /// A port that a service exposes.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ServicePortConfig {
     /// `ingress` to balance over all copies, or `host` to open the port on each node.
@@ -110,6 +112,7 @@ pub struct ServicePortConfig {
 }
 
 /// A secret or a configuration file, mounted in a container.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FileReferenceConfig {
     /// Its key in the stack.
@@ -130,6 +133,7 @@ pub struct FileReferenceConfig {
 }
 
 /// A command that tells whether a container is healthy.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HealthCheckConfig {
     /// `CMD` and a command with its arguments, `CMD-SHELL` and a shell line, or `NONE`.
@@ -147,6 +151,7 @@ pub struct HealthCheckConfig {
 }
 
 /// A volume mounted in a container.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ServiceVolumeConfig {
     /// `volume` for a named volume, or `bind` for a path on the node.

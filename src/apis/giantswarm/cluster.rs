@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::apis::nil_as_empty;
 
 /// A tenant cluster, whatever it runs on.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Cluster {
     /// The pod network.
@@ -33,6 +34,7 @@ pub struct Cluster {
 }
 
 /// The pod network, which Calico provides.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Calico {
     /// The length of the subnet's prefix, in bits.
@@ -44,6 +46,7 @@ pub struct Calico {
 }
 
 /// The owner of a cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Customer {
     /// The organisation's id.
@@ -51,6 +54,7 @@ pub struct Customer {
 }
 
 /// The container runtime on the nodes.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Docker {
     /// The Docker daemon's settings.
@@ -58,6 +62,7 @@ pub struct Docker {
 }
 
 /// The Docker daemon's settings.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DockerDaemon {
     /// The address range of Docker's bridge, in CIDR notation.
@@ -65,6 +70,7 @@ pub struct DockerDaemon {
 }
 
 /// The container that a component runs in.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DockerImage {
     /// The image's reference, with its tag.
@@ -72,6 +78,7 @@ pub struct DockerImage {
 }
 
 /// A cluster's data store.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Etcd {
@@ -86,6 +93,7 @@ pub struct Etcd {
 }
 
 /// The Kubernetes components of a cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kubernetes {
@@ -108,6 +116,7 @@ pub struct Kubernetes {
 }
 
 /// A cluster's API server.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KubernetesApi {
@@ -121,6 +130,7 @@ pub struct KubernetesApi {
 }
 
 /// A cluster's DNS service.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dns {
     /// Its address, within the range of services.
@@ -128,6 +138,7 @@ pub struct Dns {
 }
 
 /// The way into a cluster for HTTP traffic.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct IngressController {
@@ -144,6 +155,7 @@ pub struct IngressController {
 }
 
 /// The agent on each node.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kubelet {
@@ -158,6 +170,7 @@ pub struct Kubelet {
 }
 
 /// How a node's network is prepared.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NetworkSetup {
@@ -168,6 +181,7 @@ pub struct NetworkSetup {
 }
 
 /// The settings of kube-proxy.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeProxy {
@@ -176,6 +190,7 @@ pub struct KubeProxy {
 }
 
 /// Who may log in to the nodes.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Ssh {
@@ -185,6 +200,7 @@ pub struct Ssh {
 }
 
 /// An account on the nodes.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SshUser {
@@ -195,6 +211,7 @@ pub struct SshUser {
 }
 
 /// A node of a cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Node {
     /// The node's unique id.
@@ -202,6 +219,7 @@ pub struct Node {
 }
 
 /// The bounds on the number of workers.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scaling {
     /// The most workers.

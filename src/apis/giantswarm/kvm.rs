@@ -7,6 +7,7 @@ use super::DockerImage;
 use crate::apis::nil_as_empty;
 
 /// The virtual machines of a cluster, and their helpers on the host cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kvm {
@@ -31,6 +32,7 @@ pub struct Kvm {
 }
 
 /// The helper that publishes a machine's address in the host cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EndpointUpdater {
     /// Its container.
@@ -38,6 +40,7 @@ pub struct EndpointUpdater {
 }
 
 /// The container that runs a virtual machine.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct K8sKvm {
@@ -48,6 +51,7 @@ pub struct K8sKvm {
 }
 
 /// The size of a virtual machine.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct KvmNode {
     /// The number of virtual processors.
@@ -62,6 +66,7 @@ pub struct KvmNode {
 }
 
 /// The network between a cluster's machines.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct KvmNetwork {
     /// The overlay that carries it.
@@ -69,6 +74,7 @@ pub struct KvmNetwork {
 }
 
 /// A Flannel overlay network.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Flannel {
     /// The VXLAN id, which sets this cluster's traffic apart from that of others.
@@ -76,6 +82,7 @@ pub struct Flannel {
 }
 
 /// Deprecated: the helper that removed the nodes of lost machines.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NodeController {
     /// Its container.
@@ -83,6 +90,7 @@ pub struct NodeController {
 }
 
 /// A port of the host cluster that leads to the workers.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PortMapping {

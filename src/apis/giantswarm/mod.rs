@@ -22,6 +22,7 @@ pub use status::{
 };
 
 /// The cluster to create, and the virtual machines that it runs on.
+#[crdgen::api]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(
     group = "provider.giantswarm.io",
@@ -51,6 +52,7 @@ pub struct KVMConfigSpec {
 pub type KVMConfigList = ObjectList<KVMConfig>;
 
 /// A release of the operator and of the components that it installs.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct VersionBundle {
     /// The release's semantic version.

@@ -6,9 +6,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::marker;
-
 /// What the operator has observed of a cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct KVMConfigStatus {
     /// The state that every provider reports.
@@ -18,52 +17,55 @@ pub struct KVMConfigStatus {
 }
 
 /// The state that only a KVM cluster has.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KvmStatus {
     /// A lasting number for each node, by its id. A node's iSCSI initiator name is made from it.
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub node_indexes: Option<BTreeMap<String, i64>>,
 }
 
 /// The state of a cluster, whatever it runs on.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ClusterStatus {
     /// The stages that the cluster has been through, such as `Creating` and `Updated`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     // The Go operator keeps a history here, in which a type may recur.
-    #[schemars(transform = marker::Allow("conditions-list-type"))]
+    #[crd(allow("conditions-list-type"))]
     pub conditions: Option<Vec<ClusterCondition>>,
     /// The network that it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub network: Option<NetworkStatus>,
     /// The nodes that have joined.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub nodes: Option<Vec<NodeStatus>>,
     /// The state of each of the operator's tasks.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub resources: Option<Vec<ResourceStatus>>,
     /// The size that the cluster is heading for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub scaling: Option<ScalingStatus>,
     /// The releases that it has run.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub versions: Option<Vec<VersionStatus>>,
 }
 
 /// One observation about a cluster or a task.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterCondition {
     /// When the status last changed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub last_transition_time: Option<Time>,
     /// Whether it holds: `True`, `False` or `Unknown`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,6 +76,7 @@ pub struct ClusterCondition {
 }
 
 /// The network that a cluster was given.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NetworkStatus {
     /// Its address range, in CIDR notation.
@@ -82,16 +85,17 @@ pub struct NetworkStatus {
 }
 
 /// A node that has joined a cluster.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeStatus {
     /// The node's labels.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub labels: Option<BTreeMap<String, String>>,
     /// When this entry last changed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub last_transition_time: Option<Time>,
     /// The node's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,13 +106,14 @@ pub struct NodeStatus {
 }
 
 /// The state of one of the operator's tasks.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceStatus {
     /// What the task has observed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     // The Go operator keeps a history here, in which a type may recur.
-    #[schemars(transform = marker::Allow("conditions-list-type"))]
+    #[crd(allow("conditions-list-type"))]
     pub conditions: Option<Vec<ClusterCondition>>,
     /// The task's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,6 +121,7 @@ pub struct ResourceStatus {
 }
 
 /// The size that a cluster is heading for.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScalingStatus {
@@ -125,16 +131,17 @@ pub struct ScalingStatus {
 }
 
 /// A release that a cluster has run.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VersionStatus {
     /// Deprecated: read `lastTransitionTime`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub date: Option<Time>,
     /// When the cluster reached this release.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Nullable)]
+    #[crd(nullable)]
     pub last_transition_time: Option<Time>,
     /// The release's semantic version.
     #[serde(skip_serializing_if = "Option::is_none")]

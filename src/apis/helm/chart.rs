@@ -6,9 +6,8 @@ use k8s_openapi::ByteString;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::marker;
-
 /// A package of templates, with its default values.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Chart {
     /// The content of `Chart.yaml`.
@@ -20,7 +19,7 @@ pub struct Chart {
     /// The charts that this one includes.
     #[serde(skip_serializing_if = "Option::is_none")]
     // Helm wrote these, so what lies too deep for the schema needs no check.
-    #[schemars(transform = crate::marker::Allow("loose-schema"))]
+    #[crd(allow("loose-schema"))]
     pub dependencies: Option<Vec<Chart>>,
     /// The default values.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +30,7 @@ pub struct Chart {
 }
 
 /// What a chart says about itself.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ChartMetadata {
@@ -88,6 +88,7 @@ pub struct ChartMetadata {
 }
 
 /// Someone who looks after a chart.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Maintainer {
     /// A person's or an organisation's name.
@@ -102,6 +103,7 @@ pub struct Maintainer {
 }
 
 /// One of a chart's templates.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Template {
     /// Its path in the chart.
@@ -109,11 +111,13 @@ pub struct Template {
     pub name: Option<String>,
     /// Its content, in base64.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<String>", transform = marker::Format("byte"))]
+    #[schemars(with = "Option<String>")]
+    #[crd(format = "byte")]
     pub data: Option<ByteString>,
 }
 
 /// A file in a chart that is not a template.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ChartFile {
     /// Its path in the chart.
@@ -121,11 +125,13 @@ pub struct ChartFile {
     pub type_url: Option<String>,
     /// Its content, in base64.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<String>", transform = marker::Format("byte"))]
+    #[schemars(with = "Option<String>")]
+    #[crd(format = "byte")]
     pub value: Option<ByteString>,
 }
 
 /// Values for a chart's templates.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Config {
     /// The values as YAML text.
@@ -137,6 +143,7 @@ pub struct Config {
 }
 
 /// One value for a chart's templates.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ConfigValue {
     /// The value as text.

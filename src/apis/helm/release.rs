@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Chart, Config};
 
 /// One revision of a chart installed with a set of values.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Release {
     /// The release's name.
@@ -35,6 +36,7 @@ pub struct Release {
 }
 
 /// The state and history of a release.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReleaseInfo {
     /// Where the release stands.
@@ -55,6 +57,7 @@ pub struct ReleaseInfo {
 }
 
 /// Where a release stands.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReleaseStatus {
     /// The state: 0 unknown, 1 deployed, 2 deleted, 3 superseded, 4 failed, 5 deleting, and 6, 7
@@ -73,6 +76,7 @@ pub struct ReleaseStatus {
 }
 
 /// One run of a release's tests.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestSuite {
     /// When the run began.
@@ -87,6 +91,7 @@ pub struct TestSuite {
 }
 
 /// The result of one test.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestRun {
     /// The test's name.
@@ -107,6 +112,7 @@ pub struct TestRun {
 }
 
 /// A resource that Helm creates at set points in a release's life.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hook {
     /// The resource's name.
@@ -136,6 +142,7 @@ pub struct Hook {
 }
 
 /// A point in time, as protobuf has it.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Timestamp {
     /// Whole seconds since the Unix epoch.

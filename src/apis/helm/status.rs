@@ -8,13 +8,13 @@ use serde_json::{Map, Value};
 
 use super::Release;
 use crate::conditions::{self, SystemClock};
-use crate::marker;
 
 /// The state of an application's Helm release.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AppStatus {
     /// What the operator has observed, one entry for each type. Null until it first reports.
-    #[schemars(transform = marker::ListMapKeys(&["type"]))]
+    #[crd(list_map_keys("type"))]
     pub conditions: Option<Vec<AppCondition>>,
 }
 
@@ -68,6 +68,7 @@ impl AppStatus {
 }
 
 /// One observation about a release.
+#[crdgen::api]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AppCondition {
@@ -147,6 +148,7 @@ pub enum AppConditionReason {
 }
 
 /// A release that stands on its own, outside a condition.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AppRelease {
     /// The release's fields.

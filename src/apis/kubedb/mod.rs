@@ -29,6 +29,7 @@ pub use volume::VolumeSource;
     clippy::duplicated_attributes,
     reason = "two columns have the same type"
 )]
+#[crdgen::api]
 #[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "kubedb.com", version = "v1alpha2", kind = "Memcached")]
 #[kube(plural = "memcacheds", singular = "memcached", shortname = "mc")]
@@ -63,6 +64,7 @@ pub struct MemcachedBody {
 pub type MemcachedList = ObjectList<Memcached>;
 
 /// A Memcached database to run.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MemcachedSpec {

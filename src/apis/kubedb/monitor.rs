@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How a database's metrics are collected.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AgentSpec {
     /// The collector, such as `prometheus.io/operator` or `prometheus.io/builtin`.
@@ -18,6 +19,7 @@ pub struct AgentSpec {
 }
 
 /// How Prometheus gets a database's metrics.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PrometheusSpec {
@@ -30,11 +32,12 @@ pub struct PrometheusSpec {
 }
 
 /// The sidecar that serves a database's metrics.
+#[crdgen::api]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PrometheusExporterSpec {
     /// The port that it listens on.
-    #[serde(default = "default_port")]
+    #[crd(default = DEFAULT_PORT)]
     pub port: i32,
     /// Further arguments for it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,7 +56,7 @@ pub struct PrometheusExporterSpec {
 impl Default for PrometheusExporterSpec {
     fn default() -> Self {
         Self {
-            port: default_port(),
+            port: DEFAULT_PORT,
             args: None,
             env: None,
             resources: None,
@@ -62,11 +65,10 @@ impl Default for PrometheusExporterSpec {
     }
 }
 
-fn default_port() -> i32 {
-    56790
-}
+const DEFAULT_PORT: i32 = 56790;
 
 /// A ServiceMonitor for the Prometheus operator.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ServiceMonitorSpec {
     /// The labels by which a Prometheus selects it.

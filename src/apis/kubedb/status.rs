@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::apis::nil_as_empty;
-use crate::marker;
 
 /// What the operator has observed of a database.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MemcachedStatus {
@@ -23,7 +23,7 @@ pub struct MemcachedStatus {
         deserialize_with = "nil_as_empty",
         skip_serializing_if = "Vec::is_empty"
     )]
-    #[schemars(transform = marker::ListMapKeys(&["type"]))]
+    #[crd(list_map_keys("type"))]
     pub conditions: Vec<DatabaseCondition>,
 }
 
@@ -45,6 +45,7 @@ pub enum DatabasePhase {
 }
 
 /// One observation about a database.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DatabaseCondition {
@@ -57,7 +58,7 @@ pub struct DatabaseCondition {
     pub observed_generation: Option<i64>,
     /// When the status last changed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = marker::Required)]
+    #[crd(required)]
     pub last_transition_time: Option<Time>,
     /// Why the status last changed, in one word for programs.
     pub reason: String,

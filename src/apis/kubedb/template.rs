@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Settings for a database's pods.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PodTemplate {
     /// Metadata for each pod.
@@ -24,6 +25,7 @@ pub struct PodTemplate {
 }
 
 /// Metadata for an object that the operator creates.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TemplateMetadata {
     /// Annotations to put on it.
@@ -32,6 +34,7 @@ pub struct TemplateMetadata {
 }
 
 /// The parts of a pod's spec that a user may set.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSettings {
@@ -92,6 +95,7 @@ pub struct PodSettings {
 }
 
 /// Settings for one of a database's Services.
+#[crdgen::api]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedServiceTemplate {
     /// Which Service they are for.
@@ -117,6 +121,7 @@ pub enum ServiceAlias {
 }
 
 /// The parts of a Service's spec that a user may set.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ServiceSettings {
@@ -150,6 +155,7 @@ pub struct ServiceSettings {
 }
 
 /// A port of a Service.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ServicePort {

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The certificates of a database, which cert-manager issues.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TlsConfig {
@@ -17,6 +18,7 @@ pub struct TlsConfig {
 }
 
 /// Settings for one certificate.
+#[crdgen::api]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CertificateSpec {
@@ -62,6 +64,7 @@ pub enum MemcachedCertificateAlias {
 }
 
 /// The distinguished name in a certificate.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct X509Subject {
@@ -92,6 +95,7 @@ pub struct X509Subject {
 }
 
 /// How a certificate's key is stored.
+#[crdgen::api]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CertificatePrivateKey {
     /// The key's encoding.

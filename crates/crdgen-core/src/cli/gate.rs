@@ -4,7 +4,7 @@ use crdgen_engine::crds::Definition;
 use crdgen_engine::model::Finding;
 use crdgen_engine::{Crds, Targets};
 
-use super::output::eprint;
+use super::output::{eprint, print_annotations};
 use crate::cli::report;
 use crate::generate::naming;
 use crate::generate::registry::{Built, Bundle, Registry, Settings};
@@ -23,9 +23,27 @@ pub(super) fn build(registry: &Registry) -> anyhow::Result<Built> {
 /// Lints the registry's CRDs and prints every finding to stderr. Gives `None` if a finding is an
 /// error.
 pub(super) fn checked(built: Built, settings: &Settings, config: &Config) -> Option<Bundle> {
+    passes(&findings(&built, settings, config)).then(|| built.into_bundle())
+}
+
+/// As [`checked`]. With `annotates`, the findings also go to stdout as annotations for GitHub.
+pub(super) fn checked_for_ci(
+    built: Built,
+    settings: &Settings,
+    config: &Config,
+    annotates: bool,
+) -> std::io::Result<Option<Bundle>> {
+    let findings = findings(&built, settings, config);
+    if annotates {
+        print_annotations(&report::github(&findings))?;
+    }
+    Ok(passes(&findings).then(|| built.into_bundle()))
+}
+
+fn findings(built: &Built, settings: &Settings, config: &Config) -> Vec<Finding> {
     let mut findings = built.lint(settings);
     findings.retain(|finding| !config.allows(finding));
-    passes(&findings).then(|| built.into_bundle())
+    findings
 }
 
 /// As [`checked`], for CRDs that were read from files. Only errors are printed, since `lint` shows

@@ -61,6 +61,7 @@ impl Addition {
 pub struct Without<'a>(pub &'a [Addition]);
 
 impl Transform for Without<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         for &addition in self.0 {
             Hint::Without(addition).leave(schema);

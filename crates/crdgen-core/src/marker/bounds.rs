@@ -32,6 +32,7 @@ macro_rules! number_markers {
         pub struct $name<N: Number>(pub N);
 
         impl<N: Number> Transform for $name<N> {
+            #[track_caller]
             fn transform(&mut self, schema: &mut Schema) {
                 let bound: Value = self.0.into();
                 set(schema, json!({$keyword: bound $(, $flag: true)?}));
@@ -60,6 +61,7 @@ macro_rules! count_markers {
         pub struct $name(pub usize);
 
         impl Transform for $name {
+            #[track_caller]
             fn transform(&mut self, schema: &mut Schema) {
                 set(schema, json!({$keyword: self.0}));
             }

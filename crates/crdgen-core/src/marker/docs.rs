@@ -34,6 +34,7 @@ impl ExternalDocs {
 }
 
 impl Transform for ExternalDocs {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         let mut docs = json!({"url": self.url});
         if let Some(description) = &self.description {
@@ -60,6 +61,7 @@ pub enum Descriptions {
 }
 
 impl Transform for Descriptions {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::Descriptions(*self).leave(schema);
     }
@@ -70,6 +72,7 @@ impl Transform for Descriptions {
 pub struct Allow<'a>(pub &'a str);
 
 impl Transform for Allow<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::Allow(self.0.to_owned()).leave(schema);
     }
@@ -81,6 +84,7 @@ impl Transform for Allow<'_> {
 pub struct NoProbe;
 
 impl Transform for NoProbe {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::NoProbe.leave(schema);
     }

@@ -11,21 +11,21 @@ use super::nested::keywords_of;
 ///
 /// ```
 /// # use crdgen_core as crdgen;
-/// use crdgen::marker::{At, KeepFields, MaxLength, OptionalFields};
 /// use k8s_openapi::api::core::v1::PodSpec;
 ///
+/// #[crdgen::api]
 /// #[derive(schemars::JsonSchema)]
 /// struct AppSpec {
-///     #[schemars(transform = KeepFields(&["containers", "tolerations"]))]
-///     #[schemars(transform = OptionalFields(&["containers"]))]
-///     #[schemars(transform = At("containers[].image", MaxLength(255)))]
-///     pod_override: PodSpec,
+///     #[crd(keep_fields("containers", "tolerations"))]
+///     #[crd(at("containers[].image", max_length = 255))]
+///     pod: PodSpec,
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct At<'a, M: Transform>(pub &'a str, pub M);
 
 impl<M: Transform> Transform for At<'_, M> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::At(self.0.to_owned(), keywords_of(&mut self.1)).leave(schema);
     }
@@ -38,4 +38,32 @@ field_list_markers! {
     DropFields = Hint::Fields, FieldEdit::Drop;
     /// Lets objects leave out these fields of the type, although its schema requires them.
     OptionalFields = Hint::Fields, FieldEdit::Optional;
+}
+
+/// For a pod template that only overrides the operator's own: objects may leave out `containers`, so
+/// a lone `nodeSelector` is accepted. It goes on a `PodSpec`, or on a type that holds one, such as
+/// `PodTemplateSpec`.
+#[derive(Clone, Copy, Debug)]
+pub struct PodOverride;
+
+impl Transform for PodOverride {
+    #[track_caller]
+    fn transform(&mut self, schema: &mut Schema) {
+        Hint::PodOverride.leave(schema);
+    }
+}
+
+/// The limits that kubebuilder puts on the values of a `Condition`: `status` is `True`, `False` or
+/// `Unknown`, `reason` is one word, `type` is a qualified name, the strings have a longest length,
+/// and `observedGeneration` is not negative. It goes on a condition or on a list of them.
+///
+/// The server then refuses a status with an empty `reason`, which is why this is a choice.
+#[derive(Clone, Copy, Debug)]
+pub struct ConditionLimits;
+
+impl Transform for ConditionLimits {
+    #[track_caller]
+    fn transform(&mut self, schema: &mut Schema) {
+        Hint::ConditionLimits.leave(schema);
+    }
 }

@@ -17,14 +17,13 @@ thread_local! {
 ///
 /// ```
 /// # use crdgen_core as crdgen;
-/// use crdgen::marker::{Gate, MaxItems, WithGate};
-///
+/// #[crdgen::api]
 /// #[derive(schemars::JsonSchema, serde::Serialize)]
 /// struct CacheSpec {
 ///     #[serde(skip_serializing_if = "Option::is_none")]
-///     #[schemars(transform = Gate("Sharding"))]
+///     #[crd(gate = "Sharding")]
 ///     shards: Option<u8>,
-///     #[schemars(transform = MaxItems(8), transform = WithGate("Sharding", MaxItems(64)))]
+///     #[crd(max_items = 8, with_gate("Sharding", max_items = 64))]
 ///     hosts: Vec<String>,
 /// }
 /// ```
@@ -32,6 +31,7 @@ thread_local! {
 pub struct Gate<'a>(pub &'a str);
 
 impl Transform for Gate<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::Gate(self.0.to_owned()).leave(schema);
     }
@@ -43,6 +43,7 @@ impl Transform for Gate<'_> {
 pub struct WithGate<'a, M: Transform>(pub &'a str, pub M);
 
 impl<M: Transform> Transform for WithGate<'_, M> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         if consult(self.0, schema) {
             self.1.transform(schema);
@@ -55,6 +56,7 @@ impl<M: Transform> Transform for WithGate<'_, M> {
 pub struct WithoutGate<'a, M: Transform>(pub &'a str, pub M);
 
 impl<M: Transform> Transform for WithoutGate<'_, M> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         if !consult(self.0, schema) {
             self.1.transform(schema);
@@ -63,6 +65,7 @@ impl<M: Transform> Transform for WithoutGate<'_, M> {
 }
 
 /// Notes that `schema` depends on the gate, and tells whether it is open.
+#[track_caller]
 fn consult(gate: &str, schema: &mut Schema) -> bool {
     Hint::GatedMarker(gate.to_owned()).leave(schema);
     OPEN.with_borrow(|open| open.contains(gate))

@@ -13,12 +13,11 @@ use super::hint::Hint;
 ///
 /// ```
 /// # use crdgen_core as crdgen;
-/// use crdgen::marker::Keywords;
-///
+/// #[crdgen::api]
 /// #[derive(schemars::JsonSchema)]
-/// #[schemars(transform = Keywords(r#"{"anyOf": [{"required": ["a"]}, {"required": ["b"]}]}"#))]
+/// #[crd(keywords = r#"{"anyOf": [{"required": ["a"]}, {"required": ["b"]}]}"#)]
 /// struct Limits {
-///     #[schemars(transform = Keywords(r#"{"format": null}"#))]
+///     #[crd(keywords = r#"{"format": null}"#)]
 ///     a: Option<i64>,
 ///     b: Option<String>,
 /// }
@@ -27,6 +26,7 @@ use super::hint::Hint;
 pub struct Keywords<'a>(pub &'a str);
 
 impl Transform for Keywords<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::Verbatim(self.0.to_owned()).leave(schema);
     }

@@ -1,22 +1,17 @@
 //! One typed value for each kubebuilder marker that kube and schemars lack.
 //!
-//! A marker goes in `#[schemars(transform = ...)]`, on a field, a type or an enum variant. One
-//! that does not fit its type, or names a field that does not exist, is an error when the CRD is
-//! built.
+//! Each key of [`#[crd(..)]`](crate::api) expands to the marker of that name: `max_length = 63` to
+//! `MaxLength(63)`. The values themselves go into `Options::root` and `Options::name`. A marker that
+//! does not fit its type is an error when the CRD is built.
+//!
+//! A marker is a schemars transform, so a type without the attribute can have one too:
 //!
 //! ```
 //! # use crdgen_core as crdgen;
-//! use crdgen::marker;
-//!
 //! #[derive(schemars::JsonSchema)]
-//! #[schemars(transform = marker::ExactlyOneOf(&["image", "chart"]))]
 //! struct AppSpec {
-//!     image: Option<String>,
-//!     chart: Option<String>,
-//!     #[schemars(transform = marker::Immutable)]
+//!     #[schemars(transform = crdgen::marker::MaxLength(63))]
 //!     class: String,
-//!     #[schemars(transform = marker::ListType::Set, transform = marker::Items(marker::Format("hostname")))]
-//!     hosts: Vec<String>,
 //! }
 //! ```
 
@@ -26,9 +21,10 @@ mod docs;
 mod embedded;
 mod gate;
 mod group;
-mod hint;
+pub(crate) mod hint;
 mod keywords;
 mod nested;
+mod place;
 mod presence;
 mod rule;
 mod topology;
@@ -40,16 +36,18 @@ pub use bounds::{
     MinLength, MinProperties, Minimum, MultipleOf, Number,
 };
 pub use docs::{Allow, Descriptions, ExternalDocs, NoProbe};
-pub use embedded::{At, DropFields, KeepFields, OptionalFields};
+pub use embedded::{At, ConditionLimits, DropFields, KeepFields, OptionalFields, PodOverride};
 #[cfg(feature = "cli")]
 pub(crate) use gate::with_open_gates;
 pub use gate::{Gate, WithGate, WithoutGate};
 pub use group::{AtLeastOneOf, AtMostOneOf, ExactlyOneOf};
 #[cfg(feature = "cli")]
-pub(crate) use hint::{FieldEdit, Hint, Quota};
+pub(crate) use hint::{FieldEdit, Here, Hint, Quota};
 pub use keywords::Keywords;
 pub use nested::{Items, Values};
-pub use presence::{Immutable, Nullable, Required};
+#[cfg(feature = "cli")]
+pub(crate) use place::{as_written_at, with_places};
+pub use presence::{Immutability, Immutable, Nullable, Required};
 pub use rule::{Reason, Rule};
 pub use topology::{ListMapKeys, ListType, MapType};
 pub use value::{

@@ -12,6 +12,7 @@ use super::hint::Hint;
 pub struct Items<M: Transform>(pub M);
 
 impl<M: Transform> Transform for Items<M> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         descend(&mut self.0, schema, "items", Hint::Items);
     }
@@ -22,11 +23,13 @@ impl<M: Transform> Transform for Items<M> {
 pub struct Values<M: Transform>(pub M);
 
 impl<M: Transform> Transform for Values<M> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         descend(&mut self.0, schema, "additionalProperties", Hint::Values);
     }
 }
 
+#[track_caller]
 fn descend(
     marker: &mut impl Transform,
     schema: &mut Schema,
@@ -41,6 +44,7 @@ fn descend(
 }
 
 /// What the marker writes, for a node that it cannot reach itself.
+#[track_caller]
 pub(super) fn keywords_of(marker: &mut impl Transform) -> Value {
     let mut keywords = Schema::default();
     marker.transform(&mut keywords);

@@ -10,10 +10,9 @@ use super::hint::Hint;
 ///
 /// ```
 /// # use crdgen_core as crdgen;
-/// use crdgen::marker::Rule;
-///
+/// #[crdgen::api]
 /// #[derive(schemars::JsonSchema)]
-/// #[schemars(transform = Rule::new("self.min <= self.max").message("min is above max"))]
+/// #[crd(rule("self.min <= self.max", message = "min is above max"))]
 /// struct Replicas {
 ///     min: i32,
 ///     max: i32,
@@ -82,6 +81,7 @@ impl Rule {
 }
 
 impl Transform for Rule {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         let rule = Value::Object(self.0.clone());
         // The list keeps the rules in order, and the hint survives flattening.

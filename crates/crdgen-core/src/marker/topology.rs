@@ -17,6 +17,7 @@ pub enum ListType {
 }
 
 impl Transform for ListType {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         let word = match self {
             Self::Atomic => "atomic",
@@ -32,6 +33,7 @@ impl Transform for ListType {
 pub struct ListMapKeys<'a>(pub &'a [&'a str]);
 
 impl Transform for ListMapKeys<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(
             schema,
@@ -51,6 +53,7 @@ pub enum MapType {
 }
 
 impl Transform for MapType {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         let word = match self {
             Self::Atomic => "atomic",

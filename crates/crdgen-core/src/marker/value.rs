@@ -12,6 +12,7 @@ use super::hint::{Hint, set};
 pub struct PreserveUnknownFields;
 
 impl Transform for PreserveUnknownFields {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(
             schema,
@@ -26,6 +27,7 @@ impl Transform for PreserveUnknownFields {
 pub struct EmbeddedResource;
 
 impl Transform for EmbeddedResource {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(schema, json!({"x-kubernetes-embedded-resource": true}));
     }
@@ -38,6 +40,7 @@ impl Transform for EmbeddedResource {
 pub struct IntOrString;
 
 impl Transform for IntOrString {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(schema, json!({"x-kubernetes-int-or-string": true}));
     }
@@ -50,6 +53,7 @@ impl Transform for IntOrString {
 pub struct Schemaless;
 
 impl Transform for Schemaless {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         const STRUCTURE: &[&str] = &[
             "$ref",
@@ -83,6 +87,7 @@ pub struct Format<'a>(pub &'a str);
 
 impl Transform for Format<'_> {
     // `format` itself stays, since it tells an integer's range.
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         Hint::Format(self.0.to_owned()).leave(schema);
     }
@@ -94,6 +99,7 @@ impl Transform for Format<'_> {
 pub struct Pattern<'a>(pub &'a str);
 
 impl Transform for Pattern<'_> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(schema, json!({"pattern": self.0}));
     }
@@ -104,6 +110,7 @@ impl Transform for Pattern<'_> {
 pub struct Enum<'a, T>(pub &'a [T]);
 
 impl<T: Clone + Into<Value>> Transform for Enum<'_, T> {
+    #[track_caller]
     fn transform(&mut self, schema: &mut Schema) {
         set(schema, json!({"enum": Value::from(self.0)}));
     }

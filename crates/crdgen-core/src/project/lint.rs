@@ -40,8 +40,12 @@ impl Lint<'_> {
             crd_count: built.channels().map(|kinds| kinds.definitions.len()).sum(),
             ..Linted::default()
         };
+        let placed = linted.findings.len();
         for definition in &built.default.definitions {
             self.add_optional_checks(definition, &mut linted);
+        }
+        for finding in &mut linted.findings[placed..] {
+            built.place(finding);
         }
         self.without_allowed(linted)
     }

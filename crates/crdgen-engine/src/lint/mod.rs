@@ -32,6 +32,7 @@ mod structure;
 mod support;
 #[cfg(test)]
 mod tests;
+mod uncompilable;
 mod versions;
 mod webhook;
 
@@ -46,6 +47,7 @@ pub use conversion::check_client;
 pub use emptiness::check_accepts_an_object;
 pub use support::Support;
 pub use webhook::{check_match_condition, check_null_variables};
+pub use uncompilable::without_uncompilable;
 
 /// Checks a CRD. If it came from a manifest, `problems` holds what could not be decoded.
 pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {

@@ -166,16 +166,16 @@ rules! {
         "The message names the part";
     KubePanic = "kube-panic", RegistryError,
         "kube's `crd()`, or a hand-written schema function, panics",
-        r#"`#[kube(schema = "disabled", derive = "JsonSchema")]`"#;
+        "Put `#[crdgen::api]` on the spec, and do without `like_kube`";
     NeededField = "needed-field", RegistryError,
         "A gate or a marker leaves out a field that serde cannot do without",
         "Make it an `Option`, or keep it";
     MisplacedMarker = "misplaced-marker", RegistryError,
         "A marker does not fit its type",
-        "Move it, perhaps into `Items` or `Values`";
+        "Move it, perhaps into `items(..)` or `values(..)`";
     SchemaTooLarge = "schema-too-large", RegistryError,
         "With its types written out, the schema passes 100,000 nodes",
-        "`Schemaless` on what repeats";
+        "`#[crd(schemaless)]` on what repeats";
     UnknownGate = "unknown-gate", RegistryError,
         "No channel has this gate",
         "Add it to one with `Registry::channel`";
@@ -202,13 +202,13 @@ rules! {
         "`kubectl apply --dry-run=server`";
     CelUnequalToItself = "cel-unequal-to-itself", Warning,
         "A comparison with `oldSelf` fails for an unchanged value, and blocks every update",
-        "Compare the items, as `marker::Immutable` does";
+        "Compare the items, as `#[crd(immutable)]` does";
     CelUnguardedField = "cel-unguarded-field", Warning,
         "A rule reads an optional field, so an object without that field is refused",
         "Test for it with `has()`";
     ClockDefault = "clock-default", Warning,
         "A default is today's date. If it comes from the clock, the CRD changes every day",
-        "`Without(&[Addition::Defaults])`, or allow this for a constant";
+        "`#[crd(without(defaults))]`, or allow this for a constant";
     ColumnPath = "column-path", Warning,
         "A printer column reaches no field, and stays empty",
         "Correct the path";
@@ -283,7 +283,7 @@ rules! {
         "Remove it";
     ProbeIncomplete = "probe-incomplete", Warning,
         "The type is so large that not all of it was put through serde",
-        "`NoProbe` on its largest parts";
+        "`#[crd(no_probe)]` on its largest parts";
     PrunedObject = "pruned-object", Warning,
         "An object that seems meant to hold something has no properties, and loses all that is put in it",
         "Declare fields, or preserve them";

@@ -76,6 +76,22 @@ impl Location {
         }
     }
 
+    /// The `marked` bytes of one line, of a file that is not read whole. Reports may show that line.
+    pub fn in_line(
+        name: FileName,
+        (line, column): (usize, usize),
+        text: &str,
+        marked: Range<usize>,
+    ) -> Self {
+        Self {
+            bytes: marked,
+            quotable: 0..text.len(),
+            line,
+            column,
+            ..Self::whole(name, text.to_owned())
+        }
+    }
+
     /// The file as messages name it.
     pub fn file(&self) -> &str {
         &self.source.name.shown

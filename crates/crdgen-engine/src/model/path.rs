@@ -112,7 +112,7 @@ impl Path {
     }
 
     /// Converts this schema path to a path in the CRD's manifest, under `spec.versions[version]`.
-    pub(crate) fn in_manifest(&self, version: usize) -> Self {
+    pub fn in_manifest(&self, version: usize) -> Self {
         let field = |name: &str| Step::Field(name.to_owned());
         let mut path = Self::of(["spec", "versions"]).index(version);
         path.0.extend([field("schema"), field("openAPIV3Schema")]);

@@ -5,3 +5,4 @@ pub(crate) mod code;
 pub(crate) mod doc;
 pub(crate) mod identifier;
 pub(crate) mod literal;
+pub(crate) mod marker;

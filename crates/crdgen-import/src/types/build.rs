@@ -10,11 +10,11 @@ use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
 use super::integers::integer_type;
-use super::markers::{KEEPS_UNKNOWN, Keywords, MAP_TYPE, Marker, Position, RULES, markers};
+use super::markers::{KEEPS_UNKNOWN, Keywords, MAP_TYPE, RULES, markers, verbatim};
 use super::model::{Definition, Ty, TypeId};
 use crate::kubernetes::Embedding;
 use crate::request::Form;
-use crate::syntax::literal;
+use crate::syntax::marker::{Arguments, Marker};
 
 /// The Rust types of some kinds. The kinds share a type wherever their schemas have the same shape.
 pub(crate) struct Types<'c> {
@@ -104,11 +104,11 @@ impl<'c> Types<'c> {
             Some(Type::Array) => self.list(schema, field, &mut remaining, &mut inner),
             Some(Type::Object) => match schema.values() {
                 Some(values) => {
-                    let values = self.element_type(values, field, &[], "Values(", &mut inner);
+                    let values = self.element_type(values, field, &[], "values", &mut inner);
                     // Without this marker, crdgen would generate a map of `Value`s as an object
                     // that keeps unknown fields.
                     if matches!(values, Ty::Value) && self.form == Form::Exact {
-                        inner.insert(0, Marker::named("PreserveUnknownFields").inside("Values("));
+                        inner.insert(0, Marker::flag("preserve_unknown_fields").inside("values"));
                     }
                     Ty::Map(values.into())
                 }
@@ -185,7 +185,7 @@ impl<'c> Types<'c> {
             remaining.entry(keyword).or_insert(Value::Null);
         }
         let default = remaining.remove_entry("default");
-        let whole = Marker::named(&format!("Keywords({})", literal::json(&remaining.into())));
+        let whole = verbatim(remaining);
         TypeChoice {
             ty: Ty::Value,
             remaining: default.into_iter().collect(),
@@ -201,7 +201,7 @@ impl<'c> Types<'c> {
         inner: &mut Vec<Marker>,
     ) -> Ty {
         let items = match schema.items.as_deref() {
-            Some(items) => self.element_type(items, field, &schema.list_map_keys, "Items(", inner),
+            Some(items) => self.element_type(items, field, &schema.list_map_keys, "items", inner),
             None => Ty::Value,
         };
         if matches!(&items, Ty::Kubernetes(embedding) if embedding.is_condition())
@@ -214,14 +214,14 @@ impl<'c> Types<'c> {
         Ty::List(items.into())
     }
 
-    /// The type of a list's items or a map's values. Their markers are wrapped in `open`, which is
-    /// `Items(` or `Values(`, and added to `outer`.
+    /// The type of a list's items or a map's values. Their markers are wrapped in `key`, which is
+    /// `items` or `values`, and added to `outer`.
     fn element_type(
         &mut self,
         schema: &'c Schema,
         field: &str,
         keys: &[String],
-        open: &str,
+        key: &str,
         outer: &mut Vec<Marker>,
     ) -> Ty {
         let TypeChoice {
@@ -234,10 +234,8 @@ impl<'c> Types<'c> {
             ty = Ty::Option(ty.into());
         }
         self.keep_enum_beside_null(schema, &mut remaining);
-        let all = markers(schema, remaining, Position::Elsewhere)
-            .into_iter()
-            .chain(inner);
-        outer.extend(all.map(|marker| marker.inside(open)));
+        let all = markers(schema, remaining).into_iter().chain(inner);
+        outer.extend(all.map(|marker| marker.inside(key)));
         ty
     }
 
@@ -277,8 +275,9 @@ impl<'c> Types<'c> {
                     self.implied(remaining, MAP_TYPE, json!(map_type));
                 }
                 if embedding.lacks_list_types {
-                    inner.push(Marker::named(
-                        "Without(&[marker::Addition::KubernetesListTypes])",
+                    inner.push(Marker::new(
+                        "without",
+                        Arguments::Addition("kubernetes_list_types"),
                     ));
                 }
                 Ty::Kubernetes(embedding)

@@ -5,10 +5,11 @@ use crdgen_engine::model::{Additional, Schema};
 use serde_json::{Value, json};
 
 use super::build::{TypeChoice, Types};
-use super::markers::{KEEPS_UNKNOWN, Keywords, Marker, Position, markers};
+use super::markers::{KEEPS_UNKNOWN, Keywords, markers};
 use super::model::{Body, Definition, Field, Presence, Ty, TypeId};
 use crate::request::Form;
 use crate::syntax::identifier;
+use crate::syntax::marker::Marker;
 
 /// The fields that the root of every object has.
 pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -53,7 +54,7 @@ impl<'c> Types<'c> {
         let variants = identifier::variant_names(values).into_iter();
         Definition {
             schema,
-            markers: markers(schema, remaining, Position::Elsewhere),
+            markers: markers(schema, remaining),
             body: Body::Values(variants.zip(values.iter().copied()).collect()),
             has_default: false,
         }
@@ -81,8 +82,7 @@ impl<'c> Types<'c> {
             let variants = union.body.fields();
             names.retain(|name| !variants.iter().any(|variant| variant.name == *name));
             if names.is_empty() {
-                let own = markers(schema, remaining, Position::Elsewhere);
-                union.markers.extend(own);
+                union.markers.extend(markers(schema, remaining));
                 return union;
             }
             let on_variants = std::mem::take(&mut union.markers);
@@ -119,7 +119,7 @@ impl<'c> Types<'c> {
             let about = "The fields that the schema does not name.";
             fields.push(extra(1, about, Ty::Map(Ty::Value.into()), Presence::Others));
         }
-        let mut markers = markers(schema, remaining, Position::Elsewhere);
+        let mut markers = markers(schema, remaining);
         if let Some((id, on_variants)) = flattened {
             let about = "The one of its other fields that is set.";
             fields.push(extra(0, about, Ty::Defined(id), Presence::Flattened));
@@ -179,9 +179,7 @@ impl<'c> Types<'c> {
             if matches!(ty.innermost(), Ty::Kubernetes(embedding) if embedding.lacks_list_types) {
                 return None;
             }
-            let all = markers(field, remaining, Position::Elsewhere)
-                .into_iter()
-                .chain(inner);
+            let all = markers(field, remaining).into_iter().chain(inner);
             on_variants.extend(all.map(|marker| marker.at(name)));
             variants.push(Field {
                 identifier,
@@ -212,7 +210,6 @@ impl<'c> Types<'c> {
         } else {
             self.choose_type(schema, name, &[])
         };
-        let is_plain = matches!(ty, Ty::String | Ty::Integer(_) | Ty::Float | Ty::List(_));
         let optional = Ty::Option(ty.clone().into());
         let is_null_apart = schema.nullable && !matches!(ty, Ty::Value);
         let mut is_filled = false;
@@ -239,13 +236,8 @@ impl<'c> Types<'c> {
             ty = optional;
         }
         self.keep_enum_beside_null(schema, &mut remaining);
-        let mut all = Vec::from_iter(needs_marker.then(|| Marker::named("Required")));
-        let position = if is_plain {
-            Position::PlainField
-        } else {
-            Position::Elsewhere
-        };
-        all.extend(markers(schema, remaining, position));
+        let mut all = Vec::from_iter(needs_marker.then(|| Marker::flag("required")));
+        all.extend(markers(schema, remaining));
         all.extend(inner);
         Field {
             identifier,

@@ -10,6 +10,5 @@ mod model;
 mod root;
 
 pub(crate) use build::{Types, is_opaque};
-pub(crate) use markers::Marker;
 pub(crate) use model::{Body, Definition, Field, Literal, Presence, Ty, TypeId};
 pub(crate) use root::{Root, RootForm};

@@ -3,8 +3,8 @@
 use crdgen_core::toolkit::Shape;
 use crdgen_engine::model::Schema;
 
-use super::markers::Marker;
 use crate::kubernetes::Embedding;
+use crate::syntax::marker::Marker;
 
 /// A struct or an enum that the import defines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

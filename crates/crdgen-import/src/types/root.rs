@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::build::{Types, is_opaque};
 use super::define::COMMON_FIELDS;
-use super::markers::{Keywords, Marker, Position, markers};
+use super::markers::{Keywords, markers};
 use super::model::{Body, Definition, Field, Literal, Presence, Ty, TypeId};
 use crate::request::Form;
+use crate::syntax::marker::Marker;
 
 pub(crate) struct Root<'c> {
     pub kind: Kind<'c>,
@@ -65,9 +66,9 @@ impl<'c> Types<'c> {
             Some(form) => {
                 let stated = Keywords::from_iter(remaining.remove_entry("required"));
                 if required != ["spec"] || schema.properties["spec"].nullable {
-                    requirement = markers(schema, stated, Position::Elsewhere).pop();
+                    requirement = markers(schema, stated).pop();
                 }
-                on_root.extend(markers(schema, remaining, Position::Elsewhere));
+                on_root.extend(markers(schema, remaining));
                 form
             }
             None => {
@@ -154,7 +155,7 @@ fn common_fields(root: &Schema) -> Vec<Marker> {
             }
             remaining.insert("properties".to_owned(), json!(fields));
         }
-        let own = markers(field, remaining, Position::Elsewhere);
+        let own = markers(field, remaining);
         all.extend(own.into_iter().map(|marker| marker.at(name)));
     }
 

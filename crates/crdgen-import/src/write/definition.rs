@@ -1,7 +1,7 @@
 //! Writes structs and enums.
 
 use super::file::FileWriter;
-use super::value::default_function;
+use super::value::{default_function, own_default};
 use crate::modules::{Home, Item};
 use crate::request::Form;
 use crate::syntax::code::{attribute, block, paragraphs};
@@ -47,7 +47,7 @@ impl FileWriter<'_, '_> {
     ) -> String {
         let fields = definition.body.fields();
         let derives_default =
-            definition.has_default && fields.iter().all(|field| default_function(field).is_none());
+            definition.has_default && fields.iter().all(|field| own_default(field).is_none());
         let is_values = matches!(definition.body, Body::Values(_));
         let traits = [
             extras.derive,
@@ -58,8 +58,14 @@ impl FileWriter<'_, '_> {
             Some("PartialEq"),
             is_values.then_some("Eq"),
         ];
-        let mut text =
-            self.derive(&Vec::from_iter(traits.into_iter().flatten())) + &extras.attributes;
+        let mut text = String::new();
+        // A struct has the attribute even without markers, so that findings point at its fields.
+        let is_struct = matches!(definition.body, Body::Struct(_));
+        if self.form != Form::Client && (is_struct || !definition.markers.is_empty()) {
+            text += "#[crdgen::api]\n";
+        }
+        text += &self.derive(&Vec::from_iter(traits.into_iter().flatten()));
+        text += &extras.attributes;
         let case = case_of(&definition.body);
         let (keyword, body) = match &definition.body {
             Body::Struct(_) => {
@@ -97,18 +103,25 @@ impl FileWriter<'_, '_> {
             Presence::Flattened | Presence::Others => Some("flatten".to_owned()),
             _ => renamed(&usual, field.name),
         });
-        arguments.extend(match (&field.presence, default_function(field)) {
-            (_, Some(function)) => Some(format!("default = \"{owner}::{function}\"")),
-            (Presence::Default(_), _) => Some("default".to_owned()),
-            (Presence::Optional, _) => {
-                Some(r#"skip_serializing_if = "Option::is_none""#.to_owned())
+        let mut default = None;
+        match (&field.presence, own_default(field)) {
+            (_, Some(_)) if self.form == Form::Client => {
+                arguments.push(format!(
+                    "default = \"{owner}::{}\"",
+                    default_function(field)
+                ));
             }
-            _ => None,
-        });
+            (_, Some(literal)) => default = Some(self.default_key(field, literal)),
+            (Presence::Default(_), _) => arguments.push("default".to_owned()),
+            (Presence::Optional, _) => {
+                arguments.push(r#"skip_serializing_if = "Option::is_none""#.to_owned());
+            }
+            _ => {}
+        }
         let markers = if matches!(field.ty, Ty::ObjectMeta) && self.form != Form::Client {
             "#[schemars(skip)]\n".to_owned()
         } else {
-            self.markers(&field.markers)
+            self.markers(default.iter().chain(&field.markers))
         };
         let (about, serde) = (comment_of(field), attribute("serde", arguments));
         let (identifier, ty) = (&field.identifier, self.ty(&field.ty));

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::modules::{Home, Module, Tree};
 use crate::request::Form;
 use crate::syntax::code::{paragraphs, use_line};
-use crate::types::{Marker, Ty, TypeId};
+use crate::syntax::marker::{self, Marker};
+use crate::types::{Ty, TypeId};
 
 const META: &str = "k8s_openapi::apimachinery::pkg::apis::meta";
 const RESOURCE: &str = "k8s_openapi::apimachinery::pkg::api::resource";
@@ -92,18 +93,11 @@ impl<'s, 'c> FileWriter<'s, 'c> {
         format!("#[derive({})]\n", traits.join(", "))
     }
 
-    pub(super) fn markers(&mut self, markers: &[Marker]) -> String {
+    pub(super) fn markers<'m>(&self, markers: impl IntoIterator<Item = &'m Marker>) -> String {
         if self.form == Form::Client {
             return String::new();
         }
-        let attribute = |marker: &Marker| match marker {
-            Marker::Schemars(text) => format!("#[schemars({text})]\n"),
-            Marker::Transform(text) => {
-                self.imported("crdgen", "marker");
-                format!("#[schemars(transform = {text})]\n")
-            }
-        };
-        markers.iter().map(attribute).collect()
+        marker::attributes(markers)
     }
 
     /// The text of the whole file. The imports are in three groups: the standard library, other

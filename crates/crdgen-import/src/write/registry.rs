@@ -100,7 +100,7 @@ fn options(item: &KindItem) -> Vec<String> {
     let (crd, version) = (item.root.kind.crd, item.root.kind.version);
     let mut calls = Vec::from_iter(
         (item.root.requirement.iter().chain(&item.root.markers))
-            .map(|marker| format!(".root({})", marker.text())),
+            .map(|marker| format!(".root({})", marker.expression())),
     );
     if crd.names.list_kind != format!("{}List", crd.names.kind) {
         calls.push(format!(".list_kind({})", string(&crd.names.list_kind)));

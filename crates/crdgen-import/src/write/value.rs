@@ -1,44 +1,73 @@
 //! Writes the default values of fields as Rust expressions and functions.
 
 use super::file::FileWriter;
+use crate::request::Form;
 use crate::syntax::code::{block, paragraphs};
 use crate::syntax::literal;
+use crate::syntax::marker::{Arguments, Marker};
 use crate::types::{Field, Literal, Presence, Ty, TypeId};
 
 impl FileWriter<'_, '_> {
-    /// An `impl` block with a function for each field's default. With `has_default`, also an `impl
-    /// Default` that calls these functions.
+    /// `default = ..`, for `#[crd(..)]`.
+    pub(super) fn default_key(&mut self, field: &Field, default: &Literal) -> Marker {
+        let value = match default {
+            Literal::String(text) => literal::string(text),
+            _ => self.default_value(field, default),
+        };
+        Marker::new("default", Arguments::One(value))
+    }
+
+    /// An `impl` block with the functions that defaults need. With `has_default`, also an `impl
+    /// Default` that gives the same values.
     pub(super) fn default_impls(
         &mut self,
         name: &str,
         fields: &[Field],
         has_default: bool,
     ) -> Vec<String> {
-        let mut functions = Vec::new();
+        let (mut impls, mut functions) = (Vec::new(), Vec::new());
         for field in fields {
-            if let (Some(function), Presence::Default(literal)) =
-                (default_function(field), &field.presence)
+            if let Some(literal) = own_default(field)
+                && self.needs_function(literal)
             {
-                let head = format!("fn {function}() -> {}", self.ty(&field.ty));
+                let head = format!("fn {}() -> {}", default_function(field), self.ty(&field.ty));
                 functions.push(block(&head, &self.expression(literal)));
             }
         }
-        if functions.is_empty() {
-            return Vec::new();
+        if !functions.is_empty() {
+            impls.push(block(&format!("impl {name}"), &paragraphs(functions)));
         }
-        let mut impls = vec![block(&format!("impl {name}"), &paragraphs(functions))];
-        if has_default {
-            let value = |field: &Field| match (default_function(field), &field.ty) {
-                (Some(function), _) => format!("Self::{function}()"),
-                (None, Ty::Option(_)) => "None".to_owned(),
-                _ => "Default::default()".to_owned(),
+        if has_default && fields.iter().any(|field| own_default(field).is_some()) {
+            let line = |field: &Field| {
+                let value = match (own_default(field), &field.ty) {
+                    (Some(literal), _) => self.default_value(field, literal),
+                    (None, Ty::Option(_)) => "None".to_owned(),
+                    _ => "Default::default()".to_owned(),
+                };
+                format!("{}: {value},\n", field.identifier)
             };
-            let line = |field: &Field| format!("{}: {},\n", field.identifier, value(field));
             let value = block("Self", &String::from_iter(fields.iter().map(line)));
             let function = block("fn default() -> Self", &value);
             impls.push(block(&format!("impl Default for {name}"), &function));
         }
         impls
+    }
+
+    /// serde takes only a function, and a client has no `#[crd(..)]`. Elsewhere only a composite value
+    /// gets a function, because rustfmt does not format an expression inside an attribute.
+    fn needs_function(&self, default: &Literal) -> bool {
+        let is_simple = matches!(
+            default,
+            Literal::Scalar(_) | Literal::String(_) | Literal::Variant(..)
+        );
+        self.form == Form::Client || !is_simple
+    }
+
+    fn default_value(&mut self, field: &Field, default: &Literal) -> String {
+        if self.needs_function(default) {
+            return format!("Self::{}()", default_function(field));
+        }
+        self.expression(default)
     }
 
     fn expression(&mut self, literal: &Literal) -> String {
@@ -103,9 +132,15 @@ impl FileWriter<'_, '_> {
     }
 }
 
-/// The name of the function that returns the field's default. `None` if the field has no default,
-/// or if the `Default` of its type is the right value.
-pub(super) fn default_function(field: &Field) -> Option<String> {
-    let is_own = matches!(&field.presence, Presence::Default(literal) if !matches!(literal, Literal::Empty(_)));
-    is_own.then(|| format!("default_{}", field.identifier.trim_matches('_')))
+/// The field's default. `None` if it has none, or if the `Default` of its type is the right value.
+pub(super) fn own_default<'f>(field: &'f Field) -> Option<&'f Literal> {
+    match &field.presence {
+        Presence::Default(literal) if !matches!(literal, Literal::Empty(_)) => Some(literal),
+        _ => None,
+    }
+}
+
+/// The name of the function that returns the field's default.
+pub(super) fn default_function(field: &Field) -> String {
+    format!("default_{}", field.identifier.trim_matches('_'))
 }

@@ -17,6 +17,7 @@ use super::output::{Outcome, eprint, print, print_annotations, print_styled};
 use super::{bundled, gate, input, progress, server};
 use crate::Registry;
 use crate::cli::report::{self, ChangeReport, FileDrift};
+use crate::generate::registry::Places;
 use crate::generate::render;
 use crate::project::config::{Config, parse_reason};
 use crate::project::folder::drift::DriftedCrds;
@@ -165,9 +166,16 @@ impl Args {
     ) -> anyhow::Result<Option<ChangeReport>> {
         let channel = registry.settings.channels.select(self.channel.as_deref())?;
         let (old, new) = progress::show("Reading", None, |_| {
-            side::load_both(old, self.new.as_ref(), registry, channel, config)
+            let annotates = self.output == Output::Github;
+            side::load_both(
+                (old, self.new.as_ref()),
+                registry,
+                channel,
+                config,
+                annotates,
+            )
         });
-        let (mut old, Some(new)) = (old?, new?) else {
+        let (mut old, Some((new, places))) = (old?, new?) else {
             return Ok(None);
         };
         let errors = Vec::from_iter(old.errors.into_iter().chain(new.errors));
@@ -196,7 +204,13 @@ impl Args {
             }
         };
         Ok(Some(ChangeReport {
-            release: self.release(changes, objects, std::slice::from_ref(&old), &new, config),
+            release: self.release(
+                changes,
+                objects,
+                std::slice::from_ref(&old),
+                (&new, &places),
+                config,
+            ),
             files: if self.patch {
                 FileDrift::of_crds(&old, &new)?
             } else {
@@ -214,7 +228,9 @@ impl Args {
         targets: Targets,
     ) -> anyhow::Result<Option<ChangeReport>> {
         let settings = &registry.settings;
-        let Some(bundle) = gate::checked(gate::build(registry)?, settings, config) else {
+        let built = gate::build(registry)?;
+        let (places, annotates) = (built.places(None), self.output == Output::Github);
+        let Some(bundle) = gate::checked_for_ci(built, settings, config, annotates)? else {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
@@ -240,7 +256,8 @@ impl Args {
             changes.push(diff::unreadable(file));
         }
         changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
-        let mut release = self.release(changes, None, &drifted.old, &drifted.new, config);
+        let mut release =
+            self.release(changes, None, &drifted.old, (&drifted.new, &places), config);
         // The entries of `accepted` describe changes since the last release. The folder is usually
         // newer than that release, so an entry that matches nothing here is no mistake.
         release.unmatched.clear();
@@ -257,15 +274,16 @@ impl Args {
         changes: Vec<Change>,
         objects: Option<StoredObjects>,
         old: &[Crds],
-        new: &Crds,
+        (new, places): (&Crds, &Places),
         config: &Config,
     ) -> Release {
         let mut release = Release::new(changes, objects);
         release.apply(config, old);
-        // Finding a change's line parses the manifest again, so only the outputs that show lines do
-        // it.
-        if matches!(self.output, Output::Json | Output::Github) {
-            for gated in &mut release.changes {
+        // Finding a change's line in a manifest parses it again, and the text shows only lines of Rust.
+        let shows_manifests = matches!(self.output, Output::Json | Output::Github);
+        for gated in &mut release.changes {
+            gated.location = places.of_change(&gated.change);
+            if gated.location.is_none() && shows_manifests {
                 gated.location = new.locate(&gated.change);
             }
         }

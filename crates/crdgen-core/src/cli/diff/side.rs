@@ -14,7 +14,7 @@ use crate::Registry;
 use crate::cli::error::with_help;
 use crate::cli::output::eprint_line;
 use crate::cli::{gate, input};
-use crate::generate::registry::Settings;
+use crate::generate::registry::{Places, Settings};
 use crate::project::config::Config;
 use crate::project::folder::released;
 use crate::project::git::Revision;
@@ -146,21 +146,28 @@ pub(super) fn needs_registry_paths(old: &Side, new: &Side) -> bool {
         && sides.iter().all(|side| side.path().is_none())
 }
 
+/// The new side's CRDs, and their places in the Rust source if they are the registry's.
+type NewSide = (Loaded, Places);
+
 /// Without `new`, the new side is the registry. If the registry has errors, they are printed and
 /// the new side is `None`.
+/// With `annotates`, the findings are also printed as annotations for GitHub.
 pub(super) fn load_both(
-    old: &Side,
-    new: Option<&Side>,
+    (old, new): (&Side, Option<&Side>),
     registry: &Registry,
     channel: Option<&str>,
     config: &Config,
-) -> (anyhow::Result<Loaded>, anyhow::Result<Option<Loaded>>) {
+    annotates: bool,
+) -> (anyhow::Result<Loaded>, anyhow::Result<Option<NewSide>>) {
     let settings = &registry.settings;
     threads::join(
         || old.load(Role::Old, new, settings, channel),
         || match new {
-            Some(new) => new.load(Role::New, Some(old), settings, channel).map(Some),
-            None => registered(registry, channel, config),
+            Some(new) => {
+                let crds = new.load(Role::New, Some(old), settings, channel)?;
+                Ok(Some((crds, Places::default())))
+            }
+            None => registered(registry, channel, config, annotates),
         },
     )
 }
@@ -169,11 +176,17 @@ fn registered(
     registry: &Registry,
     channel: Option<&str>,
     config: &Config,
-) -> anyhow::Result<Option<Loaded>> {
-    let bundle = gate::checked(gate::build(registry)?, &registry.settings, config);
-    let crds = bundle.map(|bundle| bundle.into_channel(channel));
-    Ok(crds.map(|crds| Loaded {
-        definitions: crds.into_iter().map(Definition::from).collect(),
+    annotates: bool,
+) -> anyhow::Result<Option<NewSide>> {
+    let built = gate::build(registry)?;
+    let places = built.places(channel);
+    let Some(bundle) = gate::checked_for_ci(built, &registry.settings, config, annotates)? else {
+        return Ok(None);
+    };
+    let crds = bundle.into_channel(channel).into_iter();
+    let loaded = Loaded {
+        definitions: crds.map(Definition::from).collect(),
         errors: Vec::new(),
-    }))
+    };
+    Ok(Some((loaded, places)))
 }

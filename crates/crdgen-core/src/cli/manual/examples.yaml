@@ -218,31 +218,31 @@ lint:
   kube-panic:
     rust:
     - '#[kube(kind = "Cache")]'
-    - '#[kube(kind = "Cache", schema = "disabled", derive = "JsonSchema")]'
+    - '#[crdgen::api] #[derive(CustomResource, ..)] #[kube(kind = "Cache")]'
   accepts-nothing:
     rust:
-    - "#[schemars(length(min = 8, max = 4))]\nname: String,"
-    - "#[schemars(length(min = 4, max = 8))]\nname: String,"
+    - "#[crd(min_length = 8, max_length = 4)]\nname: String,"
+    - "#[crd(min_length = 4, max_length = 8)]\nname: String,"
   needed-field:
     rust:
-    - "#[schemars(transform = marker::Gate(\"Tls\"))]\ntls: bool,"
-    - "#[schemars(transform = marker::Gate(\"Tls\"))]\n#[serde(skip_serializing_if = \"Option::is_none\")]\ntls: Option<bool>,"
+    - "#[crd(gate = \"Tls\")]\ntls: bool,"
+    - "#[crd(gate = \"Tls\")]\n#[serde(skip_serializing_if = \"Option::is_none\")]\ntls: Option<bool>,"
   misplaced-marker:
     rust:
-    - "#[schemars(transform = marker::MaxLength(63))]\nhosts: Vec<String>,"
-    - "#[schemars(transform = marker::Items(marker::MaxLength(63)))]\nhosts: Vec<String>,"
+    - "#[crd(max_length = 63)]\nhosts: Vec<String>,"
+    - "#[crd(items(max_length = 63))]\nhosts: Vec<String>,"
   schema-too-large:
     rust:
     - 'steps: Vec<Pipeline>,'
-    - "#[schemars(transform = marker::Schemaless)]\nsteps: Vec<Pipeline>,"
+    - "#[crd(schemaless)]\nsteps: Vec<Pipeline>,"
   unknown-gate:
     rust:
-    - 'registry![Cache] // with marker::Gate("Tls")'
+    - 'registry![Cache] // with #[crd(gate = "Tls")]'
     - 'registry![Cache].channel("experimental", &["Tls"])'
   unknown-marker-field:
     rust:
-    - 'marker::ExactlyOneOf(&["image", "helm_chart"])'
-    - 'marker::ExactlyOneOf(&["image", "helmChart"])'
+    - '#[crd(list_map_keys("container_port"))]'
+    - '#[crd(list_map_keys("containerPort"))]'
   unknown-rule:
     rust:
     - '.allow("pruned-objects")'
@@ -303,8 +303,8 @@ lint:
     - {type: string, maxLength: 3}
   incompatible-channel:
     rust:
-    - 'marker::WithGate("Short", marker::MaxLength(8))'
-    - 'marker::WithoutGate("Long", marker::MaxLength(8))'
+    - '#[crd(with_gate("Short", max_length = 8))]'
+    - '#[crd(without_gate("Long", max_length = 8))]'
   loose-schema:
     rust:
     - 'listen: SocketAddr,'
@@ -331,16 +331,16 @@ lint:
     - {type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: "!has(self.size) || self.size > 0"}]}
   clock-default:
     rust:
-    - "#[serde(default = \"today\")]\nsince: NaiveDate,"
-    - "#[serde(default = \"today\")]\n#[schemars(transform = marker::Without(&[marker::Addition::Defaults]))]\nsince: NaiveDate,"
+    - "#[crd(default = today())]\nsince: NaiveDate,"
+    - "#[crd(default = today(), without(defaults))]\nsince: NaiveDate,"
   go-marker:
     rust:
     - "/// +kubebuilder:validation:Minimum=1\nsize: i64,"
-    - "#[schemars(transform = marker::Minimum(1))]\nsize: i64,"
+    - "#[crd(minimum = 1)]\nsize: i64,"
   integer-overflow:
     rust:
     - 'size: i32,'
-    - "#[schemars(range(min = 0, max = 1000))]\nsize: i32,"
+    - "#[crd(minimum = 0, maximum = 1000)]\nsize: i32,"
   match-condition-null:
     rust:
     - '.match_condition("a", "request.dryRun || oldObject.spec.size > 9")'
@@ -351,8 +351,8 @@ lint:
     - {metadata: {annotations: {cert-manager.io/inject-ca-from: system/tls}}, spec: {conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: system, name: webhook}}}}}}
   no-accepted-object:
     rust:
-    - "#[schemars(length(max = 3), regex(pattern = \"^cache-\"))]\nname: String,"
-    - "#[schemars(length(max = 63), regex(pattern = \"^cache-\"))]\nname: String,"
+    - "#[crd(max_length = 3, pattern = \"^cache-\")]\nname: String,"
+    - "#[crd(max_length = 63, pattern = \"^cache-\")]\nname: String,"
   mishandled-bound:
     spec:
     - {type: integer, maximum: 9223372036854775807}
@@ -381,7 +381,7 @@ lint:
   probe-incomplete:
     rust:
     - 'catalogue: Catalogue,'
-    - "#[schemars(transform = marker::NoProbe)]\ncatalogue: Catalogue,"
+    - "#[crd(no_probe)]\ncatalogue: Catalogue,"
   pruned-object:
     spec:
     - {type: object, properties: {values: {type: object}}}

@@ -15,15 +15,22 @@ const BEFORE: usize = 80;
 const AFTER: usize = 120;
 
 pub(super) fn render(entries: Vec<Entry>) -> String {
+    threads::map(&entries, |entry| rendered(group(entry)) + "\n\n").concat()
+}
+
+/// A place and its line, without a message.
+pub(super) fn snippet(location: &Location) -> String {
+    let group = Group::with_level(annotate_snippets::Level::NOTE);
+    rendered(with_place(group, location, None))
+}
+
+fn rendered(group: Group) -> String {
     let renderer = Renderer::styled().term_width(BEFORE + AFTER + 40);
     // The renderer puts `:::` between a place and an excerpt, which in CI starts a command.
     let is_kept =
         |line: &&str| !line.contains(":::") || strip_str(line).to_string().trim() != ":::";
-    let render = |entry| {
-        let text = renderer.render(&[group(entry)]);
-        String::from_iter(text.split_inclusive('\n').filter(is_kept)) + "\n\n"
-    };
-    threads::map(&entries, render).concat()
+    let text = renderer.render(&[group]);
+    String::from_iter(text.split_inclusive('\n').filter(is_kept))
 }
 
 fn group(entry: &Entry) -> Group<'_> {
@@ -38,33 +45,8 @@ fn group(entry: &Entry) -> Group<'_> {
     }
     let mut group = Group::with_title(title);
     let subject = Some(one_line(&entry.subject)).filter(|subject| !subject.is_empty());
-    let shown = (entry.location.as_ref()).map(|location| (location, excerpt(location)));
-    match (shown, subject) {
-        (Some((location, None)), subject) => {
-            let origin = Origin::path(one_line(location.file()));
-            group = group.element(origin.line(location.line).char_column(location.column));
-            let about = |subject| {
-                annotate_snippets::Level::NOTE
-                    .with_name("in")
-                    .message(subject)
-            };
-            group = group.elements(subject.map(about));
-        }
-        (Some((location, Some((line, span, is_whole)))), subject) => {
-            let snippet = Snippet::source(line)
-                .line_start(location.line)
-                .annotation(AnnotationKind::Primary.span(span).label(subject));
-            let file = one_line(location.file());
-            group = if is_whole {
-                group.element(snippet.path(file))
-            } else {
-                // A snippet would count the column from the start of the excerpt.
-                let origin = Origin::path(file)
-                    .line(location.line)
-                    .char_column(location.column);
-                group.element(origin).element(snippet)
-            };
-        }
+    match (&entry.location, subject) {
+        (Some(location), subject) => group = with_place(group, location, subject),
         (None, Some(subject)) => group = group.element(Origin::path(subject)),
         (None, None) => {}
     }
@@ -73,6 +55,31 @@ fn group(entry: &Entry) -> Group<'_> {
             .with_name(*name)
             .message(one_line(note))
     }))
+}
+
+/// Adds the place, and its line if that may be shown. `subject` says what stands there.
+fn with_place<'a>(group: Group<'a>, location: &Location, subject: Option<String>) -> Group<'a> {
+    let file = one_line(location.file());
+    let origin = Origin::path(file.clone())
+        .line(location.line)
+        .char_column(location.column);
+    let Some((line, span, is_whole)) = excerpt(location) else {
+        let about = |subject| {
+            annotate_snippets::Level::NOTE
+                .with_name("in")
+                .message(subject)
+        };
+        return group.element(origin).elements(subject.map(about));
+    };
+    let snippet = Snippet::source(line)
+        .line_start(location.line)
+        .annotation(AnnotationKind::Primary.span(span).label(subject));
+    if is_whole {
+        group.element(snippet.path(file))
+    } else {
+        // A snippet would count the column from the start of the excerpt.
+        group.element(origin).element(snippet)
+    }
 }
 
 /// The part of a line around `location`, what to underline in it, and whether it starts where

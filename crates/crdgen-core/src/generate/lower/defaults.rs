@@ -60,7 +60,7 @@ pub(crate) fn of_today(root: &Schema) -> Vec<Finding> {
     root.walk_while(|node| {
         if node.schema.default.as_ref().is_some_and(|default| has_date(default, &today)) {
             let message = "the default holds today's date; if it comes from the clock, every object gets the day on which the CRD was generated";
-            let help = "leave a default from the clock to serde with `marker::Without(&[marker::Addition::Defaults])`; a constant needs nothing, and this warning ends tomorrow";
+            let help = "leave a default from the clock to serde with `#[crd(without(defaults))]`; a constant needs nothing, and this warning ends tomorrow";
             warnings.push(Finding::new(LintRule::ClockDefault, node.path(), message).with_help(help));
         }
         !node.schema.origin.is_kubernetes()

@@ -12,6 +12,8 @@ pub(super) enum Note {
     Closed,
     /// The value has one of several JSON types.
     Mixed,
+    /// One of the types of a mixed value.
+    MixedWith(Type),
     /// The only value is null.
     Unit,
     /// A CEL rule of only some variants could not be moved to the enum, and so is not checked.
@@ -47,6 +49,19 @@ pub(super) struct ImpliedRule {
 pub(super) fn loose_schema(path: Path, what: &str, help: &str) -> Finding {
     let message = format!("the schema is looser than the type: {what}");
     Finding::new(LintRule::LooseSchema, path, message).with_help(help)
+}
+
+/// The JSON types of a node's values. Empty if they are not known, as for `serde_json::Value`.
+pub(super) fn types_of(schema: &Draft) -> Vec<Type> {
+    let mixed_with = |note: &Note| match note {
+        Note::MixedWith(ty) => Some(*ty),
+        _ => None,
+    };
+    match schema.ty {
+        _ if schema.int_or_string => vec![Type::Integer, Type::String],
+        Some(ty) => vec![ty],
+        None => schema.notes.iter().filter_map(mixed_with).collect(),
+    }
 }
 
 /// The hints that markers have left on a node.

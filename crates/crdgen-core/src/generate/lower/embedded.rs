@@ -9,9 +9,9 @@ use crate::marker::{FieldEdit, Hint};
 
 /// `KeepFields`, `DropFields` and `OptionalFields`.
 pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft) {
-    let marker = format!("{edit:?}Fields");
+    let marker = edit.key();
     if !schema.is(Type::Object) || schema.values().is_some() {
-        return misplaced::report(schema, &marker, "a struct");
+        return misplaced::report(schema, marker, "a struct");
     }
     for name in names {
         if !schema.properties.contains_key(name) && !schema.stated().left_out.contains(name) {
@@ -19,7 +19,7 @@ pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft)
         }
     }
     let is_affected = |name: &&String| names.contains(name) != (edit == FieldEdit::Keep);
-    let cause = format!("the marker `{marker}`");
+    let cause = format!("`{marker}`");
     for name in Vec::from_iter(schema.properties.keys().filter(is_affected).cloned()) {
         match edit {
             FieldEdit::Optional => make_optional(schema, &name, &cause),
@@ -29,6 +29,24 @@ pub(super) fn edit_fields(edit: FieldEdit, names: &[String], schema: &mut Draft)
         }
     }
     schema.note(Note::Hint(Hint::Fields(edit, names.to_vec())));
+}
+
+/// `PodOverride`.
+pub(super) fn make_pod_override(schema: &mut Draft) {
+    let mut has_pod = false;
+    schema.walk_mut(&mut |node| {
+        if node.origin.type_name.as_deref() == Some("io.k8s.api.core.v1.PodSpec") {
+            has_pod = true;
+            edit_fields(FieldEdit::Optional, &["containers".to_owned()], node);
+        }
+    });
+    if !has_pod {
+        misplaced::report(
+            schema,
+            "pod_override",
+            "a `PodSpec` or a type that holds one",
+        );
+    }
 }
 
 /// Takes a field out of the schema. `cause` names the gate or the marker that does.

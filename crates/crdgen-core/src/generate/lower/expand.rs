@@ -48,8 +48,10 @@ pub(super) fn root(source: &SchemarsOutput, settings: &Lowering) -> Draft {
             root = Draft::of(Type::Object);
             root.fail(
                 LintRule::SchemaTooLarge,
-                format!("with its types written out, the schema passes the limit of {MAX_NODES} nodes"),
-                "put `#[schemars(transform = marker::Schemaless)]` on the fields that repeat large types",
+                format!(
+                    "with its types written out, the schema passes the limit of {MAX_NODES} nodes"
+                ),
+                "put `#[crd(schemaless)]` on the fields that repeat large types",
             );
         }
         root.walk_mut(&mut gates::refuse_misplaced);

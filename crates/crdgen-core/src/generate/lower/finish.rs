@@ -47,7 +47,7 @@ pub(super) fn finish(draft: Draft, settings: &Lowering, targets: Targets) -> Low
                     ..(**finding).clone()
                 }),
                 Note::Implied(rule) => implied.entry(node.path()).or_default().push(rule.clone()),
-                Note::Hint(Hint::Immutable) => immutable.push(node.path()),
+                Note::Hint(Hint::Immutable { .. }) => immutable.push(node.path()),
                 Note::Hint(Hint::Without(addition)) => left_out.push((*addition, node.path())),
                 _ => {}
             }

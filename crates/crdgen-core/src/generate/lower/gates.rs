@@ -58,7 +58,7 @@ pub(super) fn refuse_misplaced(schema: &mut Draft) {
     if !take_gates(schema).is_empty() {
         schema.fail(
             LintRule::MisplacedMarker,
-            "the marker `Gate` goes on a field or a variant, and not on a type, an item or a flattened field",
+            "`gate` goes on a field or a variant, and not on a type, an item or a flattened field",
             "put it on each field, or gate a whole kind with `Options::gate`",
         );
     }

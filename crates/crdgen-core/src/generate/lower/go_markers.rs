@@ -1,6 +1,8 @@
 //! kubebuilder's markers in a doc comment, where they enforce nothing.
 
 use crdgen_engine::model::LintRule;
+use heck::ToSnakeCase;
+use serde_json::Value;
 
 use super::draft::{Draft, Edit};
 
@@ -23,19 +25,16 @@ fn rust_form(marker: &str) -> Option<String> {
     let marker = (["validation:", "pruning:"].iter())
         .find_map(|prefix| marker.strip_prefix(prefix))
         .unwrap_or(marker);
-    let transform = |marker: String| format!("`#[schemars(transform = {marker})]`");
+    let attribute = |key: String| format!("`#[crd({key})]`");
     if let Some(of_items) = marker.strip_prefix("items:") {
-        return Some(transform(format!(
-            "marker::Items({})",
-            as_marker(of_items)?
-        )));
+        return Some(attribute(format!("items({})", as_key(of_items)?)));
     }
     let (name, argument) = split(marker);
     let form = match (name, argument) {
         ("Optional", _) => "the type `Option<..>`",
-        ("default", _) => "`#[serde(default = \"function\")]`",
-        ("title", _) => "`#[schemars(title = \"..\")]`",
-        ("example", _) => "`#[schemars(example = ..)]`",
+        ("default" | "title" | "example", _) => {
+            return Some(attribute(format!("{name} = {}", literal(argument))));
+        }
         ("Type", _) => "`#[schemars(with = \"..\")]`",
         ("object", _) => "`#[derive(CustomResource)]`",
         ("subresource", "status") => "`#[kube(status = \"..\")]`",
@@ -48,43 +47,50 @@ fn rust_form(marker: &str) -> Option<String> {
         ("storageversion", _) => "`Options::storage` in the registry",
         ("rbac", _) => "a `Role` in the registry",
         ("webhook", _) => "an `AdmissionWebhook` in the registry",
-        _ => return as_marker(marker).map(transform),
+        _ => return as_key(marker).map(attribute),
     };
     Some(form.to_owned())
 }
 
-/// The value in `crdgen::marker` that does the same.
-fn as_marker(marker: &str) -> Option<String> {
+/// The entry of `#[crd(..)]` that does the same.
+fn as_key(marker: &str) -> Option<String> {
     let (name, argument) = split(marker);
-    let call = match name {
+    let key = name.strip_prefix('X').unwrap_or(name).to_snake_case();
+    Some(match name {
         "Minimum" | "Maximum" | "MultipleOf" | "MinLength" | "MaxLength" | "MinItems"
-        | "MaxItems" | "MinProperties" | "MaxProperties" => format!("{name}({argument})"),
-        "ExclusiveMinimum" | "ExclusiveMaximum" => format!("{name}(..)"),
-        "Pattern" | "Format" => format!("{name}({:?})", unquoted(argument)),
+        | "MaxItems" | "MinProperties" | "MaxProperties" => format!("{key} = {argument}"),
+        "ExclusiveMinimum" | "ExclusiveMaximum" => format!("{key} = .."),
+        "Pattern" | "Format" => format!("{key} = {:?}", unquoted(argument)),
         "Enum" | "AtMostOneOf" | "ExactlyOneOf" | "AtLeastOneOf" => {
-            let literal = |word: &str| match word.parse::<i64>() {
-                Ok(number) => number.to_string(),
-                Err(_) => format!("{:?}", unquoted(word)),
-            };
             let words = argument.trim_matches(['{', '}']).split([';', ',']);
-            format!(
-                "{name}(&[{}])",
-                Vec::from_iter(words.map(literal)).join(", ")
-            )
+            format!("{key}({})", Vec::from_iter(words.map(literal)).join(", "))
         }
         "XValidation" => {
             let rule = argument
                 .split_once("rule=\"")
                 .and_then(|(_, rest)| rest.split('"').next());
             let rule = rule.filter(|rule| !rule.ends_with('\\')).unwrap_or("..");
-            format!("Rule::new(\"{rule}\")")
+            format!("rule(\"{rule}\")")
         }
-        "UniqueItems" => "ListType::Set".to_owned(),
-        "Required" | "Schemaless" | "EmbeddedResource" | "PreserveUnknownFields" => name.to_owned(),
-        "XEmbeddedResource" | "XPreserveUnknownFields" | "XIntOrString" => name[1..].to_owned(),
+        "UniqueItems" => "list_type = \"set\"".to_owned(),
+        "Required"
+        | "Schemaless"
+        | "EmbeddedResource"
+        | "PreserveUnknownFields"
+        | "XEmbeddedResource"
+        | "XPreserveUnknownFields"
+        | "XIntOrString" => key,
         _ => return None,
-    };
-    Some(format!("marker::{call}"))
+    })
+}
+
+/// A value in a marker as a Rust literal, or `..` for a list or an object.
+fn literal(value: &str) -> String {
+    match serde_json::from_str(value) {
+        Ok(scalar @ (Value::Number(_) | Value::Bool(_))) => scalar.to_string(),
+        _ if value.starts_with(['{', '[']) => "..".to_owned(),
+        _ => format!("{:?}", unquoted(value)),
+    }
 }
 
 /// `Minimum=1` and `Minimum:=1` both give `Minimum` and `1`.

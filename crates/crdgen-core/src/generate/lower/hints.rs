@@ -4,12 +4,12 @@ use crdgen_engine::model::{LintRule, Path, Schema, Step, Type, cel_name};
 use serde_json::{Map, Value, json};
 
 use super::cel_text::rule;
-use super::draft::{Draft, Edit, Note, Null};
+use super::draft::{Draft, Edit, Note, Null, hints_of};
 use super::immutable::UNCHANGED;
 use super::settings::Lowering;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
-use super::{embedded, keywords, misplaced, verbatim};
+use super::{conditions, embedded, keywords, misplaced, verbatim};
 use crate::generate::stated::{Gated, HasStated};
 use crate::marker::{Hint, Quota};
 
@@ -29,6 +29,8 @@ impl Lowering {
             match hint {
                 Hint::Allow(id) => schema.origin.allowed.push(id),
                 Hint::At(path, json) => self.mark_at(&path, &json, schema),
+                Hint::ConditionLimits => self.limit_conditions(schema),
+                Hint::PodOverride => embedded::make_pod_override(schema),
                 Hint::Fields(edit, names) => embedded::edit_fields(edit, &names, schema),
                 Hint::Gate(ref gate) | Hint::GatedMarker(ref gate) => {
                     if let Some(finding) = self.gates.unknown(gate) {
@@ -44,6 +46,8 @@ impl Lowering {
                 // The marker has already removed the node's structure, or `mark` has done so for
                 // it.
                 Hint::Schemaless => {}
+                // Only the run that records places has this hint.
+                Hint::Here(_) => {}
                 Hint::NoProbe => schema.stated_mut().is_unprobed = true,
                 Hint::Format(ref format) => {
                     schema.format = Some(format.clone());
@@ -64,18 +68,19 @@ impl Lowering {
                 }
                 Hint::Items(json) => match schema.items.as_deref_mut() {
                     Some(items) => self.mark(&json, items),
-                    None => misplaced::report(schema, "Items", "a list"),
+                    None => misplaced::report(schema, "items", "a list"),
                 },
                 Hint::Values(json) => match schema.values_mut() {
                     Some(values) => self.mark(&json, values),
-                    None => misplaced::report(schema, "Values", "a map"),
+                    None => misplaced::report(schema, "values", "a map"),
                 },
                 Hint::Verbatim(ref json) => {
                     verbatim::state(json, schema);
                     self.note_for_kube(hint, schema);
                 }
-                Hint::Immutable => {
-                    extend_new(&mut schema.rules, [rule(UNCHANGED, "field is immutable")]);
+                Hint::Immutable { ref message, .. } => {
+                    let message = message.as_deref().unwrap_or("field is immutable");
+                    extend_new(&mut schema.rules, [rule(UNCHANGED, message)]);
                     schema.note(Note::Hint(hint));
                 }
                 Hint::Descriptions(_) | Hint::Group(..) | Hint::Required | Hint::Without(_) => {
@@ -91,7 +96,7 @@ impl Lowering {
             Some(path) => self.mark_below(path.steps(), keywords, schema),
             None => schema.fail(
                 LintRule::UnknownMarkerField,
-                format!("the marker `At` names `{path}`, which is not a path"),
+                format!("`at` names `{path}`, which is not a path"),
                 "write one such as `containers[].env[].name`, `labels{}` or `data[\"a.b\"]`",
             ),
         }
@@ -117,9 +122,28 @@ impl Lowering {
             },
             Step::Values => match schema.values_mut() {
                 Some(values) => self.mark_below(rest, keywords, values),
-                None => misplaced::report(schema, "At(\"{}\")", "a map"),
+                None => misplaced::report(schema, "at", "a map where its path has `{}`"),
             },
-            _ => misplaced::report(schema, "At(\"[]\")", "a list"),
+            _ => misplaced::report(schema, "at", "a list where its path has `[]`"),
+        }
+    }
+
+    /// `ConditionLimits`. An author's own condition type may lack all fields but `type` and `status`.
+    fn limit_conditions(&self, schema: &mut Draft) {
+        let condition = schema.items.as_deref().unwrap_or(schema);
+        let has = |name: &str| condition.properties.contains_key(name);
+        if !has("type") || !has("status") {
+            return misplaced::report(
+                schema,
+                "condition_limits",
+                "a condition or a list of conditions",
+            );
+        }
+        let limits = conditions::limits()
+            .into_iter()
+            .filter(|(name, _)| has(name));
+        for (name, keywords) in Vec::from_iter(limits) {
+            self.mark_at(name, &keywords, schema);
         }
     }
 
@@ -153,37 +177,56 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
         }
         let is_always_set =
             (owner.required.contains(name) || field.default.is_some()) && !field.nullable;
-        if !field.has(&Note::Hint(Hint::Immutable)) {
-            continue;
-        }
-        let is_typed = field.ty.is_some() || field.int_or_string;
-        match cel_name::escape(name) {
-            _ if is_typed && is_always_set => {}
-            // A rule on a field does not run when the field is removed.
-            Some(cel) if is_typed => extend_new(
-                &mut owner.rules,
-                [rule(
-                    &format!("!has(oldSelf.{cel}) || has(self.{cel})"),
-                    &format!("field {name} is immutable once set"),
-                )],
-            ),
-            // A field without a single type can have no rule, and its owner's rule sees it only
-            // through `dyn`. The rule uses `in`, because the server cannot estimate the cost of
-            // `==` on a value of unknown size.
-            Some(cel) => {
-                field.rules.retain(|rule| rule.rule != UNCHANGED);
-                let (old, new) = (format!("dyn(oldSelf).{cel}"), format!("dyn(self).{cel}"));
+        let is_immutable = |hint: &&Hint| matches!(hint, Hint::Immutable { .. });
+        for hint in Vec::from_iter(hints_of(field).filter(is_immutable).cloned()) {
+            if let Hint::Immutable { message, is_strict } = hint
+                && let Some((expression, usual)) =
+                    owners_rule(name, field, is_always_set, is_strict)
+            {
                 extend_new(
                     &mut owner.rules,
-                    [rule(
-                        &format!("!has({old}) || has({new}) && {new} in [{old}]"),
-                        &format!("field {name} is immutable"),
-                    )],
+                    [rule(&expression, &message.unwrap_or(usual))],
                 );
             }
-            None => unreachable_name(field, name),
         }
     }
+}
+
+/// The rule that an immutable field needs on its owner, and that rule's usual message.
+fn owners_rule(
+    name: &str,
+    field: &mut Draft,
+    is_always_set: bool,
+    is_strict: bool,
+) -> Option<(String, String)> {
+    let is_typed = field.ty.is_some() || field.int_or_string;
+    if is_typed && is_always_set {
+        return None;
+    }
+    let Some(cel) = cel_name::escape(name) else {
+        unreachable_name(field, name);
+        return None;
+    };
+    // A rule on a field does not run when the field is set or removed.
+    if is_typed && is_strict {
+        let message = format!("field {name} cannot be set or removed after creation");
+        return Some((format!("has(self.{cel}) == has(oldSelf.{cel})"), message));
+    }
+    if is_typed {
+        let message = format!("field {name} is immutable once set");
+        return Some((format!("!has(oldSelf.{cel}) || has(self.{cel})"), message));
+    }
+    // A field without a single type can have no rule, and its owner's rule sees it only through
+    // `dyn`. The rule uses `in`, because the server cannot estimate the cost of `==` on a value of
+    // unknown size.
+    field.rules.retain(|rule| rule.rule != UNCHANGED);
+    let (old, new) = (format!("dyn(oldSelf).{cel}"), format!("dyn(self).{cel}"));
+    let expression = if is_strict {
+        format!("has({new}) == has({old}) && (!has({old}) || {new} in [{old}])")
+    } else {
+        format!("!has({old}) || has({new}) && {new} in [{old}]")
+    };
+    Some((expression, format!("field {name} is immutable")))
 }
 
 /// Adds the rules of `AtMostOneOf`, `ExactlyOneOf` and `AtLeastOneOf`, worded and ordered as
@@ -203,7 +246,7 @@ pub(super) fn add_group_rules(schema: &mut Draft) {
         if !schema.is(Type::Object) || fields.is_empty() {
             misplaced::report(
                 schema,
-                &format!("{quota:?}OneOf"),
+                quota.key(),
                 "a struct, and names some of its fields",
             );
             continue;

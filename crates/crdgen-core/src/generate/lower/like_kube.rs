@@ -142,7 +142,7 @@ fn hide_variants(ours: &Draft, kubes: &mut Draft) -> bool {
 /// Applies the hint to kube's node. Gives false if the hint is about only some variants of an enum.
 fn apply(hint: &Hint, ours: &Draft, kubes: &mut Draft) -> bool {
     match hint {
-        Hint::Descriptions(_) | Hint::Immutable => kubes.note(Note::Hint(hint.clone())),
+        Hint::Descriptions(_) | Hint::Immutable { .. } => kubes.note(Note::Hint(hint.clone())),
         Hint::Fields(FieldEdit::Optional, names) => {
             kubes.required.retain(|name| !names.contains(name))
         }

@@ -121,7 +121,7 @@ impl<'s> Expander<'s> {
                 {
                     object.warn_loose(
                         "a key may be too large for its integer type, which schemars does not tell",
-                        "bound the keys with a `marker::Rule` such as `self.all(k, int(k) <= 65535)`, and allow this warning",
+                        "bound the keys with a rule such as `#[crd(rule(\"self.all(k, int(k) <= 65535)\"))]`, and allow this warning",
                     );
                 }
                 view.step(|json| json["patternProperties"].get(first))

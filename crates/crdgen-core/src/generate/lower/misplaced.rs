@@ -2,7 +2,7 @@
 
 use crdgen_engine::model::{LintRule, Type, nearest};
 
-use super::draft::{Draft, Edit};
+use super::draft::{Draft, Edit, Note, types_of};
 
 const NUMBER: (&str, &[Type]) = ("a number", &[Type::Integer, Type::Number]);
 const STRING: (&str, &[Type]) = ("a string", &[Type::String]);
@@ -16,52 +16,55 @@ pub(super) fn check(schema: &mut Draft) {
         std::mem::take(keyword) != T::default()
     }
     type Take = fn(&mut Draft) -> bool;
-    let markers: [(&str, _, Take); 14] = [
-        ("Minimum", NUMBER, |s| {
-            take(&mut s.minimum) | take(&mut s.exclusive_minimum)
+    let markers: [(&str, _, Take); 16] = [
+        ("exclusive_minimum", NUMBER, |s| {
+            take(&mut s.exclusive_minimum) && take(&mut s.minimum)
         }),
-        ("Maximum", NUMBER, |s| {
-            take(&mut s.maximum) | take(&mut s.exclusive_maximum)
+        ("exclusive_maximum", NUMBER, |s| {
+            take(&mut s.exclusive_maximum) && take(&mut s.maximum)
         }),
-        ("MultipleOf", NUMBER, |s| take(&mut s.multiple_of)),
-        ("MinLength", STRING, |s| take(&mut s.min_length)),
-        ("MaxLength", STRING, |s| take(&mut s.max_length)),
-        ("Pattern", STRING, |s| take(&mut s.pattern)),
-        ("MinItems", LIST, |s| take(&mut s.min_items)),
-        ("MaxItems", LIST, |s| take(&mut s.max_items)),
-        ("ListMapKeys", LIST, |s| {
+        ("minimum", NUMBER, |s| take(&mut s.minimum)),
+        ("maximum", NUMBER, |s| take(&mut s.maximum)),
+        ("multiple_of", NUMBER, |s| take(&mut s.multiple_of)),
+        ("min_length", STRING, |s| take(&mut s.min_length)),
+        ("max_length", STRING, |s| take(&mut s.max_length)),
+        ("pattern", STRING, |s| take(&mut s.pattern)),
+        ("min_items", LIST, |s| take(&mut s.min_items)),
+        ("max_items", LIST, |s| take(&mut s.max_items)),
+        ("list_map_keys", LIST, |s| {
             take(&mut s.list_map_keys) && take(&mut s.list_type)
         }),
-        ("ListType", LIST, |s| take(&mut s.list_type)),
-        ("MinProperties", OBJECT, |s| take(&mut s.min_properties)),
-        ("MaxProperties", OBJECT, |s| take(&mut s.max_properties)),
-        ("MapType", OBJECT, |s| take(&mut s.map_type)),
-        ("EmbeddedResource", OBJECT, |s| {
+        ("list_type", LIST, |s| take(&mut s.list_type)),
+        ("min_properties", OBJECT, |s| take(&mut s.min_properties)),
+        ("max_properties", OBJECT, |s| take(&mut s.max_properties)),
+        ("map_type", OBJECT, |s| take(&mut s.map_type)),
+        ("embedded_resource", OBJECT, |s| {
             take(&mut s.embedded_resource)
         }),
     ];
-    let types = match schema.ty {
-        _ if schema.int_or_string => &[Type::Integer, Type::String][..],
-        Some(ty) => &[ty],
-        None => return,
-    };
+    let types = types_of(schema);
+    if types.is_empty() {
+        return;
+    }
     for (marker, (wanted, fitting), take) in markers {
         if !types.iter().any(|ty| fitting.contains(ty)) && take(schema) {
             report(schema, marker, wanted);
         }
     }
-    check_others(schema, types);
-    check_keys(schema);
+    if !schema.has(&Note::Mixed) || schema.ty.is_some() || schema.int_or_string {
+        check_others(schema, &types);
+        check_keys(schema);
+    }
 }
 
 fn check_others(schema: &mut Draft, types: &[Type]) {
     let is_container = schema.is(Type::Object) || schema.is(Type::Array);
     if (is_container || schema.is(Type::Boolean)) && schema.format.take().is_some() {
-        report(schema, "Format", "a string or a number");
+        report(schema, "format", "a string or a number");
     }
     if !is_container && !schema.int_or_string && std::mem::take(&mut schema.preserve_unknown_fields)
     {
-        report(schema, "PreserveUnknownFields", OBJECT.0);
+        report(schema, "preserve_unknown_fields", OBJECT.0);
     }
     if schema.int_or_string && (schema.items.is_some() || !schema.properties.is_empty()) {
         schema.int_or_string = false;
@@ -72,16 +75,13 @@ fn check_others(schema: &mut Draft, types: &[Type]) {
         });
         report(
             schema,
-            "IntOrString",
+            "int_or_string",
             "a string, an integer or a `serde_json::Value`",
         );
     }
     let fits = |value| types.iter().any(|ty| ty.matches(value));
     if let Some(value) = schema.enum_values.iter().find(|value| !fits(value)) {
-        let message = format!(
-            "the marker `Enum` lists {value}, which is not {}",
-            described(schema)
-        );
+        let message = format!("`enum` lists {value}, which is not {}", described(schema));
         schema.enum_values.clear();
         schema.fail(
             LintRule::MisplacedMarker,
@@ -107,15 +107,15 @@ fn check_keys(list: &mut Draft) {
 
 pub(super) fn report(schema: &mut Draft, marker: &str, wanted: &str) {
     let message = format!(
-        "the marker `{marker}` goes on {wanted}, and this is {}",
+        "`{marker}` goes on {wanted}, and this is {}",
         described(schema)
     );
     let help = match schema.ty {
         Some(Type::Array) => {
-            format!("for the items, write `marker::Items(marker::{marker}(..))`; or remove it")
+            format!("for the items, put `{marker}` inside `#[crd(items(..))]`; or remove it")
         }
         Some(Type::Object) if schema.values().is_some() => {
-            format!("for the values, write `marker::Values(marker::{marker}(..))`; or remove it")
+            format!("for the values, put `{marker}` inside `#[crd(values(..))]`; or remove it")
         }
         _ => "remove it, or change the type".to_owned(),
     };
@@ -126,7 +126,7 @@ pub(super) fn report(schema: &mut Draft, marker: &str, wanted: &str) {
 pub(super) fn unknown_field(schema: &mut Draft, name: &str, owner: fn(&Draft) -> &Draft) {
     let fields = || owner(schema).properties.keys().map(String::as_str);
     let help = match nearest(name, fields()) {
-        Some(near) => format!("did you mean `{near}`? Markers name fields as they are on the wire"),
+        Some(near) => format!("did you mean `{near}`? A string names a field as it is on the wire"),
         None => format!(
             "the fields are: {}",
             fields().collect::<Vec<_>>().join(", ")

@@ -5,6 +5,7 @@
 
 mod branches;
 mod cel_text;
+mod conditions;
 pub(crate) mod defaults;
 mod describe;
 mod draft;
@@ -25,6 +26,7 @@ mod make_structural;
 mod members;
 mod misplaced;
 mod nulls;
+mod places;
 mod rustdoc;
 mod settings;
 mod source;
@@ -43,6 +45,7 @@ use finish::finish;
 pub(crate) use finish::Lowered;
 pub use kubernetes::QUANTITY;
 pub(crate) use like_kube::like_kube;
+pub(crate) use places::{Clue, RustPlace};
 pub(crate) use settings::{Gates, Lowering};
 pub(crate) use source::{SchemarsOutput, declare_name};
 

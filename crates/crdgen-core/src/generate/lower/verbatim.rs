@@ -17,8 +17,8 @@ pub(super) fn state(json: &str, schema: &mut Draft) {
         }
         Err(cause) => schema.fail(
             LintRule::MisplacedMarker,
-            format!("the marker `Keywords` does not hold a JSON object: {cause}"),
-            r##"write one such as `Keywords(r#"{"format": null}"#)`"##,
+            format!("`keywords` does not hold a JSON object: {cause}"),
+            r##"write one such as `#[crd(keywords = r#"{"format": null}"#)]`"##,
         ),
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use crdgen_engine::model::{Additional, Type};
+use crdgen_engine::model::{Additional, Keyword, Type};
 
-use super::draft::{Draft, Edit, Note};
+use super::draft::{Draft, Edit, Note, types_of};
 use super::tighten::extend_new;
 use crate::generate::stated::HasStated;
 
@@ -128,6 +128,11 @@ fn typed(variants: &[&Draft]) -> Draft {
                 ..Draft::default()
             };
             mixed.note(Note::Mixed);
+            let types = Vec::from_iter(variants.iter().map(|schema| types_of(schema)));
+            if types.iter().all(|types| !types.is_empty()) {
+                let present = Type::ALL.iter().filter(|ty| types.concat().contains(ty));
+                present.for_each(|&ty| mixed.note(Note::MixedWith(ty)));
+            }
             mixed
         }
     }

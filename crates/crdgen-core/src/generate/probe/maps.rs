@@ -9,7 +9,7 @@ use super::prober::Prober;
 use super::readable::PARSED_STRINGS;
 use super::rust_type::RustType;
 
-const KEY_RULE: &str = "`marker::Rule::new(\"self.all(k, k.matches('..'))\")`";
+const KEY_RULE: &str = "`#[crd(rule(\"self.all(k, k.matches('..'))\"))]`";
 
 impl<'s> Prober<'s> {
     /// Probes the keys and the values of the map `base`, which is the value at `place`.

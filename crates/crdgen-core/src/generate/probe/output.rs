@@ -61,11 +61,7 @@ impl<'s> Prober<'s> {
         if written.is_null() {
             let is_fault = !schema.nullable && !schema.stated().is_required;
             if is_fault {
-                let evidence = self.lost(
-                    place,
-                    "writes `null` here",
-                    "add `#[schemars(transform = marker::Nullable)]`",
-                );
+                let evidence = self.lost(place, "writes `null` here", "add `#[crd(nullable)]`");
                 self.propose(place, Change::AllowNull, Some(evidence));
             }
             return is_fault;
@@ -124,11 +120,7 @@ impl<'s> Prober<'s> {
             .iter()
             .all(|name| written.get(name).is_some())
         {
-            let evidence = self.lost(
-                place,
-                &what,
-                "add `#[schemars(transform = marker::EmbeddedResource)]`",
-            );
+            let evidence = self.lost(place, &what, "add `#[crd(embedded_resource)]`");
             self.propose(place, Change::EmbedResource, Some(evidence));
         } else {
             let warning = self.lost(

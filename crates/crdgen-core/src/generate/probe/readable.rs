@@ -62,7 +62,8 @@ impl<'s> Prober<'s> {
             if culprit.in_object != place.in_object || self.lacks_unprobed(place, refusal) {
                 return Some(Answer::Blocked);
             }
-            let warning = self.unreadable(place, &self.current(place), refusal, "`marker::Rule`");
+            let warning =
+                self.unreadable(place, &self.current(place), refusal, "`#[crd(rule(..))]`");
             self.warn(warning);
             return None;
         }

@@ -99,8 +99,7 @@ impl<'s> Prober<'s> {
         };
         match (evidence, pattern) {
             (Some(evidence), Some((pattern, additions))) => {
-                let help =
-                    format!("add `#[schemars(transform = marker::Pattern(r\"{pattern}\"))]`");
+                let help = format!("add `#[crd(pattern = r\"{pattern}\")]`");
                 let change = Change::AddPattern(pattern, additions);
                 self.propose(place, change, Some(evidence.with_help(help)));
             }
@@ -183,9 +182,9 @@ impl<'s> Prober<'s> {
                 refusal.at == place.in_object || refusal.name_after("unknown variant").is_some();
             // Otherwise the value is a tag, and it is the rest of the object that does not fit it.
             let remedy = match refusal.name_after("missing field") {
-                _ if is_own_fault => "`marker::Enum(&[..])`".to_owned(),
+                _ if is_own_fault => "`#[crd(enum(..))]`".to_owned(),
                 Some(field) => rule_for_variant(Some((place.name(), value)), field),
-                None => "a `marker::Rule` on the object that has this field".to_owned(),
+                None => "a `#[crd(rule(..))]` on the object that has this field".to_owned(),
             };
             let evidence = self.unreadable(place, value, refusal, &remedy);
             let is_written = answers
@@ -272,13 +271,13 @@ fn marker_for(
         return format!("`#[schemars(with = \"{wire_type}\")]`, the type that is on the wire");
     }
     let marker = match () {
-        () if all(|value| value == "") => "MinLength(1)",
-        () if all(|value| value.as_str().is_some_and(|text| text.len() > 16)) => "MaxLength(..)",
-        () if all(Value::is_string) => "Pattern(\"..\")",
-        () if all(|value| value.as_f64() <= Some(0.0) && value.is_number()) => "Minimum(..)",
-        () if all(|value| value.as_f64() > Some(0.0)) => "Maximum(..)",
-        () if all(Value::is_number) => "Minimum(..)` and `marker::Maximum(..)",
-        () => "Rule",
+        () if all(|value| value == "") => "min_length = 1",
+        () if all(|value| value.as_str().is_some_and(|text| text.len() > 16)) => "max_length = ..",
+        () if all(Value::is_string) => "pattern = \"..\"",
+        () if all(|value| value.as_f64() <= Some(0.0) && value.is_number()) => "minimum = ..",
+        () if all(|value| value.as_f64() > Some(0.0)) => "maximum = ..",
+        () if all(Value::is_number) => "minimum = .., maximum = ..",
+        () => "rule(..)",
     };
-    format!("`marker::{marker}`")
+    format!("`#[crd({marker})]`")
 }

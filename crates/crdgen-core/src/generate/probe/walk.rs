@@ -58,11 +58,11 @@ impl<'s> Prober<'s> {
             let message =
                 "the type has so many required fields that not all were put through serde";
             let finding = Finding::new(LintRule::ProbeIncomplete, Path::root(), message);
-            prober
-                .warnings
-                .push(finding.with_help(
-                    "put `marker::NoProbe` on the largest parts, or allow this warning",
-                ));
+            prober.warnings.push(
+                finding.with_help(
+                    "put `#[crd(no_probe)]` on the largest parts, or allow this warning",
+                ),
+            );
         }
         // Gathering examples warns and proposes too, of objects that were only made for that.
         let warnings = std::mem::take(&mut prober.warnings);
@@ -195,7 +195,7 @@ impl<'s> Prober<'s> {
             items.extend(self.plain(&first));
         }
         if !self.rust_type(place).is_vec() {
-            self.check_readable(place, &json!([]), "`marker::MinItems(1)`");
+            self.check_readable(place, &json!([]), "`#[crd(min_items = 1)]`");
         }
         // Each position of a tuple has a type of its own.
         let positions = if place.schema.min_items == place.schema.max_items {

@@ -43,10 +43,10 @@ pub(super) fn harmless_help(root: &Schema, repair: &Repair, harmed: Option<&Exam
         Change::AliasField { .. } | Change::AliasValue { .. } => {
             "the alias would get past a check that knows only the other name, so remove the alias".to_owned()
         }
-        _ => "this schema also serves other values, so keep this one out with a `marker::Rule` on the object around it".to_owned(),
+        _ => "this schema also serves other values, so keep this one out with a `#[crd(rule(..))]` on the object around it".to_owned(),
     };
     let rule = repair.evidence.as_ref().map_or("", Finding::rule);
-    format!("{remedy}, or add `marker::Allow(\"{rule}\")`")
+    format!("{remedy}, or add `#[crd(allow(\"{rule}\"))]`")
 }
 
 /// The tag by which the repair's own object differs from the harmed one, and its value there.
@@ -74,8 +74,8 @@ pub(super) fn rule_for_variant(tag: Option<(&str, &Value)>, field: &str) -> Stri
         Some(format!("self.{tag} != {value} || has(self.{field})"))
     });
     match rule {
-        Some(rule) => format!("`marker::Rule::new({rule:?})` on the object"),
-        None => format!("a `marker::Rule` that says when `{field}` must be set"),
+        Some(rule) => format!("`#[crd(rule({rule:?}))]` on the object"),
+        None => format!("a `#[crd(rule(..))]` that says when `{field}` must be set"),
     }
 }
 
@@ -99,7 +99,7 @@ impl<'s> Prober<'s> {
             "the server would store {} here, and {reader} {verb}: {cause}",
             shown(value)
         );
-        let help = format!("keep it out with {remedy}, or add `marker::Allow(\"{rule}\")`");
+        let help = format!("keep it out with {remedy}, or add `#[crd(allow(\"{rule}\"))]`");
         let finding = Finding::new(rule, place.in_schema.clone(), message).with_help(help);
         self.would_store(place, value).then_some(finding)
     }
@@ -112,7 +112,7 @@ impl<'s> Prober<'s> {
         refusal: &Refusal,
     ) -> Option<Finding> {
         let remedy = if owner.schema.properties.contains_key(name) {
-            format!("`marker::Required` on `{name}`")
+            format!("`#[crd(required)]` on `{name}`")
         } else {
             format!("a schema that declares and requires `{name}`")
         };
@@ -140,7 +140,7 @@ impl<'s> Prober<'s> {
         self.lost(
             place,
             &what,
-            "list the alias with `marker::Enum`, or remove it",
+            "list the alias with `#[crd(enum(..))]`, or remove it",
         )
     }
 

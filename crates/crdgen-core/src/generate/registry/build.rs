@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crdgen_engine::model::{Crd, Finding, LintRule, Path, Problem};
-use crdgen_engine::threads;
+use crdgen_engine::{lint, threads};
 use serde_json::Value;
 
 use super::built::Kinds;
 use super::conversion::{self, RustType};
 use super::versions::{self, Part};
-use super::{Entry, Manifest, RegisteredType, Registry, Settings, edit, only, overflow};
+use super::{Entry, Manifest, Places, RegisteredType, Registry, Settings, edit, only, overflow};
+use crate::attribute::without_kubes_schema;
 use crate::generate::lower::{self, Gates, Lowered, SchemarsOutput};
 use crate::generate::panics;
 use crate::generate::probe::{self, AllowedRepairs};
@@ -43,18 +44,22 @@ impl Registry {
             }
             Entry::ReadyMade(_) => true,
         };
-        let mut built = Kinds::default();
+        let mut built = Kinds {
+            places: Places::new(self.package, settings.lowering.gates.open.clone()),
+            ..Kinds::default()
+        };
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
-        let parts = threads::map(
-            self.entries.iter().enumerate().filter(is_in_channel),
-            |(index, entry)| match entry {
-                Entry::Type(kind) => kind.build(&settings),
-                Entry::ReadyMade(manifest) => ready_made(manifest, index + 1),
-            },
-        );
-        for part in parts {
+        let entries = Vec::from_iter(self.entries.iter().enumerate().filter(is_in_channel));
+        let parts = threads::map(&entries, |&(index, entry)| match entry {
+            Entry::Type(kind) => kind.build(&settings),
+            Entry::ReadyMade(manifest) => ready_made(manifest, index + 1),
+        });
+        for (part, (_, entry)) in parts.into_iter().zip(entries) {
             match part {
                 Ok(mut part) => {
+                    if let Entry::Type(kind) = entry {
+                        built.places.add(&part.crd, kind.schema, &kind.options);
+                    }
                     built.findings.append(&mut part.findings);
                     self.settings.add_metadata(&mut part.crd);
                     let version = (part.crd.name().to_owned(), part.version().to_owned());
@@ -218,7 +223,10 @@ impl RegisteredType {
             } else {
                 AllowedRepairs::Adding(&adds)
             };
-            probed = probe::probe(&mut crd, self.round_trip, allowed, targets.oldest());
+            // A CRD that does not compile is never written, so its copy's repairs are not needed.
+            let mut copy = lint::without_uncompilable(&crd, targets);
+            let subject = copy.as_mut().unwrap_or(&mut crd);
+            probed = probe::probe(subject, self.round_trip, allowed, targets.oldest());
         }
         for root in crd
             .versions
@@ -283,13 +291,19 @@ impl RegisteredType {
             }
             Ok(Crd::decode(&manifest).value)
         };
-        panics::catch(outline).and_then(|crd| crd).map_err(|cause| {
-            let help = if is_like_kube {
-"kube cannot describe it: register this kind without `like_kube`, and add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`"
-} else {
-"crdgen needs no schema from kube: add `#[kube(schema = \"disabled\", derive = \"JsonSchema\")]`"
-            };
-            self.failure(LintRule::KubePanic, format!("kube's own `crd()` panics on this type: {cause}"), help)
+        let (result, help) = if is_like_kube {
+            let help = "kube cannot describe it: register this kind without `like_kube`, and put `#[crdgen::api]` on its spec";
+            (panics::catch(outline), help)
+        } else {
+            let help = "crdgen needs no schema from kube: put `#[crdgen::api]` on the kind's spec, above the derive";
+            (without_kubes_schema(|| panics::catch(outline)), help)
+        };
+        result.and_then(|crd| crd).map_err(|cause| {
+            self.failure(
+                LintRule::KubePanic,
+                format!("kube's own `crd()` panics on this type: {cause}"),
+                help,
+            )
         })
     }
 

@@ -8,8 +8,8 @@ use crdgen_engine::{Severity, lint, threads};
 use serde_json::Value;
 
 use super::conversion::{self, RustTypes};
-use super::{Registry, Settings, admission, allow, channel, in_rust, role, symptoms};
 use crate::Conversion;
+use super::{Places, Registry, Settings, admission, allow, channel, in_rust, role, symptoms};
 
 /// One channel's CRDs, sorted by name, and what building them found.
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub(crate) struct Kinds {
     pub findings: Vec<Finding>,
     pub(super) types: RustTypes,
     pub(super) conversion: Conversion,
+    pub places: Places,
 }
 
 /// Everything that a registry makes, before it is linted.
@@ -139,6 +140,24 @@ impl Built {
         }
         if let Some(crds) = &mut self.rest.with_every_gate {
             crds.retain(|crd| !is_left_out(crd.name()));
+        }
+    }
+
+    /// The places of this channel's kinds, or of the default channel's.
+    pub(crate) fn places(&self, name: Option<&str>) -> Places {
+        let other = (self.others.iter()).find(|(other, _)| Some(other.as_str()) == name);
+        other
+            .map_or(&self.default, |(_, kinds)| kinds)
+            .places
+            .clone()
+    }
+
+    /// Gives a finding about the default channel its Rust type, its field and its place.
+    pub(crate) fn place(&self, finding: &mut Finding) {
+        if let Some(crd) = (self.default.crds()).find(|crd| finding.resource() == Some(crd.name()))
+        {
+            in_rust::translate(crd, finding);
+            finding.location = self.default.places.of_finding(crd, finding);
         }
     }
 
@@ -269,7 +288,10 @@ impl Kinds {
                 in_rust::translate(crd, &mut finding);
                 let is_moot =
                     allow::is_marked(crd, &finding) || in_rust::cannot_happen(crd, &finding);
-                (!is_moot).then_some(finding)
+                (!is_moot).then(|| Finding {
+                    location: self.places.of_finding(crd, &finding),
+                    ..finding
+                })
             })
             .collect()
     }

@@ -44,23 +44,30 @@ fn name(crd: &Crd, finding: &Finding) -> Option<String> {
 /// The help in Rust, for the rules whose usual help is a line of YAML.
 fn help(rule: LintRule) -> Option<&'static str> {
     Some(match rule {
-        LintRule::ConditionsListType => {
-            r#"add `#[schemars(transform = marker::ListMapKeys(&["type"]))]`"#
-        }
+        LintRule::ConditionsListType => r#"add `#[crd(list_map_keys("type"))]`"#,
         LintRule::InvalidDefault => {
-            "make `#[serde(default = \"..\")]` name a function whose value is valid, or loosen the constraint"
+            "give `#[crd(default = ..)]` a valid value, or loosen the constraint"
         }
         LintRule::MissingCa => {
             "add `.cert_manager(\"certificate\")` or `.ca_bundle(pem)` to the `Webhook`; if something else adds the CA later, allow this warning"
+        }
+        LintRule::MissingListType => {
+            r#"add `#[crd(list_map_keys(".."))]`, `#[crd(list_type = "set")]` or `#[crd(list_type = "atomic")]`"#
         }
         LintRule::NullableEnum => {
             "add `#[serde(skip_serializing_if = \"Option::is_none\")]`, so that serde writes no null"
         }
         LintRule::PrunedObject => {
-            "if it should hold anything, use `serde_json::Value` or `marker::PreserveUnknownFields`; if it is meant to be empty, allow this warning"
+            "if it should hold anything, use `serde_json::Value` or `#[crd(preserve_unknown_fields)]`; if it is meant to be empty, allow this warning"
         }
         LintRule::RequiredStatus => "make the status an `Option`",
         LintRule::StatusWithoutSubresource => "declare it with `#[kube(status = \"..\")]`",
+        LintRule::UnboundedList => {
+            "add `#[crd(max_items = ..)]` now, since a bound cannot be added later without a break"
+        }
+        LintRule::UnboundedString => {
+            "add `#[crd(max_length = ..)]` now, since a bound cannot be added later without a break"
+        }
         _ => return None,
     })
 }

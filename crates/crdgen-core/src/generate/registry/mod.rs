@@ -13,10 +13,12 @@ mod in_rust;
 mod only;
 mod options;
 mod overflow;
+mod places;
 mod resource;
 mod role;
 mod samples;
 mod served;
+mod rust_source;
 mod settings;
 mod symptoms;
 mod versions;
@@ -36,6 +38,7 @@ pub use checked::BuildError;
 pub use format::Format;
 pub(crate) use format::Rendering;
 pub use options::Options;
+pub(crate) use places::Places;
 pub use resource::{Resource, WithSchema, WithoutSchema};
 pub use role::{Role, Verb};
 pub(crate) use settings::Settings;
@@ -69,7 +72,7 @@ macro_rules! registry {
     (@options) => { $crate::Options::new() };
     (@options $options:expr) => { $options };
     ($($kind:ty $(=> $options:expr)?),* $(,)?) => {
-        $crate::Registry::new()$(.register_type::<$kind, _>(
+        $crate::Registry::of_package(::core::option_env!("CARGO_MANIFEST_DIR"))$(.register_type::<$kind, _>(
             <$kind as ::kube::CustomResourceExt>::crd,
             $crate::registry!(@options $($options)?),
         ))*
@@ -85,6 +88,8 @@ pub struct Registry {
     roles: Vec<Role>,
     webhooks: Vec<AdmissionWebhook>,
     pub(crate) conversion: Conversion,
+    /// The folder of the crate that called `registry!`, from which the Rust source is found.
+    package: Option<&'static str>,
     pub(crate) settings: Settings,
 }
 
@@ -136,6 +141,15 @@ impl Registry {
     pub fn conversion(mut self, conversion: Conversion) -> Self {
         self.conversion = self.conversion.and(conversion);
         self
+    }
+
+    /// What [`registry!`](crate::registry!) starts with.
+    #[doc(hidden)]
+    pub fn of_package(package: Option<&'static str>) -> Self {
+        Self {
+            package,
+            ..Self::default()
+        }
     }
 
     /// What [`registry!`](crate::registry!) expands to.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
 
 use crdgen_engine::model::{Crd, Finding, Scale};
 use schemars::Schema;
@@ -11,6 +13,7 @@ use serde_json::Value;
 use super::Webhook;
 use super::edit::Edit;
 use crate::generate::lower::{self, SchemarsOutput};
+use crate::marker::as_written_at;
 
 /// Settings for one registered type. See [`registry!`](crate::registry!).
 ///
@@ -24,7 +27,7 @@ use crate::generate::lower::{self, SchemarsOutput};
 ///     .root(marker::Rule::new("self.metadata.name != 'default'"))
 ///     .conversion(Webhook::service("operators", "cache-webhook").cert_manager("cache-serving-cert"));
 /// ```
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
     pub(super) storage: bool,
@@ -41,11 +44,16 @@ pub struct Options {
     annotations: BTreeMap<String, String>,
 }
 
-struct Marker(Box<dyn Fn(&mut Schema) + Send + Sync>);
+#[derive(Clone)]
+struct Marker(Arc<dyn Fn(&mut Schema) + Send + Sync>);
 
 impl Marker {
+    #[track_caller]
     fn new(marker: impl Transform + Clone + Send + Sync + 'static) -> Self {
-        Self(Box::new(move |schema| marker.clone().transform(schema)))
+        let place = Location::caller();
+        Self(Arc::new(move |schema| {
+            as_written_at(place, || marker.clone().transform(schema));
+        }))
     }
 }
 
@@ -88,12 +96,14 @@ impl Options {
     }
 
     /// Puts a marker on the whole object, where kube's derive takes none.
+    #[track_caller]
     pub fn root(mut self, marker: impl Transform + Clone + Send + Sync + 'static) -> Self {
         self.root.push(Marker::new(marker));
         self
     }
 
     /// Puts a marker, such as `MaxLength` or `Pattern`, on `metadata.name`.
+    #[track_caller]
     pub fn name(mut self, marker: impl Transform + Clone + Send + Sync + 'static) -> Self {
         self.name.push(Marker::new(marker));
         self
@@ -160,7 +170,7 @@ impl Options {
         for (pointer, markers) in self.markers() {
             markers
                 .iter()
-                .for_each(|marker| source.mark(pointer, &marker.0));
+                .for_each(|marker| source.mark(pointer, &*marker.0));
         }
     }
 

@@ -38,7 +38,7 @@ pub(crate) struct Release {
 
 pub(crate) struct GatedChange {
     pub change: Change,
-    /// The place of the change in the new side's manifest.
+    /// The place of the change in the new side: in a registered kind's Rust source, or else in the manifest.
     pub location: Option<Location>,
     /// The reason why the change was accepted.
     pub accepted: Option<String>,

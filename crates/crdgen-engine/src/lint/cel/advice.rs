@@ -102,44 +102,26 @@ impl<'s> Adviser<'s> {
             .any(|node| node.origin.is_kubernetes());
         match self.root.rust_field(path) {
             Some(field) if is_registered(self.root) && !is_foreign => {
-                let is_typed = self.root.at(path).is_some_and(|node| node.ty.is_some());
-                format!(
-                    "`#[schemars({})]` on `{field}`",
-                    attribute(path, keyword, bound, is_typed)
-                )
+                format!("`#[crd({})]` on `{field}`", key(path, keyword, bound))
             }
             _ => format!("`{keyword}: {bound}` on `{path}`"),
         }
     }
 }
 
-/// The attribute that bounds the node at `path`, to be written on the last field of that path. The
-/// attributes of schemars reach lists and strings within lists. Other nodes need a marker.
-fn attribute(path: &Path, keyword: Bound, bound: u64, is_typed: bool) -> String {
-    let below_field = || {
-        path.steps()
-            .iter()
-            .rev()
-            .take_while(|step| !matches!(step, Step::Field(_)))
+/// The key of `#[crd(..)]` that bounds the node at `path`, from the last field on the way there.
+fn key(path: &Path, keyword: Bound, bound: u64) -> String {
+    let key = match keyword {
+        Bound::Items => "max_items",
+        Bound::Properties => "max_properties",
+        Bound::Length => "max_length",
     };
-    if is_typed && keyword != Bound::Properties && below_field().all(|step| *step == Step::Items) {
-        return below_field().fold(format!("length(max = {bound})"), |inner, _| {
-            format!("inner({inner})")
-        });
-    }
-    let marker = match keyword {
-        Bound::Items => "MaxItems",
-        Bound::Properties => "MaxProperties",
-        Bound::Length => "MaxLength",
-    };
-    let nested = below_field().fold(
-        format!("marker::{marker}({bound})"),
-        |inner, step| match step {
-            Step::Items => format!("marker::Items({inner})"),
-            _ => format!("marker::Values({inner})"),
-        },
-    );
-    format!("transform = {nested}")
+    let below_field =
+        (path.steps().iter().rev()).take_while(|step| !matches!(step, Step::Field(_)));
+    below_field.fold(format!("{key} = {bound}"), |inner, step| match step {
+        Step::Items => format!("items({inner})"),
+        _ => format!("values({inner})"),
+    })
 }
 
 /// The cause and the help, where no bound in the schema would do.

@@ -236,7 +236,7 @@ fn check_old_self(
             "`oldSelf` has no value here, since the items of `{path}` have no keys to match old with new"
         );
         let how = if advice::is_registered(node.lineage().last().unwrap_or(node).schema) {
-            "`#[schemars(transform = marker::ListMapKeys(&[\"name\"]))]`"
+            "`#[crd(list_map_keys(\"name\"))]`"
         } else {
             "`x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys`"
         };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crdgen_engine::diff::{Change, ChangeKind, Impact, Proof};
 use crdgen_engine::manifest::to_yaml;
-use crdgen_engine::model::{Path, floor_boundary};
+use crdgen_engine::model::{Location, Path, floor_boundary};
 
 use crate::project::release::GatedChange;
 
@@ -31,6 +31,7 @@ impl Section {
 
 pub(super) struct Folded<'r> {
     pub change: &'r Change,
+    pub location: Option<&'r Location>,
     pub section: Section,
     pub reason: Option<&'r str>,
     /// The indexes of the objects from `--objects` that any occurrence of the change affects.
@@ -115,6 +116,7 @@ impl<'r> Folded<'r> {
     pub(super) fn of(gated: &'r GatedChange) -> Self {
         Self {
             change: &gated.change,
+            location: gated.location.as_ref(),
             section: match (gated.change.severity, &gated.accepted) {
                 (_, Some(_)) => Section::Accepted,
                 (Impact::Breaking, _) => Section::Breaking,

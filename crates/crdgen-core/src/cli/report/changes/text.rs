@@ -43,6 +43,8 @@ impl ChangeReport {
         let Change { message, rule, .. } = one.change;
         let line = format!("{}: {message} [{rule}]", one.place());
         let mut text = format!("  {}\n", one_line(line.trim_start_matches(": ")));
+        let snippet = one.location.map(report::text::snippet).unwrap_or_default();
+        text.extend(snippet.lines().map(|line| format!("    {line}\n")));
         let (claim, yaml) = one.witness().unzip();
         let notes = (one.other_places().map(|place| format!("Also at {place}")))
             .chain(one.reason.map(|reason| format!("Reason: {reason}")))
