@@ -154,7 +154,7 @@ fn a_new_operator_generates_and_its_ci_passes_before_and_after_the_first_tag() {
     );
 
     let kinds = fs::read_to_string(repository.folder.join("src/lib.rs")).unwrap();
-    repository.write("src/lib.rs", &kinds.replace("Maximum(9)", "Maximum(5)"));
+    repository.write("src/lib.rs", &kinds.replace("maximum = 9", "maximum = 5"));
     let said = repository.shell("make generate; make verify", 2);
     assert!(said.contains("breaking"), "{said}");
 }

@@ -23,7 +23,7 @@ fn it_writes_a_workspace_whose_test_imports_the_generators_registry() {
     assert_has(
         &read("src/lib.rs"),
         &[
-            "#[crd(minimum = 1",
+            "#[crdgen::api]",
             r#"group = "mq.example.com""#,
             "pub struct QueueSpec",
         ],

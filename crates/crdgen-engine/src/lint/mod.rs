@@ -46,8 +46,8 @@ pub use cel::{EXPRESSION_LIMIT, Trap, rule_cost};
 pub use conversion::check_client;
 pub use emptiness::check_accepts_an_object;
 pub use support::Support;
-pub use webhook::{check_match_condition, check_null_variables};
 pub use uncompilable::without_uncompilable;
+pub use webhook::{check_match_condition, check_null_variables};
 
 /// Checks a CRD. If it came from a manifest, `problems` holds what could not be decoded.
 pub fn check(crd: &Crd, problems: &[Problem], targets: Targets) -> Vec<Finding> {

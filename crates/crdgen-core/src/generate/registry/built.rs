@@ -8,8 +8,8 @@ use crdgen_engine::{Severity, lint, threads};
 use serde_json::Value;
 
 use super::conversion::{self, RustTypes};
-use crate::Conversion;
 use super::{Places, Registry, Settings, admission, allow, channel, in_rust, role, symptoms};
+use crate::Conversion;
 
 /// One channel's CRDs, sorted by name, and what building them found.
 #[derive(Default)]
