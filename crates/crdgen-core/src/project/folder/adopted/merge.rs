@@ -1,13 +1,20 @@
 //! Applies a change of meaning to a CRD as its file spells it, with its empty lists, its spelt-out
 //! defaults and its order.
 
-use crdgen_engine::model::Crd;
+use crdgen_engine::model::{Crd, Strategy};
 use serde_json::{Map, Value, json};
 use similar::{Algorithm, DiffTag};
 
 /// The CRD as crdgen writes it, without anything that is empty or a default.
 pub(super) fn meaning(mut crd: Crd) -> Value {
     crd.metadata.rest.retain(|_, value| !value.is_null());
+    crd.conversion.take_if(|conversion| {
+        conversion.strategy == Strategy::None && conversion.webhook.is_none()
+    });
+    let webhook = crd.conversion.as_mut().and_then(|one| one.webhook.as_mut());
+    if let Some(service) = webhook.and_then(|one| one.client_config.as_mut()?.service.as_mut()) {
+        service.port.take_if(|port| *port == 443);
+    }
     json!(crd)
 }
 

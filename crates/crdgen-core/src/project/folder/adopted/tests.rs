@@ -57,6 +57,21 @@ fn a_file_that_means_the_same_stays_as_it_is() {
 }
 
 #[test]
+fn a_conversion_that_spells_out_the_servers_defaults_means_the_same() {
+    let with = |text: &str| SHIPPED.replace("  group:", &format!("  conversion: {text}\n  group:"));
+    let webhook = |port: &str| {
+        let service = format!("{{name: a, namespace: b{port}}}");
+        with(&format!(
+            "{{strategy: Webhook, webhook: {{clientConfig: {{service: {service}}}}}}}"
+        ))
+    };
+    let of = |text: &str| meaning(text, Holds::Crds).unwrap();
+    assert_eq!(of(&with("{strategy: None}")), of(SHIPPED));
+    assert_eq!(of(&webhook(", port: 443")), of(&webhook("")));
+    assert_ne!(of(&webhook(", port: 8443")), of(&webhook("")));
+}
+
+#[test]
 fn only_the_lines_of_a_change_are_rewritten() {
     let check = |edit: fn(&mut Value), old: &str, new: &str| {
         assert!(SHIPPED.contains(old));
