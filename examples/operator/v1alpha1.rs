@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub(crate) struct BackupSpec {
     /// The PersistentVolumeClaim to back up.
-    #[schemars(length(max = 253))]
+    #[crd(max_length = 253)]
     claim_name: String,
     /// When to run, in cron's syntax.
     schedule: String,

@@ -33,6 +33,14 @@ impl Sandbox {
     pub(crate) fn of_example() -> Self {
         static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
             let mut cargo = Command::new(env!("CARGO"));
+            // A build script that watches one of these variables would make cargo build it again.
+            let of_this_package =
+                |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+            for (name, _) in std::env::vars_os() {
+                if name.to_str().is_some_and(of_this_package) {
+                    cargo.env_remove(name);
+                }
+            }
             let cargo = cargo.args(["build", "--quiet", "--example=operator"]);
             assert!(cargo.status().unwrap().success());
             Path::new(env!("CARGO_BIN_EXE_crdgen")).with_file_name("examples/operator")

@@ -4,6 +4,7 @@ use super::{check, rule_cost};
 use crate::Targets;
 use crate::go::pattern;
 use crate::model::{Crd, Finding, Rule};
+use crate::validate::check_default;
 
 /// A copy of a refused CRD without those rules and patterns, or `None` if it has none. They refuse
 /// every object, and would so hide every fault that it takes an object to show.
@@ -35,6 +36,20 @@ pub fn without_uncompilable(crd: &Crd, targets: Targets) -> Option<Crd> {
         if has_bad_pattern {
             schema.pattern = None;
         }
+    }
+    // A default that its own schema refuses would also refuse every object that leaves it out.
+    for root in copy
+        .versions
+        .iter_mut()
+        .flat_map(|version| &mut version.schema)
+    {
+        root.walk_mut(&mut |schema| {
+            let is_refused =
+                |default| !check_default(schema, default, targets.oldest()).is_accepted();
+            if schema.default.as_ref().is_some_and(is_refused) {
+                schema.default = None;
+            }
+        });
     }
     Some(copy)
 }
