@@ -23,7 +23,7 @@ impl Registry {
         let mut kinds = Vec::new();
         for entry in &self.entries {
             let manifest = match entry {
-                Entry::Type(kind) => panics::catch(&kind.crd).ok()?,
+                Entry::Type(kind) => without_kubes_schema(|| panics::catch(&kind.crd)).ok()?,
                 Entry::ReadyMade(manifest) => manifest.clone(),
             };
             let crd = Crd::decode(&manifest.ok()?).value;
