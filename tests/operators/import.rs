@@ -89,6 +89,18 @@ fn random() -> Set {
         let crd = in_group(random.crd(), &format!("g{seed}.example.com"));
         let server: Crds = parsed(&crd);
         let verdicts = (0..20).map(|_| server.validate(&random.object(&crd, "a")));
+        // A registry refuses a version that accepts no object, and some random CRDs have one.
+        let findings = crdgen::Registry::new().register_crd(&crd).findings();
+        if let Some(empty) = findings
+            .iter()
+            .find(|finding| finding.rule() == "accepts-nothing")
+        {
+            let version = format!("g{seed}.example.com/{}", empty.version().unwrap());
+            for verdict in verdicts.filter(|verdict| verdict.is_accepted()) {
+                assert_ne!(verdict.stored["apiVersion"], version, "{empty}");
+            }
+            continue;
+        }
         objects.extend(
             verdicts
                 .filter(|verdict| verdict.is_accepted())

@@ -80,7 +80,7 @@ fn the_manuals_rust_compiles_and_gives_what_the_readme_shows() {
     assert!(
         Stack::Newest
             .run_cargo("manual", &["test"])
-            .contains("6 passed")
+            .contains("7 passed")
     );
 
     let loose = program.replace(
