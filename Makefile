@@ -3,14 +3,18 @@ CRDGEN = $(CARGO) run --quiet --locked --
 # A folder whose bin/ has the oldest Rust that crdgen-core supports. It is installed if missing.
 OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 
-# The API server that test-cluster runs. conda-forge has 1.29 to 1.34.
+# The API server that test-cluster runs. conda-forge has 1.29 to 1.34, and Go builds the later ones.
 export KUBERNETES ?= 1.34
+BUILT_WITH_GO = 1.35 1.36 1.37 1.38
+# The modules of tests/cluster that need more than CRDs, which is all that those servers have.
+BEYOND_CRDS = built_in bundles installs operator requests topology yaml
+SKIPPED = $(if $(filter $(BUILT_WITH_GO),$(KUBERNETES)),$(BEYOND_CRDS:%=--skip %::))
 
 # What `make fuzz` runs, and for how long: cel, pattern or yaml.
 PARSER ?= cel
 SECONDS ?= 300
 
-.PHONY: help generate verify test test-cluster test-operators test-tools lint bench fuzz dist tables
+.PHONY: help generate verify test test-cluster test-go test-operators test-tools lint bench fuzz dist tables
 
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -24,9 +28,13 @@ verify: ## Fail if generated/ is out of date
 test: ## Run the tests that need no server
 	$(CARGO) test --locked
 
-test-cluster: ## Run the tests against a throw-away kube-apiserver; KUBERNETES=1.29 for another
+test-cluster: ## Run the tests against a throw-away API server; KUBERNETES=1.37 for another
 	$(CARGO) test --locked --test cluster --no-run
-	tests/cluster/apiserver $(CARGO) test --locked --test cluster
+	tests/cluster/apiserver $(CARGO) test --locked --test cluster -- $(SKIPPED)
+
+test-go: ## Compare with controller-gen, and run test-cluster on 1.35 and later; needs Go
+	$(CARGO) test --locked --test cluster -- --ignored
+	set -e; for version in $(BUILT_WITH_GO); do $(MAKE) test-cluster KUBERNETES=$$version; done
 
 test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust
 	OLDEST_RUST=$(OLDEST_RUST) tests/cluster/apiserver $(CARGO) test --locked --test operators
@@ -56,6 +64,6 @@ fuzz: ## Fuzz a parser with cargo-fuzz; PARSER=yaml SECONDS=60 for another
 dist: ## Write target/dist/crdgen-*.tar.gz: the stripped binary, its completions and the licence
 	CARGO=$(CARGO) .ci/dist
 
-tables: ## Refresh the tables of rules in docs/, and those of Kubernetes' own types
+tables: ## Refresh the tables of rules in docs/, and those of Kubernetes' own types; needs Go
 	UPDATE_TABLES=1 $(CARGO) test --locked --test suite -- tables:: docs::
-	UPDATE_TABLES=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster -- topology built_in
+	UPDATE_TABLES=1 tests/cluster/apiserver $(CARGO) test --locked --test cluster -- --include-ignored topology built_in

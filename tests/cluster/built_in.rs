@@ -97,7 +97,7 @@ fn the_table_of_built_in_kinds_has_the_servers() {
     let lines = header.into_iter().map(str::to_owned).chain(rows);
     let content: String = lines.map(|line| line + "\n").collect();
     // Older servers lack some short names and verbs.
-    if server::target() == crdgen::Target::default() {
+    if server::target() == crdgen::Target::V1_34 {
         assert_current(TABLE, &content, "make tables");
     }
 }

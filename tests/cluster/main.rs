@@ -1,6 +1,7 @@
 //! Tests against a real API server: `make test-cluster`.
 //!
 //! They run in parallel on one server, so each uses API groups or object names of its own.
+//! Those that need Go, and no server, are ignored except by `make test-go`.
 
 #[path = "../common/mod.rs"]
 #[allow(
@@ -12,7 +13,9 @@ mod common;
 mod apis;
 mod built_in;
 mod bundles;
+mod controller_gen;
 mod conversion;
+mod go;
 mod harness;
 mod installs;
 mod operator;

@@ -1,41 +1,48 @@
 //! Replays the recorded cases and our witnesses, on whichever Kubernetes version is running.
 
+use crdgen::Target;
 use serde_json::Value;
 
-use crate::common::{body, cases, changes, immutable, in_group, recorded};
+use crate::common::{assert_current, body, cases, changes, immutable, in_group, recorded};
 use crate::replay;
-use crate::server::{self, CRDS};
+use crate::server::{self, CRDS, Reply};
 
-/// Where the server and crdgen, set to its version, differ in a verdict or in what is stored.
-fn disagreements(cases: &[Value]) -> Vec<String> {
+/// How the server and crdgen, set to its version, differ in a verdict or in what is stored.
+fn disagreement(case: &Value, reply: &Reply, target: Target) -> Option<String> {
+    let refusals = cases::refusals(case, target);
+    let is_stored = reply.is_ok() && case.get("object").is_some();
+    let differs = reply.is_ok() != refusals.is_empty()
+        || is_stored && body(&reply.body) != body(&cases::validate(case, target).stored);
+    let ours = refusals.first().map_or("", |error| error.message());
+    let (id, theirs) = (&case["id"], reply.message());
+    differs.then(|| format!("{id}: {} {theirs:.300}; crdgen: {ours:.300}", reply.code))
+}
+
+#[test]
+fn the_server_and_crdgen_agree_on_every_recorded_case() {
     let target = server::target();
-    let differs = |(case, reply): &(&Value, server::Reply)| {
-        let is_stored = reply.is_ok() && case.get("object").is_some();
-        reply.is_ok() != cases::refusals(case, target).is_empty()
-            || is_stored && body(&reply.body) != body(&cases::validate(case, target).stored)
-    };
-    let replies = cases.iter().zip(replay::replies(cases));
-    let describe = |(case, reply): (&Value, server::Reply)| {
-        format!("{}: {} {:.300}", case["id"], reply.code, reply.message())
-    };
-    replies.filter(differs).map(describe).collect()
-}
-
-#[test]
-fn the_server_admits_the_crds_that_lint_does() {
-    assert_eq!(disagreements(&recorded("admission")), [""; 0]);
-}
-
-#[test]
-fn the_server_treats_objects_as_validate_does() {
-    let mut cases = recorded("objects");
-    cases.retain(|case| case["depends_on_go"] != true);
-    assert_eq!(disagreements(&cases), [""; 0]);
-}
-
-#[test]
-fn what_differs_between_versions_is_as_on_this_server() {
-    assert_eq!(disagreements(&recorded("versions")), [""; 0]);
+    let sets = replay::side_by_side(&cases::SETS, |set| {
+        let cases = cases::replayed(set);
+        let replies = replay::replies(&cases);
+        (cases, replies)
+    });
+    let (mut count, mut unlike_1_34, mut wrong) = (0, String::new(), Vec::new());
+    for (set, (cases, replies)) in cases::SETS.iter().zip(&sets) {
+        for (case, reply) in cases.iter().zip(replies) {
+            count += 1;
+            wrong.extend(disagreement(case, reply, target));
+            if reply.is_ok() != cases::is_accepted_by_1_34(case) {
+                unlike_1_34 += &cases::verdict_line(set, case, reply.is_ok());
+            }
+        }
+    }
+    if target > Target::V1_34 {
+        let release = server::release();
+        let table = format!("# {release}, on {count} cases\n{unlike_1_34}");
+        let remedy = format!("UPDATE_TABLES=1 make test-cluster KUBERNETES={target}");
+        assert_current(&format!("tests/data/servers/{target}.tsv"), &table, &remedy);
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

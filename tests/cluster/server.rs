@@ -186,10 +186,15 @@ pub(crate) fn moved(object: &Value, crd: &Value) -> Value {
     moved
 }
 
+/// The server's exact version, such as `v1.34.3`.
+pub(crate) fn release() -> String {
+    let version = get("/version").ok();
+    version["gitVersion"].as_str().unwrap().to_owned()
+}
+
 /// The server's Kubernetes version.
 pub(crate) fn target() -> Target {
-    let version = get("/version").ok()["gitVersion"].take();
-    version.as_str().unwrap().parse().unwrap()
+    release().parse().unwrap()
 }
 
 /// Polls for something that the server does in the background.

@@ -1,15 +1,16 @@
-//! crdgen-core's `topology.tsv` says what the server's OpenAPI says of Kubernetes' own types.
+//! crdgen-core's `topology.tsv` has what Go's source and the server's OpenAPI say of Kubernetes'
+//! own types.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
 use crate::common::assert_current;
-use crate::server;
+use crate::{go, server};
 
 const TABLE: &str = "crates/crdgen-core/src/generate/kubernetes/topology.tsv";
-const HEADER: &str =
-    "# From the OpenAPI of kube-apiserver, by `make tables`: type, field, keyword, value.\n";
+const COMMITTED: &str =
+    include_str!("../../crates/crdgen-core/src/generate/kubernetes/topology.tsv");
 
 fn built_in_types() -> Map<String, Value> {
     let index = server::get("/openapi/v3").ok();
@@ -47,12 +48,12 @@ fn item_type(list: &Value) -> Option<&str> {
         .next()
 }
 
-fn table(types: &Map<String, Value>) -> String {
+fn lines(types: &Map<String, Value>) -> BTreeSet<String> {
     let mut lines = BTreeSet::new();
     let mut add = |name: &str, field: &str, keyword: &str, value: &str| {
         lines.extend(
             name.strip_prefix("io.k8s.")
-                .map(|name| format!("{name}\t{field}\t{keyword}\t{value}\n")),
+                .map(|name| format!("{name}\t{field}\t{keyword}\t{value}")),
         );
     };
     for (name, schema) in types {
@@ -67,6 +68,7 @@ fn table(types: &Map<String, Value>) -> String {
             let Some(keys) = schema["x-kubernetes-list-map-keys"].as_array() else {
                 schema["x-kubernetes-list-type"]
                     .as_str()
+                    .filter(|_| schema["type"] == "array")
                     .inspect(|list_type| add(name, field, "list-type", list_type));
                 continue;
             };
@@ -105,18 +107,21 @@ fn table(types: &Map<String, Value>) -> String {
         }
     }
     lines
-        .into_iter()
-        .fold(HEADER.to_owned(), |table, line| table + &line)
 }
 
 #[test]
-fn the_table_of_list_and_map_types_is_the_servers() {
-    let table = table(&built_in_types());
-    assert!(
-        table.contains("api.core.v1.Container\tports\tlist-map-keys\tcontainerPort,protocol\n")
-    );
-    // Other versions have other fields.
-    if server::target() == crdgen::Target::default() {
-        assert_current(TABLE, &table, "make tables");
+fn the_table_of_list_and_map_types_has_the_servers() {
+    let theirs = lines(&built_in_types());
+    assert!(theirs.contains("api.core.v1.Container\tports\tlist-map-keys\tcontainerPort,protocol"));
+    let ours = BTreeSet::from_iter(COMMITTED.lines().map(str::to_owned));
+    // Older servers had other list types for some fields.
+    if server::target() == crdgen::Target::V1_34 {
+        assert_eq!(Vec::from_iter(theirs.difference(&ours)), [""; 0]);
     }
+}
+
+#[test]
+#[ignore = "needs Go: run `make test-go`"]
+fn the_table_of_list_and_map_types_is_that_of_the_go_source() {
+    assert_current(TABLE, &go::run(&["run", "./listtypes"]), "make tables");
 }

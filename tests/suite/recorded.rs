@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crdgen::{Finding, Target};
+use crdgen::{Finding, Target, Targets};
 use regex::Regex;
 use serde_json::Value;
 
@@ -83,6 +83,41 @@ fn each_kubernetes_version_gets_its_own_verdict() {
             );
             let theirs = (is_crd_refused, accepted == true);
             assert_eq!(ours, theirs, "{} on {version}", case["id"]);
+        }
+    }
+}
+
+#[test]
+fn each_server_after_1_34_differs_from_it_where_crdgen_does() {
+    let sets = cases::SETS.map(|set| (set, cases::replayed(set)));
+    let count: usize = sets.iter().map(|(_, cases)| cases.len()).sum();
+    for target in Targets::new(Target::V1_35..).unwrap().iter() {
+        let mut ours = String::new();
+        for (set, cases) in &sets {
+            for case in cases {
+                let is_accepted = cases::refusals(case, target).is_empty();
+                if is_accepted != cases::is_accepted_by_1_34(case) {
+                    ours += &cases::verdict_line(set, case, is_accepted);
+                }
+            }
+        }
+        let table = cases::data(&format!("servers/{target}.tsv"));
+        let (header, theirs) = table.split_once('\n').unwrap();
+        assert!(
+            header.ends_with(&format!(" {count} cases")),
+            "{header}: record it again"
+        );
+        assert_eq!(ours, theirs, "on {target}");
+    }
+}
+
+#[test]
+fn a_range_refuses_what_one_of_its_versions_refuses() {
+    for case in recorded("versions") {
+        let is_refused = |targets: Targets| !cases::refusals(&case, targets).is_empty();
+        for range in [Targets::default(), Targets::all()] {
+            let by_one = range.iter().any(|target| is_refused(target.into()));
+            assert_eq!(is_refused(range), by_one, "{} on {range}", case["id"]);
         }
     }
 }

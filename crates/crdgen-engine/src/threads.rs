@@ -13,6 +13,8 @@ use std::thread::{self, ScopedJoinHandle};
 
 use rayon::prelude::*;
 
+use crate::server_version::Asked;
+
 const STACK_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +28,11 @@ thread_local!(static OWNER: Cell<Owner> = const { Cell::new(Owner::Caller) });
 
 type Job<'j> = Box<dyn FnOnce() + Send + 'j>;
 
-fn job<'j, T: Send>(result: &'j mut Option<T>, work: impl FnOnce() -> T + Send + 'j) -> Job<'j> {
-    Box::new(move || *result = Some(work()))
+/// A job's result, and the features that it asked about, which count for the thread that waits.
+type Outcome<T> = Option<(T, Asked)>;
+
+fn job<'j, T: Send>(result: &'j mut Outcome<T>, work: impl FnOnce() -> T + Send + 'j) -> Job<'j> {
+    Box::new(move || *result = Some(Asked::during(work)))
 }
 
 fn result_of<T: Send>(work: impl FnOnce() -> T + Send, run: fn(Job)) -> T {
@@ -36,8 +41,10 @@ fn result_of<T: Send>(work: impl FnOnce() -> T + Send, run: fn(Job)) -> T {
     finished(result)
 }
 
-fn finished<T>(result: Option<T>) -> T {
-    result.expect("a job runs to its end, or its panic is passed on")
+fn finished<T>(outcome: Outcome<T>) -> T {
+    let (result, asked) = outcome.expect("a job runs to its end, or its panic is passed on");
+    asked.record();
+    result
 }
 
 /// Runs `work` on a stack that is deep enough, or on the current stack if no thread can be started.

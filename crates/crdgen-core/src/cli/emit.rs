@@ -76,6 +76,7 @@ impl Args {
             bail!("Markdown is neither YAML nor JSON: leave out `--output`");
         }
         let channel = registry.settings.channels.select(self.channel.as_deref())?;
+        let mut settings = registry.settings.rendering.clone();
         let bundle = if self.crds.is_empty() {
             bundled::note_use(registry);
             self.registered(registry)?
@@ -84,6 +85,7 @@ impl Args {
                 return Ok(Outcome::Failed);
             };
             let (config, targets) = self.server.load(registry)?;
+            settings.targets = targets;
             self.loaded(definitions, targets, &config)?
         };
         let Some(mut bundle) = bundle else {
@@ -118,7 +120,7 @@ impl Args {
         if is_about_crds && self.format != Format::Crd && !serves_any {
             bail!("this format describes served versions, and none is served");
         }
-        let settings = &registry.settings.rendering;
+        let settings = &settings;
         print(&match self.format {
             Format::Crd => stream::objects(&crds, syntax(Syntax::Yaml))?,
             Format::Openapi => stream::openapi(&crds, syntax(Syntax::Json))?,

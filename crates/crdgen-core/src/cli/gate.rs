@@ -1,7 +1,7 @@
 //! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
 
 use crdgen_engine::crds::Definition;
-use crdgen_engine::model::Finding;
+use crdgen_engine::model::{Finding, LintRule};
 use crdgen_engine::{Crds, Targets};
 
 use super::output::{eprint, print_annotations};
@@ -46,17 +46,22 @@ fn findings(built: &Built, settings: &Settings, config: &Config) -> Vec<Finding>
     findings
 }
 
-/// As [`checked`], for CRDs that were read from files. Only errors are printed, since `lint` shows
-/// the warnings.
+/// As [`checked`], for CRDs that were read from files. Only the errors are printed, and the
+/// fields that are left out. `lint` shows the other warnings.
 pub(super) fn checked_manifests(
     definitions: Vec<Definition>,
     targets: Targets,
 ) -> anyhow::Result<Option<Bundle>> {
     let crds = Crds::distinct(definitions)?.with_target(targets);
-    let mut errors = crds.lint();
-    errors.retain(Finding::is_error);
+    let mut findings = crds.lint();
+    findings.retain(|finding| finding.is_error() || finding.is(LintRule::IgnoredKeyword));
+    for dropped in findings.iter_mut().filter(|finding| !finding.is_error()) {
+        dropped.message =
+            "crdgen leaves this out of what it writes, since no server that it knows keeps it"
+                .to_owned();
+    }
     let crds = crds.into_definitions().into_iter().map(|one| one.crd);
-    Ok(passes(&errors).then(|| Vec::from_iter(crds).into()))
+    Ok(passes(&findings).then(|| Vec::from_iter(crds).into()))
 }
 
 /// As [`checked_manifests`], with names for the types in their schemas.

@@ -84,6 +84,7 @@ impl Args {
             let formats = self.format.iter().map(|&name| name.into());
             settings.rendering = settings.rendering.for_manifests(formats);
             let (config, targets) = self.server.load(registry)?;
+            settings.rendering.targets = targets;
             gate::named_manifests(definitions, targets, &config)?
         };
         let Some(mut bundle) = bundle else {

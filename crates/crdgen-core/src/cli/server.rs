@@ -15,7 +15,7 @@ use crate::project::config::{Config, ConfigError};
 )]
 pub struct Args {
     /// Check against this version, or each in a range such as `1.30..1.34` [default: the
-    /// configuration's, the registry's, or 1.34]
+    /// configuration's, the registry's, or `1.34..`]
     #[arg(long, value_name = "1.N")]
     kubernetes: Option<Targets>,
     /// The configuration [default: the nearest .crdgen.yaml in the repository]
@@ -25,7 +25,7 @@ pub struct Args {
 
 /// Restricts `--kubernetes` to `--crds`, because a flag must not change what a registry generates.
 pub(super) fn only_with_crds(flag: clap::Arg) -> clap::Arg {
-    let help = "With `--crds`, check against this version or range [default: the configuration's, or 1.34]";
+    let help = "With `--crds`, check against this version or range [default: the configuration's, or `1.34..`]";
     flag.requires("crds").help(help)
 }
 

@@ -50,6 +50,8 @@ pub(crate) struct Program {
     /// How many lists, maps and optionals the expression spells out. No value that it builds nests
     /// deeper.
     pub containers: usize,
+    /// The first name in backticks, which older servers cannot parse.
+    pub quoted_name: Option<Range<usize>>,
 }
 
 /// A node. Trees can be thousands deep, which the stacks in `threads` allow for.

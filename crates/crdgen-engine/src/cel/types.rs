@@ -157,7 +157,7 @@ impl<'s> View<'s> {
         }
         match (self.role, self.schema.ty, self.schema.format.as_deref()) {
             _ if self.is_object() => Ty::Object(self),
-            (Role::SuppliedString, ..) => Ty::String,
+            (Role::SuppliedString | Role::SuppliedName { .. }, ..) => Ty::String,
             _ if self.schema.int_or_string => Ty::Dyn,
             (_, Some(Type::Boolean), _) => Ty::Bool,
             (_, Some(Type::Integer), _) => Ty::Int,

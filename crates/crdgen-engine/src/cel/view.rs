@@ -23,6 +23,10 @@ pub(super) enum Role {
     Resource,
     SuppliedMetadata,
     SuppliedString,
+    /// `metadata.name` or `metadata.generateName`.
+    SuppliedName {
+        is_prefix: bool,
+    },
 }
 
 impl PartialEq for View<'_> {
@@ -129,13 +133,19 @@ impl<'s> View<'s> {
             _ if !self.is_object() => return None,
             (Role::Resource, "metadata") => Role::SuppliedMetadata,
             (Role::Resource, "apiVersion" | "kind") => Role::SuppliedString,
-            (Role::SuppliedMetadata, "name" | "generateName") => Role::SuppliedString,
+            (Role::SuppliedMetadata, "name" | "generateName") => Role::SuppliedName {
+                is_prefix: name != "name",
+            },
             _ => return Self::typed(self.schema()?.properties.get(name)?, false),
         };
         Some(Self { role, ..self })
     }
 
     pub(super) fn field(self, field: &str) -> Option<Self> {
+        // A name in backticks can have these characters, but no field's spelling does.
+        if field.contains(['-', '.', '/', ' ']) {
+            return None;
+        }
         self.property(&cel_name::unescape(field)?)
     }
 

@@ -60,7 +60,8 @@ impl Crds {
         threads::on_deep_stack(|| Self::from_manifests(read(), name))
     }
 
-    /// Gives the verdicts of this Kubernetes version, or of each in a range. The default is 1.34.
+    /// Gives the verdicts of this Kubernetes version, or of each in a range. The default is
+    /// `1.34..`.
     #[must_use]
     pub fn with_target(self, targets: impl Into<Targets>) -> Self {
         Self {

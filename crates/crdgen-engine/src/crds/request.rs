@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::identify::text;
 use super::{Crds, Definition, Patch};
 use crate::diff::{StoredObject, Upgrade};
-use crate::model::{Finding, ObjectRule, Path, ProblemKind, Severity, Version, across_targets};
+use crate::model::{Finding, ObjectRule, Path, ProblemKind, Severity, Version};
 use crate::validate::{Pending, Validator, Verdict, advice};
-use crate::{Target, manifest, threads};
+use crate::{manifest, threads};
 
 /// A write to the API server, for [`Crds::answer`] to judge.
 #[derive(Clone)]
@@ -60,7 +60,7 @@ impl Crds {
         let resource = resource_name(&request.object);
         let namespace = text(&request.object["metadata"], "namespace").map(str::to_owned);
         let mut verdict = match self.serving(&request.object) {
-            Ok((definition, version)) => self.judge_on_each(definition, version, request),
+            Ok((definition, version)) => self.judge(definition, version, request),
             Err(finding) if request.pending.has(&finding.path) => {
                 let message = format!("it was not checked, since {}", finding.message);
                 Verdict::refusal(Finding::new(
@@ -78,32 +78,9 @@ impl Crds {
         verdict
     }
 
-    /// The stored object is that of the newest server.
-    fn judge_on_each(
-        &self,
-        definition: &Definition,
-        version: &Version,
-        request: Request,
-    ) -> Verdict {
-        let newest = self.targets.newest();
-        if self.targets.oldest() == newest {
-            return Self::judge(definition, version, request, newest);
-        }
-        let judge = |target| Self::judge(definition, version, request.clone(), target);
-        Verdict {
-            findings: across_targets(self.targets, |target| judge(target).findings),
-            ..judge(newest)
-        }
-    }
-
-    fn judge(
-        definition: &Definition,
-        version: &Version,
-        request: Request,
-        target: Target,
-    ) -> Verdict {
+    fn judge(&self, definition: &Definition, version: &Version, request: Request) -> Verdict {
         let (crd, object) = (&definition.crd, request.object);
-        let validator = Validator::new(crd, version, target).with_pending(request.pending);
+        let validator = Validator::new(crd, version, self.targets).with_pending(request.pending);
         let old = match request.operation {
             Operation::Create => None,
             Operation::Update(old) | Operation::UpdateStatus(old) => old,
@@ -177,8 +154,8 @@ impl Crds {
         verdict
     }
 
-    /// What replacing these CRDs with `new` does to a stored object, on the oldest of their
-    /// Kubernetes versions or the newest, whichever is worse.
+    /// What replacing these CRDs with `new` does to a stored object, on the Kubernetes version
+    /// where that is worst.
     pub fn upgrade_object(
         &self,
         new: &Self,
@@ -187,12 +164,9 @@ impl Crds {
     ) -> Result<Option<StoredObject>, Box<Finding>> {
         let (old, version) = self.serving(object)?;
         let new = new.definitions.iter().find(|new| new.name() == old.name());
-        let mut ends = vec![self.targets.oldest(), self.targets.newest()];
-        ends.dedup();
         let (old, new) = (&old.crd, new.map(|new| &new.crd));
-        let judged = ends
-            .into_iter()
-            .map(|target| Upgrade { old, new, target }.judge(object, version, pending));
+        let judge = |target| Upgrade { old, new, target }.judge(object, version, pending);
+        let judged = self.targets.runs(judge).map(|(_, stored)| stored);
         Ok(judged.max_by_key(|stored| (stored.fate, !stored.is_updatable)))
     }
 }

@@ -82,9 +82,9 @@ impl<'s> Comparison<'s> {
         } else if takes_only_text(new, self.target) && !takes_only_text(old, self.target) {
             self.format_without_type(old, new);
         }
-        if self.target.has(Feature::NumberFormats)
-            && let (None, Some((keyword, format))) =
-                (bound_outside_format(old), bound_outside_format(new))
+        if let (None, Some((keyword, format))) =
+            (bound_outside_format(old), bound_outside_format(new))
+            && self.target.has(Feature::NumberFormats)
         {
             let message = format!("{keyword} is outside `{format}`, so every value is refused");
             let change = self.change(ChangeKind::BoundChanged, Impact::Breaking, message);

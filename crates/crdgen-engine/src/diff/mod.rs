@@ -38,6 +38,7 @@ mod witness;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::model::{Crd, Finding, Path, Problem};
+use crate::server_version::Asked;
 use crate::{Target, Targets, lint, threads};
 use probe::{Probe, UnprovenChange};
 
@@ -96,8 +97,8 @@ pub fn unreadable(file: &str) -> Change {
 /// Servers differ in steps, so the two ends of a range show both sides of each. A change keeps
 /// the worse of its two verdicts.
 fn compare_on_each(pairs: &Pairs, targets: Targets) -> Vec<Change> {
-    let mut changes = compare_on(pairs, targets.newest());
-    if targets.oldest() == targets.newest() {
+    let (mut changes, asked) = Asked::during(|| compare_on(pairs, targets.newest()));
+    if !targets.iter().skip(1).any(|later| asked.changes_in(later)) {
         return changes;
     }
     let place = |change: &Change| {

@@ -22,7 +22,7 @@ pub(super) fn objects<'a>(
     old: &'a Sampler,
     old_node: Option<&'a Schema>,
 ) -> Objects<'a> {
-    let target = old.target();
+    let target = old.targets();
     let holding = move |path: &'a Path, values: Vec<Option<Value>>| {
         values
             .into_iter()

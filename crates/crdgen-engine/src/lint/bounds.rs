@@ -1,5 +1,7 @@
 //! Bounds that the server mishandles, and constraints that no value can meet.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::resources::is_in_meta;
@@ -7,15 +9,13 @@ use super::sink::{FindingSink, suggest};
 use super::structure::keeps_unknown;
 use crate::model::{LintRule, Node, RESOURCE_FIELDS, Schema, Type, number};
 use crate::server_version::Feature;
-use crate::validate::bound_outside_format;
-
-/// 2^63, the first number that the server's cast to int64 turns negative.
-const INT64_END: f64 = 9_223_372_036_854_775_808.0;
+use crate::validate::{INT64_END, bound_outside_format};
 
 pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     let schema = node.schema;
-    let checks_formats = sink.target.has(Feature::NumberFormats);
-    if checks_formats && let Some((keyword, format)) = bound_outside_format(schema) {
+    if let Some((keyword, format)) = bound_outside_format(schema)
+        && sink.target.has(Feature::NumberFormats)
+    {
         let since = Feature::NumberFormats.since();
         let message = format!(
             "this `{keyword}` does not fit in `{format}`, so from Kubernetes {since} the field takes no value"
@@ -29,7 +29,10 @@ pub(super) fn check(node: &Node, sink: &mut FindingSink) {
     } else if schema.is(Type::Integer) || schema.is(Type::Number) || schema.int_or_string {
         check_bounds(node, sink);
     }
-    check_ranges(node, sink);
+    if let Some((keyword, message)) = crossed_bounds(schema) {
+        let help = "raise it, or lower the minimum";
+        sink.add(LintRule::Unsatisfiable, (node, keyword), message, help);
+    }
     check_required(node, sink);
     if !schema.int_or_string
         && let Some(ty) = schema.ty
@@ -96,32 +99,40 @@ fn check_bounds(node: &Node, sink: &mut FindingSink) {
     }
 }
 
-fn check_ranges(node: &Node, sink: &mut FindingSink) {
-    let schema = node.schema;
-    let is_empty =
-        |min: Option<i64>, max: Option<i64>| max.is_some_and(|max| max < min.unwrap_or(0));
+/// A keyword that leaves no value of the node's type, and a message that says so.
+pub(super) fn crossed_bounds(schema: &Schema) -> Option<(&'static str, String)> {
+    let is_crossed =
+        |least: Option<i64>, most: Option<i64>| most.is_some_and(|most| most < least.unwrap_or(0));
+    let required = i64::try_from(BTreeSet::from_iter(&schema.required).len()).ok();
     let is_open = schema.exclusive_minimum || schema.exclusive_maximum;
-    let no_number = (schema.minimum.zip(schema.maximum))
-        .is_some_and(|(min, max)| max < min || max == min && is_open);
-    for (keyword, is_empty) in [
-        ("maximum", no_number),
+    let has_no_number = (schema.minimum.zip(schema.maximum))
+        .is_some_and(|(least, most)| most < least || most == least && is_open);
+    let has_no_multiple = schema.multiple_of.is_some_and(|factor| factor <= 0.0);
+    let numbers = [Type::Integer, Type::Number];
+    let keywords: [(_, &[Type], _); 5] = [
+        ("maximum", &numbers, has_no_number),
+        ("multipleOf", &numbers, has_no_multiple),
         (
-            "multipleOf",
-            schema.multiple_of.is_some_and(|factor| factor <= 0.0),
+            "maxLength",
+            &[Type::String],
+            is_crossed(schema.min_length, schema.max_length),
         ),
-        ("maxLength", is_empty(schema.min_length, schema.max_length)),
-        ("maxItems", is_empty(schema.min_items, schema.max_items)),
+        (
+            "maxItems",
+            &[Type::Array],
+            is_crossed(schema.min_items, schema.max_items),
+        ),
         (
             "maxProperties",
-            is_empty(schema.min_properties, schema.max_properties),
+            &[Type::Object],
+            is_crossed(schema.min_properties.max(required), schema.max_properties),
         ),
-    ] {
-        if is_empty {
-            let message = format!("`{keyword}` is so low that no value can meet it");
-            let help = "raise it, or lower the minimum";
-            sink.add(LintRule::Unsatisfiable, (node, keyword), message, help);
-        }
-    }
+    ];
+    let (keyword, ..) = keywords.into_iter().find(|(_, types, is_crossed)| {
+        *is_crossed && schema.ty.is_none_or(|ty| types.contains(&ty))
+    })?;
+    let message = format!("`{keyword}` is so low that no value can meet it");
+    Some((keyword, message))
 }
 
 /// Reports a field that is required but not declared, since the server prunes such a field first.

@@ -55,14 +55,14 @@ fn is_int_or_string_branch(node: &Node, target: Target) -> bool {
     };
     let is_in_place = !parent.in_junctor
         || matches!(parent.parent, Some((field, Edge::Branch(Junctor::AllOf, 0))) if !field.in_junctor);
-    let ignores_examples = !target.has(Feature::StructuralExamples);
     let is_only = |schema: &Schema, ty| {
         let closed = Additional::Allowed(false);
         let mut bare = Schema {
             additional_properties: schema.additional_properties.is_some().then_some(closed),
             ..Schema::of(ty)
         };
-        if ignores_examples {
+        let has_examples = schema.example.is_some() || schema.external_docs.is_some();
+        if has_examples && !target.has(Feature::StructuralExamples) {
             bare.example = schema.example.clone();
             bare.external_docs = schema.external_docs.clone();
         }

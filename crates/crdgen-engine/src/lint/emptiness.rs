@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use crate::Target;
+use super::bounds::crossed_bounds;
+use crate::Targets;
 use crate::cel::reads::{Extent, reads};
 use crate::model::{
     Crd, Finding, LintRule, Path, RESOURCE_FIELDS, Rule, Schema, Step, Type, Version,
@@ -21,20 +22,20 @@ const MOST_VALUES: usize = 4_096;
 
 /// Reports an error for each version that provably accepts no object. If there is no proof but no
 /// accepted object is found either, the version gets a warning.
-pub fn check_accepts_an_object(crd: &Crd, target: Target) -> Vec<Finding> {
+pub fn check_accepts_an_object(crd: &Crd, targets: Targets) -> Vec<Finding> {
     let findings = crd.versions.iter().filter_map(|version| {
         Some(Finding {
             resource: Some(crd.name().to_owned()),
             version: Some(version.name.clone()),
-            ..check_version(crd, version, target)?
+            ..check_version(crd, version, targets)?
         })
     });
     findings.collect()
 }
 
-fn check_version(crd: &Crd, version: &Version, target: Target) -> Option<Finding> {
+fn check_version(crd: &Crd, version: &Version, targets: Targets) -> Option<Finding> {
     let root = version.schema.as_ref()?;
-    let sampler = Sampler::new(crd, version, target);
+    let sampler = Sampler::new(crd, version, targets);
     let nearest = sampler.sample().err()?;
     let refusal = sampler.create(&nearest).errors().next()?.clone();
     if sampler.holding(&Path::of(["spec"]), None).is_some() {
@@ -44,7 +45,7 @@ fn check_version(crd: &Crd, version: &Version, target: Target) -> Option<Finding
         let reason = "it is required, but the server removes it from a new object";
         Some((Path::of(["status"]), reason.to_owned()))
     } else {
-        why_empty(root, &Path::root(), target)
+        why_empty(root, &Path::root(), targets)
     };
     Some(match proof {
         Some((path, reason)) => {
@@ -72,54 +73,33 @@ fn check_version(crd: &Crd, version: &Version, target: Target) -> Option<Finding
 }
 
 /// The place and the reason, if `schema` provably accepts no value.
-fn why_empty(schema: &Schema, path: &Path, target: Target) -> Option<(Path, String)> {
+fn why_empty(schema: &Schema, path: &Path, targets: Targets) -> Option<(Path, String)> {
     if schema.nullable || schema.ty.is_none() {
         return None;
     }
     let is_resource = path.steps().is_empty() || schema.embedded_resource;
     let in_field = schema.required.iter().find_map(|name| {
         let field = schema.member(name)?;
-        why_empty(field, &path.field(name), target)
+        why_empty(field, &path.field(name), targets)
     });
     let in_items = || {
         if schema.min_items <= Some(0) {
             return None;
         }
-        why_empty(schema.items.as_deref()?, &path.with(Step::Items), target)
+        why_empty(schema.items.as_deref()?, &path.with(Step::Items), targets)
     };
     let here = || {
         let reason = match (crossed_bounds(schema), all_values(schema)) {
-            (Some(keyword), _) => format!("`{keyword}` is so low that no value can meet it"),
-            (None, Some(values)) => refusal_of_all(schema, values.into_iter(), target)?,
+            (Some((_, reason)), _) => reason,
+            (None, Some(values)) => refusal_of_all(schema, values.into_iter(), targets)?,
             (None, None) if schema.is(Type::Object) => {
-                refusal_of_all_objects(schema, is_resource, target)?
+                refusal_of_all_objects(schema, is_resource, targets)?
             }
             (None, None) => return None,
         };
         Some((path.clone(), reason))
     };
     in_field.or_else(in_items).or_else(here)
-}
-
-fn crossed_bounds(schema: &Schema) -> Option<&'static str> {
-    let is_crossed =
-        |least: Option<i64>, most: Option<i64>| most.is_some_and(|most| most < least.unwrap_or(0));
-    let required = i64::try_from(schema.required.len()).ok();
-    match schema.ty? {
-        Type::String => is_crossed(schema.min_length, schema.max_length).then_some("maxLength"),
-        Type::Array => is_crossed(schema.min_items, schema.max_items).then_some("maxItems"),
-        Type::Object => is_crossed(schema.min_properties.max(required), schema.max_properties)
-            .then_some("maxProperties"),
-        Type::Integer | Type::Number => {
-            let (least, most) = schema.minimum.zip(schema.maximum)?;
-            let is_open = schema.exclusive_minimum || schema.exclusive_maximum;
-            // The server cuts a bound to a whole number before it compares the bound with an integer.
-            let is_crossed =
-                most.trunc() < least.trunc() || is_open && most == least && most.fract() == 0.0;
-            is_crossed.then_some("maximum")
-        }
-        Type::Boolean => None,
-    }
 }
 
 /// Every value that the node's type and bounds leave, if there are only a few.
@@ -140,11 +120,11 @@ fn all_values(schema: &Schema) -> Option<Vec<Value>> {
 fn refusal_of_all(
     schema: &Schema,
     values: impl Iterator<Item = Value>,
-    target: Target,
+    targets: Targets,
 ) -> Option<String> {
     let mut first = None;
     for value in values {
-        let verdict = check_value(schema, &value, target);
+        let verdict = check_value(schema, &value, targets);
         let error = verdict.errors().next()?;
         first.get_or_insert_with(|| error.message.clone());
     }
@@ -165,7 +145,7 @@ type Needs = Vec<(String, Need)>;
 
 /// Tries every combination of the fields that the object's own checks look at. A check that
 /// depends on more than a few values is left out, which can only let more objects in.
-fn refusal_of_all_objects(schema: &Schema, is_resource: bool, target: Target) -> Option<String> {
+fn refusal_of_all_objects(schema: &Schema, is_resource: bool, targets: Targets) -> Option<String> {
     let has_few_values = |name: &str| schema.member(name).and_then(all_values).is_some();
     let mut fields = BTreeMap::new();
     let mut admit = |needs: Option<Needs>| {
@@ -235,7 +215,7 @@ fn refusal_of_all_objects(schema: &Schema, is_resource: bool, target: Target) ->
         }
         reduced.properties.insert(name, field);
     }
-    refusal_of_all(&reduced, objects.into_iter().map(Value::Object), target)
+    refusal_of_all(&reduced, objects.into_iter().map(Value::Object), targets)
 }
 
 /// `None` if the branch looks at more than single fields.

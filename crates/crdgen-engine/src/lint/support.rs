@@ -17,17 +17,17 @@ impl Support {
     /// Lints the CRD for every known Kubernetes version.
     pub fn of(crd: &Crd, problems: &[Problem]) -> Self {
         let mut support = Self::default();
-        for target in Targets::all().iter() {
-            let findings = check(crd, problems, target.into());
+        let lint = |target: Target| check(crd, problems, target.into());
+        for (alike, findings) in Targets::all().runs(lint) {
             if findings.iter().any(Finding::is_error) {
                 continue;
             }
-            support.accepting.push(target);
+            support.accepting.extend(alike.iter());
             if !findings
                 .iter()
                 .any(|finding| finding.is(LintRule::NeedsNewerServer))
             {
-                support.oldest_in_full.get_or_insert(target);
+                support.oldest_in_full.get_or_insert(alike.oldest());
             }
         }
         support

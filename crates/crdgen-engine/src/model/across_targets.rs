@@ -8,15 +8,15 @@ use crate::{Target, Targets};
 /// Gives each finding once. A finding that only some versions have names those versions.
 pub(crate) fn across_targets(
     targets: Targets,
-    mut check: impl FnMut(Target) -> Vec<Finding>,
+    check: impl FnMut(Target) -> Vec<Finding>,
 ) -> Vec<Finding> {
-    if targets.oldest() == targets.newest() {
-        return check(targets.oldest());
-    }
     let mut merged: Vec<(Finding, Vec<Target>)> = Vec::new();
     let mut positions = HashMap::new();
-    for target in targets.iter() {
-        for finding in check(target) {
+    for (alike, findings) in targets.runs(check) {
+        if alike == targets {
+            return findings;
+        }
+        for finding in findings {
             let place = (
                 finding.version.clone(),
                 finding.path.clone(),
@@ -30,9 +30,9 @@ pub(crate) fn across_targets(
             );
             let position = *positions.entry(key).or_insert(merged.len());
             match merged.get_mut(position) {
-                Some((_, found_on)) if found_on.last() == Some(&target) => {}
-                Some((_, found_on)) => found_on.push(target),
-                None => merged.push((finding, vec![target])),
+                Some((_, found_on)) if found_on.last() == Some(&alike.newest()) => {}
+                Some((_, found_on)) => found_on.extend(alike.iter()),
+                None => merged.push((finding, alike.iter().collect())),
             }
         }
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::conjuncts::split_rules;
 use super::shape::{MAX_BYTES, anything, count, member, takes_any_key};
 use super::{Allowance, Hints, random, scalars, weight};
-use crate::Target;
+use crate::Targets;
 use crate::model::{Schema, Type};
 use crate::validate::{Verdict, check_value, meets};
 
@@ -20,7 +20,7 @@ const FUEL: usize = 20_000;
 const STEPS_PER_MEMBER: usize = 12;
 
 pub(super) struct Builder<'s> {
-    pub target: Target,
+    pub targets: Targets,
     pub fuel: Cell<usize>,
     pub allowance: Allowance,
     /// Whether to meet a rule without changing a default, where that can be done.
@@ -30,9 +30,9 @@ pub(super) struct Builder<'s> {
 }
 
 impl<'s> Builder<'s> {
-    pub(super) fn new(target: Target) -> Self {
+    pub(super) fn new(targets: Targets) -> Self {
         Self {
-            target,
+            targets,
             fuel: Cell::new(FUEL),
             allowance: Allowance::unlimited(),
             keeps_defaults: false,
@@ -61,7 +61,7 @@ impl<'s> Builder<'s> {
                 schema,
                 name,
                 &Hints::of(schema),
-                self.target,
+                self.targets,
                 &self.allowance,
             )
             .next())
@@ -81,7 +81,7 @@ impl<'s> Builder<'s> {
         if !needs_search(schema) {
             return value;
         }
-        let cost = |value: &Value| faults(&check_value(schema, value, self.target));
+        let cost = |value: &Value| faults(&check_value(schema, value, self.targets));
         let plausible = |value: &Value| cost(value) + changed_defaults(schema, value);
         if self.keeps_defaults
             && let Ok(value) = self.search(
@@ -101,7 +101,7 @@ impl<'s> Builder<'s> {
                     return nearest;
                 };
                 let cost =
-                    |value: &Value| cost(value) + faults(&check_value(&split, value, self.target));
+                    |value: &Value| cost(value) + faults(&check_value(&split, value, self.targets));
                 (self.search(schema, name, nearest, &|| Hints::of(schema), &cost))
                     .unwrap_or_else(|nearest| nearest)
             })
@@ -117,7 +117,7 @@ impl<'s> Builder<'s> {
         if schema.embedded_resource {
             for (name, usual) in [("apiVersion", "example.com/v1"), ("kind", "Example")] {
                 let declared = member(schema, name);
-                let value = Some(json!(usual)).filter(|usual| meets(declared, usual, self.target));
+                let value = Some(json!(usual)).filter(|usual| meets(declared, usual, self.targets));
                 let value = value.unwrap_or_else(|| self.value(declared, name));
                 members.insert(name.to_owned(), value);
             }
@@ -146,7 +146,7 @@ impl<'s> Builder<'s> {
     fn plain_list(&self, schema: &'s Schema, name: &str) -> Value {
         let least = count(schema.min_items);
         let list = self.list(schema, name, least.max(1));
-        if least == 0 && !meets(schema, &list, self.target) {
+        if least == 0 && !meets(schema, &list, self.targets) {
             return json!([]);
         }
         list
@@ -268,19 +268,20 @@ impl<'s> Builder<'s> {
         first: &Value,
         size: usize,
     ) -> Vec<Value> {
-        let (target, allowance) = (self.target, &self.allowance);
+        let (targets, allowance) = (self.targets, &self.allowance);
         let step = schema.multiple_of.map_or(1, |step| (step as i64).max(1));
         let numbered = (1..=size as i64).map_while(|n| match first {
             Value::String(text) => Some(json!(format!("{text}{}", n + 1))),
             number => Some(json!(number.as_i64()?.checked_add(n.checked_mul(step)?)?)),
         });
         let mut rng = fastrand::Rng::with_seed(0);
-        let random = (0..size * 4 + 32).map(|_| random::value(schema, &mut rng, target, allowance));
+        let random =
+            (0..size * 4 + 32).map(|_| random::value(schema, &mut rng, targets, allowance));
         let hints = Hints::of(schema);
         let others = (numbered
-            .chain(scalars(schema, name, &hints, target, allowance))
+            .chain(scalars(schema, name, &hints, targets, allowance))
             .chain(random))
-        .filter(|value| !value.is_null() && check_value(schema, value, target).is_accepted());
+        .filter(|value| !value.is_null() && check_value(schema, value, targets).is_accepted());
         let mut seen = HashSet::new();
         ([first.clone()].into_iter().chain(others))
             .filter(|value| seen.insert(value.to_string()))

@@ -76,7 +76,7 @@ impl<'s> Sampler<'s> {
         other: &Schema,
         sizes: &Sizes,
     ) -> Vec<Value> {
-        let target = self.builder.target;
+        let targets = self.builder.targets;
         let up_to = |size: usize, most: Option<i64>| most.map_or(size, |_| size.min(count(most)));
         let mut values = vec![self.builder.value(schema, name)];
         values.extend(schema.nullable.then_some(Value::Null));
@@ -84,7 +84,7 @@ impl<'s> Sampler<'s> {
         let branches = schema.one_of.iter().chain(&schema.any_of);
         values.extend(branches.filter_map(|branch| self.of_branch(schema, branch, name)));
         let hints = Hints::of(schema).after(&Hints::of(other));
-        values.extend(scalars(schema, name, &hints, target, self.allowance()).take(ORDINARY));
+        values.extend(scalars(schema, name, &hints, targets, self.allowance()).take(ORDINARY));
         if schema.is(Type::Array) {
             let sizes = [0, 2, up_to(sizes.list, schema.max_items)];
             values.extend(sizes.map(|size| self.builder.list(schema, name, size)));
@@ -123,7 +123,7 @@ impl<'s> Sampler<'s> {
         }
         let mut distinct = Vec::new();
         for value in values {
-            if !distinct.contains(&value) && (value.is_null() || meets(schema, &value, target)) {
+            if !distinct.contains(&value) && (value.is_null() || meets(schema, &value, targets)) {
                 distinct.push(value);
             }
         }
@@ -133,7 +133,7 @@ impl<'s> Sampler<'s> {
     fn string_of(&self, schema: &Schema, length: usize) -> Option<String> {
         let plain = "a".repeat(length);
         match schema.pattern.as_deref() {
-            Some(pattern) if !meets(schema, &plain.as_str().into(), self.builder.target) => {
+            Some(pattern) if !meets(schema, &plain.as_str().into(), self.builder.targets) => {
                 shortest(&[pattern], None, length..=length, self.allowance()).text()
             }
             _ => Some(plain),

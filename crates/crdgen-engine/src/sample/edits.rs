@@ -186,7 +186,7 @@ impl<'b, 's> Editor<'b, 's> {
             schema,
             name,
             hints,
-            self.builder.target,
+            self.builder.targets,
             &self.builder.allowance,
         )
         .take(limit)

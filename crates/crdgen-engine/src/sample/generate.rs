@@ -12,11 +12,11 @@ impl<'s> Sampler<'s> {
     pub fn random(&self, seed: u64) -> Option<Value> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let schema = self.schema();
-        let mut object = random::value(schema, &mut rng, self.builder.target, self.allowance());
+        let mut object = random::value(schema, &mut rng, self.builder.targets, self.allowance());
         if let (Some(spec), Value::Object(members)) = (schema.properties.get("spec"), &mut object) {
             members.insert(
                 "spec".to_owned(),
-                random::value(spec, &mut rng, self.builder.target, self.allowance()),
+                random::value(spec, &mut rng, self.builder.targets, self.allowance()),
             );
         }
         self.mend_parts(schema, &mut object);
@@ -36,7 +36,7 @@ impl<'s> Sampler<'s> {
         };
         for (schema, part) in parts {
             self.mend_parts(schema, part);
-            if faults(&check_value(schema, part, self.builder.target)) > 0 {
+            if faults(&check_value(schema, part, self.builder.targets)) > 0 {
                 *part = self.builder.value(schema, "");
             }
         }

@@ -27,7 +27,7 @@ mod tests;
 
 use serde_json::{Value, json};
 
-use crate::Target;
+use crate::Targets;
 use crate::model::{Crd, Path, Schema, Step, Type, Version, sorted};
 use crate::validate::{Validator, Verdict, meets};
 use build::{Builder, faults};
@@ -48,12 +48,12 @@ pub struct Sampler<'s> {
 }
 
 impl<'s> Sampler<'s> {
-    /// Makes a sampler whose objects the server `target` should accept.
-    pub fn new(crd: &'s Crd, version: &'s Version, target: Target) -> Self {
+    /// Makes a sampler whose objects each server of `targets` should accept.
+    pub fn new(crd: &'s Crd, version: &'s Version, targets: impl Into<Targets>) -> Self {
         Self {
             crd,
             version,
-            builder: Builder::new(target),
+            builder: Builder::new(targets.into()),
         }
     }
 
@@ -91,7 +91,7 @@ impl<'s> Sampler<'s> {
 
     /// A value that meets the keywords of `schema` by way of one of its branches.
     pub fn of_branch(&self, schema: &'s Schema, branch: &'s Schema, name: &str) -> Option<Value> {
-        let target = self.builder.target;
+        let targets = self.builder.targets;
         let mut start = match branch.allowed_values().first() {
             Some(value) => value.clone(),
             None if schema.is(Type::Object) || !schema.properties.is_empty() => {
@@ -115,16 +115,16 @@ impl<'s> Sampler<'s> {
         let cost = |value: &Value| {
             [schema, branch]
                 .into_iter()
-                .filter(|test| !meets(test, value, target))
+                .filter(|test| !meets(test, value, targets))
                 .count()
         };
         let hints = || Hints::of(schema).after(&Hints::of(branch));
         self.builder.search(schema, name, start, &hints, &cost).ok()
     }
 
-    /// The version of the server.
-    pub fn target(&self) -> Target {
-        self.builder.target
+    /// The versions of the servers.
+    pub fn targets(&self) -> Targets {
+        self.builder.targets
     }
 
     fn schema(&self) -> &'s Schema {
@@ -164,7 +164,7 @@ impl<'s> Sampler<'s> {
 
     /// Gives the server's verdict on creating `object`.
     pub fn create(&self, object: &Value) -> Verdict {
-        Validator::new(self.crd, self.version, self.builder.target).create(object)
+        Validator::new(self.crd, self.version, self.builder.targets).create(object)
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::language::{contains, ranges};
 use super::shape::{anything, count, member, takes_any_key};
 use super::{Allowance, Hints, scalars};
-use crate::Target;
+use crate::Targets;
 use crate::go::pattern;
 use crate::model::{Schema, Type};
 use crate::validate::meets;
@@ -19,12 +19,12 @@ const ROOM: usize = 200;
 pub(super) fn value(
     schema: &Schema,
     rng: &mut Rng,
-    target: Target,
+    targets: Targets,
     allowance: &Allowance,
 ) -> Value {
     Random {
         rng,
-        target,
+        targets,
         allowance,
         made: 0,
     }
@@ -38,7 +38,7 @@ pub(super) fn below(rng: &mut Rng, length: usize) -> usize {
 
 struct Random<'r> {
     rng: &'r mut Rng,
-    target: Target,
+    targets: Targets,
     allowance: &'r Allowance,
     made: usize,
 }
@@ -77,11 +77,11 @@ impl Random<'_> {
                 json!((from.unwrap_or(0.0) as i64).saturating_add(self.rng.i64(0..100)))
             }
         };
-        if self.below(4) > 0 && meets(schema, &value, self.target) {
+        if self.below(4) > 0 && meets(schema, &value, self.targets) {
             return value;
         }
         let (hints, nth) = (Hints::of(schema), self.below(24));
-        scalars(schema, "", &hints, self.target, self.allowance)
+        scalars(schema, "", &hints, self.targets, self.allowance)
             .take(nth + 1)
             .last()
             .unwrap_or(value)

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::build::Builder;
 use super::{Allowance, Hints, child};
-use crate::Target;
+use crate::Targets;
 use crate::model::{Schema, Step};
 
 /// Searches for a value of `schema` whose `cost` is zero. The search starts from a plain value
@@ -13,10 +13,10 @@ pub(crate) fn search_from_field(
     schema: &Schema,
     path: &[Step],
     steps: usize,
-    target: Target,
+    targets: Targets,
     cost: &dyn Fn(&Value) -> usize,
 ) -> Option<Value> {
-    let mut builder = Builder::new(target);
+    let mut builder = Builder::new(targets);
     builder.allowance = Allowance::of(steps);
     let start = reaching(&builder, schema, path);
     builder

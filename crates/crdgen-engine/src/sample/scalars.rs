@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::shape::{MAX_BYTES, count};
 use super::{Allowance, Hints, numbers, shortest};
-use crate::Target;
+use crate::Targets;
 use crate::go::Format;
 use crate::model::{Keyword, Schema, Type};
 use crate::validate::meets;
@@ -45,7 +45,7 @@ pub fn scalars<'a>(
     schema: &'a Schema,
     name: &'a str,
     hints: &'a Hints,
-    target: Target,
+    targets: Targets,
     allowance: &'a Allowance,
 ) -> impl Iterator<Item = Value> + 'a {
     let types: &[Type] = match &schema.ty {
@@ -72,7 +72,7 @@ pub fn scalars<'a>(
     let mut seen = HashSet::new();
     (given.cloned().chain(made)).filter(move |value| {
         let is_scalar = !(value.is_null() || value.is_object() || value.is_array());
-        is_scalar && seen.insert(value.to_string()) && meets(schema, value, target)
+        is_scalar && seen.insert(value.to_string()) && meets(schema, value, targets)
     })
 }
 

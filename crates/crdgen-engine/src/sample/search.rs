@@ -50,10 +50,10 @@ impl<'s> Builder<'s> {
             .is_some_and(|ty| ty != Type::Object && ty != Type::Array);
         if is_scalar || schema.int_or_string {
             let random =
-                (0..32).map(|_| random::value(schema, &mut rng, self.target, &self.allowance));
+                (0..32).map(|_| random::value(schema, &mut rng, self.targets, &self.allowance));
             let null = schema.nullable.then_some(Value::Null);
             search.sweep(
-                scalars(schema, name, &hints, self.target, &self.allowance)
+                scalars(schema, name, &hints, self.targets, &self.allowance)
                     .chain(null)
                     .chain(random),
             );

@@ -123,11 +123,11 @@ impl<'s> Sampler<'s> {
             [] => self.faults(value),
             // Metadata has a shape of its own, which only the root's check knows.
             [Step::Field(field)] if field == "metadata" => {
-                check_value(schema, value, self.builder.target)
+                check_value(schema, value, self.builder.targets)
                     .errors()
                     .count()
             }
-            _ => faults(&check_value(schema, value, self.builder.target)),
+            _ => faults(&check_value(schema, value, self.builder.targets)),
         }
     }
 

@@ -85,6 +85,38 @@ features! {
         NumberFormats,
         /// `example` and `externalDocs` count where a schema must be bare.
         StructuralExamples;
+    V1_37:
+        /// A field's name in backticks.
+        QuotedFields,
+        /// `duration(1)` no longer compiles.
+        NoDurationOfInt,
+        /// `metadata.name` and `generateName` are at most 253 characters long in the cost estimate.
+        BoundedNames,
+        /// `matches(text, pattern)` costs as much as the method.
+        GlobalMatchesCost,
+        /// `startsWith` and `endsWith` cost by their argument when they run.
+        AffixCostByArgument,
+        /// Sets compare and join by their items' typed values. A list with a repeat is unequal to a
+        /// set or a list-map, and joined list-maps find a key that CEL escapes.
+        TypedListKeys,
+        /// `lists.range` refuses a negative size.
+        CheckedRange,
+        /// `indexOf('', offset)` is at most the length of the string.
+        EmptyPartWithin,
+        /// The minutes in a time zone such as `+01:30` are from 0 to 59.
+        ZoneMinutes,
+        /// `or` and `orValue` fail on a `dyn` that is no optional.
+        StrictFallback;
+    V1_38:
+        /// `includes` on a list or a single value.
+        Includes,
+        /// Rules decode `format: byte` with the standard alphabet, and not with that for URLs.
+        StandardBase64,
+        /// The parts of a URL have the URL's size in the cost estimate.
+        SizedUrlParts,
+        /// The cost estimate was rewritten. Each selection costs 1, a field of a computed value has
+        /// no size, and a macro's range is measured before its body.
+        RewrittenEstimate;
 }
 
 impl Feature {
@@ -105,6 +137,10 @@ impl Feature {
             Self::ListFunctions => {
                 "use `isSorted()`, `filter`, `exists_one`, or the list type `set`"
             }
+            Self::QuotedFields => {
+                "write `map['a-b']`, or `__dash__`, `__dot__` and `__slash__` in a field's name"
+            }
+            Self::Includes => "write `x in list`, or `==`",
             _ => "leave it out",
         }
     }

@@ -1,15 +1,18 @@
 //! The Kubernetes version, and everything that depends on it.
 
+mod asked;
 mod feature;
 mod range;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use asked::Asked;
 pub(crate) use feature::Feature;
 pub use range::Targets;
 
-/// The version of the API server whose verdicts are given. The default is 1.34.
+/// The version of the API server whose verdicts are given. The default is 1.34, the oldest of the
+/// default [`Targets`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Target {
     minor: u8,
@@ -37,14 +40,17 @@ macro_rules! versions {
 }
 
 versions! {
-    V1_29 = 29, V1_30 = 30, V1_31 = 31, V1_32 = 32, V1_33 = 33, V1_34 = 34, V1_35 = 35, V1_36 = 36
+    V1_29 = 29, V1_30 = 30, V1_31 = 31, V1_32 = 32, V1_33 = 33, V1_34 = 34, V1_35 = 35, V1_36 = 36,
+    V1_37 = 37, V1_38 = 38
 }
 
 impl Target {
     const OLDEST: Self = Self::V1_29;
-    const NEWEST: Self = Self::V1_36;
+    const NEWEST: Self = Self::V1_38;
 
+    /// Whether this server has the feature. See [`Asked`] for what the question costs.
     pub(crate) fn has(self, feature: Feature) -> bool {
+        Asked::default().and(feature).record();
         self >= feature.since()
     }
 
@@ -97,12 +103,29 @@ mod tests {
             assert_eq!(text.parse(), Ok(Target::V1_31), "{text}");
             assert_eq!(text.parse(), Ok(Targets::from(Target::V1_31)), "{text}");
         }
-        for text in ["", "1.3", "1.28", "1.37", "1.310", "31", "1.31.", "latest"] {
+        for text in ["", "1.3", "1.28", "1.39", "1.310", "31", "1.31.", "latest"] {
             assert_eq!(
                 text.parse::<Target>(),
                 Err(TargetError::Unknown(text.to_owned()))
             );
         }
+    }
+
+    #[test]
+    fn work_runs_again_only_for_a_version_that_changes_what_it_asked() {
+        let runs = |work: &(dyn Fn(Target) -> bool + Sync)| {
+            let runs = Targets::default().runs(work);
+            Vec::from_iter(runs.map(|(alike, result)| format!("{alike}: {result}")))
+        };
+        let old = |target: Target| target.has(Feature::Ratcheting);
+        assert_eq!(runs(&old), ["1.34 to 1.38: true"]);
+        let new = |target: Target| target.has(Feature::NumberFormats);
+        let split = ["1.34 to 1.35: false", "1.36 to 1.38: true"];
+        assert_eq!(runs(&new), split);
+        let elsewhere = |target| crate::threads::on_all_cores(|| new(target));
+        assert_eq!(runs(&elsewhere), split);
+        let nested = |target| Targets::from(target).runs(new).all(|(_, has)| has);
+        assert_eq!(runs(&nested), split);
     }
 
     #[test]
@@ -112,7 +135,7 @@ mod tests {
             ("1.30..=1.32", "1.30 to 1.32"),
             ("1.30-1.32", "1.30 to 1.32"),
             ("v1.30.1 - v1.32.2", "1.30 to 1.32"),
-            ("1.33..", "1.33 to 1.36"),
+            ("1.33..", "1.33 to 1.38"),
             ("..1.29", "1.29"),
         ] {
             assert_eq!(text.parse::<Targets>().unwrap().to_string(), shown);

@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
-use super::{Target, TargetError};
+use super::{Asked, Target, TargetError};
 
 /// One Kubernetes version, or several in a row. A check passes only if it does on each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+///
+/// The default is every version from 1.34 on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Targets {
     oldest: Target,
     newest: Target,
@@ -49,6 +51,26 @@ impl Targets {
         (self.oldest.minor..=self.newest.minor).map(|minor| Target { minor })
     }
 
+    /// Runs `work` on the oldest version, and again on each later version that could give another
+    /// result. Each result comes with the versions for which it holds.
+    pub(crate) fn runs<T>(
+        self,
+        mut work: impl FnMut(Target) -> T,
+    ) -> impl Iterator<Item = (Self, T)> {
+        let mut left = self.iter().peekable();
+        std::iter::from_fn(move || {
+            let oldest = left.next()?;
+            let (result, asked) = Asked::during(|| work(oldest));
+            if self.oldest == self.newest {
+                // This range may be the version that an outer call is trying.
+                asked.record();
+            }
+            let alike = std::iter::from_fn(|| left.next_if(|&next| !asked.changes_in(next)));
+            let newest = alike.last().unwrap_or(oldest);
+            Some((Self { oldest, newest }, result))
+        })
+    }
+
     /// `1.29 to 1.31, 1.34`, for versions in order.
     pub fn describe(targets: &[Target]) -> String {
         let runs = targets.chunk_by(|a, b| a.minor + 1 == b.minor);
@@ -60,6 +82,15 @@ impl Targets {
             .to_string()
         });
         runs.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        Self {
+            oldest: Target::default(),
+            newest: Target::NEWEST,
+        }
     }
 }
 

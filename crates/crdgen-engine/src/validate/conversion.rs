@@ -34,7 +34,7 @@ impl Validator<'_> {
         if !self.crd.converter.is_known() || self.version.storage || !verdict.is_accepted() {
             return;
         }
-        let in_storage = Validator::new(self.crd, storage, self.target);
+        let in_storage = Validator::new(self.crd, storage, self.targets);
         let read = in_storage.converted(&verdict.stored).and_then(|stored| {
             let stored = in_storage.with_defaults(&stored);
             self.converted(&stored).map(Cow::into_owned)

@@ -28,7 +28,7 @@ mod verdict;
 
 use serde_json::Value;
 
-use crate::Target;
+use crate::Targets;
 use crate::model::{
     Crd, Finding, ObjectRule, Path, Schema, Scope, Step, Strategy, Version, anything,
 };
@@ -39,7 +39,8 @@ use subject::{Settings, Subject};
 use trail::Trail;
 
 pub(crate) use lists::whole_numbers;
-pub(crate) use numbers::{bound_outside_format, cut};
+pub use numbers::fit_bounds;
+pub(crate) use numbers::{INT64_END, bound_outside_format, cut};
 pub use pending::{Merge, Pending};
 pub(crate) use server_side_apply::managed_versions;
 pub(crate) use types::takes_only_text;
@@ -51,17 +52,17 @@ pub use verdict::{Verdict, is_from_rule};
 pub struct Validator<'a> {
     crd: &'a Crd,
     version: &'a Version,
-    target: Target,
+    targets: Targets,
     pending: &'a Pending,
 }
 
 impl<'a> Validator<'a> {
-    /// Makes a validator that gives the verdicts of the server `target`.
-    pub fn new(crd: &'a Crd, version: &'a Version, target: Target) -> Self {
+    /// Makes a validator that gives the verdicts of one server, or of each in a range.
+    pub fn new(crd: &'a Crd, version: &'a Version, targets: impl Into<Targets>) -> Self {
         Self {
             crd,
             version,
-            target,
+            targets: targets.into(),
             pending: Pending::NONE,
         }
     }
@@ -100,8 +101,15 @@ impl<'a> Validator<'a> {
         if let Some(scale) = &self.version.subresources.scale {
             scale::check_status(scale, &written, findings);
         }
-        let settings = Settings::new(Subject::Status, self.pending, self.target);
-        check_all(schema, &written, Some(&old), settings, findings);
+        check_all(
+            schema,
+            &written,
+            Some(&old),
+            Subject::Status,
+            self.pending,
+            self.targets,
+            findings,
+        );
         self.verdict(written, normalizer)
     }
 
@@ -115,8 +123,15 @@ impl<'a> Validator<'a> {
             scale::check_status(scale, object, &mut findings);
         }
         let (schema, old) = (self.schema(), Some(read));
-        let settings = Settings::new(Subject::Stored, self.pending, self.target);
-        check_all(schema, object, old, settings, &mut findings);
+        check_all(
+            schema,
+            object,
+            old,
+            Subject::Stored,
+            self.pending,
+            self.targets,
+            &mut findings,
+        );
         findings.retain(Finding::is_error);
         findings
     }
@@ -161,8 +176,15 @@ impl<'a> Validator<'a> {
             scale::check_spec(scale, &object, findings);
             scale::check_status(scale, &object, findings);
         }
-        let settings = Settings::new(Subject::Object, self.pending, self.target);
-        check_all(schema, &object, old, settings, findings);
+        check_all(
+            schema,
+            &object,
+            old,
+            Subject::Object,
+            self.pending,
+            self.targets,
+            findings,
+        );
         if named_by_server {
             metadata::forget_name(&mut object);
         }
@@ -239,8 +261,8 @@ fn copy_status(from: Option<&Value>, object: &mut Value) {
 }
 
 /// The verdict on `value` as a field that has `schema`, in an object being created.
-pub fn check_value(schema: &Schema, value: &Value, target: Target) -> Verdict {
-    check_value_update(schema, value, None, target)
+pub fn check_value(schema: &Schema, value: &Value, targets: impl Into<Targets>) -> Verdict {
+    check_value_update(schema, value, None, targets)
 }
 
 /// Checks a value like [`check_value`], but in an update of an object whose field holds `old`.
@@ -248,14 +270,22 @@ pub(crate) fn check_value_update(
     schema: &Schema,
     value: &Value,
     old: Option<&Value>,
-    target: Target,
+    targets: impl Into<Targets>,
 ) -> Verdict {
+    let targets = targets.into();
     let mut stored = value.clone();
     let mut normalizer = Normalizer::new(Steps::WRITE);
     normalizer.value(&mut stored, schema);
     let mut findings = normalizer.findings;
-    let settings = Settings::new(Subject::Field, Pending::NONE, target);
-    check_all(schema, &stored, old, settings, &mut findings);
+    check_all(
+        schema,
+        &stored,
+        old,
+        Subject::Field,
+        Pending::NONE,
+        targets,
+        &mut findings,
+    );
     Verdict {
         findings,
         pruned: normalizer.pruned,
@@ -265,18 +295,21 @@ pub(crate) fn check_value_update(
 }
 
 /// Whether `value`, as it stands, meets the schema's keywords. Its rules are not run.
-pub fn meets(schema: &Schema, value: &Value, target: Target) -> bool {
-    let mut checker = Checker::new(Subject::Field, target);
-    checker.check(schema, value, None, &Trail::Top);
-    let all = [checker.findings, checker.repeats, checker.resources];
-    !all.iter().flatten().any(Finding::is_error)
+pub fn meets(schema: &Schema, value: &Value, targets: impl Into<Targets>) -> bool {
+    let is_met = |target| {
+        let mut checker = Checker::new(Subject::Field, target);
+        checker.check(schema, value, None, &Trail::Top);
+        let all = [checker.findings, checker.repeats, checker.resources];
+        !all.iter().flatten().any(Finding::is_error)
+    };
+    targets.into().runs(is_met).all(|(_, is_met)| is_met)
 }
 
 /// The verdict on `value` as the `default` of `schema`, in a CRD being installed. No defaults are
 /// applied inside it, no nulls dropped, and list types are not checked. The server also refuses a
 /// default from which anything is pruned.
-pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict {
-    let mut stored = value.clone();
+pub fn check_default(schema: &Schema, value: &Value, targets: impl Into<Targets>) -> Verdict {
+    let (mut stored, targets) = (value.clone(), targets.into());
     let mut normalizer = Normalizer::new(Steps::PRUNE);
     normalizer.value(&mut stored, schema);
     // The server lets the unknown fields of an embedded resource's metadata pass.
@@ -288,8 +321,15 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
     for old in [Some(value), None] {
         if !findings.iter().any(Finding::is_error) {
             findings.clear();
-            let settings = Settings::new(Subject::Default, Pending::NONE, target);
-            check_all(schema, value, old, settings, &mut findings);
+            check_all(
+                schema,
+                value,
+                old,
+                Subject::Default,
+                Pending::NONE,
+                targets,
+                &mut findings,
+            );
         }
     }
     Verdict {
@@ -302,13 +342,24 @@ pub fn check_default(schema: &Schema, value: &Value, target: Target) -> Verdict 
 
 /// Fills in this field's default and any nested defaults, and gives the first error in the result.
 /// A rule that cannot be evaluated also counts.
-pub(crate) fn check_filled_default(schema: &Schema, target: Target) -> Option<Finding> {
+pub(crate) fn check_filled_default(
+    schema: &Schema,
+    targets: impl Into<Targets>,
+) -> Option<Finding> {
+    let targets = targets.into();
     let mut normalizer = Normalizer::new(Steps::WRITE);
     let value = normalizer.filled(schema, &Trail::Top)?;
     let mut findings = normalizer.findings;
     for old in [None, Some(&value)] {
-        let settings = Settings::new(Subject::Field, Pending::NONE, target);
-        check_all(schema, &value, old, settings, &mut findings);
+        check_all(
+            schema,
+            &value,
+            old,
+            Subject::Field,
+            Pending::NONE,
+            targets,
+            &mut findings,
+        );
     }
     (findings.into_iter()).find(|one| one.is_error() || one.is(ObjectRule::NotEvaluated))
 }

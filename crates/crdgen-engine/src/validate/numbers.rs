@@ -2,13 +2,18 @@
 //! integer first.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use serde_json::Number;
 
 use super::trail::Trail;
-use crate::Target;
 use crate::model::{Finding, ObjectRule, Schema, Type, is_whole, number};
 use crate::server_version::Feature;
+use crate::{Target, Targets};
+
+const INT32_END: f64 = 2_147_483_648.0;
+/// 2^63, the first number that the server's cast to int64 turns negative.
+pub(crate) const INT64_END: f64 = 9_223_372_036_854_775_808.0;
 
 pub(super) fn check(
     schema: &Schema,
@@ -18,8 +23,10 @@ pub(super) fn check(
     target: Target,
 ) {
     let float = value.as_f64().unwrap_or_default();
-    if target.has(Feature::NumberFormats) {
-        findings.extend(check_format(schema, value, at));
+    if let Some(finding) = check_format(schema, value, at)
+        && target.has(Feature::NumberFormats)
+    {
+        findings.push(finding);
     }
     let mut refuse = |rule, relation: &str, bound: f64| {
         let message = format!("{value} must be {relation} {}", number(bound));
@@ -69,11 +76,11 @@ pub(super) fn check(
 }
 
 fn check_format(schema: &Schema, value: &Number, at: &Trail) -> Option<Finding> {
-    let digits = match value.as_f64() {
-        Some(float) if value.is_f64() => float.to_string(),
-        _ => value.to_string(),
+    let narrow = match value.as_i64() {
+        Some(whole) => too_narrow_for_integer(schema, whole),
+        None => too_narrow(schema, value.as_f64()?),
     };
-    let (message, help) = match (too_narrow(schema, &digits), bound_outside_format(schema)) {
+    let (message, help) = match (narrow, bound_outside_format(schema)) {
         (Some(format), _)
             if schema
                 .ty
@@ -102,21 +109,49 @@ pub(crate) fn bound_outside_format(schema: &Schema) -> Option<(&'static str, &'s
         ("maximum", schema.maximum),
         ("multipleOf", schema.multiple_of),
     ];
-    (bounds.into_iter())
-        .find_map(|(keyword, bound)| Some((keyword, too_narrow(schema, &bound?.to_string())?)))
+    (bounds.into_iter()).find_map(|(keyword, bound)| Some((keyword, too_narrow(schema, bound?)?)))
 }
 
 /// The schema's format, if that format cannot hold the number. The server goes by the shortest digits,
 /// so the float nearest to the least int64 does not fit in `int64`.
-fn too_narrow(schema: &Schema, digits: &str) -> Option<&'static str> {
+fn too_narrow(schema: &Schema, number: f64) -> Option<&'static str> {
+    let is_within = |range: Range<f64>| number.fract() == 0.0 && range.contains(&number);
     let (format, fits) = match (schema.ty?, schema.format.as_deref()) {
         _ if schema.int_or_string => return None,
-        (Type::Integer, Some("int32")) => ("int32", digits.parse::<i32>().is_ok()),
-        (Type::Integer, _) => ("int64", digits.parse::<i64>().is_ok()),
-        (Type::Number, Some("float")) => ("float", digits.parse().is_ok_and(f32::is_finite)),
+        (Type::Integer, Some("int32")) => ("int32", is_within(-INT32_END..INT32_END)),
+        (Type::Integer, _) => ("int64", is_within((-INT64_END).next_up()..INT64_END)),
+        (Type::Number, Some("float")) => ("float", (number as f32).is_finite()),
         _ => return None,
     };
     (!fits).then_some(format)
+}
+
+fn too_narrow_for_integer(schema: &Schema, number: i64) -> Option<&'static str> {
+    too_narrow(schema, number as f64).filter(|&format| format == "int32")
+}
+
+/// Rewrites the bounds for which a server among `targets` would refuse every value, so that they
+/// mean the same and work on each. A fractional `multipleOf` on an integer has no such form.
+pub fn fit_bounds(root: &mut Schema, targets: Targets) {
+    if !targets.newest().has(Feature::NumberFormats) {
+        return;
+    }
+    root.walk_mut(&mut |schema| {
+        if schema.is(Type::Integer) && bound_outside_format(schema).is_some() {
+            let is_whole = |bound: Option<f64>| bound.is_some_and(|bound| bound.fract() == 0.0);
+            schema.minimum = schema.minimum.filter(|&least| least > -INT64_END);
+            schema.maximum = schema.maximum.filter(|&most| most < INT64_END);
+            schema.exclusive_minimum &= is_whole(schema.minimum);
+            schema.exclusive_maximum &= is_whole(schema.maximum);
+            schema.minimum = schema.minimum.map(f64::ceil);
+            schema.maximum = schema.maximum.map(f64::floor);
+        }
+        match bound_outside_format(schema) {
+            Some((_, "int32")) => schema.format = Some("int64".to_owned()),
+            Some((_, "float")) => schema.format = Some("double".to_owned()),
+            _ => {}
+        }
+    });
 }
 
 /// Go's conversion on amd64, which gives the least integer for whatever does not fit.

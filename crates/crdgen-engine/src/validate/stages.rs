@@ -5,11 +5,29 @@ use serde_json::Value;
 use super::check::Checker;
 use super::previous::Previous;
 use super::trail::Trail;
-use super::{Settings, Subject, advice, metadata, rules, verdict};
-use crate::Target;
-use crate::model::{Finding, ObjectRule, Path, Schema};
+use super::{Pending, Settings, Subject, advice, metadata, rules, verdict};
+use crate::model::{Finding, ObjectRule, Path, Schema, across_targets};
+use crate::{Target, Targets};
 
+/// Adds the findings of each server. Pruning and defaulting are the same on all of them.
 pub(super) fn check_all(
+    schema: &Schema,
+    value: &Value,
+    old: Option<&Value>,
+    subject: Subject,
+    pending: &Pending,
+    targets: Targets,
+    findings: &mut Vec<Finding>,
+) {
+    *findings = across_targets(targets, |target| {
+        let mut findings = findings.clone();
+        let settings = Settings::new(subject, pending, target);
+        check_on_one(schema, value, old, settings, &mut findings);
+        findings
+    });
+}
+
+fn check_on_one(
     schema: &Schema,
     value: &Value,
     old: Option<&Value>,

@@ -16,8 +16,8 @@ pub(super) const QUOTE_IT: &str = "put it in quotes: YAML reads bare numbers, an
 pub(super) fn format_of(schema: &Schema, subject: Subject, target: Target) -> Option<Format> {
     Format::named(schema.format.as_deref()?).filter(|format| match subject {
         Subject::Default => format.is_enforced_in_defaults(target),
-        _ if target.has(Feature::NumberFormats)
-            && schema.ty.is_some_and(|ty| ty != Type::String) =>
+        _ if schema.ty.is_some_and(|ty| ty != Type::String)
+            && target.has(Feature::NumberFormats) =>
         {
             false
         }

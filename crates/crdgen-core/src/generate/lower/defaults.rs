@@ -1,7 +1,7 @@
 //! Defaults, once the schema around them is finished.
 
 use crdgen_engine::model::{Finding, LintRule, Path, Schema};
-use crdgen_engine::{Target, validate};
+use crdgen_engine::{Targets, validate};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -13,9 +13,9 @@ use crate::generate::stated::HasStated;
 /// Finishes every default. An `f32` is written as serde writes it. A default that the server would
 /// refuse only for the empty values from `#[derive(Default)]` is removed, and serde still fills it
 /// in. `lint` reports any other wrong default.
-pub(crate) fn finish(schema: &mut Schema, target: Target) {
+pub(crate) fn finish(schema: &mut Schema, targets: Targets) {
     for (_, child) in schema.children_mut().filter(|(edge, _)| !edge.is_junctor()) {
-        finish(child, target);
+        finish(child, targets);
     }
     if let Some(mut example) = schema.example.take() {
         shorten_floats(schema, &mut example);
@@ -26,7 +26,7 @@ pub(crate) fn finish(schema: &mut Schema, target: Target) {
     };
     shorten_floats(schema, &mut default);
     remove_left_out(schema, &mut default);
-    let verdict = validate::check_default(schema, &default, target);
+    let verdict = validate::check_default(schema, &default, targets);
     // Only a named type gets its default from `#[derive(Default)]`. On a plain field, the author
     // wrote both the bounds and the default, and must be told that they disagree.
     let is_derived = |path: &Path| {

@@ -114,7 +114,7 @@ impl<'s> Prober<'s> {
             place.schema,
             place.name(),
             &hints,
-            self.target,
+            self.target.into(),
             &Allowance::unlimited(),
         )
         .take(8)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdgen_engine::model::{Crd, Finding, LintRule, Path, Problem};
-use crdgen_engine::{lint, threads};
+use crdgen_engine::{lint, threads, validate};
 use serde_json::Value;
 
 use super::built::Kinds;
@@ -207,6 +207,7 @@ impl RegisteredType {
         let overflows = if is_like_kube {
             overflow::find(&schema, targets.oldest())
         } else {
+            validate::fit_bounds(&mut schema, targets);
             Vec::new()
         };
         crd.versions.truncate(1);
@@ -235,7 +236,7 @@ impl RegisteredType {
         {
             if !is_like_kube {
                 lower::tag_rules::add(root, &additions, targets);
-                lower::defaults::finish(root, targets.newest());
+                lower::defaults::finish(root, targets);
             }
             findings.extend(lower::defaults::of_today(root));
             // The marker `Keywords` is applied again, because a repair may have changed one of its

@@ -254,7 +254,7 @@ impl Kinds {
                 .chain(&findings)
                 .any(is_fatal)
             {
-                findings.extend(lint::check_accepts_an_object(crd, targets.newest()));
+                findings.extend(lint::check_accepts_an_object(crd, targets));
                 conversion::check(
                     crd,
                     &self.conversion,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use crdgen_engine::Targets;
 use crdgen_engine::model::Crd;
 
 use super::Registry;
@@ -64,6 +65,8 @@ pub(crate) struct Rendering {
     pub has_header: bool,
     /// The CRDs were read from files, and not made from Rust types.
     pub is_from_manifests: bool,
+    /// The servers that must accept the samples.
+    pub targets: Targets,
     pub templates: Option<PathBuf>,
     pub chart_name: String,
     pub chart_version: String,
@@ -94,6 +97,7 @@ impl Default for Rendering {
             kind_paths: Vec::new(),
             has_header: true,
             is_from_manifests: false,
+            targets: Targets::default(),
             chart_condition: None,
             release_namespace: None,
             templates: None,

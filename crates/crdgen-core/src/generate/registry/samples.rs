@@ -14,8 +14,8 @@ use super::{Registry, conversion};
 const ATTEMPTS: usize = 20;
 
 impl Registry {
-    /// Builds `count` objects that the server accepts as the registered type `K`. They have random
-    /// optional fields and statuses, variants, and values at their bounds. A seed always gives the
+    /// Builds `count` objects of the registered type `K` that each supported server accepts. They
+    /// have random optional fields and statuses, variants, and values at their bounds. A seed always gives the
     /// same objects.
     ///
     /// # Errors
@@ -51,9 +51,10 @@ impl Registry {
                     .take(count),
             )
         };
-        let target = self.settings.targets().newest();
-        let samples =
-            threads::on_deep_stack(|| conversion::seeded_objects(crd, version, target, seed, read));
+        let targets = self.settings.targets();
+        let samples = threads::on_deep_stack(|| {
+            conversion::seeded_objects(crd, version, targets, seed, read)
+        });
         if samples.len() < count {
             let message = format!(
                 "crdgen found only {} valid objects of `{name}`",

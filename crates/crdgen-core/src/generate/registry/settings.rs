@@ -84,7 +84,7 @@ impl Registry {
     }
 
     /// The versions of Kubernetes that the operator supports. The CRDs must install on each, and
-    /// the rules that crdgen adds keep to what each accepts. The default is 1.34 alone.
+    /// the rules that crdgen adds keep to what each accepts. The default is `V1_34..`.
     ///
     /// ```
     /// # use crdgen_core as crdgen;
@@ -95,6 +95,7 @@ impl Registry {
     /// ```
     pub fn kubernetes(mut self, versions: impl RangeBounds<Target>) -> Self {
         self.settings.kubernetes = Targets::new(versions);
+        self.settings.rendering.targets = self.settings.targets();
         self
     }
 

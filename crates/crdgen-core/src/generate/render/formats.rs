@@ -41,20 +41,25 @@ pub(super) fn json_schemas(job: &Job, pattern: &PathPattern) -> Result<Vec<File>
 
 pub(super) fn reference(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
     let pages = each(&groups(job.crds), |group| {
-        let page = reference::page(group, job.templates)?;
+        let page = reference::page(group, job.settings.targets, job.templates)?;
         Ok((Subject::group(group.name), page))
     })?;
     job.text_files(pattern, Language::Markdown, pages)
 }
 
 pub(super) fn samples(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
-    let kinds = kinds(job.crds);
+    let (kinds, targets) = (kinds(job.crds), job.settings.targets);
     if pattern.has_extension("json") {
-        let objects = each(&kinds, |&kind| Ok((subject(kind), sample::object(kind))))?;
+        let objects = each(&kinds, |&kind| {
+            Ok((subject(kind), sample::object(kind, targets)))
+        })?;
         return job.object_files(pattern, &objects);
     }
     let texts = each(&kinds, |&kind| {
-        Ok((subject(kind), sample::manifest(kind, job.templates)?))
+        Ok((
+            subject(kind),
+            sample::manifest(kind, targets, job.templates)?,
+        ))
     })?;
     job.text_files(pattern, Language::Sample, texts)
 }

@@ -1,6 +1,6 @@
 //! A manifest to start from: what a kind needs, and its optional fields as comments.
 
-use crdgen_engine::Target;
+use crdgen_engine::Targets;
 use crdgen_engine::manifest::to_yaml;
 use crdgen_engine::model::Schema;
 use crdgen_engine::sample::Sampler;
@@ -15,13 +15,17 @@ const COMMENT_WIDTH: usize = 90;
 /// The most fields that a comment shows of an object without required fields.
 const SHOWN_FIELDS: usize = 4;
 
-pub(super) fn object(kind: Kind) -> Value {
-    let (Ok(object) | Err(object)) = Writer::new(kind).sample(kind);
+pub(super) fn object(kind: Kind, targets: Targets) -> Value {
+    let (Ok(object) | Err(object)) = Writer::new(kind, targets).sample(kind);
     object
 }
 
-pub(super) fn manifest(kind: Kind, templates: &Templates) -> Result<String, Error> {
-    let writer = Writer::new(kind);
+pub(super) fn manifest(
+    kind: Kind,
+    targets: Targets,
+    templates: &Templates,
+) -> Result<String, Error> {
+    let writer = Writer::new(kind, targets);
     let found = writer.sample(kind);
     let (Ok(object) | Err(object)) = &found;
     let is_standard = |name: &str| ["apiVersion", "kind", "metadata"].contains(&name);
@@ -51,8 +55,8 @@ pub(super) fn manifest(kind: Kind, templates: &Templates) -> Result<String, Erro
 struct Writer<'c>(Sampler<'c>);
 
 impl<'c> Writer<'c> {
-    fn new(kind: Kind<'c>) -> Self {
-        Self(Sampler::new(kind.crd, kind.version, Target::default()).keeping_defaults())
+    fn new(kind: Kind<'c>, targets: Targets) -> Self {
+        Self(Sampler::new(kind.crd, kind.version, targets).keeping_defaults())
     }
 
     /// An empty spec gets one field, because uncommenting a field below `spec: {}` would be invalid
@@ -98,7 +102,7 @@ impl<'c> Writer<'c> {
                     .collect()
             }
         };
-        if check_value(schema, &fuller, self.0.target()).is_accepted() {
+        if check_value(schema, &fuller, self.0.targets()).is_accepted() {
             fuller
         } else {
             plain

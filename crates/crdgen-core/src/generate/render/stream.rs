@@ -49,17 +49,23 @@ pub(crate) fn json_schemas(crds: &[Crd], syntax: Syntax) -> Result<String, Error
 
 pub(crate) fn reference(crds: &[Crd], settings: &Rendering) -> Result<String, Error> {
     let templates = Templates::new(settings.templates.as_deref())?;
-    Ok(each(&groups(crds), |group| reference::page(group, &templates))?.join("\n"))
+    Ok(each(&groups(crds), |group| {
+        reference::page(group, settings.targets, &templates)
+    })?
+    .join("\n"))
 }
 
 pub(crate) fn samples(crds: &[Crd], syntax: Syntax, settings: &Rendering) -> Result<String, Error> {
     let templates = Templates::new(settings.templates.as_deref())?;
     match syntax {
-        Syntax::Yaml => {
-            Ok(each(&kinds(crds), |&kind| sample::manifest(kind, &templates))?.join("---\n"))
-        }
+        Syntax::Yaml => Ok(each(&kinds(crds), |&kind| {
+            sample::manifest(kind, settings.targets, &templates)
+        })?
+        .join("---\n")),
         Syntax::Json => objects(
-            &each(&kinds(crds), |&kind| Ok(sample::object(kind)))?,
+            &each(&kinds(crds), |&kind| {
+                Ok(sample::object(kind, settings.targets))
+            })?,
             syntax,
         ),
     }

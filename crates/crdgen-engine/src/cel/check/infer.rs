@@ -205,6 +205,15 @@ impl<'p, 's> Inference<'p, 's> {
         if let Some(target) = target {
             given.insert(0, self.expr(target)?);
         }
+        if function == "duration"
+            && matches!(&given[..], [only] if self.unifier.resolve(only) == Ty::Int)
+            && self.scope.target.has(Feature::NoDurationOfInt)
+        {
+            let since = Feature::NoDurationOfInt.since();
+            let message = format!("from Kubernetes {since}, `duration` does not take an int");
+            let help = "write `duration(string(seconds) + 's')`".to_owned();
+            return Err(CompileError::new(Fault::Mismatch, at, message).with_help(help));
+        }
         match self.resolve(at, overloads, target.is_some(), &given) {
             Some(result) => Ok(result),
             None => {

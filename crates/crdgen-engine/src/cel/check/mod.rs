@@ -14,6 +14,7 @@ use super::ast::Expr;
 use super::cost::Price;
 use super::{Program, SyntaxError, Ty, View, parse};
 use crate::Target;
+use crate::server_version::Feature;
 
 /// What an expression is compiled against.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +123,16 @@ pub(crate) fn compile_with<'s>(
     wanted: &Ty,
 ) -> Compiled<Checked<'s>> {
     let program = parse(source)?;
+    if let Some(span) = &program.quoted_name
+        && !scope.target.has(Feature::QuotedFields)
+    {
+        let error = errors::too_new(&program.root, "a name in backticks", Feature::QuotedFields);
+        return Err(Box::new(CompileError {
+            fault: Fault::Syntax,
+            span: span.clone(),
+            ..*error
+        }));
+    }
     let checked = Checked {
         annotations: infer::annotations(&program, scope, variables)?,
         program,

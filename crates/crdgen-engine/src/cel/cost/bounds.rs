@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::ptr;
 
 use crate::Target;
+use crate::cel::view::Role;
 use crate::cel::{Ty, View};
-use crate::model::{Node, Schema, Type, keywords};
+use crate::model::{Node, Path, Schema, Type, keywords};
 use crate::server_version::Feature;
 
 /// The largest request that the server reads, in bytes.
 const MAX_REQUEST: u64 = 3 << 20;
+const LONGEST_NAME: u64 = 253;
 
 keywords! {
     /// The keyword that limits a node's size.
@@ -100,7 +102,16 @@ impl View<'_> {
     /// The most items, entries or bytes that the estimate allows for.
     pub(super) fn max_size(self, bounds: &Bounds, target: Target) -> u64 {
         let room = MAX_REQUEST - 2;
-        let bound = self.schema().and_then(|schema| bounds.of(schema));
+        let bound = match self.role {
+            Role::SuppliedName { is_prefix } if target.has(Feature::BoundedNames) => {
+                let field = if is_prefix { "generateName" } else { "name" };
+                let declared = self.schema.at(&Path::of(["metadata", field]));
+                let longest = LONGEST_NAME - u64::from(is_prefix);
+                let stated = declared.and_then(|name| bounds.of(name));
+                Some(stated.map_or(longest, |stated| stated.min(longest)))
+            }
+            _ => self.schema().and_then(|schema| bounds.of(schema)),
+        };
         if let Some(element) = self.element() {
             let punctuation = if self.is_map() { 6 } else { 1 };
             return bound.unwrap_or_else(|| room / (element.min_bytes() + punctuation));

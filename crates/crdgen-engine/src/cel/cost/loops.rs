@@ -28,7 +28,9 @@ impl<'p> Estimator<'p, '_> {
         let mut result = self.value(&each.result);
         self.variables.pop();
         let cost = sum([LIST_LITERAL, init, result.cost]);
-        if let Kind::Ident(name) = &each.result.kind {
+        if let Kind::Ident(name) = &each.result.kind
+            && !self.is_rewritten()
+        {
             // The server looks up the result's size after the variable has gone out of scope, so
             // the variable's size is lost.
             result = self.local(name).unwrap_or(Value {
@@ -45,7 +47,8 @@ impl<'p> Estimator<'p, '_> {
     }
 
     pub(super) fn comprehension(&mut self, each: &'p Comprehension) -> Value {
-        let range = self.value(&each.range);
+        let mut range = self.value(&each.range);
+        let count_before_body = self.size(&each.range, range);
         let outer = self.variables.len();
         let init = self.declare_accumulator(each);
         let is_list = range
@@ -81,6 +84,9 @@ impl<'p> Estimator<'p, '_> {
         let result = self.value(&each.result);
         self.variables.truncate(outer);
 
+        if self.size(&each.range, range) != count_before_body && self.is_rewritten() {
+            range.size = count_before_body;
+        }
         let (count, rounds) = self.rounds(each, range, sum([condition.cost, step.cost]));
         let count = count.unwrap_or(Size::UNKNOWN);
         let collects = !matches!(each.init.kind, Kind::Literal(_));

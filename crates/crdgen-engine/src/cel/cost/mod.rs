@@ -113,9 +113,15 @@ impl<'p, 's> Estimator<'p, 's> {
                     self.checked.ty(operand),
                     Ty::Object(_) | Ty::Generic(Generic::Map, _)
                 );
+                let is_charged = is_typed || self.is_rewritten();
+                let path = if owner.path.is_empty() && self.is_rewritten() {
+                    owner.path
+                } else {
+                    self.paths.extend(owner.path, Step::Field(field))
+                };
                 Value {
-                    cost: owner.cost.saturating_add(is_typed.into()),
-                    path: self.paths.extend(owner.path, Step::Field(field)),
+                    cost: owner.cost.saturating_add(is_charged.into()),
+                    path,
                     ..Value::default()
                 }
             }
@@ -134,6 +140,10 @@ impl<'p, 's> Estimator<'p, 's> {
 
     fn tracks_sizes(&self) -> bool {
         self.target.has(Feature::TrackedSizes)
+    }
+
+    fn is_rewritten(&self) -> bool {
+        self.target.has(Feature::RewrittenEstimate)
     }
 
     fn local(&self, name: &str) -> Option<Value> {

@@ -6,7 +6,7 @@
 //!   is one step, has the size of `self`.
 //! - Paths share storage that doubles when it is full, and extending one overwrites any other that
 //!   was extended from the same place. In `self.a.all(x, x.b.all(y, y != x.c))`, the inner loop is
-//!   counted by the size of `x.c`.
+//!   counted by the size of `x.c`. From 1.38 a loop is counted before its body can do that.
 
 use crate::cel::View;
 use crate::model::cel_name;
@@ -25,6 +25,12 @@ pub(super) enum Step<'p> {
 pub(super) struct Path {
     start: usize,
     len: usize,
+}
+
+impl Path {
+    pub(super) fn is_empty(self) -> bool {
+        self.len == 0
+    }
 }
 
 pub(super) enum PathEnd<'s> {

@@ -35,12 +35,16 @@ pub(in crate::cel) enum Price {
     Quote,
     Contains,
     Match,
+    /// Costs the same as `Match`, or as `Unit` on older servers.
+    GlobalMatch,
     Find,
     Replace,
     Split,
     Join,
     /// Reads every item of a list, or a string.
     Traverse,
+    /// Costs the same as `Traverse`, but a value that is no list counts by its whole size.
+    Inclusion,
     /// Compares every item of one list with every item of another, this many times.
     Pairs(u64),
     Validate,
@@ -49,6 +53,8 @@ pub(in crate::cel) enum Price {
     ParseQuantity,
     /// Costs the same as `Rewrite`, or as `Scan(0)` on older servers.
     ParseUrl,
+    /// Costs 1. On newer servers, the result is at most this many times as long as the URL.
+    UrlPart(u64),
     /// Builds a list as long as the receiver, once for each level that the argument gives.
     Rebuild,
     Slice,
@@ -225,15 +231,22 @@ impl<'p> Estimator<'p, '_> {
             Price::ScanTwice => scale(first.max, 0.2),
             Price::ScanArgumentPlus(fixed) => scan(second).saturating_add(fixed),
             Price::Contains => scan(first).saturating_mul(scan(second)),
-            Price::Match => search(first, second),
+            Price::GlobalMatch if !self.target.has(Feature::GlobalMatchesCost) => 1,
+            Price::Match | Price::GlobalMatch => search(first, second),
+            Price::UrlPart(times) if self.target.has(Feature::SizedUrlParts) => {
+                let max = first.max.saturating_mul(times);
+                return (1, Some(Size { max, ..first }));
+            }
+            Price::UrlPart(_) => 1,
             Price::Pairs(times) => scale(first.times(second).max, times as f64).saturating_add(1),
             Price::Validate => scale(scan(second), 32.0),
             Price::Selector => scale(second.max, 0.5)
                 .saturating_mul(50)
                 .saturating_add(scan(second) + 10),
-            Price::Traverse => match self.items(operands) {
+            Price::Traverse | Price::Inclusion => match self.items(operands) {
                 Some((true, item)) => first.max.saturating_mul(scan(item).saturating_add(1)),
                 Some((false, _)) => first.max,
+                None if price == Price::Inclusion => first.max,
                 None => scan(first),
             },
             Price::Choose => return (0, Some(second.either(third))),

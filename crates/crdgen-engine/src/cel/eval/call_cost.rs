@@ -29,7 +29,9 @@ pub(crate) enum CallCost {
     ReadBytes,
     /// Looks for one string in another.
     Substring,
-    /// Matches a pattern, when called as a method.
+    /// Reads the second argument, or the first on older servers.
+    Affix,
+    /// Matches a pattern. Older servers charge for that only in a method.
     Regex,
     NamedFormat,
     /// Reads everything within the first argument.
@@ -79,6 +81,16 @@ impl CallCost {
             (Self::Membership, [_, Val::List(_)]) => size_of(1),
             (Self::Substring, _) => read(size_of(0)) * read(size_of(1)),
             (Self::Regex, _) if is_method => regex(size_of(0), size_of(1)),
+            (Self::Regex, _) => meter.price_on(
+                target,
+                Feature::GlobalMatchesCost,
+                1,
+                regex(size_of(0), size_of(1)),
+            ),
+            (Self::Affix, _) => {
+                let [text, affix] = [0, 1].map(|at| read(size_of(at)));
+                meter.price_on(target, Feature::AffixCostByArgument, text, affix)
+            }
             (Self::NamedFormat, [Val::Format(format), _]) => {
                 regex(size_of(1), format.pattern_length)
             }

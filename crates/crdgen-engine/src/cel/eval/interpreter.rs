@@ -13,6 +13,7 @@ use super::{CallCost, Eval, Fault, Meter};
 use crate::Target;
 use crate::cel::ast::{ACCUMULATOR, Comprehension, Element, Expr, Kind, Literal};
 use crate::cel::library::{self, Evaluation};
+use crate::server_version::Feature;
 
 pub(crate) struct Interpreter<'a, 'm> {
     /// Innermost last. A variable that holds a fault fails only when it is read.
@@ -219,7 +220,11 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 match self.eval(target)? {
                     Val::Optional(None) => self.eval(other),
                     Val::Optional(Some(value)) if unwraps => value.taken_out(),
-                    present => Ok(present),
+                    present @ Val::Optional(_) => Ok(present),
+                    plain if self.target.has(Feature::StrictFallback) => {
+                        Err(plain.mismatch("an optional"))
+                    }
+                    plain => Ok(plain),
                 }
             }
             (Some(Evaluation::Eager(cost, code) | Evaluation::Conversion(cost, code)), ..) => {

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use super::Fault;
+use crate::Target;
+use crate::server_version::{Asked, Feature};
 
 pub(crate) const CALL_LIMIT: u64 = 1_000_000;
 pub(crate) const OBJECT_LIMIT: u64 = 10_000_000;
@@ -19,6 +21,10 @@ pub(crate) struct Meter {
     call: Cell<u64>,
     object: Cell<u64>,
     work: Cell<usize>,
+    /// The features that changed the price of a call so far.
+    repricing: Cell<Asked>,
+    /// The most that those calls may have cost more on another server.
+    margin: Cell<u64>,
 }
 
 impl Meter {
@@ -26,9 +32,21 @@ impl Meter {
         self.call.set(0);
     }
 
+    /// The price on `target` of a call whose price changed with `feature`. A price matters only near
+    /// a limit, so until then the feature does not count as asked about.
+    pub(super) fn price_on(&self, target: Target, feature: Feature, old: u64, new: u64) -> u64 {
+        self.repricing.update(|asked| asked.and(feature));
+        self.margin
+            .update(|sum| sum.saturating_add(old.abs_diff(new)));
+        if target >= feature.since() { new } else { old }
+    }
+
     pub(super) fn charge(&self, cost: u64) -> Result<(), Fault> {
         self.call.update(|spent| spent.saturating_add(cost));
         self.object.update(|spent| spent.saturating_add(cost));
+        if self.object.get().saturating_add(self.margin.get()) > CALL_LIMIT {
+            self.repricing.get().record();
+        }
         if self.object.get() > OBJECT_LIMIT {
             Err(Fault::ObjectLimit)
         } else if self.call.get() > CALL_LIMIT {

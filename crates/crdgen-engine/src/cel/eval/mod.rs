@@ -63,7 +63,7 @@ impl<'a> Scope<'a> {
                 format!("it spells out more than {MOST_CONTAINERS} lists, maps and optionals");
             return Err(Fault::Unsupported(message));
         }
-        let typed = |value| value::typed(value, self.schema, self.is_root);
+        let typed = |value| value::typed(value, self.schema, self.is_root, self.target);
         let mut variables = vec![("self", typed(self.value))];
         if program.uses_old_self {
             let old = self.old.map(typed);

@@ -170,6 +170,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         priced(Traverse, "list<A>.(A) -> int; string.(string) -> int;
             string.(string, int) -> int"),
     ]),
+    function("includes", Eager(Cost::Traversal, lists::includes), &[
+        priced(Inclusion, "dyn.(dyn) -> bool"),
+    ]).with(Includes),
     function("sets.contains", Eager(Cost::AllPairs(1), lists::sets_contains), &[
         priced(Pairs(1), "(list<A>, list<A>) -> bool"),
     ]).with(SetFunctions),
@@ -211,14 +214,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("contains", Eager(Cost::Substring, strings::contains), &[
         priced(Contains, "string.(string) -> bool"),
     ]),
-    function("startsWith", Eager(Cost::Read(1), strings::starts_with), &[
+    function("startsWith", Eager(Cost::Affix, strings::starts_with), &[
         priced(Scan(1), "string.(string) -> bool"),
     ]),
-    function("endsWith", Eager(Cost::Read(1), strings::ends_with), &[
+    function("endsWith", Eager(Cost::Affix, strings::ends_with), &[
         priced(Scan(1), "string.(string) -> bool"),
     ]),
     function("matches", Eager(Cost::Regex, strings::matches), &[
-        priced(Unit, "(string, string) -> bool"),
+        priced(GlobalMatch, "(string, string) -> bool"),
         priced(Match, "string.(string) -> bool"),
     ]),
     function("find", Eager(Cost::Regex, strings::find), &[
@@ -298,17 +301,23 @@ pub(super) const FUNCTIONS: &[Function] = &[
     // URLs.
     function("url", Eager(Cost::Read(1), net::to_url), &[priced(ParseUrl, "(string) -> URL")]),
     function("isURL", Eager(Cost::Unit, net::is_url), &[priced(Unit, "(string) -> bool")]),
-    function("getScheme", Eager(Cost::Unit, net::get_scheme), &[priced(Unit, "URL.() -> string")]),
-    function("getHost", Eager(Cost::Unit, net::get_host), &[priced(Unit, "URL.() -> string")]),
-    function("getHostname", Eager(Cost::Unit, net::get_hostname), &[
-        priced(Unit, "URL.() -> string"),
+    function("getScheme", Eager(Cost::Unit, net::get_scheme), &[
+        priced(UrlPart(1), "URL.() -> string"),
     ]),
-    function("getPort", Eager(Cost::Unit, net::get_port), &[priced(Unit, "URL.() -> string")]),
+    function("getHost", Eager(Cost::Unit, net::get_host), &[
+        priced(UrlPart(1), "URL.() -> string"),
+    ]),
+    function("getHostname", Eager(Cost::Unit, net::get_hostname), &[
+        priced(UrlPart(1), "URL.() -> string"),
+    ]),
+    function("getPort", Eager(Cost::Unit, net::get_port), &[
+        priced(UrlPart(1), "URL.() -> string"),
+    ]),
     function("getEscapedPath", Eager(Cost::Unit, net::get_escaped_path), &[
-        priced(Unit, "URL.() -> string"),
+        priced(UrlPart(3), "URL.() -> string"),
     ]),
     function("getQuery", Eager(Cost::Unit, net::query), &[
-        priced(Unit, "URL.() -> map<string, list<string>>"),
+        priced(UrlPart(1), "URL.() -> map<string, list<string>>"),
     ]),
 
     // Quantities and semantic versions.

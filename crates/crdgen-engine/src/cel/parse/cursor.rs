@@ -108,6 +108,13 @@ impl<'s> Cursor<'s> {
         Ok(&self.source[self.previous_span()])
     }
 
+    /// Takes a name in backticks, and gives it without them.
+    pub(super) fn quoted_name(&mut self) -> Option<&'s str> {
+        let token = self.peek(0).filter(|t| t.lexeme == Lexeme::QuotedName)?;
+        self.next += 1;
+        Some(self.text(token).trim_matches('`'))
+    }
+
     fn error(&self, token: &Token, complaint: &str) -> SyntaxError {
         let message = format!("`{}` {complaint}", self.text(token));
         SyntaxError::new(token.span.clone(), message)

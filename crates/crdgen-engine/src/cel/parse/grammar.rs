@@ -227,12 +227,13 @@ impl Parser<'_> {
     /// What follows a `.`: a field, an optional field or a method call.
     fn selection(&mut self, start: usize, operand: Expr) -> Parsed {
         let optional = self.tokens.eat("?");
-        let name = self.tokens.name()?;
+        let quoted = self.tokens.quoted_name();
+        let name = quoted.map_or_else(|| self.tokens.name(), Ok)?;
         let kind = if optional {
             let field = Kind::Literal(Literal::String(name.to_owned()));
             let field = Expr::new(self.tokens.previous_span(), field);
             Kind::call(op::OPTIONAL_SELECT, [operand, field])
-        } else if self.tokens.open("(") {
+        } else if quoted.is_none() && self.tokens.open("(") {
             return self.call(start, name, Some(operand));
         } else {
             Kind::Select {

@@ -15,6 +15,8 @@ pub(super) struct Token {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Lexeme {
     Name,
+    /// A name in backticks, which can only be a field.
+    QuotedName,
     Literal(Literal),
     Symbol(&'static str),
 }
@@ -72,6 +74,8 @@ pub(super) fn tokenize(source: &str) -> Result<Vec<Token>, SyntaxError> {
             let ends = |c: char| !c.is_ascii_alphanumeric() && c != '_';
             let length = rest.find(ends).unwrap_or(rest.len());
             (word(&rest[..length]), at + length)
+        } else if let Some(length) = quoted_name(rest) {
+            (Lexeme::QuotedName, at + length)
         } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             (Lexeme::Symbol(symbol), at + symbol.len())
         } else {
@@ -101,6 +105,13 @@ fn ends_in_sign(tokens: &[Token]) -> bool {
         .nth(minuses)
         .is_some_and(Token::ends_operand);
     minuses == 1 + usize::from(subtracts)
+}
+
+/// The length of the name in backticks that starts `text`, with the backticks.
+fn quoted_name(text: &str) -> Option<usize> {
+    let (name, _) = text.strip_prefix('`')?.split_once('`')?;
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-/ ".contains(&byte);
+    (!name.is_empty() && name.bytes().all(is_allowed)).then_some(name.len() + 2)
 }
 
 fn word(text: &str) -> Lexeme {

@@ -12,6 +12,7 @@ use std::sync::{Arc, LazyLock};
 use super::ast::{Expr, Kind, Program};
 use crate::model::Memo;
 use cursor::Cursor;
+use lexer::Lexeme;
 
 /// The server's limits.
 const MAX_CHARS: usize = 100_000;
@@ -72,7 +73,11 @@ fn parse_uncached(source: &str) -> Result<Program, SyntaxError> {
         Kind::Call { function, .. } => function.starts_with("optional.of"),
         _ => false,
     };
+    let quoted = tokens
+        .iter()
+        .find(|token| token.lexeme == Lexeme::QuotedName);
     Ok(Program {
+        quoted_name: quoted.map(|token| token.span.clone()),
         containers: root.descendants().filter(is_container).count(),
         root,
         nodes,

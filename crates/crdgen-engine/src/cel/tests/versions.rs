@@ -16,6 +16,8 @@ fn a_rule_compiles_from_its_version_and_before_that_says_which() {
         (Target::V1_35, "self.ports.sort() == self.ports"),
         (Target::V1_35, "self.ports.sortBy(port, -port) == []"),
         (Target::V1_35, "lists.range(2) == [0, 1]"),
+        (Target::V1_37, "self.labels.`app.example.com/tier` == ''"),
+        (Target::V1_38, "self.ports.includes(80)"),
     ] {
         for target in Targets::all().iter() {
             let error = check_for(target, rule).err();

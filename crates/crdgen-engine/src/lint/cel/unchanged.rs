@@ -5,6 +5,8 @@ use crate::cel::Program;
 use crate::cel::ast::{Expr, Kind, op};
 use crate::lint::sink::FindingSink;
 use crate::model::{LintRule, ListType, Node, Path, Schema, Type, cel_name};
+use crate::server_version::Feature;
+use crate::{Target, Targets};
 
 /// Why the server can find a value unequal to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,19 +22,21 @@ pub enum Trap {
 }
 
 impl Trap {
-    /// The first trap for `==` at or below `schema`, and its path from there.
+    /// The first trap for `==` at or below `schema`, and its path from there. Later servers have
+    /// only some of the traps of the oldest.
     pub fn within(schema: &Schema) -> Option<(Path, Self)> {
-        Self::find(schema, false)
+        Self::find(schema, false, Targets::all().oldest())
     }
 
-    fn find(schema: &Schema, is_optional: bool) -> Option<(Path, Self)> {
+    fn find(schema: &Schema, is_optional: bool, target: Target) -> Option<(Path, Self)> {
         let mut found = None;
         schema.walk_while(|node| {
             // A field without a type is compared as plain JSON.
             let is_seen = found.is_none() && !node.in_junctor && node.schema.ty.is_some();
             if is_seen {
                 let is_stripped = is_optional && node.parent.is_some() && is_time(node.schema);
-                let trap = Self::at(node.schema).or(is_stripped.then_some(Self::TimeInOptional));
+                let trap =
+                    Self::at(node.schema, target).or(is_stripped.then_some(Self::TimeInOptional));
                 found = trap.map(|trap| (node.path(), trap));
             }
             is_seen
@@ -40,10 +44,15 @@ impl Trap {
         found
     }
 
-    fn at(schema: &Schema) -> Option<Self> {
+    fn at(schema: &Schema, target: Target) -> Option<Self> {
         let is_plain = |items: &Schema| match items.ty {
-            Some(Type::Number | Type::Object | Type::Array) => false,
-            _ => !is_time(items) && !is_bytes(items),
+            Some(Type::Object | Type::Array) => false,
+            // A time with an offset such as `+05:30` is still unequal to itself on newer servers.
+            _ if items.format.as_deref() == Some("date-time") => false,
+            _ if items.is(Type::Number) || is_time(items) || is_bytes(items) => {
+                target.has(Feature::TypedListKeys)
+            }
+            _ => true,
         };
         let is_escaped = |key: &String| cel_name::escape(key).is_some_and(|spelt| spelt != *key);
         match (schema.list_type, schema.items.as_deref()) {
@@ -51,7 +60,7 @@ impl Trap {
             (Some(ListType::Map), _) if schema.list_map_keys.iter().any(is_escaped) => {
                 Some(Self::EscapedKey)
             }
-            _ => is_bytes(schema).then_some(Self::Bytes),
+            _ => (is_bytes(schema) && !target.has(Feature::StandardBase64)).then_some(Self::Bytes),
         }
     }
 
@@ -168,6 +177,7 @@ fn compared(expr: &Expr) -> Option<[&Expr; 2]> {
 }
 
 pub(super) fn check(program: &Program, node: &Node, site: &Site, sink: &mut FindingSink) {
+    let target = sink.target;
     let trap_of = |[left, right]: [&Expr; 2]| {
         let (left, right) = (Selection::of(left)?, Selection::of(right)?);
         if left.is_old == right.is_old || left.path != right.path {
@@ -177,7 +187,7 @@ pub(super) fn check(program: &Program, node: &Node, site: &Site, sink: &mut Find
         let is_optional = left.is_optional || right.is_optional;
         let is_stripped = is_optional && !left.path.steps().is_empty() && is_time(schema);
         let stripped = is_stripped.then(|| (Path::root(), Trap::TimeInOptional));
-        let (below, trap) = stripped.or_else(|| Trap::find(schema, is_optional))?;
+        let (below, trap) = stripped.or_else(|| Trap::find(schema, is_optional, target))?;
         Some((site.path.join(&left.path).join(&below), trap))
     };
     let expressions = program.uses_old_self.then(|| program.root.descendants());

@@ -316,7 +316,7 @@ fn fails_without(suspect: &Selection, is_demand: bool, schema: &Schema, target: 
             + other_errors(&update)
             + if is_met { 0 } else { MISSED }
     };
-    search_from_field(schema, steps, STEPS_PER_SEARCH, target, &cost).is_some()
+    search_from_field(schema, steps, STEPS_PER_SEARCH, target.into(), &cost).is_some()
 }
 
 fn missing_key(error: &Finding) -> Option<&str> {

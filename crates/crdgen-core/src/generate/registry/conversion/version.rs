@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use crdgen_engine::model::{Crd, Schema, Version};
 use crdgen_engine::sample::Sampler;
 use crdgen_engine::validate::Validator;
-use crdgen_engine::{Target, Verdict, diff, threads};
+use crdgen_engine::{Target, Targets, Verdict, diff, threads};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -62,12 +62,12 @@ fn alone(crd: &Crd, version: &Version) -> Crd {
 pub(crate) fn seeded_objects<T>(
     crd: &Crd,
     version: &Version,
-    target: Target,
+    targets: Targets,
     seed: u64,
     take: impl FnOnce(&mut dyn Iterator<Item = Option<Value>>) -> T,
 ) -> T {
     let crd = alone(crd, version);
-    let sampler = Sampler::new(&crd, &crd.versions[0], target);
+    let sampler = Sampler::new(&crd, &crd.versions[0], targets);
     let mut edges = version
         .schema
         .as_ref()

@@ -5,8 +5,8 @@ mod section;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdgen_engine::manifest;
 use crdgen_engine::model::{Column, Scale, Scope};
+use crdgen_engine::{Targets, manifest};
 use serde::Serialize;
 
 use super::api::{Api, Group, Kind};
@@ -58,22 +58,27 @@ struct ColumnPart<'c> {
     wide: bool,
 }
 
-pub(super) fn page(group: &Group, templates: &Templates) -> Result<String, Error> {
-    let versions = group.apis().iter().map(version).collect::<Result<_, _>>()?;
+pub(super) fn page(
+    group: &Group,
+    targets: Targets,
+    templates: &Templates,
+) -> Result<String, Error> {
+    let apis = group.apis();
+    let versions = apis.iter().map(|api| version(api, targets));
     let page = Page {
         group: group.name,
-        versions,
+        versions: versions.collect::<Result<_, _>>()?,
     };
     let text = templates.render("reference.md.j2", &page)?;
     Ok(text.trim_end().to_owned() + "\n")
 }
 
-fn version<'c>(api: &Api<'c>) -> Result<VersionPart<'c>, Error> {
+fn version<'c>(api: &Api<'c>, targets: Targets) -> Result<VersionPart<'c>, Error> {
     let catalog = Catalog::new(api);
     let sections = Sections::new(api, &catalog);
     let mut kinds = Vec::new();
     for &kind in &api.kinds {
-        kinds.push(self::kind(kind, sections.of_kind(kind))?);
+        kinds.push(self::kind(kind, sections.of_kind(kind), targets)?);
     }
     // A type gets a section only if another section links to it. That leaves out the types inside
     // Kubernetes' own types.
@@ -105,7 +110,7 @@ fn version<'c>(api: &Api<'c>) -> Result<VersionPart<'c>, Error> {
     })
 }
 
-fn kind<'c>(kind: Kind<'c>, section: Section<'c>) -> Result<KindPart<'c>, Error> {
+fn kind<'c>(kind: Kind<'c>, section: Section<'c>, targets: Targets) -> Result<KindPart<'c>, Error> {
     let names = &kind.crd.names;
     let version = kind.version;
     let column = |column: &'c Column| ColumnPart {
@@ -130,6 +135,6 @@ fn kind<'c>(kind: Kind<'c>, section: Section<'c>) -> Result<KindPart<'c>, Error>
             .map(|field| field.json_path.as_str())
             .collect(),
         columns: version.columns.iter().map(column).collect(),
-        example: manifest::to_yaml(&sample::object(kind)),
+        example: manifest::to_yaml(&sample::object(kind, targets)),
     })
 }

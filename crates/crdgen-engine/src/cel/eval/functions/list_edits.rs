@@ -7,6 +7,7 @@ use crate::cel::eval::value::List;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::value::compare::{equal, order};
 use crate::cel::eval::{Eval, Fault, Meter};
+use crate::server_version::Feature;
 
 fn items<'a>(call: &Call<'a, '_>, at: usize) -> Result<Vec<Val<'a>>, Fault> {
     let list = call.list(at)?;
@@ -15,7 +16,12 @@ fn items<'a>(call: &Call<'a, '_>, at: usize) -> Result<Vec<Val<'a>>, Fault> {
 }
 
 pub(crate) fn range<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
-    let count = usize::try_from(call.int(0)?.unwrap_or(0)).unwrap_or(0);
+    let count = match usize::try_from(call.int(0)?.unwrap_or(0)) {
+        Err(_) if call.target.has(Feature::CheckedRange) => {
+            return Err(Fault::error("the size of `lists.range` is negative"));
+        }
+        count => count.unwrap_or(0),
+    };
     call.meter
         .allocate(count.saturating_mul(size_of::<Val>()))?;
     Ok((0..count).map(Val::from).collect())

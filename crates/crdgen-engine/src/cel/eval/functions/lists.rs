@@ -32,6 +32,18 @@ pub(crate) fn max<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     extreme(call, Ordering::Greater)
 }
 
+/// Whether the list has the value. Any other receiver stands for a list of one item.
+pub(crate) fn includes<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
+    let is_included = match call.arg(0)? {
+        Val::List(_) => !matches!(position(call)?, Val::Int(-1)),
+        only => match equal(only, call.arg(1)?, call.meter) {
+            Err(Fault::Error(_)) => false,
+            same => same?,
+        },
+    };
+    Ok(is_included.into())
+}
+
 pub(crate) fn sets_contains<'a>(call: &mut Call<'a, '_>) -> Eval<'a> {
     Ok((!any_membership(call, 1, 0, false)?).into())
 }
@@ -74,7 +86,7 @@ pub(super) fn position<'a>(call: &Call<'a, '_>) -> Eval<'a> {
     let mut found = None;
     for (index, item) in call.list(0)?.iter().enumerate() {
         match item.and_then(|item| equal(&item, wanted, call.meter)) {
-            Ok(true) if call.name == "indexOf" => return Ok(index.into()),
+            Ok(true) if call.name != "lastIndexOf" => return Ok(index.into()),
             Ok(true) => found = Some(index),
             Err(fault) if fault.is_final() || fault == Fault::Unknown => return Err(fault),
             _ => {}

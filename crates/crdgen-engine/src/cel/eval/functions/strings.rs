@@ -96,6 +96,10 @@ fn position<'a>(call: &Call) -> Eval<'a> {
     let backwards = call.name == "lastIndexOf";
     let offset = offset.unwrap_or(if backwards { length - 1 } else { 0 });
     if part.is_empty() {
+        let is_outside = call.args.len() == 3 && !(0..=length).contains(&offset);
+        if is_outside && call.target.has(Feature::EmptyPartWithin) {
+            return tail(text, offset.min(length)).map(|_| Val::Int(length));
+        }
         return Ok(Val::Int(
             offset + i64::from(backwards && call.args.len() == 2),
         ));

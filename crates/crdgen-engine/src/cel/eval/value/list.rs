@@ -1,5 +1,6 @@
 //! Lists. Those that a schema calls sets or maps compare and join by their items' identity.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -8,15 +9,19 @@ use serde_json::Value;
 use super::Val;
 use super::compare::{all_equal, equal};
 use super::map::Map;
+use crate::Target;
 use crate::cel::eval::{Eval, Fault, Meter};
 use crate::model::cel_name::escape;
-use crate::model::{ListType, Schema};
+use crate::model::{ListType, Schema, Type};
+use crate::server_version::Feature;
 
 #[derive(Clone)]
 pub(crate) struct List<'a> {
     items: Items<'a>,
     /// A list has a schema if it comes from the object, or was made by adding to such a list.
     schema: Option<&'a Schema>,
+    /// The server that applies the schema.
+    target: Target,
 }
 
 #[derive(Clone)]
@@ -26,29 +31,36 @@ enum Items<'a> {
 }
 
 impl<'a> List<'a> {
-    pub(crate) fn data(items: &'a [Value], schema: Option<&'a Schema>) -> Self {
-        let items = Items::Data(items);
-        Self { items, schema }
+    pub(crate) fn typed(items: &'a [Value], schema: &'a Schema, target: Target) -> Self {
+        Self {
+            items: Items::Data(items),
+            schema: Some(schema),
+            target,
+        }
+    }
+
+    pub(crate) fn data(items: &'a [Value]) -> Self {
+        Self::without_schema(Items::Data(items))
     }
 
     pub(crate) fn built(items: Vec<Val<'a>>) -> Self {
-        let items = Items::Built(Rc::new(items));
+        Self::without_schema(Items::Built(Rc::new(items)))
+    }
+
+    fn without_schema(items: Items<'a>) -> Self {
         Self {
             items,
             schema: None,
+            target: Target::default(),
         }
     }
 
     pub(crate) fn untyped(&self) -> Self {
-        let items = self.items.clone();
-        Self {
-            items,
-            schema: None,
-        }
+        Self::without_schema(self.items.clone())
     }
 
     pub(crate) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::data(&[], None))
+        std::mem::replace(self, Self::data(&[]))
     }
 
     pub(crate) fn is_typed(&self) -> bool {
@@ -64,10 +76,10 @@ impl<'a> List<'a> {
 
     pub(crate) fn get(&self, index: usize) -> Option<Eval<'a>> {
         Some(match &self.items {
-            Items::Data(items) => super::view(
-                items.get(index)?,
-                self.schema.and_then(|list| list.items.as_deref()),
-            ),
+            Items::Data(items) => match self.item_schema() {
+                Some(schema) => super::typed(items.get(index)?, schema, false, self.target),
+                None => super::plain(items.get(index)?),
+            },
             Items::Built(items) => Ok(items.get(index)?.clone()),
         })
     }
@@ -102,19 +114,26 @@ impl<'a> List<'a> {
         if self.len() != other.len() {
             return Ok(false);
         }
-        let positions = self.positions(meter)?;
-        all_equal(other.iter().enumerate().map(|(index, theirs)| {
+        let positions = self.positions(self, meter)?;
+        let mut matched = HashSet::new();
+        let are_all_found = all_equal(other.iter().enumerate().map(|(index, theirs)| {
             let theirs = theirs?;
             let index = match &positions {
                 Some(positions) => positions.get(&self.identity(&theirs, meter)?).copied(),
                 None => Some(index),
             };
+            if positions.is_some() {
+                matched.insert(index);
+            }
             match index.and_then(|index| self.get(index)) {
                 Some(_) if self.kind() == ListType::Set => Ok(true),
                 Some(ours) => equal(&ours?, &theirs, meter),
                 None => Ok(false),
             }
-        }))
+        }))?;
+        // An older server overlooks that a repeat on the right leaves one of our items unmatched.
+        let is_one_missed = positions.is_some_and(|all| matched.len() < all.len());
+        Ok(are_all_found && !(is_one_missed && self.has_typed_keys()))
     }
 
     /// `+`: a union for a set, and a merge in which the right side wins for a map list.
@@ -122,8 +141,11 @@ impl<'a> List<'a> {
         if self.len() == 0 && !self.is_typed() {
             return Ok(other.clone());
         }
-        let positions = self.positions(meter)?;
-        let blank = Self::data(&[], self.schema);
+        let blank = Self {
+            items: Items::Built(Rc::default()),
+            ..self
+        };
+        let positions = self.positions(&blank, meter)?;
         let mut added = HashSet::new();
         let mut items = self.into_items(meter)?;
         meter.allocate(other.len() * size_of::<Val>())?;
@@ -141,8 +163,8 @@ impl<'a> List<'a> {
             }
         }
         Ok(Self {
-            schema: blank.schema,
-            ..Self::built(items)
+            items: Items::Built(Rc::new(items)),
+            ..blank
         })
     }
 
@@ -161,33 +183,63 @@ impl<'a> List<'a> {
         (self.schema.and_then(|list| list.list_type)).unwrap_or(ListType::Atomic)
     }
 
-    /// The index of each item by its identity, unless order matters.
-    fn positions(&self, meter: &Meter) -> Result<Option<HashMap<String, usize>>, Fault> {
+    fn item_schema(&self) -> Option<&'a Schema> {
+        self.schema?.items.as_deref()
+    }
+
+    fn has_typed_keys(&self) -> bool {
+        self.target.has(Feature::TypedListKeys)
+    }
+
+    /// The index of each item by the identity that it has in `within`, unless order matters.
+    fn positions(
+        &self,
+        within: &Self,
+        meter: &Meter,
+    ) -> Result<Option<HashMap<String, usize>>, Fault> {
         if self.kind() == ListType::Atomic {
             return Ok(None);
         }
-        // The server indexes a set by its JSON, and then looks typed values up in that. So a set
+        // An older server indexes a set by its JSON, and then looks typed values up in that. So a set
         // of times, or of whole doubles, differs from itself.
+        let is_converted = |items: &Schema| {
+            items.is(Type::Number) || items.is(Type::String) && items.format.is_some()
+        };
         let list = match self.kind() {
-            ListType::Set => &self.untyped(),
+            ListType::Set
+                if self.item_schema().is_some_and(is_converted) && !self.has_typed_keys() =>
+            {
+                &self.untyped()
+            }
             _ => self,
         };
         (list.iter().enumerate())
-            .map(|(index, item)| Ok((self.identity(&item?, meter)?, index)))
+            .map(|(index, item)| Ok((within.identity(&item?, meter)?, index)))
             .collect::<Result<_, _>>()
             .map(Some)
+    }
+
+    /// The server looks for a key under its escaped name, and so misses `namespace`. A newer server
+    /// does that only in a list as the object has it.
+    fn looked_up_as<'k>(&self, key: &'k str) -> Cow<'k, str> {
+        let is_joined = matches!(self.items, Items::Built(_));
+        match escape(key) {
+            Some(escaped) if escaped != key && !(is_joined && self.has_typed_keys()) => escaped,
+            _ => key.into(),
+        }
     }
 
     fn identity(&self, item: &Val, meter: &Meter) -> Result<String, Fault> {
         let keys = self.schema.map_or(&[][..], |list| &list.list_map_keys);
         let identity = match (self.kind(), item) {
-            // The server looks for a key under its escaped name, and so misses `namespace`.
             (ListType::Map, Val::Map(Map::Data(object))) => (keys.iter())
-                .map(|key| object.members.get(&*escape(key).unwrap_or(key.into())))
+                .map(|key| object.members.get(&*self.looked_up_as(key)))
                 .map(|part| match part.unwrap_or(&Value::Null) {
-                    // The server joins more than three keys with spaces, so two items can collide.
-                    Value::String(text) if keys.len() > 3 => format!("{text} "),
                     part if super::is_unknown(part) => super::UNKNOWN_MARK.to_owned(),
+                    // An older server joins more than three keys with spaces, so two items can collide.
+                    Value::String(text) if keys.len() > 3 && !self.has_typed_keys() => {
+                        format!("{text} ")
+                    }
                     part => format!("{part} "),
                 })
                 .collect(),
@@ -198,6 +250,8 @@ impl<'a> List<'a> {
             (_, Val::Bool(value)) => value.to_string(),
             (_, Val::Duration(nanos)) => format!("{nanos}ns"),
             (_, Val::Timestamp(time)) => time.to_string(),
+            (_, Val::Bytes(bytes)) if self.has_typed_keys() => format!("{bytes:?}"),
+            (_, Val::Null) if self.has_typed_keys() => "null".to_owned(),
             (_, other) => {
                 let items = other.type_name();
                 return Err(Fault::Error(format!(

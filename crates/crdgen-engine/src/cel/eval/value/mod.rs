@@ -15,10 +15,12 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value;
 
 use super::{Eval, Fault};
+use crate::Target;
 use crate::go::time::{self, Timestamp};
 use crate::go::{Cidr, NamedFormat, Quantity, Url};
 use crate::model::cel_name::unescape;
 use crate::model::{Schema, Type};
+use crate::server_version::Feature;
 
 pub(super) use list::List;
 pub(super) use map::Map;
@@ -190,11 +192,19 @@ impl Deref for Text<'_> {
     }
 }
 
-/// The server checks `format: byte` with the standard alphabet, but decodes with the alphabet for URLs.
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::URL_SAFE,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
+/// The server checks `format: byte` with the standard alphabet, but an older one decodes with the
+/// alphabet for URLs.
+fn decode_base64(text: &str, target: Target) -> Option<Vec<u8>> {
+    const LAX: GeneralPurposeConfig =
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+    const STANDARD: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::STANDARD, LAX);
+    const FOR_URLS: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::URL_SAFE, LAX);
+    if text.contains(['+', '/', '-', '_']) && target.has(Feature::StandardBase64) {
+        STANDARD.decode(text).ok()
+    } else {
+        FOR_URLS.decode(text).ok()
+    }
+}
 
 /// Starts a string that stands for a value that is not known yet. Reading it is [`Fault::Unknown`].
 pub(crate) const UNKNOWN_MARK: &str = "\0unknown\0";
@@ -208,7 +218,12 @@ static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
 });
 
 /// `value` with the type that `schema` gives it.
-pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> Eval<'a> {
+pub(super) fn typed<'a>(
+    value: &'a Value,
+    schema: &'a Schema,
+    is_root: bool,
+    target: Target,
+) -> Eval<'a> {
     let typed = match (value, schema.ty) {
         _ if is_unknown(value) => return Err(Fault::Unknown),
         (Value::Null, _) => schema.nullable.then_some(Val::Null),
@@ -218,11 +233,12 @@ pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> 
             members,
             schema: Some(schema),
             is_resource: is_root || schema.embedded_resource,
+            target,
         }))),
         (Value::Array(items), Some(Type::Array)) => {
-            Some(Val::List(List::data(items, Some(schema))))
+            Some(Val::List(List::typed(items, schema, target)))
         }
-        (Value::String(text), Some(Type::String)) => return string(text, schema),
+        (Value::String(text), Some(Type::String)) => return string(text, schema, target),
         (_, Some(Type::Number)) => value.as_f64().map(Val::Double),
         (_, Some(Type::Integer)) => value.as_i64().map(Val::Int),
         (_, Some(Type::Boolean)) => value.as_bool().map(Val::Bool),
@@ -235,18 +251,17 @@ pub(super) fn typed<'a>(value: &'a Value, schema: &'a Schema, is_root: bool) -> 
     })
 }
 
-/// Converts a value like [`typed`]. Without a schema, the value has the type that its JSON shows.
-pub(super) fn view<'a>(value: &'a Value, schema: Option<&'a Schema>) -> Eval<'a> {
-    Ok(match (value, schema) {
-        (_, Some(schema)) => return typed(value, schema, false),
+/// `value` with the type that its JSON shows.
+fn plain(value: &Value) -> Eval<'_> {
+    Ok(match value {
         _ if is_unknown(value) => return Err(Fault::Unknown),
-        (Value::Null, _) => Val::Null,
-        (Value::Bool(value), _) => Val::Bool(*value),
-        (Value::Number(number), _) => (number.as_i64().map(Val::Int))
+        Value::Null => Val::Null,
+        Value::Bool(value) => Val::Bool(*value),
+        Value::Number(number) => (number.as_i64().map(Val::Int))
             .unwrap_or_else(|| Val::Double(number.as_f64().unwrap_or_default())),
-        (Value::String(text), _) => text.as_str().into(),
-        (Value::Array(items), _) => Val::List(List::data(items, None)),
-        (Value::Object(members), _) => Val::Map(Map::Data(Object::untyped(members))),
+        Value::String(text) => text.as_str().into(),
+        Value::Array(items) => Val::List(List::data(items)),
+        Value::Object(members) => Val::Map(Map::Data(Object::untyped(members))),
     })
 }
 
@@ -254,13 +269,13 @@ pub(super) fn is_unknown(value: &Value) -> bool {
     (value.as_str()).is_some_and(|text| text.starts_with(UNKNOWN_MARK))
 }
 
-fn string<'a>(text: &'a str, schema: &Schema) -> Eval<'a> {
+fn string<'a>(text: &'a str, schema: &Schema, target: Target) -> Eval<'a> {
     let format = schema.format.as_deref().unwrap_or_default();
     let value = match format {
         "duration" => time::parse_lax_duration(text).map(Val::Duration),
         "date" => time::parse_date(text).map(Val::Timestamp),
         "date-time" => time::parse_lax_timestamp(text).map(Val::Timestamp),
-        "byte" => (BASE64.decode(text).ok()).map(|bytes| Val::Bytes(bytes.into())),
+        "byte" => decode_base64(text, target).map(|bytes| Val::Bytes(bytes.into())),
         _ => Some(text.into()),
     };
     value.ok_or_else(|| Fault::Error(format!("rules cannot read \"{text:.60}\" as `{format}`")))
@@ -272,6 +287,8 @@ pub(crate) struct Object<'a> {
     pub members: &'a serde_json::Map<String, Value>,
     pub schema: Option<&'a Schema>,
     is_resource: bool,
+    /// The server that gives the members their types.
+    target: Target,
 }
 
 impl<'a> Object<'a> {
@@ -280,6 +297,7 @@ impl<'a> Object<'a> {
             members,
             schema: None,
             is_resource: false,
+            target: Target::default(),
         }
     }
 
@@ -307,8 +325,8 @@ impl<'a> Object<'a> {
         };
         let value = (self.members.get(&*name)).filter(|value| !is_struct || !value.is_null())?;
         Some(match self.schema {
-            Some(_) => typed(value, self.member_schema(&name)?, false),
-            None => view(value, None),
+            Some(_) => typed(value, self.member_schema(&name)?, false, self.target),
+            None => plain(value),
         })
     }
 }
