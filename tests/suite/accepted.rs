@@ -5,6 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::assert_has;
+use crate::change_report::{STORAGE_MOVE, stored_without};
 use crate::common::{Sandbox, in_group};
 use crate::diff::{between, fields};
 use crate::release_gate::{at_most, gate, tightened};
@@ -146,5 +147,73 @@ fn the_search_for_the_file_stops_at_the_top_of_the_repository() {
     assert_eq!(
         code(&sandbox.file("repository/.crdgen.yaml", config)),
         Some(0)
+    );
+}
+
+#[test]
+fn the_entries_that_the_last_release_wrote_for_a_storage_move_still_accept_it() {
+    let entries = include_str!("../data/released/accepted-storage-move.yaml");
+    let sandbox = Sandbox::new().with_inputs().file(CONFIG, entries);
+    let diff = [&STORAGE_MOVE[..], &["--fail-on=review"]].concat();
+    let run = sandbox.run(&diff).exits(0);
+    assert_has(&run.stdout, &["Changes: 1 accepted, 1 compatible"]);
+    assert!(!run.stdout.contains("not among the changes") && run.stderr.is_empty());
+}
+
+#[test]
+fn one_entry_accepts_a_storage_move_and_no_later_loss() {
+    let [old, new] = stored_without(&["a", "b", "c"]);
+    let sandbox = between(&old, &new);
+    sandbox.run(&gate(&["--accept=meant"])).exits(0);
+    // Users keep this file, so its hashes must never change.
+    let config = sandbox.read(CONFIG);
+    insta::assert_snapshot!(config);
+    let later = |lost: &[&str]| {
+        let [old, new] = stored_without(lost);
+        between(&old, &new).file(CONFIG, &config).run(&gate(&[]))
+    };
+    later(&["a", "b", "c"]).exits(0);
+    let fewer = later(&["c"]).exits(0).stdout;
+    assert!(!fewer.contains("not among the changes"), "{fewer}");
+    assert_has(
+        &later(&["a", "b", "c", "d"]).exits(1).stdout,
+        &["breaking widgets.example.com\n  v1 .spec.d:", "2 accepted"],
+    );
+}
+
+#[test]
+fn one_entry_accepts_the_same_change_in_many_places_and_nowhere_else() {
+    let release = |bounds: [u8; 3]| {
+        let [a, b, c] = bounds.map(|most| json!({"type": "integer", "maximum": most}));
+        let limits = json!({"type": "object", "properties": {"a": a, "b": b, "c": c}});
+        let crd = fields(json!({"limits": limits}));
+        crate::common::stream(&[in_group(crd.clone(), "other.com"), crd])
+    };
+    let mut sandbox = Sandbox::new()
+        .file("old.json", release([9, 9, 9]))
+        .file("new.json", release([5, 5, 9]));
+    sandbox.run(&gate(&["--accept=meant"])).exits(0);
+    let config = sandbox.read(CONFIG);
+    assert_eq!(config.matches("reason:").count(), 1);
+    assert_has(&config, &["(in 4 places)"]);
+    sandbox.run(&gate(&[])).exits(0);
+    for (later, open) in [([5, 5, 5], ".spec.limits.c"), ([5, 4, 9], ".spec.limits.b")] {
+        sandbox = sandbox.file("new.json", release(later));
+        let report = sandbox.run(&gate(&["-o=json"])).exits(1).json();
+        let changes = report["changes"].as_array().unwrap().iter();
+        let changes = changes.filter(|change| change["accepted"].is_null());
+        assert_eq!(Vec::from_iter(changes.map(|change| &change["path"])), [open; 2]);
+    }
+}
+
+#[test]
+fn unrelated_changes_to_two_kinds_get_an_entry_each() {
+    let sandbox = Sandbox::new().with_inputs();
+    let sides = ["diff/grouping-old.yaml", "diff/grouping-new.yaml"];
+    let accept = [&["diff", "--accept=meant"], &sides[..]].concat();
+    sandbox.run(&accept).exits(0);
+    assert_has(
+        &sandbox.read(CONFIG),
+        &["crd: logins.example.com", "crd: widgets.example.com"],
     );
 }

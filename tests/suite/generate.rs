@@ -35,6 +35,17 @@ fn the_committed_files_are_what_generate_writes() {
 }
 
 #[test]
+fn a_drift_check_that_passes_prints_one_line() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["generate", "--out=."]).exits(0);
+    let run = sandbox.run(&["diff", "--out=."]).exits(0);
+    assert_eq!(
+        run.stdout + &run.stderr,
+        "Every generated file is up to date\n"
+    );
+}
+
+#[test]
 fn unchanged_files_are_untouched_even_with_crlf() {
     let sandbox = edited(generated(), STACKS, |text| text.replace('\n', "\r\n"));
     let file = || {

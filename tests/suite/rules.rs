@@ -268,17 +268,32 @@ fn registry_raising(rule: LintRule) -> Option<Registry> {
     })
 }
 
+/// Whoever lints a manifest may have no Rust at all.
+#[track_caller]
+fn assert_suggests_no_rust(findings: &[Finding]) {
+    for help in findings.iter().filter_map(Finding::help) {
+        let rust = ["#[", "Registry", "marker::", "Options::", "serde", "Rust"];
+        assert!(!rust.iter().any(|word| help.contains(word)), "{help}");
+    }
+}
+
 #[test]
 fn every_lint_rule_has_a_case_that_raises_it() {
     assert_eq!(crds(&sized()).lint(), []);
-    let lint = |case: &Value| ids(&cases::lint(case, Target::V1_34));
+    let lint = |case: &Value| {
+        let findings = cases::lint(case, Target::V1_34);
+        assert_suggests_no_rust(&findings);
+        ids(&findings)
+    };
     let in_recorded: HashSet<_> = recorded("admission").iter().flat_map(lint).collect();
     // The examples of `explain` raise these.
     let is_convention = |rule: &LintRule| rule.manual().consequence == Consequence::Convention;
     for &rule in LintRule::ALL.iter().filter(|rule| !is_convention(rule)) {
         let id = rule.to_string();
         if let Some(crd) = crd_raising(rule) {
-            assert_eq!(ids(&crds(&crd).lint()), [id]);
+            let findings = crds(&crd).lint();
+            assert_eq!(ids(&findings), [id]);
+            assert_suggests_no_rust(&findings);
         } else if let Some(registry) =
             registry_raising(rule).or_else(|| crate::conversion::registry_raising(&id))
         {

@@ -163,7 +163,7 @@ impl Args {
         loaded.retain(|one| !left_out.contains(one.crd.name()));
         match self.format {
             Format::Openapi | Format::Markdown => gate::named_manifests(loaded, targets, config),
-            _ => gate::checked_manifests(loaded, targets),
+            _ => gate::checked_manifests(config.with_webhooks(loaded), targets),
         }
     }
 

@@ -33,11 +33,34 @@ pub(super) fn checked_for_ci(
     config: &Config,
     annotates: bool,
 ) -> std::io::Result<Option<Bundle>> {
-    let findings = findings(&built, settings, config);
+    let findings = annotated_findings(&built, settings, config, annotates)?;
+    Ok(passes(&findings).then(|| built.into_bundle()))
+}
+
+/// As [`checked_for_ci`], but the warnings are only counted, so that a drift check that passes
+/// prints one line.
+pub(super) fn checked_for_drift(
+    built: Built,
+    settings: &Settings,
+    config: &Config,
+    annotates: bool,
+) -> std::io::Result<Option<(Bundle, usize)>> {
+    let findings = annotated_findings(&built, settings, config, annotates)?;
+    let (errors, warnings): (Vec<_>, Vec<_>) = findings.into_iter().partition(Finding::is_error);
+    Ok(passes(&errors).then(|| (built.into_bundle(), warnings.len())))
+}
+
+fn annotated_findings(
+    built: &Built,
+    settings: &Settings,
+    config: &Config,
+    annotates: bool,
+) -> std::io::Result<Vec<Finding>> {
+    let findings = findings(built, settings, config);
     if annotates {
         print_annotations(&report::github(&findings))?;
     }
-    Ok(passes(&findings).then(|| built.into_bundle()))
+    Ok(findings)
 }
 
 fn findings(built: &Built, settings: &Settings, config: &Config) -> Vec<Finding> {
@@ -70,7 +93,7 @@ pub(super) fn named_manifests(
     targets: Targets,
     config: &Config,
 ) -> anyhow::Result<Option<Bundle>> {
-    let mut bundle = checked_manifests(definitions, targets)?;
+    let mut bundle = checked_manifests(config.with_webhooks(definitions), targets)?;
     if let Some(bundle) = &mut bundle {
         naming::name_types(&mut bundle.crds, &config.type_names);
     }

@@ -126,7 +126,10 @@ pub(super) fn write(
     let mut text: String = files.map(|drift| line(drift, take_over)).collect();
     if plan.unchanged > 0 {
         let unchanged = report::count(plan.unchanged, "file");
-        text += &format!("{unchanged} in {} already up to date\n", out.display());
+        text += &match out.file_name() {
+            Some(_) => format!("{unchanged} in {} already up to date\n", out.display()),
+            None => format!("{unchanged} already up to date\n"),
+        };
     }
     eprint(&report::printable(&text));
     Ok(Outcome::Clean)

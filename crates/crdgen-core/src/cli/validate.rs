@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use crdgen_engine::crds::{Definition, Loaded};
-use crdgen_engine::{Finding, Severity, manifest, threads};
+use crdgen_engine::{Crds, Finding, Severity, manifest, threads};
 
 use super::handover::CrdSource;
 use super::output::{Outcome, eprint, print, print_annotations, print_styled};
@@ -131,10 +131,9 @@ impl Args {
         } else {
             Vec::new()
         };
+        let crds = tree.crds(given.definitions, registered)?.into_definitions();
         let check = Check {
-            crds: &tree
-                .crds(given.definitions, registered)?
-                .with_target(targets),
+            crds: &Crds::new(config.with_webhooks(crds)).with_target(targets),
             old: (!self.old.is_empty()).then(|| Stored::new(old.documents.into_iter().flatten())),
             is_status: self.subresource.is_some(),
             unknown_fields: match self.unknown_fields {

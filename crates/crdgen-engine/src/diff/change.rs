@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
-use super::ChangeKind;
+use super::{Cause, ChangeKind};
 use crate::model::{Keyword, Path, Schema, keywords};
 
 /// The most characters of a value that a message quotes.
@@ -64,6 +64,9 @@ pub struct Change {
     /// Whether the server refuses to replace the old CRD with the new one.
     #[serde(skip)]
     pub blocks_upgrade: bool,
+    /// What the change may have in common with other changes.
+    #[serde(skip)]
+    pub cause: Cause,
 }
 
 /// Proof that a change breaks something, checked against both sides.
@@ -150,6 +153,7 @@ impl Change {
             subject: String::new(),
             new_schema: Value::Null,
             blocks_upgrade: false,
+            cause: Cause::Own,
         }
     }
 

@@ -147,6 +147,9 @@ fn conversion(old: &Crd, new: &Crd) -> Option<Change> {
             Strategy::Webhook => "the webhook must be running before this is applied",
         }));
     }
+    if old.has_patched_webhook || new.has_patched_webhook {
+        return None;
+    }
     let (old, new) = (webhook(old), webhook(new));
     let message = "the conversion webhook changed; it must answer there before this is applied";
     (old != new).then(|| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::change::brief;
-use super::{Change, ChangeKind, Impact};
+use super::{Cause, Change, ChangeKind, Impact};
 use crate::model::{Metadata, Path};
 
 /// kubectl's copy of the manifest, which a CRD from a cluster has.
@@ -92,8 +92,19 @@ fn entries(
         };
         match (SAFEGUARDS.iter()).find(|guard| guard.is_lost(key, before, after)) {
             Some(guard) => change(Impact::Review).with_consequence(guard.loss),
+            None if field == "annotations" && holds_release(key, [before, after]) => Change {
+                cause: Cause::VersionAnnotation,
+                ..change(Impact::Compatible)
+            },
             None => change(Impact::Compatible),
         }
     };
     keys.into_iter().map(change).collect()
+}
+
+/// Whether an annotation such as `controller-gen.kubebuilder.io/version` holds a release number.
+/// Go writes `(devel)` or `(unknown)` for a tool that was built from a checkout.
+fn holds_release(key: &str, values: [Option<&String>; 2]) -> bool {
+    let is_release = |value: &String| value.contains('.') || value.starts_with('(');
+    key.ends_with("version") && values.into_iter().flatten().all(is_release)
 }

@@ -7,6 +7,7 @@
 //! the crate root is a stable interface.
 
 mod budget;
+mod cause;
 mod change;
 mod compared_defaults;
 mod definition;
@@ -42,6 +43,7 @@ use crate::server_version::Asked;
 use crate::{Target, Targets, lint, threads};
 use probe::{Probe, UnprovenChange};
 
+pub use cause::Cause;
 pub use change::{Change, Effect, Impact, Proof, Witness};
 pub use kind::ChangeKind;
 pub use objects::{Fate, StoredObject, Upgrade};

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::members::{SHALLOW, UNKNOWN, others};
-use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
+use super::{Cause, Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::model::{Path, Schema, Step, Type, Version, same_value};
 
 /// The same node in the served version, the old storage version and the new storage version.
@@ -14,6 +14,8 @@ type Nodes<'s> = [&'s Schema; 3];
 
 struct Walk<'s> {
     storage: &'s str,
+    /// Says which node above has another type in the storage version, if any has.
+    other_type: Option<String>,
     found: Vec<UnprovenChange<'s>>,
 }
 
@@ -21,6 +23,7 @@ struct Walk<'s> {
 pub(super) fn losses<'s>([served, before, after]: [&'s Version; 3]) -> Vec<UnprovenChange<'s>> {
     let mut walk = Walk {
         storage: &after.name,
+        other_type: None,
         found: Vec::new(),
     };
     if let (Some(served), Some(before), Some(after)) =
@@ -36,18 +39,16 @@ impl<'s> Walk<'s> {
         self.found.push(self.change(path, what).probe(probe));
     }
 
+    /// `what` is part of the id under which users accept the change, so its words must not change.
     fn change(&self, path: &Path, what: &str) -> Change {
-        let message = format!(
-            "objects are now stored by the schema of {}, where {what}",
-            self.storage
-        );
-        let change = Change::new(
-            ChangeKind::StorageLosesData,
-            Impact::Review,
-            path.clone(),
-            message,
-        );
-        change.about(what)
+        let event = format!("objects are now stored by the schema of {}", self.storage);
+        let effect = self.other_type.as_deref().unwrap_or(what).to_owned();
+        let message = format!("{event}, where {effect}");
+        let kind = ChangeKind::StorageLosesData;
+        Change {
+            cause: Cause::OtherVersion { event, effect },
+            ..Change::new(kind, Impact::Review, path.clone(), message).about(what)
+        }
     }
 
     fn node(&mut self, nodes: Nodes<'s>, path: &Path) {
@@ -55,6 +56,19 @@ impl<'s> Walk<'s> {
         if before == after {
             return;
         }
+        match served.ty.zip(after.ty) {
+            Some((was, is)) if was != is && self.other_type.is_none() => {
+                let (was, is) = (was.with_article(), is.with_article());
+                self.other_type = Some(format!("`{path}` is {is}, not {was}"));
+                self.contents(nodes, path);
+                self.other_type = None;
+            }
+            _ => self.contents(nodes, path),
+        }
+    }
+
+    fn contents(&mut self, nodes: Nodes<'s>, path: &Path) {
+        let [served, before, after] = nodes;
         let may_be = |ty| served.is(ty) || served.ty.is_none() && !served.int_or_string;
         let has_items = nodes.iter().any(|list| list.items.is_some());
         if may_be(Type::Array)

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::ChangeKind;
+use super::cause::{Cause, Types};
 use super::change::{missing, some_of};
 use super::{
     Change, Impact, Probe, UnprovenChange, compared_defaults, definition, scale, schema, storage,
@@ -37,19 +38,13 @@ pub(super) fn compare<'s>(old: &'s Crd, new: &'s Crd, target: Target) -> Vec<Unp
         } else {
             changed(before, after, target)
         };
-        for loss in lost_in_storage((old, new), (before, after)) {
-            let tells_of_it = |other: &UnprovenChange| {
-                let other = &other.change;
-                let is_loss = matches!(
-                    other.rule,
-                    ChangeKind::FieldRemoved | ChangeKind::StorageLosesData
-                );
-                is_loss && other.severity > Impact::Compatible && other.path == loss.change.path
-            };
-            if !own.iter().any(tells_of_it) {
-                own.push(loss);
-            }
-        }
+        let is_loss = |change: &&Change| {
+            change.rule == ChangeKind::FieldRemoved && change.severity > Impact::Compatible
+        };
+        let removed = own.iter().map(|unproven| &unproven.change).filter(is_loss);
+        let mut told = HashSet::<_>::from_iter(removed.map(|change| change.path.clone()));
+        let losses = lost_in_storage((old, new), (before, after)).into_iter();
+        own.extend(losses.filter(|loss| told.insert(loss.change.path.clone())));
         add(before, own);
     }
     for after in new
@@ -110,13 +105,16 @@ fn stricter_than_old_versions<'s>(
             let subject = format!("{} {}", change.rule, change.subject);
             let identity = json!([change.path, change.old, change.new, subject]);
             if change.severity > Impact::Compatible && told.insert(identity) {
-                let message = format!(
-                    "it may allow less than {}, and nothing converts them: {}",
-                    before.name, change.message
+                let event = format!(
+                    "it may allow less than {}, and nothing converts them",
+                    before.name
                 );
+                let effect = change.message;
+                let message = format!("{event}: {effect}");
                 let kind = ChangeKind::StricterVersion;
                 let stricter = Change {
                     new_schema: change.new_schema,
+                    cause: Cause::OtherVersion { event, effect },
                     ..Change::new(kind, Impact::Review, change.path, message)
                 };
                 found.push(
@@ -212,6 +210,10 @@ fn changed<'s>(old: &'s Version, new: &'s Version, target: Target) -> Vec<Unprov
     if let Some(roots) = old.schema.as_ref().zip(new.schema.as_ref()) {
         let has_status = old.subresources.status || new.subresources.status;
         found = schema::compare(roots, has_status, target);
+        let mut types = Types::new(roots.0, roots.1);
+        for UnprovenChange { change, .. } in &mut found {
+            change.cause = types.around(&change.path, !is_about_the_field(change));
+        }
     }
     found.extend(deprecation(old, new).map(UnprovenChange::from));
     found.extend(status(old, new));
@@ -244,6 +246,23 @@ fn changed<'s>(old: &'s Version, new: &'s Version, target: Target) -> Vec<Unprov
         found = found.into_iter().map(harmless).collect();
     }
     found
+}
+
+/// Whether the change concerns one field, and says nothing about other fields of the same type.
+fn is_about_the_field(change: &Change) -> bool {
+    use ChangeKind as Kind;
+    let is_immutability = change.new == "self == oldSelf" || change.old == "self == oldSelf";
+    is_immutability
+        || matches!(
+            change.rule,
+            Kind::FieldAdded
+                | Kind::FieldRemoved
+                | Kind::RequiredAdded
+                | Kind::RequiredRemoved
+                | Kind::DefaultChanged
+                | Kind::NullableChanged
+                | Kind::TypeChanged
+        )
 }
 
 fn deprecation(old: &Version, new: &Version) -> Option<Change> {

@@ -5,8 +5,7 @@ use crate::model::{
     Additional, Crd, Edge, Finding, LintRule, Node, Schema, Strategy, Type, Version,
 };
 
-const HELP: &str =
-    "give the versions the same fields, add a conversion webhook, or stop serving one";
+const HELP: &str = "give the versions the same fields, add a conversion webhook, or stop serving one; if a patch adds the webhook, list the CRD under `conversionWebhooks` in .crdgen.yaml";
 
 /// Finds the fields of `version` that are lost on the way to or from storage.
 pub(super) fn check(crd: &Crd, version: &Version, root: &Schema, sink: &mut FindingSink) {

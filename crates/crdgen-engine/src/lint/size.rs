@@ -72,12 +72,16 @@ fn remedy(crd: &Crd, size: usize) -> String {
     for root in crd.versions.iter().filter_map(|v| v.schema.as_ref()) {
         root.walk(|node| bytes += node.schema.description.as_ref().map_or(0, String::len));
     }
+    let mut roots = crd.versions.iter().filter_map(|v| v.schema.as_ref());
+    let how = if roots.any(|root| root.origin.type_name.is_some()) {
+        " (`Registry::descriptions`)"
+    } else {
+        ""
+    };
     match bytes * 100 / size {
         ..20 => "replace the schema of a heavy field with `x-kubernetes-preserve-unknown-fields`"
             .to_owned(),
-        share => format!(
-            "shorten or drop the descriptions, which are {share}% of it (`Registry::descriptions`)"
-        ),
+        share => format!("shorten or drop the descriptions, which are {share}% of it{how}"),
     }
 }
 

@@ -49,6 +49,8 @@ pub struct Crd {
     pub stored_versions: Vec<String>,
     /// What the conversion webhook does, for a registered kind. Never written.
     pub converter: Converter,
+    /// Whether a patch adds a conversion webhook that the manifest lacks. Never written.
+    pub has_patched_webhook: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -213,6 +215,9 @@ impl Crd {
 
     /// How the server converts objects between versions.
     pub fn strategy(&self) -> Strategy {
+        if self.has_patched_webhook {
+            return Strategy::Webhook;
+        }
         self.conversion
             .as_ref()
             .map(|conversion| conversion.strategy)

@@ -202,7 +202,7 @@ rules! {
         "`kubectl apply --dry-run=server`";
     CelUnequalToItself = "cel-unequal-to-itself", Warning,
         "A comparison with `oldSelf` fails for an unchanged value, and blocks every update",
-        "Compare the items, as `#[crd(immutable)]` does";
+        "Compare the items one by one";
     CelUnguardedField = "cel-unguarded-field", Warning,
         "A rule reads an optional field, so an object without that field is refused",
         "Test for it with `has()`";

@@ -16,10 +16,10 @@ use super::handover::CrdSource;
 use super::output::{Outcome, eprint, print, print_annotations, print_styled};
 use super::{bundled, gate, input, progress, server};
 use crate::Registry;
-use crate::cli::report::{self, ChangeReport, FileDrift};
+use crate::cli::report::{self, ChangeReport, CheckedFolder, FileDrift};
 use crate::generate::registry::Places;
 use crate::generate::render;
-use crate::project::config::{Config, parse_reason};
+use crate::project::config::{Acceptance, Config, parse_reason};
 use crate::project::folder::drift::DriftedCrds;
 use crate::project::folder::{Plan, Provenance};
 use crate::project::release::{FailOn, Release, StoredObjects};
@@ -192,8 +192,8 @@ impl Args {
         if self.own_groups {
             old.definitions.retain(is_own);
         }
-        let old = Crds::distinct(old.definitions)?.with_target(targets);
-        let new = Crds::distinct(new.definitions)?;
+        let old = Crds::distinct(config.with_webhooks(old.definitions))?.with_target(targets);
+        let new = Crds::distinct(config.with_webhooks(new.definitions))?;
         let changes = progress::show("Comparing", None, |_| old.diff(&new));
         let objects = if self.objects.is_empty() {
             None
@@ -230,7 +230,8 @@ impl Args {
         let settings = &registry.settings;
         let built = gate::build(registry)?;
         let (places, annotates) = (built.places(None), self.output == Output::Github);
-        let Some(bundle) = gate::checked_for_ci(built, settings, config, annotates)? else {
+        let Some((bundle, warnings)) = gate::checked_for_drift(built, settings, config, annotates)?
+        else {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
@@ -246,7 +247,9 @@ impl Args {
             let help = "run that command again, and see whether `git diff` shows anything";
             return Err(with_help(message, help));
         }
-        let drifted = DriftedCrds::of(&plan, &bundle.crds, &settings.rendering, targets);
+        let drifted = DriftedCrds::of(&plan, &bundle.crds, &settings.rendering, targets, |crds| {
+            config.with_webhooks(crds)
+        });
         let mut changes = drifted.changes();
         for (file, errors) in &drifted.unreadable {
             if self.fail_on == FailOn::Breaking || self.accept.is_some() {
@@ -264,7 +267,10 @@ impl Args {
         Ok(Some(ChangeReport {
             release,
             files: plan.drift.iter().map(FileDrift::of).collect(),
-            folder: Some(folder.display().to_string()),
+            folder: Some(CheckedFolder {
+                path: folder.clone(),
+                warnings,
+            }),
             hides_compatible: self.hide_compatible,
         }))
     }
@@ -315,17 +321,17 @@ fn warn_of_unrelated_registry(groups: &BTreeSet<&str>) {
 /// Earlier releases computed some ids from too little. The id of a change of type, for example,
 /// depended only on the two types.
 fn warn_of_outdated_ids(release: &Release, config: &Config) {
-    let changes = release.changes.iter();
-    for gated in changes.filter(|gated| gated.accepted.is_some()) {
-        for entry in &config.accepted {
-            if let Some(id) = entry.stricter_id(&gated.change) {
-                warn(
-                    &format!(
-                        "{entry} is accepted with an id that also passes any later change to that field"
-                    ),
-                    &format!("in {}, replace its id with \"{id}\"", config.path.display()),
-                );
-            }
+    let mut acceptance = Acceptance::new(&config.accepted);
+    for change in release.changes.iter().map(|gated| &gated.change) {
+        if let Some(entry) = acceptance.find(change)
+            && let Some(id) = entry.stricter_id(change)
+        {
+            warn(
+                &format!(
+                    "{entry} is accepted with an id that also passes any later change to that field"
+                ),
+                &format!("in {}, replace its id with \"{id}\"", config.path.display()),
+            );
         }
     }
 }

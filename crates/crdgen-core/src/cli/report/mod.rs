@@ -6,13 +6,14 @@ mod entry;
 mod github;
 mod objects;
 mod printed;
+mod repeats;
 mod supported;
 mod text;
 
 use crdgen_engine::model::{Finding, Location};
 use serde::Serialize;
 
-pub(crate) use changes::{ChangeReport, FileDrift, LEFT_BEHIND};
+pub(crate) use changes::{ChangeReport, CheckedFolder, FileDrift, LEFT_BEHIND};
 use entry::{Entry, Level};
 pub(crate) use objects::{ObjectReport, passed_over};
 pub(crate) use printed::{Annotations, one_line, printable, without_commands};
@@ -70,9 +71,10 @@ pub(crate) fn place<S: serde::Serializer>(
     .serialize(serializer)
 }
 
-/// Entries as text with colour, which the stream drops where it is not wanted.
+/// Entries as text with colour, which the stream drops where it is not wanted. A repeated warning
+/// is told once.
 pub(crate) fn text(entries: impl IntoIterator<Item = impl Into<Entry>>) -> String {
-    text::render(entries.into_iter().map(Into::into).collect())
+    text::render(repeats::merged(entries.into_iter().map(Into::into)))
 }
 
 /// Entries as workflow commands, one a line.

@@ -1,5 +1,6 @@
 //! `.crdgen.yaml`: what a team has decided about its checks.
 
+mod acceptance;
 mod accepted;
 mod allowed;
 mod record;
@@ -9,9 +10,12 @@ mod type_names;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use crdgen_engine::crds::Definition;
+use crdgen_engine::model::{LintRule, Strategy};
 use crdgen_engine::{Finding, Targets, manifest};
 use serde::Deserialize;
 
+pub(crate) use acceptance::Acceptance;
 pub(crate) use accepted::Accepted;
 use allowed::Allowed;
 pub(crate) use scalar::parse_reason;
@@ -37,6 +41,8 @@ pub(crate) struct Config {
     pub alpha_may_break: bool,
     pub accepted: Vec<Accepted>,
     allow: Vec<Allowed>,
+    /// The CRDs, by full name or by group, that get a conversion webhook from a patch.
+    conversion_webhooks: Vec<String>,
     /// These paths are relative to the folder of the configuration file.
     crds: Vec<PathBuf>,
     pub exclude: Vec<Exclusion>,
@@ -125,9 +131,26 @@ impl Config {
         self.crds.iter().map(in_folder).collect()
     }
 
-    /// Whether `finding` is a warning that the file allows.
+    /// Marks the CRDs that get a conversion webhook from a patch, so that they are checked as
+    /// they are installed.
+    pub(crate) fn with_webhooks(&self, mut definitions: Vec<Definition>) -> Vec<Definition> {
+        for Definition { crd, .. } in &mut definitions {
+            crd.has_patched_webhook |=
+                crd.strategy() == Strategy::None && self.has_webhook(crd.name());
+        }
+        definitions
+    }
+
+    fn has_webhook(&self, crd: &str) -> bool {
+        let group = crd.split_once('.').map_or(crd, |(_, group)| group);
+        (self.conversion_webhooks.iter()).any(|name| name == crd || name == group)
+    }
+
+    /// Whether `finding` is a warning that the file allows, or that a listed webhook resolves.
     pub(crate) fn allows(&self, finding: &Finding) -> bool {
-        finding.can_be_allowed() && self.waives(finding, finding.resource())
+        let crd = finding.resource();
+        finding.is(LintRule::LossyVersions) && crd.is_some_and(|crd| self.has_webhook(crd))
+            || finding.can_be_allowed() && self.waives(finding, crd)
     }
 
     /// Whether the file allows `finding`, even as an error, for the CRD of this name.

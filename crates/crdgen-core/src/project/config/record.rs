@@ -1,5 +1,6 @@
 //! Adds to `accepted`. The file is edited as text, so that its comments and layout stay.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crdgen_engine::manifest;
@@ -26,7 +27,8 @@ impl Config {
         } else {
             Self::empty(self.path.clone())
         };
-        entries.retain(|entry| !current.accepted.contains(entry));
+        let known = HashSet::<_>::from_iter(&current.accepted);
+        entries.retain(|entry| !known.contains(entry));
         let text = with_entries(&current.text, &entries);
         current.accepted.extend(entries);
         // Parsing the new text catches a layout that the edit has misunderstood.

@@ -21,8 +21,15 @@ pub(crate) struct DriftedCrds {
 }
 
 impl DriftedCrds {
-    /// `current` are the CRDs that the plan was made for.
-    pub(crate) fn of(plan: &Plan, current: &[Crd], settings: &Rendering, targets: Targets) -> Self {
+    /// `current` are the CRDs that the plan was made for. `as_installed` adds to the CRDs of a file
+    /// what their installation adds.
+    pub(crate) fn of(
+        plan: &Plan,
+        current: &[Crd],
+        settings: &Rendering,
+        targets: Targets,
+        as_installed: impl Fn(Vec<Definition>) -> Vec<Definition>,
+    ) -> Self {
         let (mut old, mut new, mut unreadable) = (Vec::new(), BTreeMap::new(), Vec::new());
         for drift in &plan.drift {
             let Some(holds) = crds_in(drift, settings) else {
@@ -32,8 +39,8 @@ impl DriftedCrds {
             let read = |text: &str| read(FileName::new(&name), text.into(), holds, settings);
             let found = read(&drift.found);
             if found.errors.is_empty() {
-                old.extend(found.definitions);
-                for definition in read(&drift.wanted).definitions {
+                old.extend(as_installed(found.definitions));
+                for definition in as_installed(read(&drift.wanted).definitions) {
                     new.entry(definition.name().to_owned())
                         .or_insert(definition);
                 }

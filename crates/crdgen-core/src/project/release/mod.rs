@@ -2,13 +2,13 @@
 
 mod objects;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crdgen_engine::diff::{ChangeKind, Fate};
 use crdgen_engine::model::{Location, Version};
 use crdgen_engine::{Change, Crds, Impact};
 
-use crate::project::config::{Accepted, Config, ConfigError};
+use crate::project::config::{Acceptance, Accepted, Config, ConfigError};
 pub(crate) use objects::{StoredObjects, UpgradedObject};
 
 const ALPHA_REASON: &str = "alpha versions may break";
@@ -76,19 +76,11 @@ impl Release {
     /// Marks the changes that `config` accepts, and collects the entries of `accepted` that cover
     /// no change.
     pub(crate) fn apply(&mut self, config: &Config, old: &[Crds]) {
-        let mut of_crd = HashMap::<_, Vec<_>>::new();
-        for (index, entry) in config.accepted.iter().enumerate() {
-            of_crd.entry(&entry.crd).or_default().push((index, entry));
-        }
+        let mut acceptance = Acceptance::new(&config.accepted);
         let objects = self.objects.as_ref().map_or(&[][..], |all| &all.judged);
-        let mut used = HashSet::new();
         for gated in &mut self.changes {
             let (change, accepted) = (&gated.change, &mut gated.accepted);
-            let entries = of_crd.get(&change.resource).into_iter().flatten();
-            for (index, entry) in entries.filter(|(_, entry)| entry.covers(change)) {
-                used.insert(*index);
-                accepted.get_or_insert_with(|| entry.reason.clone());
-            }
+            *accepted = acceptance.find(change).map(|entry| entry.reason.clone());
             // The removal of an alpha version also hits the objects whose `managedFields` name it.
             let hits_other_versions = change.rule == ChangeKind::VersionRemoved
                 && gated
@@ -100,8 +92,7 @@ impl Release {
             }
         }
         let place = config.accepted_places();
-        let entries = config.accepted.iter().enumerate();
-        let unused = entries.filter(|(index, _)| !used.contains(index));
+        let unused = acceptance.unused();
         self.unmatched = unused
             .map(|(index, entry)| (entry.clone(), place(index)))
             .collect();
@@ -110,15 +101,15 @@ impl Release {
     /// Accepts every open change that is breaking or needs review, records those changes in
     /// `config`, and gives their number.
     pub(crate) fn accept(&mut self, reason: &str, config: &Config) -> Result<usize, ConfigError> {
-        let mut entries = Vec::new();
+        let mut open = Vec::new();
         let changes = self.changes.iter_mut();
         for gated in changes.filter(|gated| gated.needs_decision()) {
-            entries.push(Accepted::new(&gated.change, reason));
             gated.accepted = Some(reason.to_owned());
+            open.push(&gated.change);
         }
-        let count = entries.len();
+        let count = open.len();
         if count > 0 {
-            config.record(entries)?;
+            config.record(Accepted::for_changes(&open, reason))?;
         }
         Ok(count)
     }

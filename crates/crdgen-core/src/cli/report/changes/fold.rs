@@ -1,13 +1,16 @@
-//! Merges equal changes, so that a change to a shared type is reported once, with a list of the
-//! versions, fields and CRDs in which it occurs.
+//! Merges the changes that have one cause, so that a report tells the cause once, with its places.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crdgen_engine::diff::{Change, ChangeKind, Impact, Proof};
+use crdgen_engine::diff::{Cause, Change, ChangeKind, Impact, Proof};
 use crdgen_engine::manifest::to_yaml;
 use crdgen_engine::model::{Location, Path, floor_boundary};
+use serde_json::Value;
 
 use crate::project::release::GatedChange;
+
+/// The most places that are listed below a change.
+const LISTED_PLACES: usize = 10;
 
 /// The heading that a change stands under, in the order of the report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,88 +30,113 @@ impl Section {
             Self::Compatible => "compatible",
         }
     }
+
+    /// `2 breaking`, or `1 to review`.
+    pub(super) fn count(self, number: usize) -> String {
+        match self {
+            Self::Review => format!("{number} to review"),
+            other => format!("{number} {}", other.word()),
+        }
+    }
 }
 
+/// The changes that have one cause.
 pub(super) struct Folded<'r> {
+    /// The first of the changes, which is also the worst.
     pub change: &'r Change,
     pub location: Option<&'r Location>,
     pub section: Section,
     pub reason: Option<&'r str>,
-    /// The indexes of the objects from `--objects` that any occurrence of the change affects.
+    /// The indexes of the objects from `--objects` that any of the changes affects.
     pub hits: BTreeSet<usize>,
     /// The first occurrence is the place of `change`.
     places: Vec<Occurrence<'r>>,
 }
 
+/// The same change at the same path, in some versions of a CRD.
 struct Occurrence<'r> {
-    crd: &'r str,
-    path: &'r Path,
+    change: &'r Change,
     versions: Vec<&'r str>,
 }
 
-/// Merges equal changes and sorts them by section. Changes to descriptions are left out.
-pub(super) fn fold(changes: &[GatedChange]) -> Vec<Folded<'_>> {
-    let mut folded = Vec::<Folded>::new();
-    let (mut by_meaning, mut by_place) = (HashMap::new(), HashMap::new());
-    let is_listed = |gated: &&GatedChange| !gated.change.is_description();
-    for gated in changes.iter().filter(is_listed) {
-        let change = &gated.change;
-        let key = (meaning(change), &gated.accepted);
-        let index = *by_meaning.entry(key).or_insert(folded.len());
-        let place = (index, &change.resource, &change.path);
-        let Some(one) = folded.get_mut(index) else {
-            by_place.insert(place, 0);
-            folded.push(Folded::of(gated));
-            continue;
-        };
-        one.hits.extend(&gated.hits);
-        let nth = *by_place.entry(place).or_insert(one.places.len());
-        match one.places.get_mut(nth) {
-            Some(known) => known.versions.extend(change.version()),
-            None => one.places.push(Occurrence::of(change)),
-        }
-    }
-    folded.sort_by_key(|one| one.section);
-    folded
+/// A line below a change. The printer decides how to mark the place.
+pub(super) enum PlaceLine<'r> {
+    /// Another use of the same type.
+    AlsoAt(String),
+    /// A field, and what another version's schema does to the field.
+    Field(String, &'r str),
+    /// The number of places that are not listed.
+    More(usize),
 }
 
-/// Two changes are merged if this key is equal for both.
-fn meaning(change: &Change) -> impl Eq + std::hash::Hash {
-    use ChangeKind::{FieldAdded, FieldRemoved, RequiredAdded, RequiredRemoved, StorageLosesData};
-    // These messages do not name the field, so the key must include the field's name.
-    let is_about_field = matches!(
-        change.rule,
-        FieldAdded | FieldRemoved | RequiredAdded | RequiredRemoved | StorageLosesData
-    );
-    let field = is_about_field.then(|| change.path.steps().last());
-    let is_shared = change.version.is_some() && !change.path.steps().is_empty();
-    let place = (!is_shared).then_some((&change.resource, &change.path));
-    let values =
-        [&change.old, &change.new].map(|value| (!is_about_field).then(|| value.to_string()));
-    (
-        change.severity,
-        change.rule,
-        &change.message,
-        values,
-        field,
-        place,
-    )
+/// What a change says, apart from its place.
+type Meaning<'r> = (Impact, ChangeKind, &'r str, [&'r Value; 2]);
+
+/// Changes are merged if they have the same key, and were accepted for the same reason or not at all.
+#[derive(PartialEq, Eq, Hash)]
+enum CauseKey<'r> {
+    Type(u64, Meaning<'r>),
+    Event { crd: &'r str, event: &'r str },
+}
+
+/// Merges the changes, and sorts them by section and CRD.
+pub(super) fn fold<'r>(changes: impl IntoIterator<Item = &'r GatedChange>) -> Vec<Folded<'r>> {
+    let mut folded = Vec::<Folded>::new();
+    let mut by_cause = HashMap::new();
+    let mut by_place = HashMap::<(&str, &Path, Meaning, _), (usize, usize)>::new();
+    for gated in changes {
+        let (change, reason) = (&gated.change, gated.accepted.as_deref());
+        let (crd, values) = (change.resource(), [&change.old, &change.new]);
+        let meaning = (change.severity, change.rule, change.message(), values);
+        let cause = match &change.cause {
+            Cause::Type(place) => Some((CauseKey::Type(*place, meaning), reason)),
+            Cause::OtherVersion { event, .. } => Some((CauseKey::Event { crd, event }, reason)),
+            Cause::Own | Cause::VersionAnnotation => None,
+        };
+        let place = (crd, &change.path, meaning, reason);
+        let index = if let Some(&(index, nth)) = by_place.get(&place) {
+            folded[index].places[nth].versions.extend(change.version());
+            index
+        } else if let Some(index) = cause.as_ref().and_then(|key| by_cause.get(key).copied()) {
+            let one: &mut Folded = &mut folded[index];
+            by_place.insert(place, (index, one.places.len()));
+            one.places.push(Occurrence::of(change));
+            index
+        } else {
+            by_place.insert(place, (folded.len(), 0));
+            folded.push(Folded::of(gated));
+            folded.len() - 1
+        };
+        folded[index].hits.extend(&gated.hits);
+        if let Some(cause) = cause {
+            by_cause.entry(cause).or_insert(index);
+        }
+    }
+    folded.sort_by_key(|one| (one.section, one.change.resource()));
+    folded
 }
 
 impl<'r> Occurrence<'r> {
     fn of(change: &'r Change) -> Self {
         Self {
-            crd: &change.resource,
-            path: &change.path,
+            change,
             versions: Vec::from_iter(change.version()),
         }
     }
 
     /// `v1, v1beta1 .spec.size`
     fn in_crd(&self) -> String {
-        let path = (!self.path.steps().is_empty()).then(|| self.path.to_string());
+        let path = &self.change.path;
+        let path = (!path.steps().is_empty()).then(|| path.to_string());
         let text = format!("{} {}", self.versions.join(", "), path.unwrap_or_default());
         text.trim().to_owned()
+    }
+
+    fn effect(&self) -> &'r str {
+        match &self.change.cause {
+            Cause::OtherVersion { effect, .. } => effect,
+            _ => &self.change.message,
+        }
     }
 }
 
@@ -129,12 +157,41 @@ impl<'r> Folded<'r> {
         }
     }
 
-    /// `v1, v1beta1 .spec.size`
+    /// The event, such as a storage move, if it affects several fields.
+    fn event(&self) -> Option<&'r str> {
+        match &self.change.cause {
+            Cause::OtherVersion { event, .. } if self.places.len() > 1 => Some(event),
+            _ => None,
+        }
+    }
+
+    /// The names of the CRDs that the cause affects.
+    pub(super) fn crds(&self) -> BTreeSet<&'r str> {
+        let changes = self.places.iter().map(|place| place.change);
+        changes.map(Change::resource).collect()
+    }
+
+    fn versions(&self) -> BTreeSet<&'r str> {
+        let versions = self.places.iter().flat_map(|place| &place.versions);
+        versions.copied().collect()
+    }
+
+    pub(super) fn message(&self) -> String {
+        let Some(event) = self.event() else {
+            return self.change.message.clone();
+        };
+        let paths = HashSet::<_>::from_iter(self.places.iter().map(|place| &place.change.path));
+        let fields = crate::cli::report::count(paths.len(), "field");
+        format!("{event}; this affects {fields}")
+    }
+
+    /// `v1, v1beta1 .spec.size`. An event has only the versions.
     pub(super) fn place(&self) -> String {
-        self.places
-            .first()
-            .map(Occurrence::in_crd)
-            .unwrap_or_default()
+        if self.event().is_some() {
+            Vec::from_iter(self.versions()).join(", ")
+        } else {
+            self.places[0].in_crd()
+        }
     }
 
     /// The CRD, the versions and the path, as in `caches.example.com v1 .spec.size`.
@@ -143,16 +200,47 @@ impl<'r> Folded<'r> {
         subject.trim_end().to_owned()
     }
 
-    /// The occurrences after the first. The CRD is named only where it differs from the first CRD.
-    pub(super) fn other_places(&self) -> impl ExactSizeIterator<Item = String> {
-        let describe = |place: &Occurrence| {
-            if place.crd == self.change.resource {
+    /// The first few places that [`Self::place`] does not name, and the number of the others.
+    pub(super) fn place_lines(&self) -> Vec<PlaceLine<'r>> {
+        let (mut lines, total) = if self.event().is_some() {
+            (self.fields(), self.places.len())
+        } else {
+            (self.other_uses(), self.places.len() - 1)
+        };
+        if total > lines.len() {
+            lines.push(PlaceLine::More(total - lines.len()));
+        }
+        lines
+    }
+
+    /// The CRD is named only where it differs from the first CRD.
+    fn other_uses(&self) -> Vec<PlaceLine<'r>> {
+        let line = |place: &Occurrence| {
+            PlaceLine::AlsoAt(if place.change.resource == self.change.resource {
                 place.in_crd()
             } else {
-                format!("{} {}", place.crd, place.in_crd())
-            }
+                format!("{} {}", place.change.resource, place.in_crd())
+            })
         };
-        self.places.iter().skip(1).map(describe)
+        let others = self.places.iter().skip(1);
+        others.take(LISTED_PLACES).map(line).collect()
+    }
+
+    /// Each effect is listed for one field before any effect is listed for a second field.
+    fn fields(&self) -> Vec<PlaceLine<'r>> {
+        let mut listed = in_turns(self.places.iter().enumerate(), |(_, place)| place.effect());
+        listed.truncate(LISTED_PLACES);
+        listed.sort_by_key(|(_, (index, _))| *index);
+        let has_several_versions = self.versions().len() > 1;
+        let line = |(_, (_, place)): (usize, (usize, &Occurrence<'r>))| {
+            let field = if has_several_versions {
+                place.in_crd()
+            } else {
+                place.change.path()
+            };
+            PlaceLine::Field(field, place.effect())
+        };
+        listed.into_iter().map(line).collect()
     }
 
     /// A sentence about the witness, and the witness as YAML. An accepted change shows no witness.
@@ -194,4 +282,32 @@ fn shortened(yaml: String) -> String {
             &yaml[..end]
         ),
     }
+}
+
+impl PlaceLine<'_> {
+    /// Writes the line. `code` formats a place, and `text` formats a sentence.
+    pub(super) fn write(&self, code: fn(&str) -> String, text: fn(&str) -> String) -> String {
+        match self {
+            Self::AlsoAt(place) => format!("Also at {}", code(place)),
+            Self::Field(field, effect) => format!("{}: {}", code(field), text(effect)),
+            Self::More(number) => format!("And {number} more, which `--output json` lists"),
+        }
+    }
+}
+
+/// Orders the items so that the first of each key comes first, then the second of each key, and so
+/// on. Each item comes with its turn, counted from 0.
+pub(super) fn in_turns<T, K: Eq + std::hash::Hash>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(usize, T)> {
+    let mut taken = HashMap::new();
+    let with_turn = |item| {
+        let turns = taken.entry(key(&item)).or_insert(0);
+        *turns += 1;
+        (*turns - 1, item)
+    };
+    let mut items = Vec::from_iter(items.map(with_turn));
+    items.sort_by_key(|(turn, _)| *turn);
+    items
 }

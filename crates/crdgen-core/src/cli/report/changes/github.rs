@@ -1,18 +1,25 @@
-//! What `diff` found, as annotations. Equal changes are not merged, because GitHub shows each
-//! annotation beside a line.
+//! What `diff` found, as annotations. A change to a shared type has an annotation for each
+//! place, because GitHub shows each annotation beside a line.
 
-use crdgen_engine::diff::Fate;
+use crdgen_engine::diff::{Cause, Fate};
 use crdgen_engine::model::{FileName, Keyword, Location};
 
-use super::fold::{Folded, Section};
-use super::{ChangeReport, FileDrift, outlook};
+use super::fold::{Folded, Section, fold};
+use super::{ChangeReport, FileDrift, counted_as, outlook};
 use crate::cli::report::{self, Annotations, Entry, Level};
 use crate::project::release::{GatedChange, UpgradedObject};
 
 impl ChangeReport {
     pub(crate) fn github(&self) -> Annotations {
-        let changes = self.release.changes.iter();
-        let mut entries = Vec::from_iter(changes.filter_map(|gated| self.annotation(gated)));
+        let is_listed =
+            |gated: &&GatedChange| self.shows(&gated.change) && counted_as(&gated.change).is_none();
+        let (of_events, others): (Vec<_>, Vec<_>) = (self.release.changes.iter())
+            .filter(is_listed)
+            .partition(|gated| matches!(gated.change.cause, Cause::OtherVersion { .. }));
+        let mut changes = Vec::from_iter(others.into_iter().map(Folded::of));
+        changes.extend(fold(of_events));
+        changes.sort_by_key(|one| one.section);
+        let mut entries = Vec::from_iter(changes.iter().map(|one| self.annotation(one)));
         for object in self.affected_objects() {
             entries.extend(object_annotations(object));
         }
@@ -23,8 +30,7 @@ impl ChangeReport {
         report::github(entries)
     }
 
-    fn annotation(&self, gated: &GatedChange) -> Option<Entry> {
-        let (change, folded) = (&gated.change, Folded::of(gated));
+    fn annotation(&self, folded: &Folded) -> Entry {
         let level = match folded.section {
             Section::Breaking => Level::Error,
             Section::Review => Level::Warning,
@@ -32,22 +38,25 @@ impl ChangeReport {
         };
         let witness = folded.witness();
         let witness = witness.map(|(claim, yaml)| format!("{claim}\n{}", yaml.trim_end()));
+        let fields = folded.place_lines().into_iter();
+        let fields = Vec::from_iter(fields.map(|line| line.write(str::to_owned, str::to_owned)));
         let notes = [
-            ("reason", gated.accepted.clone()),
-            ("objects", self.hits(&folded)),
+            ("fields", (!fields.is_empty()).then(|| fields.join("\n"))),
+            ("reason", folded.reason.map(str::to_owned)),
+            ("objects", self.hits(folded)),
             ("witness", witness),
         ];
-        (self.shows(&folded) && !change.is_description()).then(|| Entry {
+        Entry {
             level,
-            rule: Some(change.rule.as_str()),
-            message: format!("{}: {}", folded.section.word(), change.message),
+            rule: Some(folded.change.rule.as_str()),
+            message: format!("{}: {}", folded.section.word(), folded.message()),
             subject: folded.subject(),
-            location: gated.location.clone(),
+            location: folded.location.cloned(),
             notes: notes
                 .into_iter()
                 .filter_map(|(name, note)| Some((name, note?)))
                 .collect(),
-        })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crdgen_engine::diff::Fate;
 use crdgen_engine::model::Location;
-use crdgen_engine::{Change, Finding, Impact};
+use crdgen_engine::{Change, Finding};
 use serde::Serialize;
 
 use super::{ChangeReport, FileDrift};
@@ -57,10 +57,7 @@ struct Unmatched<'r> {
 
 impl ChangeReport {
     pub(crate) fn json(&self) -> serde_json::Result<String> {
-        let is_shown = |gated: &&GatedChange| {
-            !self.hides_compatible || gated.change.severity > Impact::Compatible
-        };
-        let changes = self.release.changes.iter().filter(is_shown);
+        let changes = (self.release.changes.iter()).filter(|gated| self.shows(&gated.change));
         let objects = self.release.objects.as_ref();
         let unmatched = self.release.unmatched.iter();
         report::json(&Document {

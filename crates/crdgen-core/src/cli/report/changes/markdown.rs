@@ -1,6 +1,9 @@
 //! What `diff` found, as a comment for a pull request.
 
-use super::fold::{Folded, Section, fold};
+use std::collections::BTreeMap;
+
+use super::fold::{Folded, Section, in_turns};
+use super::overview::overview;
 use super::{ChangeReport, outlook};
 use crate::generate::render::markdown::{cell, code, fence};
 use crate::project::release::UpgradedObject;
@@ -9,7 +12,8 @@ use crate::project::release::UpgradedObject;
 const LONGEST_COMMENT: usize = 65_000;
 /// These bytes are kept free for the headings, and for the notice of what was left out.
 const RESERVE: usize = 1_000;
-const LISTED_PLACES: usize = 20;
+/// The counts of further CRDs would take the room of the changes.
+const COUNTED_CRDS: usize = 100;
 
 /// The room left in the comment. The most important parts must take their room first.
 struct Room {
@@ -49,27 +53,40 @@ impl Room {
 
 impl ChangeReport {
     pub(crate) fn markdown(&self) -> String {
-        let folded = fold(&self.release.changes);
+        let folded = self.folded();
         let summaries = [Some(self.summary(&folded)), self.objects_summary()];
         let mut blocks = vec!["## CRD changes".to_owned()];
         blocks.extend(summaries.iter().flatten().map(|summary| cell(summary)));
-        let advice = self.advice().map(|advice| cell(&advice));
+        let advice = self.webhook_hint().map(str::to_owned).into_iter();
+        let advice = Vec::from_iter(advice.chain(self.advice()).map(|advice| cell(&advice)));
         let used: usize = blocks.iter().chain(&advice).map(String::len).sum();
         let mut room = Room {
             bytes: (LONGEST_COMMENT - RESERVE).saturating_sub(used),
             left_out: Vec::new(),
         };
 
-        let of = |section| {
-            folded
-                .iter()
-                .filter(move |one| one.section == section && self.shows(one))
+        // The rules take turns, so that no rule is left out while another rule is shown twice.
+        let shown = (folded.iter().enumerate()).filter(|(_, one)| self.shows(one.change));
+        let turns = in_turns(shown, |(_, one)| (one.section, one.change.rule));
+        let mut items = BTreeMap::new();
+        let take_items = |items: &mut BTreeMap<usize, String>,
+                          room: &mut Room,
+                          is_due: &dyn Fn(usize, Section) -> bool| {
+            for &(turn, (index, one)) in &turns {
+                if is_due(turn, one.section)
+                    && let Some(item) = room.take(self.item(one), plural(one.section))
+                {
+                    items.insert(index, item);
+                }
+            }
         };
-        let items = |section| of(section).map(|one| self.item(one));
-        let breaking: Vec<_> = of(Section::Breaking)
-            .filter_map(|one| Some((room.take(self.item(one), "breaking changes")?, one)))
-            .collect();
-        let review = room.take_each(items(Section::Review), "changes to review");
+        take_items(&mut items, &mut room, &|turn, _| turn == 0);
+        blocks.extend(counts_table(&folded, &mut room));
+        for due in [Section::Breaking, Section::Review] {
+            take_items(&mut items, &mut room, &|turn, section| {
+                turn > 0 && section == due
+            });
+        }
         let unmatched = self
             .unmatched()
             .map(|entry| format!("- {}", code(&entry.subject)));
@@ -84,19 +101,33 @@ impl ChangeReport {
             self.affected_objects().into_iter().map(object_item),
             "objects",
         );
-        let with_witness = |(item, one): (String, &Folded)| {
-            let witness = witness(one).and_then(|text| room.take(text, "witnesses"));
-            item + &witness.unwrap_or_default()
-        };
-        let breaking: Vec<_> = breaking.into_iter().map(with_witness).collect();
-        let accepted = room.take_each(items(Section::Accepted), "accepted changes");
-        let compatible = room.take_each(items(Section::Compatible), "compatible changes");
+        let mut witnesses = BTreeMap::new();
+        for &(_, (index, one)) in &turns {
+            if one.section == Section::Breaking && items.contains_key(&index) {
+                let witness = witness(one).and_then(|text| room.take(text, "witnesses"));
+                witnesses.extend(witness.map(|witness| (index, witness)));
+            }
+        }
+        for due in [Section::Accepted, Section::Compatible] {
+            take_items(&mut items, &mut room, &|turn, section| {
+                turn > 0 && section == due
+            });
+        }
 
+        let of = |section: Section| {
+            let items = items.iter();
+            let items = items.filter(|(index, _)| folded[**index].section == section);
+            let with_witness = |(index, item): (&usize, &String)| {
+                item.clone() + witnesses.get(index).map_or("", String::as_str)
+            };
+            Vec::from_iter(items.map(with_witness))
+        };
+        let compatible = of(Section::Compatible);
         let open = [
-            ("Breaking", breaking),
-            ("To review", review),
+            ("Breaking", of(Section::Breaking)),
+            ("To review", of(Section::Review)),
             ("Objects", objects),
-            ("Accepted", accepted),
+            ("Accepted", of(Section::Accepted)),
             ("Accepted, but not among the changes", unmatched),
         ];
         for (title, items) in open.iter().filter(|(_, items)| !items.is_empty()) {
@@ -116,19 +147,36 @@ impl ChangeReport {
     }
 
     fn item(&self, one: &Folded) -> String {
-        let (subject, message) = (code(&one.subject()), cell(&one.change.message));
-        let places = one
-            .other_places()
-            .take(LISTED_PLACES)
-            .map(|place| format!("Also at {}", code(&place)));
-        let unlisted = one.other_places().len().saturating_sub(LISTED_PLACES);
+        let (subject, message) = (code(&one.subject()), cell(&one.message()));
+        let places = one.place_lines().into_iter();
         let notes = places
-            .chain((unlisted > 0).then(|| format!("And at {unlisted} more")))
+            .map(|line| line.write(code, cell))
             .chain(one.reason.map(|reason| format!("Reason: {}", cell(reason))))
             .chain(self.hits(one).map(|hits| cell(&hits)));
         let (rule, notes) = (one.change.rule, sublist(notes));
         format!("- {subject}: {message} (`{rule}`){notes}")
     }
+}
+
+fn plural(section: Section) -> &'static str {
+    match section {
+        Section::Breaking => "breaking changes",
+        Section::Review => "changes to review",
+        Section::Accepted => "accepted changes",
+        Section::Compatible => "compatible changes",
+    }
+}
+
+fn counts_table(folded: &[Folded], room: &mut Room) -> Option<String> {
+    const WHAT: &str = "counts by CRD";
+    let overview = overview(folded);
+    if overview.len() > COUNTED_CRDS {
+        room.left_out.push((WHAT, overview.len() - COUNTED_CRDS));
+    }
+    let counted = overview.iter().take(COUNTED_CRDS);
+    let rows = counted.map(|counts| format!("| {} | {} |", code(counts.crd), counts.text()));
+    let rows = room.take_each(rows, WHAT);
+    (!rows.is_empty()).then(|| format!("| CRD | Changes |\n|---|---|\n{}", rows.join("\n")))
 }
 
 fn object_item(object: &UpgradedObject) -> String {

@@ -5,24 +5,42 @@ mod fold;
 mod github;
 mod json;
 mod markdown;
+mod overview;
 mod text;
 
-use crdgen_engine::diff::Fate;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crdgen_engine::diff::{Cause, Change, ChangeKind, Fate, Impact};
 use crdgen_engine::model::Keyword;
 
 use super::{Entry, Level, count};
 use crate::project::index::INDEX;
 use crate::project::release::{Release, UpgradedObject};
 pub(crate) use files::{FileDrift, LEFT_BEHIND};
-use fold::{Folded, Section};
+use fold::{Folded, Section, fold};
 
 pub(crate) struct ChangeReport {
     pub release: Release,
     pub files: Vec<FileDrift>,
-    /// The folder that was checked for drift.
-    pub folder: Option<String>,
-    /// Whether compatible changes are only counted.
+    pub folder: Option<CheckedFolder>,
+    /// Whether most compatible changes are only counted.
     pub hides_compatible: bool,
+}
+
+/// The folder that was checked for drift.
+pub(crate) struct CheckedFolder {
+    pub path: PathBuf,
+    /// The number of warnings that `lint` has about the registry.
+    pub warnings: usize,
+}
+
+impl CheckedFolder {
+    /// A path such as `.` or `..` would read as punctuation, so a sentence leaves it out.
+    fn name(&self) -> Option<String> {
+        self.path.file_name()?;
+        Some(self.path.display().to_string())
+    }
 }
 
 impl ChangeReport {
@@ -30,8 +48,18 @@ impl ChangeReport {
         self.folder.is_some() && !self.files.is_empty()
     }
 
-    fn shows(&self, change: &Folded) -> bool {
-        !self.hides_compatible || change.section != Section::Compatible
+    /// The changes that a report for people lists, merged by cause.
+    fn folded(&self) -> Vec<Folded<'_>> {
+        let changes = self.release.changes.iter();
+        fold(changes.filter(|gated| counted_as(&gated.change).is_none()))
+    }
+
+    /// Deprecations and storage moves are never hidden, because users must act on them.
+    fn shows(&self, change: &Change) -> bool {
+        use ChangeKind::{DeprecationChanged, StorageChanged};
+        !self.hides_compatible
+            || change.severity > Impact::Compatible
+            || matches!(change.rule, DeprecationChanged | StorageChanged)
     }
 
     /// The index changes whenever another file does, so it is shown only if nothing else differs.
@@ -43,42 +71,58 @@ impl ChangeReport {
 
     /// `Changes: 2 breaking, 1 to review, 3 compatible, 12 descriptions changed`
     fn summary(&self, folded: &[Folded]) -> String {
-        let section = |changes: &[Folded]| {
-            let word = match changes[0].section {
-                Section::Review => "to review",
-                other => other.word(),
-            };
-            format!("{} {word}", changes.len())
-        };
-        let mut parts = Vec::from_iter(folded.chunk_by(|a, b| a.section == b.section).map(section));
+        let sections = folded.chunk_by(|a, b| a.section == b.section);
+        let mut parts = Vec::from_iter(sections.map(|all| all[0].section.count(all.len())));
+        let mut counted = BTreeMap::<_, usize>::new();
         let changes = self.release.changes.iter();
-        let descriptions = changes
-            .filter(|gated| gated.change.is_description())
-            .count();
-        parts.extend(
-            (descriptions > 0).then(|| format!("{} changed", count(descriptions, "description"))),
-        );
-        match &self.folder {
+        for noun in changes.filter_map(|gated| counted_as(&gated.change)) {
+            *counted.entry(noun).or_default() += 1;
+        }
+        let changed = |(noun, number)| format!("{} changed", count(number, noun));
+        parts.extend(counted.into_iter().map(changed));
+        let summary = match &self.folder {
             _ if !parts.is_empty() => format!("Changes: {}", parts.join(", ")),
-            Some(folder) if self.files.is_empty() => format!("{folder} is up to date"),
+            Some(folder) if self.files.is_empty() => {
+                let name = folder.name();
+                format!("{} is up to date", name.as_deref().unwrap_or("Every generated file"))
+            }
             Some(_) => "No CRD changes its meaning".to_owned(),
             None => "No changes".to_owned(),
+        };
+        match self.folder.as_ref().map_or(0, |folder| folder.warnings) {
+            0 => summary,
+            warnings => {
+                let warnings = count(warnings, "warning");
+                format!("{summary}; `crdgen lint` shows {warnings}")
+            }
         }
+    }
+
+    /// A CRD in a kubebuilder project gets its webhook from a patch, which `diff` does not see.
+    fn webhook_hint(&self) -> Option<&'static str> {
+        let assumes_no_webhook = self.release.changes.iter().any(|gated| {
+            gated.accepted.is_none() && matches!(gated.change.cause, Cause::OtherVersion { .. })
+        });
+        assumes_no_webhook.then_some(
+            "If a patch adds a conversion webhook to a CRD, list the CRD under `conversionWebhooks` in .crdgen.yaml",
+        )
     }
 
     fn advice(&self) -> Option<String> {
         if !self.is_drifted() {
             return None;
         }
-        let folder = self.folder.as_ref()?;
-        let files = count(self.shown_files().count(), "file");
+        let mut files = count(self.shown_files().count(), "file");
+        if let Some(folder) = self.folder.as_ref()?.name() {
+            files += &format!(" of {folder}");
+        }
         let command = if self.files.iter().all(|file| file.is_ours) {
             "`crdgen generate` (or `make generate`)"
         } else {
             "`crdgen generate --take-over`, if crdgen may replace what it did not write"
         };
         Some(format!(
-            "Drift in {files} of {folder}: run {command}, and commit the result"
+            "Drift in {files}: run {command}, and commit the result"
         ))
     }
 
@@ -143,6 +187,15 @@ impl ChangeReport {
             location: location.clone(),
             notes: vec![("help", help.to_owned())],
         })
+    }
+}
+
+/// The noun under which a change is counted, if the change is too slight to be listed.
+fn counted_as(change: &Change) -> Option<&'static str> {
+    if change.is_description() {
+        Some("description")
+    } else {
+        (change.cause == Cause::VersionAnnotation).then_some("version annotation")
     }
 }
 

@@ -1,18 +1,25 @@
 //! What `diff` found, for a terminal.
 
 use anstyle::{AnsiColor, Style};
-use crdgen_engine::diff::{Change, Fate};
+use crdgen_engine::diff::Fate;
 
-use super::fold::{Folded, Section, fold};
+use super::fold::{Folded, Section};
+use super::overview::overview;
 use super::{ChangeReport, FileDrift, outlook};
 use crate::cli::report::{self, one_line, printable};
 use crate::project::release::UpgradedObject;
 
 impl ChangeReport {
     pub(crate) fn text(&self) -> String {
-        let folded = fold(&self.release.changes);
-        let shown: Vec<_> = folded.iter().filter(|one| self.shows(one)).collect();
+        let folded = self.folded();
+        let shown = Vec::from_iter(folded.iter().filter(|one| self.shows(one.change)));
         let mut text = String::new();
+        for counts in overview(&folded) {
+            text += &format!("{}: {}\n", one_line(counts.crd), counts.text());
+        }
+        if !text.is_empty() {
+            text.push('\n');
+        }
         for group in shown
             .chunk_by(|a, b| (a.section, &a.change.resource) == (b.section, &b.change.resource))
         {
@@ -28,6 +35,7 @@ impl ChangeReport {
         }
         text.extend(self.affected_objects().into_iter().map(object_text));
         text += &report::text(self.unmatched());
+        text.extend(self.webhook_hint().map(|hint| format!("{hint}\n\n")));
         let summaries = [Some(self.summary(&folded)), self.objects_summary()];
         for summary in summaries.iter().flatten() {
             text += &(one_line(summary) + "\n");
@@ -40,13 +48,15 @@ impl ChangeReport {
     }
 
     fn change_text(&self, one: &Folded) -> String {
-        let Change { message, rule, .. } = one.change;
+        let (message, rule) = (one.message(), one.change.rule);
         let line = format!("{}: {message} [{rule}]", one.place());
         let mut text = format!("  {}\n", one_line(line.trim_start_matches(": ")));
         let snippet = one.location.map(report::text::snippet).unwrap_or_default();
         text.extend(snippet.lines().map(|line| format!("    {line}\n")));
         let (claim, yaml) = one.witness().unzip();
-        let notes = (one.other_places().map(|place| format!("Also at {place}")))
+        let places = one.place_lines().into_iter();
+        let notes = places
+            .map(|line| line.write(str::to_owned, str::to_owned))
             .chain(one.reason.map(|reason| format!("Reason: {reason}")))
             .chain(self.hits(one))
             .chain(claim);
