@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::{Context, ensure};
 use crdgen_core::Registry;
 use crdgen_core::toolkit::{InputCrds, Outcome, ServerFlags, eprint_line, print_line};
-use crdgen_engine::manifest;
+use crdgen_engine::{Targets, manifest};
 use crdgen_import::{Form, Request};
 
 use crate::rustfmt::Rustfmt;
@@ -15,8 +15,11 @@ use crate::rustfmt::Rustfmt;
 /// The file in which an import keeps its types' names for the next import.
 const NAMES: &str = ".crdgen-names";
 
+const KUBERNETES_HELP: &str = "Check against this version, and use only what k8s-openapi has for it [default: check as `lint` does, and use the newest types]";
+
 /// Write Rust types for anyone's CRDs
 #[derive(clap::Args)]
+#[command(mut_arg("kubernetes", |flag| flag.help(KUBERNETES_HELP)))]
 #[command(after_help = "Examples:
   crdgen import config/crd --out src/apis --exact --registry
   kubectl get crd certificates.cert-manager.io -o yaml | crdgen import - --out src/apis --client")]
@@ -48,7 +51,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let input = match InputCrds::read(&self.paths, &self.server, registry)? {
+        let convert = |manifest: &mut _| warn(&crdgen_import::convert_v1beta1(manifest));
+        let input = match InputCrds::read(&self.paths, &self.server, registry, convert)? {
             ControlFlow::Continue(input) => input,
             ControlFlow::Break(outcome) => return Ok(outcome),
         };
@@ -56,13 +60,12 @@ impl Args {
             crds: &input.crds,
             form: self.form(),
             has_registry: self.registry,
+            kubernetes: self.server.kubernetes().map(Targets::newest),
             chosen_names: &input.type_names,
             earlier_names: &earlier_names(&self.out.join(NAMES))?,
         })
         .with_context(|| input.config_path.display().to_string())?;
-        for warning in &imported.warnings {
-            eprint_line(&format!("warning: {warning}"));
-        }
+        warn(&imported.warnings);
         let rustfmt = Rustfmt::for_folder(&self.out)?;
         let mut files = match &rustfmt {
             Some(rustfmt) => rustfmt.format_all(imported.files)?,
@@ -89,6 +92,12 @@ impl Args {
         } else {
             Form::Operator
         }
+    }
+}
+
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        eprint_line(&format!("warning: {warning}"));
     }
 }
 

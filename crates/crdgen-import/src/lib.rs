@@ -6,6 +6,8 @@
 
 mod request;
 
+mod v1beta1;
+
 mod syntax;
 
 mod kubernetes;
@@ -22,6 +24,7 @@ use modules::{Tree, chosen_names};
 
 pub use modules::chosen_names::NameError;
 pub use request::{Form, Request};
+pub use v1beta1::convert_v1beta1;
 
 /// The result of an import.
 pub struct Imported {
@@ -34,7 +37,7 @@ pub struct Imported {
 }
 
 /// Writes a module of Rust types for the CRDs. It fails only if a chosen name cannot be used.
-pub fn import(request: &Request) -> Result<Imported, NameError> {
+pub fn import(request: &Request) -> Result<Imported, Box<NameError>> {
     let mut names = request.chosen_names.to_vec();
     names.extend(chosen_names::read(request.earlier_names));
     let tree = Tree::new(request, &names);

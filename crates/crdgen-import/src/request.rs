@@ -1,6 +1,7 @@
 //! What a caller asks for.
 
 use crdgen_core::toolkit::ChosenName;
+use crdgen_engine::Target;
 use crdgen_engine::model::Crd;
 
 /// What to import, and how.
@@ -11,6 +12,8 @@ pub struct Request<'r> {
     pub form: Form,
     /// Whether to write `pub fn registry()`.
     pub has_registry: bool,
+    /// The Kubernetes that the user's k8s-openapi is built for. `None` stands for the newest.
+    pub kubernetes: Option<Target>,
     /// The names that the user has chosen for some of the types.
     pub chosen_names: &'r [ChosenName],
     /// [`Imported::names`](crate::Imported::names) of the last import, or an empty text.

@@ -6,6 +6,7 @@ use std::path::Path;
 use crdgen_engine::crds::{Definition, Loaded};
 use crdgen_engine::manifest::{self, Manifests};
 use crdgen_engine::model::Crd;
+use serde_json::Value;
 
 use super::output::{Outcome, eprint, print_annotations};
 use super::progress;
@@ -27,7 +28,19 @@ pub(super) fn report_ignored<T>(manifests: &mut Manifests<T>) {
 /// Reads the CRDs in `paths`. If a file is unreadable, this prints why and gives `None`. It is an
 /// error if the paths hold no CRD.
 pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> anyhow::Result<Option<Vec<Definition>>> {
-    let crds = Loaded::from(read(paths));
+    read_edited_crds(paths, |_| {})
+}
+
+/// As [`read_crds`], but `edit` may change each manifest before it is decoded.
+pub(super) fn read_edited_crds(
+    paths: &[impl AsRef<Path>],
+    edit: impl Fn(&mut Value) + Sync,
+) -> anyhow::Result<Option<Vec<Definition>>> {
+    let mut manifests = read(paths);
+    for document in &mut manifests.documents {
+        edit(&mut document.value);
+    }
+    let crds = Loaded::from(manifests);
     if crds.definitions.is_empty() && crds.errors.is_empty() {
         return Err(nothing_to_check(Crd::KIND, paths));
     }

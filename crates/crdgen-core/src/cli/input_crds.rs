@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use crdgen_engine::model::Crd;
+use serde_json::Value;
 
 use super::output::Outcome;
 use super::{gate, generate, input, server};
@@ -27,14 +28,16 @@ pub struct InputCrds {
 
 impl InputCrds {
     /// Reads files, folders and `-`. If a file is unreadable or the server would refuse a CRD, this
-    /// prints why, and breaks with the outcome that the command should end in.
+    /// prints why, and breaks with the outcome that the command should end in. `edit` may change each
+    /// manifest before it is decoded.
     pub fn read(
         paths: &[PathBuf],
         flags: &server::Args,
         registry: &Registry,
+        edit: impl Fn(&mut Value) + Sync,
     ) -> anyhow::Result<ControlFlow<Outcome, Self>> {
         let (config, targets) = flags.load(registry)?;
-        let Some(definitions) = input::read_crds(paths)? else {
+        let Some(definitions) = input::read_edited_crds(paths, edit)? else {
             return Ok(ControlFlow::Break(Outcome::Failed));
         };
         let documents = definitions.iter().filter_map(|one| one.document.as_ref());

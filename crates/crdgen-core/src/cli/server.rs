@@ -30,6 +30,11 @@ pub(super) fn only_with_crds(flag: clap::Arg) -> clap::Arg {
 }
 
 impl Args {
+    /// The versions that `--kubernetes` names.
+    pub fn kubernetes(&self) -> Option<Targets> {
+        self.kubernetes
+    }
+
     /// The configuration, and the versions that the flag, the configuration or the registry names.
     pub(super) fn load(&self, registry: &Registry) -> anyhow::Result<(Config, Targets)> {
         self.with_targets(self.config()?, registry)

@@ -48,6 +48,11 @@ impl Target {
     const OLDEST: Self = Self::V1_29;
     const NEWEST: Self = Self::V1_38;
 
+    /// The 34 of 1.34.
+    pub fn minor(self) -> u8 {
+        self.minor
+    }
+
     /// Whether this server has the feature. See [`Asked`] for what the question costs.
     pub(crate) fn has(self, feature: Feature) -> bool {
         Asked::default().and(feature).record();

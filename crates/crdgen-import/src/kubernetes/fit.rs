@@ -1,160 +1,177 @@
-//! Compares a schema node of a CRD with a known type, which is one of Kubernetes' own types.
+//! Checks whether one of Kubernetes' own types has room for all that a schema node allows.
 
 use std::collections::BTreeSet;
 
-use crdgen_core::toolkit::{PER_FIELD_KEYWORDS, pascal_case};
-use crdgen_engine::model::Schema;
-use serde_json::{Map, Value, json};
+use crdgen_core::toolkit::{PER_FIELD_KEYWORDS, QUANTITY};
+use crdgen_engine::model::{Additional, Path, Schema, Step, Type};
 
-use super::newer_fields::{self, NEWEST_FOR_EVERY_KUBE, NewerField};
+use super::newer_fields::{self, NewerField};
 
-/// A node with fewer fields than this, counting nested fields, may look like a known type by
-/// chance. Such a node matches only if most of its descriptions match too.
-const FEWEST_FIELDS: usize = 5;
-
-/// A node may differ from a known type in these keywords, because the type still reads every valid
-/// value.
-const HARMLESS_KEYWORDS: [&str; 6] = [
+/// Generators and versions of Kubernetes differ in these keywords, so they do not show that the
+/// author has added a restriction.
+const USUAL_DIFFERENCES: [&str; 7] = [
     "default",
     "description",
     "required",
+    "type",
     "x-kubernetes-list-map-keys",
     "x-kubernetes-list-type",
     "x-kubernetes-map-type",
 ];
-/// controller-gen puts these keywords on the fields of `Condition`, but k8s-openapi lacks them. So
-/// they do not show that the author has added a restriction.
-const CONDITION_KEYWORDS: [&str; 5] = ["enum", "maxLength", "minLength", "minimum", "pattern"];
 
-/// How closely a known type matches a schema node.
-#[derive(Default)]
-pub(super) struct Fit {
+/// How a known type relates to a schema node for which it has room.
+#[derive(Clone, Default)]
+pub(crate) struct Fit {
     /// The number of the node's fields, including nested fields.
-    fields: usize,
-    /// How many of those fields have a description that starts like the description in the known
-    /// type.
-    described_alike: usize,
+    pub(super) fields: usize,
+    /// How many of those fields have a description that starts as in the known type.
+    pub(super) described_alike: usize,
+    /// The node's fields that k8s-openapi has only for a recent version of Kubernetes.
     pub newer_fields: BTreeSet<NewerField>,
+    /// Whether the known type has a field that the node lacks.
+    pub has_more_fields: bool,
+    /// Whether the node allows an integer that the known type's 32 bits cannot hold.
+    pub(super) may_overflow: bool,
+    /// Whether the known type may write a value in another form that means the same to Kubernetes.
+    pub(super) may_reword: bool,
+    /// Whether the known type is used only if the configuration asks for it: the author has
+    /// restricted or loosened it, or it would cut a time.
+    pub(super) needs_asking: bool,
+}
+
+/// Why a known type would drop or refuse a part of an object.
+#[derive(Debug)]
+pub(crate) struct Misfit {
+    /// The way to that part, the last step first.
+    steps: Vec<Step>,
+    pub reason: &'static str,
+}
+
+impl Misfit {
+    fn new(reason: &'static str) -> Self {
+        Self {
+            steps: Vec::new(),
+            reason,
+        }
+    }
+
+    fn below(mut self, step: Step) -> Self {
+        self.steps.push(step);
+        self
+    }
+
+    fn at(field: &str, reason: &'static str) -> Self {
+        Self::new(reason).below(Step::Field(field.to_owned()))
+    }
+
+    /// The path from the node to the part that does not fit.
+    pub(crate) fn path(&self) -> Path {
+        self.steps.iter().rev().cloned().collect()
+    }
 }
 
 impl Fit {
-    /// `None` if the known type lacks a field or a restriction of the node, or if the match may be
-    /// chance.
-    pub(super) fn of(schema: &Schema, known: &Schema) -> Option<Self> {
-        let name = known.origin.rust_name();
-        let expected = known.properties.len()
-            - newer_fields::of(name)
-                .filter(|newer| newer.since > NEWEST_FOR_EVERY_KUBE)
-                .count();
-        // A CRD that was built with an older Kubernetes lacks the newest fields.
-        let has_most = schema.properties.len() * 3 >= expected * 2;
-        let requires_more = || schema.required.iter().any(|name| !known.requires(name));
-        if !has_most || requires_more() || newer_fields::TYPES.contains(&name?) {
-            return None;
-        }
+    pub(super) fn of(schema: &Schema, known: &Schema) -> Result<Self, Misfit> {
         let mut fit = Self::default();
         fit.add(schema, known, &PER_FIELD_KEYWORDS)?;
-        (fit.fields >= FEWEST_FIELDS || fit.described_alike * 2 > fit.fields).then_some(fit)
+        Ok(fit)
     }
 
-    /// Orders the known types that match a node, the best match lowest. It compares the
-    /// descriptions first, then the number of missing fields, and then the name of the `field` that
-    /// holds the node.
-    pub(super) fn rank(
-        &self,
-        schema: &Schema,
-        known: &Schema,
-        field: &str,
-    ) -> (usize, usize, bool) {
-        let name = known.origin.rust_name().unwrap_or_default();
-        let first_word = name
-            .char_indices()
-            .skip(3)
-            .find(|(_, letter)| letter.is_uppercase())
-            .map_or(name, |(end, _)| &name[..end]);
-        (
-            self.fields - self.described_alike,
-            known.properties.len() - schema.properties.len(),
-            !pascal_case(field).contains(first_word),
-        )
+    /// Whether an object may come back other than it was stored, or may not be read.
+    pub(crate) fn may_change_values(&self) -> bool {
+        self.may_overflow || self.may_reword
     }
 
-    /// Counts the node's fields, at every depth. `None` if the known type does not match. The node
-    /// itself may differ in the `ignored` keywords.
-    fn add(&mut self, schema: &Schema, known: &Schema, ignored: &[&str]) -> Option<()> {
-        let is_absent_or_empty = |name| {
-            let field = schema.properties.get(name);
-            !schema.requires(name) && field.is_none_or(|field| field.default != Some(json!("")))
-        };
-        let is_known = |name| known.properties.contains_key(name);
-        // k8s-openapi would write an empty value for a required field that the object lacks.
-        if schema.ty != known.ty
-            || known.required.iter().any(|name| is_absent_or_empty(name))
-            || !schema.properties.keys().all(is_known)
+    /// Compares the node and all below it. The node itself may differ in the `ignored` keywords.
+    fn add(&mut self, schema: &Schema, known: &Schema, ignored: &[&str]) -> Result<(), Misfit> {
+        // Older generators describe a quantity or an int-or-string as a plain string.
+        let is_text_for_either = known.int_or_string && schema.is(Type::String);
+        if (schema.ty, schema.int_or_string) != (known.ty, known.int_or_string)
+            && !is_text_for_either
+            || schema.items.is_some() != known.items.is_some()
+            || schema.values().is_some() != known.values().is_some()
         {
-            return None;
+            return Err(Misfit::new("has another type"));
         }
-        let owner = known.origin.rust_name();
-        for (name, field) in &schema.properties {
-            let known = &known.properties[name];
-            if let Some(newer) = newer_fields::of(owner).find(|newer| newer.field == name) {
-                self.newer_fields
-                    .insert(Some(newer).filter(|newer| newer.since <= NEWEST_FOR_EVERY_KUBE)?);
-            }
-            self.fields += 1;
-            let (own, theirs) = (start_of_description(field), start_of_description(known));
-            let is_alike = own
-                .zip(theirs)
-                .is_some_and(|(own, theirs)| own.starts_with(&theirs));
-            self.described_alike += usize::from(is_alike);
-            let is_condition = owner == Some("Condition");
-            let ignored = is_condition.then_some(CONDITION_KEYWORDS.as_slice());
-            self.add(field, known, ignored.unwrap_or_default())?;
+        if schema.preserve_unknown_fields && !known.preserve_unknown_fields
+            || schema.embedded_resource
+            || schema.additional_properties == Some(Additional::Allowed(true))
+        {
+            return Err(Misfit::new("keeps unknown fields, which the type would drop"));
         }
-        for (inner, known) in [
-            (schema.items.as_deref(), known.items.as_deref()),
-            (schema.values(), known.values()),
+        if schema.nullable && !ignored.contains(&"nullable") {
+            return Err(Misfit::new("may be null, which the type would drop"));
+        }
+        self.add_fields(schema, known)?;
+        for (step, inner, known) in [
+            (Step::Items, schema.items.as_deref(), known.items.as_deref()),
+            (Step::Values, schema.values(), known.values()),
         ] {
-            if let Some(inner) = inner {
-                self.add(inner, known?, &[])?;
+            if let Some((inner, known)) = inner.zip(known) {
+                self.add(inner, known, &[]).map_err(|misfit| misfit.below(step))?;
             }
+        }
+        if !is_text_for_either {
+            let holds_least = schema.minimum >= known.minimum;
+            let holds_most = (known.maximum).is_none_or(|most| schema.maximum.is_some_and(|own| own <= most));
+            self.may_overflow |= !holds_least || !holds_most;
+            self.may_reword |= known.pattern.as_deref() == Some(QUANTITY) || is_time(known);
         }
         let theirs = known.own_keywords();
-        let is_kept = |(keyword, value): (&String, &Value)| {
-            HARMLESS_KEYWORDS.contains(&keyword.as_str())
-                || ignored.contains(&keyword.as_str())
-                || theirs.get(keyword) == Some(value)
-        };
-        (schema.int_or_string == known.int_or_string && schema.own_keywords().iter().all(is_kept))
-            .then_some(())
+        self.needs_asking |= schema.own_keywords().iter().any(|(keyword, value)| {
+            !USUAL_DIFFERENCES.contains(&keyword.as_str())
+                && !ignored.contains(&keyword.as_str())
+                && theirs.get(keyword) != Some(value)
+                && value != "int-or-string"
+        });
+        Ok(())
+    }
+
+    fn add_fields(&mut self, schema: &Schema, known: &Schema) -> Result<(), Misfit> {
+        let mut names = schema.properties.keys().chain(&schema.required);
+        if let Some(name) = names.find(|name| !known.properties.contains_key(*name)) {
+            return Err(Misfit::at(name, "is no field of the type"));
+        }
+        for name in known.required.iter().chain(&schema.required) {
+            let Some(field) = schema.properties.get(name) else {
+                return Err(Misfit::at(name, "is required, but the CRD does not declare it"));
+            };
+            // k8s-openapi writes an empty value for a required field that the object lacks. To
+            // Kubernetes, an empty string is the same as a missing one.
+            if !schema.requires(name) && field.default.is_none() {
+                self.may_reword = true;
+                self.needs_asking |= !field.is(Type::String);
+            }
+        }
+        self.has_more_fields |= schema.properties.len() < known.properties.len();
+        let owner = known.origin.rust_name().unwrap_or_default();
+        for (name, field) in &schema.properties {
+            let known = &known.properties[name];
+            self.newer_fields.extend(newer_fields::find(owner, name));
+            self.fields += 1;
+            self.described_alike +=
+                usize::from(starts_alike(field.description.as_deref(), known.description.as_deref()));
+            // Controllers write fractions of a second, which `Time` cuts. The times in metadata are
+            // the server's own, and have none.
+            self.needs_asking |=
+                is_time(known) && !["ObjectMeta", "ManagedFieldsEntry"].contains(&owner);
+            self.add(field, known, &[])
+                .map_err(|misfit| misfit.below(Step::Field(name.clone())))?;
+        }
+        Ok(())
     }
 }
 
-/// The first 40 letters. Generators differ in how they wrap and cut a description.
-fn start_of_description(schema: &Schema) -> Option<String> {
-    let letters = schema.description.as_ref()?.chars();
-    Some(letters.filter(char::is_ascii_alphabetic).take(40).collect())
+fn is_time(known: &Schema) -> bool {
+    known.format.as_deref() == Some("date-time")
 }
 
-/// Whether the known type generates exactly this schema, with every version of k8s-openapi.
-pub(super) fn is_same(schema: &Schema, known: &Schema) -> bool {
-    fn is_same_below(schema: &Schema, known: &Schema, ignored: &[&str]) -> bool {
-        let keywords = |schema: &Schema| -> Map<_, _> {
-            let mut own = schema.own_keywords();
-            own.retain(|keyword, _| keyword != "required" && !ignored.contains(&keyword.as_str()));
-            own
-        };
-        let children = |schema| {
-            Vec::from_iter(Schema::children(schema).filter(|(edge, _)| !edge.is_junctor()))
-        };
-        let (ours, theirs) = (children(schema), children(known));
-        newer_fields::of(known.origin.rust_name()).next().is_none()
-            && BTreeSet::from_iter(&schema.required) == BTreeSet::from_iter(&known.required)
-            && ours.len() == theirs.len()
-            && keywords(schema) == keywords(known)
-            && (ours.iter().zip(theirs)).all(|((edge, ours), (other, theirs))| {
-                *edge == other && is_same_below(ours, theirs, &["description"])
-            })
-    }
-    is_same_below(schema, known, &PER_FIELD_KEYWORDS)
+/// Compares only the first 40 letters, because generators differ in how they wrap and cut a
+/// description.
+pub(super) fn starts_alike(own: Option<&str>, known: Option<&str>) -> bool {
+    let start = |text: &str| -> String {
+        let letters = text.chars().filter(char::is_ascii_alphabetic);
+        letters.take(40).map(|c| c.to_ascii_lowercase()).collect()
+    };
+    (own.zip(known)).is_some_and(|(own, known)| start(own).starts_with(&start(known)))
 }

@@ -1,9 +1,7 @@
-//! The fields that Kubernetes added to its own types after 1.30. k8s-openapi has such a field only
-//! if it is built for that version of Kubernetes or a later one.
+//! The fields that Kubernetes has added to its own types, which an older CRD lacks.
 
-/// Kubernetes 1.34 is the newest version that k8s-openapi offers with every kube from 2 on.
-pub(super) const NEWEST_FOR_EVERY_KUBE: u8 = 34;
-
+/// A field that was added after Kubernetes 1.30. k8s-openapi has it only if it is built for that
+/// version of Kubernetes or a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NewerField {
     /// The type in `core/v1` that has the field.
@@ -65,8 +63,38 @@ pub(super) const TYPES: &[&str] = &[
     "VolumeHealthStatus",
 ];
 
-pub(super) fn of(owner: Option<&str>) -> impl Iterator<Item = NewerField> {
-    ALL.iter()
-        .copied()
-        .filter(move |newer| Some(newer.owner) == owner)
+/// The fields that were added from Kubernetes 1.14 to 1.30, by their types. Every k8s-openapi that
+/// an import supports has them.
+pub(super) const UP_TO_1_30: &[(&str, &[&str])] = &[
+    ("Container", &["resizePolicy", "restartPolicy", "startupProbe"]),
+    ("EphemeralContainer", &["resizePolicy", "restartPolicy", "startupProbe"]),
+    ("LifecycleHandler", &["sleep"]),
+    ("NetworkPolicyPort", &["endPort"]),
+    ("PersistentVolumeClaimSpec", &["dataSourceRef", "volumeAttributesClassName"]),
+    ("PodAffinityTerm", &["matchLabelKeys", "mismatchLabelKeys", "namespaceSelector"]),
+    ("PodDisruptionBudgetSpec", &["unhealthyPodEvictionPolicy"]),
+    ("PodSecurityContext", &["appArmorProfile", "fsGroupChangePolicy", "seccompProfile", "windowsOptions"]),
+    ("PodSpec", &["ephemeralContainers", "hostUsers", "os", "overhead", "preemptionPolicy", "resourceClaims", "schedulingGates", "setHostnameAsFQDN", "topologySpreadConstraints"]),
+    ("Probe", &["grpc", "terminationGracePeriodSeconds"]),
+    ("ResourceRequirements", &["claims"]),
+    ("RollingUpdateStatefulSetStrategy", &["maxUnavailable"]),
+    ("SecurityContext", &["appArmorProfile", "seccompProfile", "windowsOptions"]),
+    ("ServicePort", &["appProtocol"]),
+    ("ServiceSpec", &["allocateLoadBalancerNodePorts", "clusterIPs", "internalTrafficPolicy", "ipFamilies", "ipFamilyPolicy", "loadBalancerClass", "trafficDistribution"]),
+    ("TopologySpreadConstraint", &["matchLabelKeys", "minDomains", "nodeAffinityPolicy", "nodeTaintsPolicy"]),
+    ("Volume", &["csi", "ephemeral"]),
+    ("VolumeMount", &["recursiveReadOnly", "subPathExpr"]),
+    ("VolumeProjection", &["clusterTrustBundle"]),
+    ("WindowsSecurityContextOptions", &["hostProcess", "runAsUserName"]),
+];
+
+pub(super) fn find(owner: &str, field: &str) -> Option<NewerField> {
+    let mut all = ALL.iter().copied();
+    all.find(|newer| newer.owner == owner && newer.field == field)
+}
+
+/// Whether an older form of the type lacks the field.
+pub(super) fn was_added(owner: &str, field: &str) -> bool {
+    let lists_it = |(name, fields): &(&str, &[&str])| *name == owner && fields.contains(&field);
+    UP_TO_1_30.iter().any(lists_it) || find(owner, field).is_some()
 }

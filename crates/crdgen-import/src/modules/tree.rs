@@ -7,10 +7,13 @@ use crdgen_core::toolkit::{ChosenName, Kind, Names, by_version, pascal_case};
 
 use crate::request::Request;
 use crate::syntax::identifier;
-use crate::types::{Definition, Root, RootForm, Ty, TypeId, Types};
+use crate::types::{Definition, Field, Root, RootForm, Ty, TypeId, Types};
 
 /// The file of the types that several kinds use.
 pub(crate) const COMMON: &str = "common";
+
+/// The code of kube's derive has its own types with these names, which would hide a root struct.
+const TAKEN_IN_DERIVE: [&str; 2] = ["S", "SerializeStruct"];
 
 pub(crate) struct Tree<'c> {
     /// The types of each family. A family is an API group with its subdomains, and only kinds of
@@ -70,7 +73,7 @@ pub(crate) enum Home {
 }
 
 impl<'c> Tree<'c> {
-    pub(crate) fn new(request: &Request<'c>, chosen: &[ChosenName]) -> Self {
+    pub(crate) fn new(request: &'c Request<'c>, chosen: &[ChosenName]) -> Self {
         let apis = by_version(request.crds);
         let groups = BTreeSet::from_iter(request.crds.iter().map(|crd| crd.group.as_str()));
         let groups = Vec::from_iter(groups);
@@ -89,7 +92,7 @@ impl<'c> Tree<'c> {
         };
         for family in apis.chunk_by(|a, b| family_of(a) == family_of(b)) {
             tree.families
-                .push(Types::new(&family.concat(), request.form));
+                .push(Types::new(&family.concat(), request, chosen));
             for group in family.chunk_by(|a, b| a[0].crd.group == b[0].crd.group) {
                 let versions =
                     Vec::from_iter(group.iter().map(|kinds| kinds[0].version.name.as_str()));
@@ -117,17 +120,18 @@ impl<'c> Tree<'c> {
             kinds: Vec::new(),
             items: Vec::new(),
             positions: BTreeMap::new(),
-            names: Names::of(kinds, &self.families[family].shapes, chosen),
+            names: Names::of(kinds, &self.families[family].identities, chosen),
             path,
         };
         for (root, file) in roots.into_iter().zip(files) {
             let kind = root.kind.name();
-            let name = if Names::is_legal(kind) && !Names::is_reserved(kind) {
+            let is_free = |name: &str| !Names::is_reserved(name) && !TAKEN_IN_DERIVE.contains(&name);
+            let name = if Names::is_legal(kind) && is_free(kind) {
                 kind.to_owned()
             } else {
-                module
-                    .names
-                    .claim(&[pascal_case(kind), format!("{}Resource", pascal_case(kind))])
+                let mut names = vec![pascal_case(kind), format!("{}Resource", pascal_case(kind))];
+                names.retain(|name| is_free(name));
+                module.names.claim(&names)
             };
             let stand_in = self.add_types(&mut module, &root, &name, &file);
             module.kinds.push(KindItem {
@@ -207,6 +211,13 @@ impl<'c> Tree<'c> {
             .position(|module| module.family == family && module.positions.contains_key(&id))
     }
 
+    /// The fields of all the types that the import defines.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &Field<'_>> {
+        let modules = self.modules.iter();
+        let definitions = modules.flat_map(|module| self.definitions(module));
+        definitions.flat_map(|(_, definition)| definition.body.fields())
+    }
+
     /// The types that the module defines and does not merely re-export, with their names.
     pub(crate) fn definitions<'t>(
         &'t self,
@@ -247,9 +258,9 @@ impl Module<'_> {
     }
 
     fn name_for(&mut self, id: TypeId) -> String {
-        let (TypeId::Shape(shape) | TypeId::Choice(shape)) = id;
-        match (id, self.names.get(shape).map(str::to_owned)) {
-            (TypeId::Shape(_), Some(name)) => name,
+        let (TypeId::Node(identity) | TypeId::Choice(identity)) = id;
+        match (id, self.names.get(identity).map(str::to_owned)) {
+            (TypeId::Node(_), Some(name)) => name,
             (_, name) => self
                 .names
                 .claim(&[format!("{}Choice", name.unwrap_or_default())]),

@@ -9,7 +9,7 @@ use crate::request::{Form, Request};
 use crate::types::{Body, Definition, Presence, Ty, is_opaque};
 
 pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
-    let (mut warnings, mut embedded) = (Vec::new(), BTreeSet::new());
+    let mut warnings = Vec::new();
     for module in &tree.modules {
         for (name, definition) in tree.definitions(module) {
             let name = format!("{}::{name}", module.path.join("::"));
@@ -17,11 +17,6 @@ pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
                 warnings.push(format!("{name}: no Rust enum fits its `oneOf`, so it has all the fields, and only the server checks them"));
             }
             for field in definition.body.fields() {
-                if let Ty::Kubernetes(embedding) = field.ty.innermost()
-                    && !embedding.is_same
-                {
-                    embedded.insert(embedding.type_name());
-                }
                 let mut inside =
                     std::iter::successors(definition.schema.properties.get(field.name), |schema| {
                         schema.items.as_deref().or(schema.values())
@@ -56,13 +51,29 @@ pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
             warnings.push(format!("{}: its `caBundle` belongs to one cluster, and is left out; add `Webhook::ca_bundle` or `cert_manager`", crd.name()));
         }
     }
-    if request.form == Form::Operator && !embedded.is_empty() {
-        warnings.push(format!(
-                "{}: k8s-openapi's types lose no field, but generate other schemas than the CRDs have; `--exact` keeps those",
-                Vec::from_iter(embedded).join(", ")
-            ));
-    }
+    warnings.extend(about_kubernetes_types(tree, request.form));
     warnings
+}
+
+fn about_kubernetes_types(tree: &Tree, form: Form) -> Vec<String> {
+    let (mut wider, mut changing) = (BTreeSet::new(), BTreeSet::new());
+    for field in tree.fields() {
+        if let Ty::Kubernetes(embedding) = field.ty.innermost() {
+            if embedding.fit.has_more_fields && form == Form::Operator {
+                wider.insert(embedding.type_name());
+            }
+            if embedding.fit.may_change_values() {
+                changing.insert(embedding.type_name());
+            }
+        }
+    }
+    let all = [
+        (wider, "k8s-openapi's types have fields that the CRDs lack, and the generated CRDs gain them; `--exact` keeps the CRDs as they are"),
+        (changing, "k8s-openapi's types hold values as Kubernetes does, so they may refuse an integer beyond 32 bits, and write the quantity 1 as \"1\" or a missing name as \"\"; for a struct that keeps such values, give the field's type a name in `typeNames`"),
+    ];
+    let all = all.into_iter().filter(|(names, _)| !names.is_empty());
+    all.map(|(names, text)| format!("{}: {text}", Vec::from_iter(names).join(", ")))
+        .collect()
 }
 
 fn has_unexpressed_choice(definition: &Definition) -> bool {

@@ -24,8 +24,8 @@ pub(crate) enum Arguments {
     List(Vec<String>),
     /// The word for a variant of the marker's own enum.
     Variant(String),
-    /// The word for an `Addition`.
-    Addition(&'static str),
+    /// The word for each `Addition`.
+    Additions(Vec<&'static str>),
     /// The argument of `new`, and the methods to call on the result.
     Built(String, Vec<Method>),
     /// Another marker, perhaps after a path.
@@ -53,14 +53,20 @@ impl Marker {
         Self::new(key, Arguments::None)
     }
 
-    /// Wraps the marker in `items` or `values`.
+    /// Wraps the marker in `items` or `values`. The path of `at` leads into a list by itself.
     pub(crate) fn inside(self, key: &str) -> Self {
+        if key == "items" && self.key == "at" {
+            return self;
+        }
         Self::new(key, Arguments::Around(None, self.into()))
     }
 
-    /// Wraps the marker in `at`, so that it can stand on a type and apply to one `field` of that type.
-    pub(crate) fn at(self, field: &str) -> Self {
-        let path = literal::string(&Path::of([field]).to_string()[1..]);
+    /// Wraps the marker in `at`, so that it can stand on a type and apply to `path` inside that type.
+    pub(crate) fn at(self, path: &Path) -> Self {
+        if path.steps().is_empty() {
+            return self;
+        }
+        let path = literal::string(&path.to_string()[1..]);
         Self::new("at", Arguments::Around(Some(path), self.into()))
     }
 
@@ -72,7 +78,7 @@ impl Marker {
             Arguments::One(value) => format!("{key} = {value}"),
             Arguments::List(values) => format!("{key}({})", values.join(", ")),
             Arguments::Variant(word) => format!("{key} = {word:?}"),
-            Arguments::Addition(word) => format!("{key}({word})"),
+            Arguments::Additions(words) => format!("{key}({})", words.join(", ")),
             Arguments::Built(first, methods) => {
                 let option = |method: &Method| match method {
                     Method::Flag(name) => (*name).to_owned(),
@@ -102,8 +108,9 @@ impl Marker {
             Arguments::One(value) => format!("{name}({value})"),
             Arguments::List(values) => format!("{name}(&[{}])", values.join(", ")),
             Arguments::Variant(word) => format!("{name}::{}", pascal_case(word)),
-            Arguments::Addition(word) => {
-                format!("{name}(&[marker::Addition::{}])", pascal_case(word))
+            Arguments::Additions(words) => {
+                let variant = |word: &&str| format!("marker::Addition::{}", pascal_case(word));
+                format!("{name}(&[{}])", Vec::from_iter(words.iter().map(variant)).join(", "))
             }
             Arguments::Built(first, methods) => {
                 let mut calls = vec![format!("{name}::new({first})")];

@@ -1,28 +1,32 @@
 //! Chooses the Rust type of each schema node, and finds the keywords that this type does not
 //! generate by itself. Those keywords become markers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_core::toolkit::{
-    Kind, PER_FIELD_KEYWORDS, QUANTITY, Shape, Shapes, is_struct_or_enum, string_values,
+    ChosenName, Identities, Identity, Kind, PER_FIELD_KEYWORDS, Purpose, is_struct_or_enum,
+    string_values,
 };
 use crdgen_engine::model::{Schema, Type};
 use serde_json::{Value, json};
 
-use super::integers::integer_type;
 use super::markers::{KEEPS_UNKNOWN, Keywords, MAP_TYPE, RULES, markers, verbatim};
 use super::model::{Definition, Ty, TypeId};
-use crate::kubernetes::Embedding;
-use crate::request::Form;
-use crate::syntax::marker::{Arguments, Marker};
+use crate::kubernetes::{Embedding, Holder};
+use crate::request::{Form, Request};
+use crate::syntax::marker::Marker;
 
-/// The Rust types of some kinds. The kinds share a type wherever their schemas have the same shape.
+/// The Rust types of some kinds, which may share them.
 pub(crate) struct Types<'c> {
-    pub shapes: Shapes,
-    pub(super) form: Form,
+    pub identities: Identities<'c>,
+    pub(super) request: &'c Request<'c>,
     /// For each type, the per-field keywords that all fields of this type share. They go on the
     /// type, and not on each field.
-    pub(super) common: BTreeMap<Shape, Keywords>,
+    pub(super) common: BTreeMap<Identity, Keywords>,
+    /// The structs on the way to a type that the configuration names. None of them can be one of
+    /// k8s-openapi's, since those hold only k8s-openapi's types.
+    pub(super) around_own_names: BTreeSet<Identity>,
+    pub(super) embeddings: BTreeMap<Identity, Option<Embedding>>,
     pub(super) definitions: BTreeMap<TypeId, Definition<'c>>,
 }
 
@@ -38,12 +42,19 @@ pub(super) struct TypeChoice {
 }
 
 impl<'c> Types<'c> {
-    pub(crate) fn new(kinds: &[Kind<'c>], form: Form) -> Self {
-        let shapes = Shapes::of(kinds);
+    pub(crate) fn new(kinds: &[Kind<'c>], request: &'c Request<'c>, chosen: &[ChosenName]) -> Self {
+        let identities = Identities::of(kinds, chosen, Purpose::Code);
+        let mut around_own_names = BTreeSet::new();
         let mut common = BTreeMap::<_, Keywords>::new();
-        for kind in kinds {
+        for &kind in kinds {
+            for chosen in request.chosen_names {
+                if chosen.kind_path.is_in(kind) && !chosen.is_kubernetes() {
+                    let nodes = kind.schema.along(&chosen.kind_path.path);
+                    around_own_names.extend(nodes.filter_map(|node| identities.get(node)));
+                }
+            }
             kind.schema.walk(|node| {
-                let Some(shape) = shapes.of_struct_or_enum(node.schema) else {
+                let Some(identity) = identities.get(node.schema) else {
                     return;
                 };
                 let is_root_field = |name: &str| {
@@ -59,14 +70,16 @@ impl<'c> Types<'c> {
                         keyword == RULES || keyword == MAP_TYPE
                     }
                 });
-                let common = common.entry(shape).or_insert_with(|| own.clone());
+                let common = common.entry(identity).or_insert_with(|| own.clone());
                 common.retain(|keyword, value| own.get(keyword) == Some(value));
             });
         }
         Self {
-            shapes,
-            form,
+            identities,
+            request,
             common,
+            around_own_names,
+            embeddings: BTreeMap::new(),
             definitions: BTreeMap::new(),
         }
     }
@@ -77,21 +90,14 @@ impl<'c> Types<'c> {
 
     pub(super) fn has_default(&self, ty: &Ty) -> bool {
         match ty {
-            Ty::Time | Ty::IntOrString => false,
+            Ty::Number | Ty::IntOrString | Ty::Stored(_) => false,
             Ty::Defined(id) => self.get(*id).has_default,
             Ty::Kubernetes(embedding) => embedding.has_default(),
             _ => true,
         }
     }
 
-    /// `field` is the name of the field that holds the node. If the node is an item of a list,
-    /// `keys` is the list's `x-kubernetes-list-map-keys`.
-    pub(super) fn choose_type(
-        &mut self,
-        schema: &'c Schema,
-        field: &str,
-        keys: &[String],
-    ) -> TypeChoice {
+    pub(super) fn choose_type(&mut self, schema: &'c Schema, holder: Holder) -> TypeChoice {
         let mut remaining = schema.own_keywords();
         remaining.remove("description");
         let mut inner = Vec::new();
@@ -99,15 +105,15 @@ impl<'c> Types<'c> {
             _ if is_opaque(schema) => return self.opaque(schema),
             _ if is_struct_or_enum(schema) => {
                 remaining.retain(|keyword, _| PER_FIELD_KEYWORDS.contains(&keyword.as_str()));
-                self.struct_or_enum(schema, field, keys, &mut remaining, &mut inner)
+                self.struct_or_enum(schema, holder, &mut remaining, &mut inner)
             }
-            Some(Type::Array) => self.list(schema, field, &mut remaining, &mut inner),
+            Some(Type::Array) => self.list(schema, holder, &mut remaining, &mut inner),
             Some(Type::Object) => match schema.values() {
                 Some(values) => {
-                    let values = self.element_type(values, field, &[], "values", &mut inner);
+                    let values = self.element_type(values, holder, "values", &mut inner);
                     // Without this marker, crdgen would generate a map of `Value`s as an object
                     // that keeps unknown fields.
-                    if matches!(values, Ty::Value) && self.form == Form::Exact {
+                    if matches!(values, Ty::Value) && self.request.form == Form::Exact {
                         inner.insert(0, Marker::flag("preserve_unknown_fields").inside("values"));
                     }
                     Ty::Map(values.into())
@@ -127,49 +133,13 @@ impl<'c> Types<'c> {
         }
     }
 
-    fn scalar(&self, schema: &Schema, remaining: &mut Keywords) -> Ty {
-        let format = schema.format.as_deref();
-        let mut implied = |keyword, value: Value| self.implied(remaining, keyword, value);
-        match schema.ty {
-            Some(Type::Boolean) => Ty::Bool,
-            Some(Type::String) if format == Some("date-time") => {
-                implied("format", json!("date-time"));
-                Ty::Time
-            }
-            Some(Type::String) => Ty::String,
-            Some(Type::Number) => {
-                implied("format", json!("double"));
-                Ty::Float
-            }
-            Some(Type::Integer) => {
-                let integer = integer_type(schema);
-                implied("format", json!(integer.format));
-                Ty::Integer(integer)
-            }
-            _ if schema.int_or_string => {
-                implied("x-kubernetes-int-or-string", json!(true));
-                implied("anyOf", json!([{"type": "integer"}, {"type": "string"}]));
-                if schema.pattern.as_deref() != Some(QUANTITY) {
-                    return Ty::IntOrString;
-                }
-                implied("pattern", json!(QUANTITY));
-                Ty::Quantity
-            }
-            _ => {
-                implied(KEEPS_UNKNOWN, json!(true));
-                implied("nullable", json!(true));
-                Ty::Value
-            }
-        }
-    }
-
     /// Records that the Rust type generates this keyword by itself, so that it needs no marker. If
     /// the CRD lacks the keyword, an exact import removes it. Every import removes an unwanted
     /// `x-kubernetes-preserve-unknown-fields`.
     pub(super) fn implied(&self, remaining: &mut Keywords, keyword: &str, value: Value) {
         if remaining.get(keyword) == Some(&value) {
             remaining.remove(keyword);
-        } else if self.form == Form::Exact || keyword == KEEPS_UNKNOWN {
+        } else if self.request.form == Form::Exact || keyword == KEEPS_UNKNOWN {
             remaining.entry(keyword).or_insert(Value::Null);
         }
     }
@@ -196,12 +166,12 @@ impl<'c> Types<'c> {
     fn list(
         &mut self,
         schema: &'c Schema,
-        field: &str,
+        holder: Holder,
         remaining: &mut Keywords,
         inner: &mut Vec<Marker>,
     ) -> Ty {
         let items = match schema.items.as_deref() {
-            Some(items) => self.element_type(items, field, &schema.list_map_keys, "items", inner),
+            Some(items) => self.element_type(items, holder, "items", inner),
             None => Ty::Value,
         };
         if matches!(&items, Ty::Kubernetes(embedding) if embedding.is_condition())
@@ -219,8 +189,7 @@ impl<'c> Types<'c> {
     fn element_type(
         &mut self,
         schema: &'c Schema,
-        field: &str,
-        keys: &[String],
+        holder: Holder,
         key: &str,
         outer: &mut Vec<Marker>,
     ) -> Ty {
@@ -228,7 +197,7 @@ impl<'c> Types<'c> {
             mut ty,
             mut remaining,
             inner,
-        } = self.choose_type(schema, field, keys);
+        } = self.choose_type(schema, holder);
         if schema.nullable && !matches!(ty, Ty::Value) {
             remaining.remove("nullable");
             ty = Ty::Option(ty.into());
@@ -243,7 +212,7 @@ impl<'c> Types<'c> {
     /// import undoes that.
     pub(super) fn keep_enum_beside_null(&self, schema: &Schema, remaining: &mut Keywords) {
         if schema.nullable
-            && self.form == Form::Exact
+            && self.request.form == Form::Exact
             && !schema.enum_values.is_empty()
             && !string_values(schema).is_empty()
         {
@@ -258,38 +227,19 @@ impl<'c> Types<'c> {
     fn struct_or_enum(
         &mut self,
         schema: &'c Schema,
-        field: &str,
-        keys: &[String],
+        holder: Holder,
         remaining: &mut Keywords,
         inner: &mut Vec<Marker>,
     ) -> Ty {
-        // A list's key must be required or have a default. In Kubernetes' own types, crdgen adds a
-        // default only to `protocol`.
-        let has_keys = |embedding: &Embedding| {
-            keys.iter()
-                .all(|key| key == "protocol" || embedding.schema.index().requires(key))
+        let Some(identity) = self.identities.get(schema) else {
+            return Ty::Value;
         };
-        match Embedding::find(schema, field, self.form == Form::Exact).filter(has_keys) {
-            Some(embedding) => {
-                if let Some(map_type) = embedding.schema.map_type {
-                    self.implied(remaining, MAP_TYPE, json!(map_type));
-                }
-                if embedding.lacks_list_types {
-                    inner.push(Marker::new(
-                        "without",
-                        Arguments::Addition("kubernetes_list_types"),
-                    ));
-                }
-                Ty::Kubernetes(embedding)
-            }
-            None => match self.define(schema) {
-                Some(shape) => {
-                    remaining.retain(|keyword, _| !self.common[&shape].contains_key(keyword));
-                    Ty::Defined(TypeId::Shape(shape))
-                }
-                None => Ty::Value,
-            },
+        if let Some(embedding) = self.embedding(identity, holder) {
+            inner.extend(self.embedded_markers(&embedding, schema, remaining));
+            return Ty::Kubernetes(embedding);
         }
+        remaining.retain(|keyword, _| !self.common[&identity].contains_key(keyword));
+        Ty::Defined(self.define(identity))
     }
 }
 
@@ -300,12 +250,13 @@ pub(crate) fn is_opaque(schema: &Schema) -> bool {
     match schema.ty {
         None => has_members || schema.items.is_some(),
         Some(_) if schema.int_or_string => true,
-        Some(Type::Object) => {
-            schema.items.is_some()
-                || schema.values().is_some()
-                    && (schema.preserve_unknown_fields || schema.embedded_resource)
-        }
-        Some(Type::Array) => has_members || schema.preserve_unknown_fields,
+        Some(Type::Object) => schema.items.is_some(),
+        // The objects in such a list keep their unknown fields, although their own schema is closed.
+        Some(Type::Array) => has_members || schema.preserve_unknown_fields && holds_objects(schema),
         Some(_) => has_members || schema.items.is_some(),
     }
+}
+
+fn holds_objects(list: &Schema) -> bool {
+    std::iter::successors(Some(list), |list| list.items.as_deref()).any(|item| item.is(Type::Object))
 }

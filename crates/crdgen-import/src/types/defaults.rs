@@ -3,14 +3,16 @@
 use serde_json::Value;
 
 use super::build::Types;
-use super::model::{Body, Literal, Presence, Ty, TypeId};
+use crate::syntax::literal;
+use super::model::{Body, Literal, Presence, StoredType, Ty, TypeId};
 
 impl Types<'_> {
-    /// `None` if Rust has no literal for the value, as for a time. Only the server then applies the
+    /// `None` if Rust has no literal for the value, as for a `Value`. Only the server then applies the
     /// default. Sets `is_filled` if `value` omits a field that has its own default, because serde
     /// will write that field too.
     pub(super) fn literal(&self, ty: &Ty, value: &Value, is_filled: &mut bool) -> Option<Literal> {
         let empty = || Some(Literal::Empty(ty.clone()));
+        let call = |function, argument: Literal| Literal::Call(ty.clone(), function, argument.into());
         Some(match (ty, value) {
             (_, Value::Null) => return None,
             (Ty::Option(inner), _) => Literal::Some(self.literal(inner, value, is_filled)?.into()),
@@ -27,14 +29,18 @@ impl Types<'_> {
             (Ty::Float, _) => Literal::Scalar(format!("{:?}", value.as_f64()?)),
             (Ty::String, Value::String(text)) if text.is_empty() => return empty(),
             (Ty::String, Value::String(text)) => Literal::String(text.clone()),
-            (Ty::Quantity, Value::String(text)) => Literal::Quantity(text.clone()),
-            (Ty::IntOrString, Value::String(text)) => {
-                Literal::IntOrString("String", Literal::String(text.clone()).into())
+            (Ty::Number, Value::Number(number)) if number.is_i64() => {
+                call("::from", Literal::Scalar(literal::number(number)))
             }
-            (Ty::IntOrString, _) => Literal::IntOrString(
-                "Int",
-                Literal::Scalar(i32::try_from(value.as_i64()?).ok()?.to_string()).into(),
-            ),
+            (Ty::Stored(StoredType::Time), _) => {
+                call("", Literal::String(value.as_str()?.to_owned()))
+            }
+            (Ty::IntOrString | Ty::Stored(_), Value::String(text)) => {
+                call("::String", Literal::String(text.clone()))
+            }
+            (Ty::IntOrString | Ty::Stored(_), _) => {
+                call("::Int", Literal::Scalar(value.as_i64()?.to_string()))
+            }
             (Ty::List(_), Value::Array(items)) if items.is_empty() => return empty(),
             (Ty::List(inner), Value::Array(items)) => {
                 let item = |item| self.literal(inner, item, is_filled);
@@ -59,7 +65,7 @@ impl Types<'_> {
                 let (variant, _) = variants.iter().find(|(_, name)| value == name)?;
                 return Some(Literal::Variant(id, variant.clone()));
             }
-            Body::Union(_) => return None,
+            Body::Union(_) | Body::Tagged { .. } => return None,
             Body::Struct(fields) => fields,
         };
         let members = value.as_object()?;
@@ -74,7 +80,7 @@ impl Types<'_> {
                     self.literal(&field.ty, value, is_filled)?,
                 )),
                 (None, Presence::Default(_)) => *is_filled = true,
-                (None, Presence::Optional) => {}
+                (None, Presence::Optional | Presence::OptionalOrNull) => {}
             }
         }
         Some(if given.is_empty() && definition.has_default {

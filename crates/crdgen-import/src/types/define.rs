@@ -1,12 +1,15 @@
 //! Defines a struct or an enum for a node: its fields, variants and markers.
 
-use crdgen_core::toolkit::{PER_FIELD_KEYWORDS, Shape, string_values};
-use crdgen_engine::model::{Additional, Schema};
+use crdgen_core::toolkit::{Identity, PER_FIELD_KEYWORDS, string_values};
+use crdgen_engine::model::{Additional, Path, Schema};
 use serde_json::{Value, json};
 
 use super::build::{TypeChoice, Types};
-use super::markers::{KEEPS_UNKNOWN, Keywords, markers};
-use super::model::{Body, Definition, Field, Presence, Ty, TypeId};
+use super::embed::without;
+use super::markers::{KEEPS_UNKNOWN, Keywords, RULES, markers};
+use super::tagged::{Demand, Tagging};
+use crate::kubernetes::Holder;
+use super::model::{Body, Definition, Field, Presence, TaggedVariant, Ty, TypeId};
 use crate::request::Form;
 use crate::syntax::identifier;
 use crate::syntax::marker::Marker;
@@ -15,22 +18,25 @@ use crate::syntax::marker::Marker;
 pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 impl<'c> Types<'c> {
-    /// Defines the node's struct or enum, unless a node of the same shape has already defined it.
-    pub(super) fn define(&mut self, schema: &'c Schema) -> Option<Shape> {
-        let shape = self.shapes.get(schema)?;
-        if !self.definitions.contains_key(&TypeId::Shape(shape)) {
+    /// Defines the struct or enum, unless another field of that type has already defined it.
+    pub(super) fn define(&mut self, identity: Identity) -> TypeId {
+        let (id, schema) = (TypeId::Node(identity), self.identities.merged(identity).schema);
+        if !self.definitions.contains_key(&id) {
             let mut remaining = schema.own_keywords();
             remaining.retain(|keyword, _| {
                 keyword != "type" && !PER_FIELD_KEYWORDS.contains(&keyword.as_str())
             });
-            remaining.extend(self.common[&shape].clone());
+            remaining.extend(self.common[&identity].clone());
             let definition = match string_values(schema).as_slice() {
-                [] => self.object(schema, Some(shape), remaining),
+                [] => match self.tagging(schema, &remaining) {
+                    Some(tagging) => self.tagged(schema, tagging, remaining),
+                    None => self.object(schema, Some(identity), remaining),
+                },
                 values => self.values(schema, values, remaining),
             };
-            self.definitions.insert(TypeId::Shape(shape), definition);
+            self.definitions.insert(id, definition);
         }
-        Some(shape)
+        id
     }
 
     fn values(
@@ -45,7 +51,7 @@ impl<'c> Types<'c> {
         };
         if schema.enum_values.is_empty() && schema.any_of.iter().all(is_plain) {
             remaining.remove("anyOf");
-        } else if self.form != Form::Exact
+        } else if self.request.form != Form::Exact
             || schema.nullable
             || remaining.get("enum") == Some(&json!(values))
         {
@@ -60,22 +66,22 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// Defines the type of an object. `shape` is `None` for the root of a kind. `remaining` has the
+    /// Defines the type of an object. `identity` is `None` for the root of a kind. `remaining` has the
     /// keywords that may need markers.
     pub(super) fn object(
         &mut self,
         schema: &'c Schema,
-        shape: Option<Shape>,
+        identity: Option<Identity>,
         mut remaining: Keywords,
     ) -> Definition<'c> {
-        let is_root_meta = |name: &str| shape.is_none() && COMMON_FIELDS.contains(&name);
+        let is_root_meta = |name: &str| identity.is_none() && COMMON_FIELDS.contains(&name);
         let mut names = Vec::from_iter(schema.properties.keys().map(String::as_str));
         names.retain(|name| !is_root_meta(name));
         if schema.required.iter().all(|name| names.contains(&&**name)) {
             remaining.remove("required");
         }
         let mut flattened = None;
-        if let Some(shape) = shape
+        if let Some(identity) = identity
             && let Some(mut union) = self.union(schema)
         {
             remaining.remove("oneOf");
@@ -86,14 +92,14 @@ impl<'c> Types<'c> {
                 return union;
             }
             let on_variants = std::mem::take(&mut union.markers);
-            self.definitions.insert(TypeId::Choice(shape), union);
-            flattened = Some((TypeId::Choice(shape), on_variants));
+            self.definitions.insert(TypeId::Choice(identity), union);
+            flattened = Some((TypeId::Choice(identity), on_variants));
         }
         let is_open = schema.preserve_unknown_fields
             || schema.embedded_resource
             || schema.additional_properties.is_some()
                 && schema.additional_properties != Some(Additional::Allowed(false));
-        let taken: &[_] = if shape.is_none() {
+        let taken: &[_] = if identity.is_none() {
             &["api_version", "kind", "metadata"]
         } else {
             &[]
@@ -102,7 +108,8 @@ impl<'c> Types<'c> {
             identifier::snake_names(&[&names[..], &["choice", "other_fields"]].concat(), taken);
         let mut fields = Vec::new();
         for (name, identifier) in names.iter().zip(&identifiers) {
-            fields.push(self.field(schema, name, identifier.clone()));
+            let is_required = schema.index().requires(name);
+            fields.push(self.field(schema, name, identifier.clone(), is_required));
         }
         let extra = |nth: usize, description, ty, presence| Field {
             identifier: identifiers[names.len() + nth].clone(),
@@ -136,14 +143,67 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// The enum for a `oneOf` in which each branch only requires one field. `None` for any other
-    /// `oneOf`. Client types get no such enum, because a newer server may send a field that is no
-    /// variant.
-    fn union(&mut self, schema: &'c Schema) -> Option<Definition<'c>> {
+    /// Whether an enum may stand for the node's `oneOf`. Client types get no such enum, because a
+    /// newer server may send what is no variant.
+    fn may_be_enum(&self, schema: &Schema) -> bool {
         let is_open = schema.preserve_unknown_fields
             || schema.embedded_resource
             || schema.additional_properties.is_some();
-        if self.form == Form::Client || schema.one_of.len() < 2 || is_open {
+        self.request.form != Form::Client && schema.one_of.len() >= 2 && !is_open
+    }
+
+    /// `remaining` has the keywords of the type. A rule describes the variants only if it is among them.
+    fn tagging(&self, schema: &'c Schema, remaining: &Keywords) -> Option<Tagging<'c>> {
+        let has_own_rules = schema.rules.is_empty() || remaining.contains_key(RULES);
+        (self.may_be_enum(schema) && has_own_rules).then(|| Tagging::of(schema))?
+    }
+
+    fn tagged(
+        &mut self,
+        schema: &'c Schema,
+        tagging: Tagging<'c>,
+        mut remaining: Keywords,
+    ) -> Definition<'c> {
+        // The enum generates the same checks. But it may divide them differently between branches
+        // and rules, so an exact import states the CRD's own.
+        if self.request.form != Form::Exact {
+            remaining.retain(|keyword, _| !["oneOf", "required", RULES].contains(&keyword.as_str()));
+            if !tagging.other_rules.is_empty() {
+                remaining.insert(RULES.to_owned(), json!(tagging.other_rules));
+            }
+        }
+        let values = Vec::from_iter(tagging.variants.iter().map(|(value, _)| *value));
+        let identifiers = identifier::variant_names(&values);
+        let (mut variants, mut fields) = (Vec::new(), Vec::new());
+        for ((value, mut demands), variant) in tagging.variants.into_iter().zip(identifiers) {
+            demands.retain(|_, demand| *demand != Demand::Refused);
+            let identifiers = identifier::snake_names(&Vec::from_iter(demands.keys().copied()), &[]);
+            let first = fields.len();
+            for ((name, demand), identifier) in demands.into_iter().zip(identifiers) {
+                fields.push(self.field(schema, name, identifier, demand == Demand::Required));
+            }
+            variants.push(TaggedVariant {
+                identifier: variant,
+                value,
+                fields: first..fields.len(),
+            });
+        }
+        Definition {
+            schema,
+            markers: markers(schema, remaining),
+            body: Body::Tagged {
+                tag: tagging.tag,
+                variants,
+                fields,
+            },
+            has_default: false,
+        }
+    }
+
+    /// The enum for a `oneOf` in which each branch only requires one field. `None` for any other
+    /// `oneOf`.
+    fn union(&mut self, schema: &'c Schema) -> Option<Definition<'c>> {
+        if !self.may_be_enum(schema) {
             return None;
         }
         let mut names = Vec::new();
@@ -174,13 +234,13 @@ impl<'c> Types<'c> {
                 ty,
                 remaining,
                 inner,
-            } = self.choose_type(field, name, &[]);
-            // The variant would need the marker `Without`, which has no effect inside `At`.
-            if matches!(ty.innermost(), Ty::Kubernetes(embedding) if embedding.lacks_list_types) {
+            } = self.choose_type(field, Holder { owner: schema, field: name });
+            // A variant's markers stand inside `at`, where `without` has no effect.
+            if without(&ty).is_some() {
                 return None;
             }
             let all = markers(field, remaining).into_iter().chain(inner);
-            on_variants.extend(all.map(|marker| marker.at(name)));
+            on_variants.extend(all.map(|marker| marker.at(&Path::of([name]))));
             variants.push(Field {
                 identifier,
                 name,
@@ -198,7 +258,7 @@ impl<'c> Types<'c> {
         })
     }
 
-    fn field(&mut self, owner: &'c Schema, name: &'c str, identifier: String) -> Field<'c> {
+    fn field(&mut self, owner: &'c Schema, name: &'c str, identifier: String, is_required: bool) -> Field<'c> {
         let schema = &owner.properties[name];
         // The server keeps all of an embedded object's metadata, whatever the schema names.
         let TypeChoice {
@@ -208,36 +268,37 @@ impl<'c> Types<'c> {
         } = if owner.embedded_resource && name == "metadata" {
             self.opaque(schema)
         } else {
-            self.choose_type(schema, name, &[])
+            self.choose_type(schema, Holder { owner, field: name })
         };
-        let optional = Ty::Option(ty.clone().into());
         let is_null_apart = schema.nullable && !matches!(ty, Ty::Value);
+        if is_null_apart {
+            ty = Ty::Option(ty.into());
+        }
         let mut is_filled = false;
-        let default_type = if is_null_apart { &optional } else { &ty };
         let default = remaining.get("default");
-        let default = default.and_then(|value| self.literal(default_type, value, &mut is_filled));
+        let default = default.and_then(|value| self.literal(&ty, value, &mut is_filled));
         let presence = match default {
             Some(literal) => Presence::Default(literal),
-            None if owner.index().requires(name) => Presence::Required,
+            None if is_required => Presence::Required,
+            None if schema.nullable => Presence::OptionalOrNull,
             None => Presence::Optional,
         };
         // serde's default generates the keyword. That default may spell out nested defaults which
         // the CRD leaves implicit. The server treats both alike, so only an exact import keeps the
         // CRD's own wording.
-        if matches!(presence, Presence::Default(_)) && !(is_filled && self.form == Form::Exact) {
+        if matches!(presence, Presence::Default(_)) && !(is_filled && self.request.form == Form::Exact) {
             remaining.remove("default");
         }
-        if is_null_apart && !matches!(presence, Presence::Optional) {
+        if matches!(presence, Presence::Optional | Presence::OptionalOrNull) {
+            ty = Ty::Option(ty.into());
+        } else if is_null_apart {
             remaining.remove("nullable");
         }
-        let needs_marker = owner.index().requires(name)
-            && (is_null_apart || matches!(presence, Presence::Default(_)));
-        if is_null_apart || matches!(presence, Presence::Optional) {
-            ty = optional;
-        }
+        let needs_marker = is_required && (is_null_apart || matches!(presence, Presence::Default(_)));
         self.keep_enum_beside_null(schema, &mut remaining);
         let mut all = Vec::from_iter(needs_marker.then(|| Marker::flag("required")));
         all.extend(markers(schema, remaining));
+        all.extend(without(&ty));
         all.extend(inner);
         Field {
             identifier,

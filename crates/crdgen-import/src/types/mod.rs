@@ -4,11 +4,13 @@
 mod build;
 mod defaults;
 mod define;
-mod integers;
+mod embed;
 mod markers;
 mod model;
 mod root;
+mod scalars;
+mod tagged;
 
 pub(crate) use build::{Types, is_opaque};
-pub(crate) use model::{Body, Definition, Field, Literal, Presence, Ty, TypeId};
+pub(crate) use model::{Body, Definition, Field, Literal, Presence, StoredType, TaggedVariant, Ty, TypeId};
 pub(crate) use root::{Root, RootForm};

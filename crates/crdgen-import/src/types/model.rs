@@ -1,6 +1,8 @@
 //! Describes Rust types, their fields and their defaults. No type has a name yet.
 
-use crdgen_core::toolkit::Shape;
+use std::ops::Range;
+
+use crdgen_core::toolkit::Identity;
 use crdgen_engine::model::Schema;
 
 use crate::kubernetes::Embedding;
@@ -9,10 +11,9 @@ use crate::syntax::marker::Marker;
 /// A struct or an enum that the import defines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TypeId {
-    Shape(Shape),
-    /// The enum for the `oneOf` of the struct with this shape. It is a flattened field of that
-    /// struct.
-    Choice(Shape),
+    Node(Identity),
+    /// The enum for the `oneOf` of this struct. It is a flattened field of that struct.
+    Choice(Identity),
 }
 
 /// The type of a field.
@@ -21,10 +22,12 @@ pub(crate) enum Ty {
     Bool,
     Integer(Integer),
     Float,
+    /// serde_json's `Number`, which holds both a float and an integer of 64 bits.
+    Number,
     String,
-    Time,
-    Quantity,
+    /// k8s-openapi's `IntOrString`, for an integer of 32 bits.
     IntOrString,
+    Stored(StoredType),
     Value,
     /// The type of `metadata` in the root of a kind.
     ObjectMeta,
@@ -33,6 +36,14 @@ pub(crate) enum Ty {
     Map(Box<Ty>),
     Defined(TypeId),
     Kubernetes(Embedding),
+}
+
+/// A type in the module `stored`, which the import writes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum StoredType {
+    Time,
+    IntOrString,
+    Quantity,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +56,7 @@ pub(crate) struct Integer {
 }
 
 pub(crate) struct Definition<'c> {
-    /// The first schema node that has this type. The type's descriptions come from this node.
+    /// A schema node that has this type. The descriptions of the fields come from this node.
     pub schema: &'c Schema,
     pub markers: Vec<Marker>,
     pub body: Body<'c>,
@@ -58,6 +69,21 @@ pub(crate) enum Body<'c> {
     Values(Vec<(String, &'c str)>),
     /// An enum for an object in which exactly one field is set. Each field is a variant.
     Union(Vec<Field<'c>>),
+    /// An enum for an object in which the value of the field `tag` decides which other fields are set.
+    Tagged {
+        tag: &'c str,
+        variants: Vec<TaggedVariant<'c>>,
+        /// The fields of all the variants, one variant after another.
+        fields: Vec<Field<'c>>,
+    },
+}
+
+pub(crate) struct TaggedVariant<'c> {
+    pub identifier: String,
+    /// The value of the tag.
+    pub value: &'c str,
+    /// Which of the enum's fields are this variant's.
+    pub fields: Range<usize>,
 }
 
 pub(crate) struct Field<'c> {
@@ -75,6 +101,8 @@ pub(crate) enum Presence {
     Required,
     /// An `Option` whose `None` is left out.
     Optional,
+    /// As `Optional`, but a null is kept, as `Some(None)` or `Some(Value::Null)`.
+    OptionalOrNull,
     Default(Literal),
     Flattened,
     /// A flattened map of the fields that the schema does not name.
@@ -88,9 +116,8 @@ pub(crate) enum Literal {
     /// A boolean or a number, as Rust source.
     Scalar(String),
     String(String),
-    Quantity(String),
-    /// A variant of `IntOrString`, and what it holds.
-    IntOrString(&'static str, Box<Literal>),
+    /// A call such as `IntOrString::Int(1)`: the type, the rest of the function's path, and the argument.
+    Call(Ty, &'static str, Box<Literal>),
     Some(Box<Literal>),
     List(Vec<Literal>),
     Map(Vec<(String, Literal)>),
@@ -110,10 +137,20 @@ impl Ty {
     }
 }
 
+impl StoredType {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Time => "Time",
+            Self::IntOrString => "IntOrString",
+            Self::Quantity => "Quantity",
+        }
+    }
+}
+
 impl<'c> Body<'c> {
     pub(crate) fn fields(&self) -> &[Field<'c>] {
         match self {
-            Self::Struct(fields) | Self::Union(fields) => fields,
+            Self::Struct(fields) | Self::Union(fields) | Self::Tagged { fields, .. } => fields,
             Self::Values(_) => &[],
         }
     }

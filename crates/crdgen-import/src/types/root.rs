@@ -1,8 +1,8 @@
 //! The root type of a kind, which holds `apiVersion`, `kind`, `metadata` and usually `spec` and
 //! `status`.
 
-use crdgen_core::toolkit::{Kind, is_struct_or_enum, snake_case};
-use crdgen_engine::model::{Schema, Type};
+use crdgen_core::toolkit::{ChosenName, Kind, is_struct_or_enum, snake_case};
+use crdgen_engine::model::{Path, Schema, Type};
 use serde_json::json;
 
 use super::build::{Types, is_opaque};
@@ -28,21 +28,12 @@ pub(crate) enum RootForm<'c> {
         spec: TypeId,
         status: Option<TypeId>,
     },
-    /// The root has other fields than kube's derive would give it, so the import writes the struct
-    /// itself.
+    /// kube's derive would refuse or change some stored object, such as one without a spec. So the
+    /// import writes the struct itself.
     Written(Definition<'c>),
 }
 
-fn is_spec_optional(root: &Schema) -> bool {
-    !root.requires("spec") || root.properties["spec"].nullable
-}
-
 impl Root<'_> {
-    /// Whether the root comes from kube's derive, although the CRD allows an object without a spec.
-    pub(crate) fn has_optional_spec(&self) -> bool {
-        self.spec().is_some() && is_spec_optional(self.kind.schema)
-    }
-
     /// The struct that kube's derive takes as the spec. `None` for a root that is written by hand.
     pub(crate) fn spec(&self) -> Option<TypeId> {
         match self.form {
@@ -58,14 +49,14 @@ impl<'c> Types<'c> {
         let mut remaining = schema.own_keywords();
         remaining.retain(|keyword, _| keyword != "description" && keyword != "type");
         let mut required = schema.required.clone();
-        required.retain(|name| self.form == Form::Exact || !COMMON_FIELDS.contains(&name.as_str()));
+        required.retain(|name| self.request.form == Form::Exact || !COMMON_FIELDS.contains(&name.as_str()));
         remaining.insert("required".to_owned(), json!(required));
         let mut requirement = None;
         let mut on_root = common_fields(schema);
         let form = match self.derived(kind) {
             Some(form) => {
                 let stated = Keywords::from_iter(remaining.remove_entry("required"));
-                if required != ["spec"] || schema.properties["spec"].nullable {
+                if required != ["spec"] {
                     requirement = markers(schema, stated).pop();
                 }
                 on_root.extend(markers(schema, remaining));
@@ -92,11 +83,13 @@ impl<'c> Types<'c> {
         let is_usual = |name: &String| {
             name == "spec" || name == "status" || COMMON_FIELDS.contains(&name.as_str())
         };
-        let is_struct =
-            |part: &Schema| part.is(Type::Object) && is_struct_or_enum(part) && !is_opaque(part);
+        let is_struct = |part: &Schema| {
+            part.is(Type::Object) && is_struct_or_enum(part) && !is_opaque(part) && !part.nullable
+        };
         let spec = schema.properties.get("spec")?;
         let status = schema.properties.get("status");
         if !schema.properties.keys().all(is_usual)
+            || !schema.requires("spec")
             || schema.preserve_unknown_fields
             || schema.additional_properties.is_some()
             || status.is_some() != kind.version.subresources.status
@@ -104,13 +97,20 @@ impl<'c> Types<'c> {
         {
             return None;
         }
-
-        let spec = TypeId::Shape(self.define(spec)?);
-        let status = status
-            .and_then(|status| self.define(status))
-            .map(TypeId::Shape);
-        let has_spec_to_read = !is_spec_optional(schema) || self.get(spec).has_default;
-        has_spec_to_read.then_some(RootForm::Derived { spec, status })
+        let own_type = |part: &Schema| {
+            let identity = self.identities.get(part)?;
+            let chosen = self.identities.merged(identity).chosen.as_ref();
+            (!chosen.is_some_and(ChosenName::is_kubernetes)).then_some(identity)
+        };
+        let spec = own_type(spec)?;
+        let status = match status {
+            Some(status) => Some(own_type(status)?),
+            None => None,
+        };
+        Some(RootForm::Derived {
+            spec: self.define(spec),
+            status: status.map(|status| self.define(status)),
+        })
     }
 }
 
@@ -156,7 +156,7 @@ fn common_fields(root: &Schema) -> Vec<Marker> {
             remaining.insert("properties".to_owned(), json!(fields));
         }
         let own = markers(field, remaining);
-        all.extend(own.into_iter().map(|marker| marker.at(name)));
+        all.extend(own.into_iter().map(|marker| marker.at(&Path::of([name]))));
     }
 
     all

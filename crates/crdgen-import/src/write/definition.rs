@@ -7,7 +7,9 @@ use crate::request::Form;
 use crate::syntax::code::{attribute, block, paragraphs};
 use crate::syntax::identifier::{Case, camel_field, variant_names};
 use crate::syntax::{doc, literal};
-use crate::types::{Body, Definition, Field, Presence, Ty, TypeId};
+use crate::types::{Body, Definition, Field, Presence, TaggedVariant, Ty, TypeId};
+
+const SKIP_NONE: &str = r#"skip_serializing_if = "Option::is_none""#;
 
 /// What a struct needs in addition when it is the spec or the root of a kind.
 #[derive(Default)]
@@ -15,7 +17,6 @@ pub(super) struct Extras {
     /// `CustomResource` or `Resource`.
     pub derive: Option<&'static str>,
     pub attributes: String,
-    pub is_optional_spec: bool,
 }
 
 impl FileWriter<'_, '_> {
@@ -29,10 +30,11 @@ impl FileWriter<'_, '_> {
         let is_here = |item: &&Item| item.home == home && !specs.contains(&item.id);
         paragraphs(module.items.iter().filter(is_here).map(|item| {
             let definition = types.get(item.id);
-            let about = match (item.id, &definition.schema.description) {
-                (TypeId::Shape(_), Some(description)) => doc::summary(description),
-                _ => String::new(),
+            let description = match item.id {
+                TypeId::Node(identity) => types.identities.merged(identity).description,
+                TypeId::Choice(_) => None,
             };
+            let about = description.map(doc::summary).unwrap_or_default();
             doc::comment(&about) + &self.definition(&item.name, definition, &Extras::default())
         }))
     }
@@ -60,16 +62,17 @@ impl FileWriter<'_, '_> {
         ];
         let mut text = String::new();
         // A struct has the attribute even without markers, so that findings point at its fields.
-        let is_struct = matches!(definition.body, Body::Struct(_));
-        if self.form != Form::Client && (is_struct || !definition.markers.is_empty()) {
+        let has_named_fields = matches!(definition.body, Body::Struct(_) | Body::Tagged { .. });
+        if self.form != Form::Client && (has_named_fields || !definition.markers.is_empty()) {
             text += "#[crdgen::api]\n";
         }
         text += &self.derive(&Vec::from_iter(traits.into_iter().flatten()));
         text += &extras.attributes;
         let case = case_of(&definition.body);
+        let mut serde = vec![rename_all("rename_all", case)];
         let (keyword, body) = match &definition.body {
             Body::Struct(_) => {
-                let fields = fields.iter().map(|field| self.field(name, field, case));
+                let fields = fields.iter().map(|field| self.field(name, field, case, "pub "));
                 ("struct", fields.collect())
             }
             Body::Values(values) => ("enum", self.values(values, case)),
@@ -77,23 +80,27 @@ impl FileWriter<'_, '_> {
                 let variants = fields.iter().map(|field| self.variant(field, case));
                 ("enum", variants.collect())
             }
+            Body::Tagged { tag, variants, .. } => {
+                let field_case = case_of_fields(fields);
+                serde.push(Some(format!("tag = {}", literal::string(tag))));
+                serde.push(rename_all("rename_all_fields", field_case));
+                let variants = variants.iter().map(|variant| {
+                    let fields = fields[variant.fields.clone()].iter();
+                    let fields = fields.map(|field| self.field(name, field, field_case, ""));
+                    tagged_variant(variant, case, &String::from_iter(fields))
+                });
+                ("enum", variants.collect())
+            }
         };
-        let rename_all = case
-            .attribute()
-            .map(|case| format!("rename_all = {case:?}"));
-        let remote = || r#"remote = "Self""#.to_owned();
-        text += &attribute("serde", [rename_all, extras.is_optional_spec.then(remote)]);
+        text += &attribute("serde", serde);
         text += &self.markers(&definition.markers);
         text += &block(&format!("pub {keyword} {name}"), &body);
         let mut items = vec![text];
-        if extras.is_optional_spec {
-            items.push(format!("optional_spec!({name});"));
-        }
         items.extend(self.default_impls(name, fields, definition.has_default));
         paragraphs(items)
     }
 
-    fn field(&mut self, owner: &str, field: &Field, case: Case) -> String {
+    fn field(&mut self, owner: &str, field: &Field, case: Case, visibility: &str) -> String {
         let usual = if case == Case::Camel {
             camel_field(&field.identifier)
         } else {
@@ -113,8 +120,10 @@ impl FileWriter<'_, '_> {
             }
             (_, Some(literal)) => default = Some(self.default_key(field, literal)),
             (Presence::Default(_), _) => arguments.push("default".to_owned()),
-            (Presence::Optional, _) => {
-                arguments.push(r#"skip_serializing_if = "Option::is_none""#.to_owned());
+            (Presence::Optional, _) => arguments.push(SKIP_NONE.to_owned()),
+            (Presence::OptionalOrNull, _) => {
+                let keep_null = format!("deserialize_with = {:?}", self.stored("keep_null"));
+                arguments.extend(["default".to_owned(), keep_null, SKIP_NONE.to_owned()]);
             }
             _ => {}
         }
@@ -125,7 +134,7 @@ impl FileWriter<'_, '_> {
         };
         let (about, serde) = (comment_of(field), attribute("serde", arguments));
         let (identifier, ty) = (&field.identifier, self.ty(&field.ty));
-        format!("{about}{serde}{markers}pub {identifier}: {ty},\n")
+        format!("{about}{serde}{markers}{visibility}{identifier}: {ty},\n")
     }
 
     fn values(&self, values: &[(String, &str)], case: Case) -> String {
@@ -151,19 +160,41 @@ impl FileWriter<'_, '_> {
     }
 }
 
+fn tagged_variant(variant: &TaggedVariant, case: Case, fields: &str) -> String {
+    let name = &variant.identifier;
+    let serde = attribute("serde", renamed(&case.variant(name), variant.value));
+    if fields.is_empty() {
+        format!("{serde}{name},\n")
+    } else {
+        format!("{serde}{},\n", block(name, fields))
+    }
+}
+
 /// The `rename_all` for a type, which saves most of its fields or variants a `rename`.
 fn case_of(body: &Body) -> Case {
-    let fields = body.fields().iter();
-    let mut names = Vec::from_iter(fields.map(|field| (field.identifier.as_str(), field.name)));
+    let variants: Vec<_> = match body {
+        Body::Struct(fields) => return case_of_fields(fields),
+        Body::Values(values) => values.iter().map(|(name, value)| (&**name, *value)).collect(),
+        Body::Union(fields) => fields.iter().map(|one| (&*one.identifier, one.name)).collect(),
+        Body::Tagged { variants, .. } => {
+            variants.iter().map(|one| (&*one.identifier, one.value)).collect()
+        }
+    };
+    Case::of_variants(&variants)
+}
+
+fn case_of_fields(fields: &[Field]) -> Case {
     let is_camel =
-        |&(identifier, name): &(&str, &str)| name != identifier && camel_field(identifier) == name;
-    match body {
-        Body::Struct(_) if names.iter().any(is_camel) => return Case::Camel,
-        Body::Struct(_) => return Case::Unchanged,
-        Body::Values(values) => names.extend(values.iter().map(|(name, value)| (&**name, *value))),
-        Body::Union(_) => {}
+        |field: &Field| field.name != field.identifier && camel_field(&field.identifier) == field.name;
+    if fields.iter().any(is_camel) {
+        Case::Camel
+    } else {
+        Case::Unchanged
     }
-    Case::of_variants(&names)
+}
+
+fn rename_all(key: &str, case: Case) -> Option<String> {
+    case.attribute().map(|case| format!("{key} = {case:?}"))
 }
 
 fn comment_of(field: &Field) -> String {

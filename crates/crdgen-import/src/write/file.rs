@@ -9,7 +9,6 @@ use crate::syntax::marker::{self, Marker};
 use crate::types::{Ty, TypeId};
 
 const META: &str = "k8s_openapi::apimachinery::pkg::apis::meta";
-const RESOURCE: &str = "k8s_openapi::apimachinery::pkg::api::resource";
 const INTSTR: &str = "k8s_openapi::apimachinery::pkg::util::intstr";
 
 pub(super) struct FileWriter<'s, 'c> {
@@ -43,6 +42,11 @@ impl<'s, 'c> FileWriter<'s, 'c> {
         name.to_owned()
     }
 
+    /// The path of an item in the module `stored`, which stands beside the groups' modules.
+    pub(super) fn stored(&mut self, item: &str) -> String {
+        format!("{}::{item}", self.imported("super::super::super", "stored"))
+    }
+
     pub(super) fn name(&mut self, id: TypeId) -> String {
         let item = self.module.item(id);
         match &item.home {
@@ -52,18 +56,17 @@ impl<'s, 'c> FileWriter<'s, 'c> {
     }
 
     pub(super) fn ty(&mut self, ty: &Ty) -> String {
-        let mut meta = |name| {
-            self.imported(META, "v1 as metav1");
-            format!("metav1::{name}")
-        };
         match ty {
             Ty::Bool => "bool".to_owned(),
             Ty::Integer(integer) => integer.name.to_owned(),
             Ty::Float => "f64".to_owned(),
             Ty::String => "String".to_owned(),
-            Ty::Time => meta("Time"),
-            Ty::ObjectMeta => meta("ObjectMeta"),
-            Ty::Quantity => self.imported(RESOURCE, "Quantity"),
+            Ty::Number => "serde_json::Number".to_owned(),
+            Ty::Stored(stored) => self.stored(stored.name()),
+            Ty::ObjectMeta => {
+                self.imported(META, "v1 as metav1");
+                "metav1::ObjectMeta".to_owned()
+            }
             Ty::IntOrString => self.imported(INTSTR, "IntOrString"),
             Ty::Value => self.imported("serde_json", "Value"),
             Ty::Option(inner) => format!("Option<{}>", self.ty(inner)),

@@ -11,7 +11,7 @@ use crate::modules::{KindItem, StandIn};
 use crate::request::Form;
 use crate::syntax::code::{attribute, block, paragraphs};
 use crate::syntax::{doc, literal};
-use crate::types::{Definition, RootForm, TypeId};
+use crate::types::{Definition, Literal, Presence, RootForm, Ty, TypeId};
 
 impl FileWriter<'_, '_> {
     pub(super) fn kind(&mut self, item: &KindItem) -> String {
@@ -27,7 +27,7 @@ impl FileWriter<'_, '_> {
 
     /// Writes the spec of a kind whose root struct comes from kube's derive.
     fn derived(&mut self, item: &KindItem, spec: TypeId, status: Option<TypeId>) -> String {
-        let (kind, is_optional_spec) = (item.root.kind, item.root.has_optional_spec());
+        let kind = item.root.kind;
         let definition = self.tree.types(self.module).get(spec);
         let status = status.map(|status| self.name(status));
         let mut derives = vec!["PartialEq"];
@@ -43,7 +43,6 @@ impl FileWriter<'_, '_> {
             let extras = Extras {
                 derive: Some("CustomResource"),
                 attributes,
-                is_optional_spec,
             };
             return about + &self.definition(&self.module.item(spec).name, definition, &extras);
         };
@@ -56,14 +55,7 @@ impl FileWriter<'_, '_> {
         let mut traits = vec!["CustomResource", "Clone", "Debug", "Default", "PartialEq"];
         traits.retain(|name| *name != "Default" || definition.has_default);
         let derive = self.derive(&traits);
-        let (mut remote, mut optional) = ("", String::new());
-        if is_optional_spec {
-            remote = r#", remote = "Self""#;
-            optional = format!("\noptional_spec!({name});\n");
-        }
-        format!(
-            "{about}{derive}{attributes}#[serde(transparent{remote})]\npub struct {name}(pub {inner});\n{optional}"
-        )
+        format!("{about}{derive}{attributes}#[serde(transparent)]\npub struct {name}(pub {inner});\n")
     }
 
     /// Writes a root struct that kube's derive cannot make. A second, empty kind with the same
@@ -80,35 +72,59 @@ impl FileWriter<'_, '_> {
         let extras = Extras {
             derive: Some("Resource"),
             attributes: attribute("resource", [text("inherit", root)]),
-            is_optional_spec: false,
         };
         self.imported("kube", "Resource");
         let about = doc::comment(&description(kind.schema));
-        let path = "k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions";
-        self.imported(path, "v1 as apiextensionsv1");
-        let functions = [
-            ("crd", "apiextensionsv1::CustomResourceDefinition"),
-            ("crd_name", "&'static str"),
-            ("api_resource", "kube::core::ApiResource"),
-            ("shortnames", "&'static [&'static str]"),
-        ];
-        let functions = functions.map(|(name, result)| {
-            format!("fn {name}() -> {result} {{\n    {root}::{name}()\n}}\n")
-        });
         let has_status = kind.version.subresources.status;
         let status = has_status.then_some("serde_json::Value");
-        let head = format!("impl kube::CustomResourceExt for {}", item.name);
         paragraphs([
             about + &self.definition(&item.name, definition, &extras),
-            block(&head, &functions.join("\n")),
+            self.constructor(&item.name, definition).unwrap_or_default(),
+            format!("custom_resource!({}, {root});", item.name),
             format!(
-                "/// Bears the names of `{}`, whose fields are not those that kube's derive gives.\n\
+                "/// Has the names of `{}`, for which kube's derive cannot make the right fields.\n\
                  #[derive(CustomResource, Clone, Debug, Serialize, Deserialize)]\n{}{}",
                 item.name,
                 outline(kind, root, status, &[]),
                 block(&format!("pub struct {spec}"), ""),
             ),
         ])
+    }
+
+    /// `new(name, spec)`, as kube's derive has it. `None` unless the root has a spec, and needs no
+    /// other field.
+    fn constructor(&mut self, root: &str, definition: &Definition) -> Option<String> {
+        let (mut parameter, mut values) = (None, String::new());
+        for field in definition.body.fields() {
+            let value = match (&field.presence, &field.ty) {
+                (_, Ty::ObjectMeta) => {
+                    let fields = "name: Some(name.to_owned()),\n..Default::default()";
+                    block(&self.ty(&field.ty), fields)
+                }
+                _ if field.name == "spec" => {
+                    let (mut ty, mut value) = (&field.ty, "spec".to_owned());
+                    while let Ty::Option(inner) = ty {
+                        (ty, value) = (inner, format!("Some({value})"));
+                    }
+                    parameter = Some(ty);
+                    value
+                }
+                (Presence::Default(Literal::String(text)), _) => {
+                    format!("{}.to_owned()", literal::string(text))
+                }
+                (Presence::Optional | Presence::OptionalOrNull, _) => "None".to_owned(),
+                (Presence::Others, _) => "BTreeMap::new()".to_owned(),
+                _ => return None,
+            };
+            values += &if value == field.identifier {
+                format!("{value},\n")
+            } else {
+                format!("{}: {value},\n", field.identifier)
+            };
+        }
+        let head = format!("pub fn new(name: &str, spec: {}) -> Self", self.ty(parameter?));
+        let function = block(&head, &block("Self", &values));
+        Some(block(&format!("impl {root}"), &function))
     }
 }
 

@@ -4,6 +4,7 @@ mod definition;
 mod file;
 mod kind;
 mod registry;
+mod stored;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -41,11 +42,16 @@ pub(crate) fn files(tree: &Tree, request: &Request) -> BTreeMap<String, String> 
     }
     let mut parts = vec![ROOT.to_owned()];
     let mut kinds = tree.modules.iter().flat_map(|module| &module.kinds);
-    if kinds.any(|kind| kind.root.has_optional_spec()) {
-        parts.push(include_str!("optional_spec.txt").to_owned());
+    if kinds.any(|kind| kind.root.spec().is_none()) {
+        parts.push(include_str!("custom_resource.txt").to_owned());
     }
-    let groups = groups.iter().map(|group| group[0].path[0].as_str());
-    parts.extend([declarations("pub mod", groups), newer_fields(tree)]);
+    let mut modules = Vec::from_iter(groups.iter().map(|group| group[0].path[0].as_str()));
+    // The name of a group has a dot, so no group's module has this name.
+    if let Some(source) = stored::source(tree, request.form) {
+        modules.push("stored");
+        files.insert("stored.rs".to_owned(), source);
+    }
+    parts.extend([declarations("pub mod", modules.into_iter()), newer_fields(tree)]);
     if request.has_registry {
         parts.push(registry::function(tree, request));
     }
@@ -104,11 +110,8 @@ fn declarations<'n>(keyword: &str, names: impl Iterator<Item = &'n str>) -> Stri
 /// A constant that uses the newest Kubernetes field in the CRDs. With a k8s-openapi that lacks this
 /// field, the build then fails, where the program would otherwise drop the field from objects.
 fn newer_fields(tree: &Tree) -> String {
-    let modules = tree.modules.iter();
-    let definitions = modules.flat_map(|module| tree.definitions(module));
-    let fields = definitions.flat_map(|(_, definition)| definition.body.fields());
-    let newer = fields.filter_map(|field| match field.ty.innermost() {
-        Ty::Kubernetes(embedding) => Some(&embedding.newer_fields),
+    let newer = tree.fields().filter_map(|field| match field.ty.innermost() {
+        Ty::Kubernetes(embedding) => Some(&embedding.fit.newer_fields),
         _ => None,
     });
     let Some(newest) = newer.flatten().max_by_key(|newer| newer.since) else {
@@ -116,6 +119,7 @@ fn newer_fields(tree: &Tree) -> String {
     };
     format!(
         "// With k8s-openapi's types for a Kubernetes before 1.{}, objects would lose fields.\n\
+         // If this does not compile, use newer types, or import with `--kubernetes` and your version.\n\
          const _: fn(k8s_openapi::api::core::v1::{}) = |value| {{\n    let _ = value.{};\n}};\n",
         newest.since,
         newest.owner,

@@ -47,20 +47,13 @@ pub(super) fn function(tree: &Tree, request: &Request) -> String {
     let imports = match (has_options, has_markers) {
         (_, true) => "use crdgen::{Options, marker};\n\n",
         (true, _) => "use crdgen::Options;\n\n",
-        _ => "\n",
+        _ => "",
     };
-    common.insert(
-        0,
-        ".without(&[Addition::IntegerBounds, Addition::Timestamps])".to_owned(),
-    );
-    if request.form == Form::Operator {
-        common.insert(1, ".list_key_defaults(true)".to_owned());
-    }
     if request.crds.iter().any(has_unconverted_versions) {
         common.push(".allow(\"lossy-versions\")".to_owned());
     }
     let body = format!(
-        "use crdgen::marker::Addition;\n{imports}crdgen::registry![\n{}]\n{}",
+        "{imports}crdgen::registry![\n{}]\n{}",
         indented(&entries),
         common.join("\n")
     );

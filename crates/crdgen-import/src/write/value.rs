@@ -82,13 +82,8 @@ impl FileWriter<'_, '_> {
             Literal::Empty(_) => "Default::default()".to_owned(),
             Literal::Scalar(text) => text.clone(),
             Literal::String(text) => owned(text),
-            Literal::Quantity(text) => format!("{}({})", self.ty(&Ty::Quantity), owned(text)),
-            Literal::IntOrString(variant, inner) => {
-                format!(
-                    "{}::{variant}({})",
-                    self.ty(&Ty::IntOrString),
-                    self.expression(inner)
-                )
+            Literal::Call(ty, function, argument) => {
+                format!("{}{function}({})", self.ty(ty), self.expression(argument))
             }
             Literal::Some(inner) => format!("Some({})", self.expression(inner)),
             Literal::List(items) => {

@@ -3,7 +3,11 @@
 //!
 //! `import`, the reference and OpenAPI share this, so that a type has one name in all three.
 
+mod chosen;
+mod identity;
 mod kind;
+mod meaning;
+mod members;
 mod names;
 mod shapes;
 mod words;
@@ -13,25 +17,28 @@ use std::ptr;
 
 use crdgen_engine::model::Crd;
 
+pub use chosen::{ChosenName, KindPath, NameSource};
+pub use identity::{Identities, Identity, MergedType, Purpose};
 pub use kind::{Kind, by_version};
-pub use names::{ChosenName, KindPath, Names};
-pub use shapes::{PER_FIELD_KEYWORDS, Shape, Shapes, is_struct_or_enum, string_values};
-pub use words::{lower_first, pascal_case, snake_case};
+pub use names::Names;
+pub use shapes::{PER_FIELD_KEYWORDS, is_struct_or_enum, string_values};
+pub use words::{lower_first, pascal_case, singular, snake_case};
 
 /// Records a type name on each struct and enum in the schemas, as a schema from a Rust type has.
 pub(crate) fn name_types(crds: &mut [Crd], chosen: &[ChosenName]) {
     let mut found = BTreeMap::new();
     for kinds in by_version(crds) {
-        let shapes = Shapes::of(&kinds);
-        let names = Names::of(&kinds, &shapes, chosen);
-        let mut descriptions = BTreeMap::new();
+        let identities = Identities::of(&kinds, chosen, Purpose::Documentation);
+        let names = Names::of(&kinds, &identities, chosen);
         for kind in kinds {
             kind.schema.walk(|node| {
-                if let Some(name) = shapes.get(node.schema).and_then(|shape| names.get(shape)) {
-                    let description = descriptions.entry(name).or_insert(&node.schema.description);
+                if let Some(identity) = identities.get(node.schema)
+                    && let Some(name) = names.get(identity)
+                {
+                    let description = identities.merged(identity).description;
                     found.insert(
                         ptr::from_ref(node.schema),
-                        (name.to_owned(), description.clone()),
+                        (name.to_owned(), description.map(str::to_owned)),
                     );
                 }
             });

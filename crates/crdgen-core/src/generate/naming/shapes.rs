@@ -1,7 +1,8 @@
-//! Decides which schema nodes are the same type. Two nodes are the same type if they differ only in
-//! descriptions and in their own `PER_FIELD_KEYWORDS`.
+//! Finds the schema nodes that have the same shape: they differ only in descriptions and in their
+//! own `PER_FIELD_KEYWORDS`. Only such nodes can be one type.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr;
 
 use crdgen_engine::model::{Schema, Type};
@@ -22,21 +23,27 @@ pub const PER_FIELD_KEYWORDS: [&str; 8] = [
     "x-kubernetes-validations",
 ];
 
-/// Identifies a type. All schema nodes of the same type have the same shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Shape(usize);
+/// What is compared of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Fingerprint {
+    /// A number for the node's shape. It is greater than the number of any shape inside the node.
+    pub shape: usize,
+    /// A hash of all the descriptions below the node. `None` if there is no description.
+    pub inner_docs: Option<u64>,
+    /// The node's place in the order of the input.
+    pub position: usize,
+}
 
-/// The shape of each schema node in some kinds. Nodes are found by their addresses, so the schemas
-/// must not move.
+/// The fingerprint of each struct and enum in some kinds. Nodes are found by their addresses, so
+/// the schemas must not move.
 #[derive(Default)]
-pub struct Shapes {
-    by_address: HashMap<*const Schema, Shape>,
-    by_content: HashMap<String, Shape>,
+pub(super) struct Shapes {
+    by_address: HashMap<*const Schema, Fingerprint>,
+    by_content: HashMap<String, usize>,
 }
 
 impl Shapes {
-    /// Finds the shapes in the schemas of `kinds`.
-    pub fn of(kinds: &[Kind]) -> Self {
+    pub(super) fn of(kinds: &[Kind]) -> Self {
         let mut shapes = Self::default();
         for kind in kinds {
             for (name, field) in &kind.schema.properties {
@@ -46,37 +53,37 @@ impl Shapes {
                     .then(|| json!([name, kind.schema.index().requires(name), keywords(field).1]));
                 shapes.add(field, role);
             }
-            if let Some(values) = kind.schema.values() {
-                shapes.add(values, None);
-            }
         }
         shapes
     }
 
-    /// The node's shape. The root of a kind has no shape, nor has a node inside a branch such as
-    /// `oneOf`.
-    pub fn get(&self, schema: &Schema) -> Option<Shape> {
-        self.by_address.get(&ptr::from_ref(schema)).copied()
+    /// The fingerprint of a struct or an enum below the root of one of the kinds.
+    pub(super) fn get(&self, schema: &Schema) -> Fingerprint {
+        self.by_address[&ptr::from_ref(schema)]
     }
 
-    /// As [`Self::get`], but `None` unless the node becomes a struct or an enum.
-    pub fn of_struct_or_enum(&self, schema: &Schema) -> Option<Shape> {
-        is_struct_or_enum(schema).then(|| self.get(schema))?
-    }
-
-    /// Records the shapes of the node and its children. Returns what the node adds to its parent's
-    /// shape, which is its own shape and its per-field keywords. `role` sets a `spec` or a `status`
-    /// apart.
-    fn add(&mut self, schema: &Schema, role: Option<Value>) -> Value {
+    /// Records the node and its children. Returns the node's fingerprint and its per-field keywords,
+    /// which are both part of its parent's shape. `role` sets a `spec` or a `status` apart.
+    fn add(&mut self, schema: &Schema, role: Option<Value>) -> (Fingerprint, Map<String, Value>) {
         let (of_type, of_field) = keywords(schema);
-        let children = schema.children().filter(|(edge, _)| !edge.is_junctor());
-        let children =
-            children.map(|(edge, child)| json!([format!("{edge:?}"), self.add(child, None)]));
-        let content = json!([role, of_type, Vec::from_iter(children)]).to_string();
-        let next = Shape(self.by_content.len());
-        let shape = *self.by_content.entry(content).or_insert(next);
-        self.by_address.insert(ptr::from_ref(schema), shape);
-        json!([shape.0, of_field])
+        let (mut children, mut docs, mut has_docs) = (Vec::new(), DefaultHasher::new(), false);
+        for (edge, child) in schema.children().filter(|(edge, _)| !edge.is_junctor()) {
+            let (fingerprint, of_child) = self.add(child, None);
+            children.push(json!([format!("{edge:?}"), fingerprint.shape, of_child]));
+            (&child.description, fingerprint.inner_docs).hash(&mut docs);
+            has_docs |= child.description.is_some() || fingerprint.inner_docs.is_some();
+        }
+        let content = json!([role, of_type, children]).to_string();
+        let next = self.by_content.len();
+        let fingerprint = Fingerprint {
+            shape: *self.by_content.entry(content).or_insert(next),
+            inner_docs: has_docs.then(|| docs.finish()),
+            position: self.by_address.len(),
+        };
+        if is_struct_or_enum(schema) {
+            self.by_address.insert(ptr::from_ref(schema), fingerprint);
+        }
+        (fingerprint, of_field)
     }
 }
 

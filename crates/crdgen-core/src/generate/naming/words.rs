@@ -60,3 +60,36 @@ fn symbol_name(symbol: char) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Splits `podIPs` into `Pod` and `Ips`.
+pub(super) fn words(name: &str) -> Vec<String> {
+    snake_case(name).split('_').map(pascal_case).collect()
+}
+
+/// Turns `Policies` into `Policy`.
+pub fn singular(name: &str) -> String {
+    let endings = [
+        ("Series", "Series"),
+        ("Aliases", "Alias"),
+        ("Statuses", "Status"),
+        ("Cookies", "Cookie"),
+        ("Caches", "Cache"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("xes", "x"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("is", "is"),
+        ("Tls", "Tls"),
+        ("Dns", "Dns"),
+        ("s", ""),
+    ];
+    let replaced =
+        |(plural, one): (&str, &str)| Some(format!("{}{one}", name.strip_suffix(plural)?));
+    endings
+        .into_iter()
+        .find_map(replaced)
+        .unwrap_or_else(|| name.to_owned())
+}

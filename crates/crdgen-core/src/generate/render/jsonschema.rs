@@ -150,12 +150,11 @@ fn standardise(schema: &Schema, keywords: &mut Keywords) {
     }
     if let Some(Value::Array(required)) = keywords.get_mut("required") {
         required.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
-        required.dedup();
     }
     keywords.retain(|key, value| match key.as_str() {
         "format" => SHARED_FORMATS.iter().any(|format| value == format),
         "required" => *value != json!([]),
         "nullable" | "externalDocs" => false,
-        _ => !key.starts_with("x-"),
+        _ => !key.starts_with("x-") || key.starts_with("x-go-"),
     });
 }

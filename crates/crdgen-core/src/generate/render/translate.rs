@@ -1,8 +1,8 @@
 //! What OpenAPI and JSON Schema share: both are a CRD's schema, with each node edited.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use crdgen_engine::model::{Edge, Keyword, Schema};
+use crdgen_engine::model::{Edge, Keyword, Schema, same_value};
 use serde_json::{Map, Value, json};
 
 use super::Error;
@@ -59,8 +59,40 @@ fn descend(
             keywords.remove("anyOf");
             keywords.insert("enum".into(), values.chain(null).cloned().collect());
         }
+        // A pattern that is not checked passes every string, so `not` would refuse them all, and so
+        // might `oneOf`.
+        if schema.not.as_deref().is_some_and(has_go_only_pattern) {
+            rename(keywords, "not", "x-go-not");
+        }
+        if schema.one_of.iter().any(has_go_only_pattern) {
+            rename(keywords, "oneOf", "x-go-oneOf");
+        }
+        for keyword in ["enum", "required"] {
+            if let Some(Value::Array(values)) = keywords.get_mut(keyword) {
+                drop_repeats(values);
+            }
+        }
         edit(schema, keywords, in_junctor);
     }
+}
+
+/// A CRD may list a value twice, but a validator then refuses the whole document.
+fn drop_repeats(values: &mut Vec<Value>) {
+    let (mut texts, mut others) = (HashSet::new(), Vec::<Value>::new());
+    values.retain(|value| match value {
+        Value::String(text) => texts.insert(text.clone()),
+        _ if others.iter().any(|other| same_value(value, other)) => false,
+        _ => {
+            others.push(value.clone());
+            true
+        }
+    });
+}
+
+fn has_go_only_pattern(branch: &Schema) -> bool {
+    let mut found = false;
+    branch.walk(|node| found |= node.schema.pattern.as_deref().is_some_and(is_go_only));
+    found
 }
 
 /// `anyOf: [{enum}]` is how a CRD has to spell a nullable enum.

@@ -6,7 +6,7 @@ use serde::de::{self, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 use super::scalar::Text;
-use crate::generate::naming::{ChosenName, KindPath, Names};
+use crate::generate::naming::{ChosenName, KindPath, NameSource, Names};
 
 #[derive(Deserialize)]
 struct Key(#[serde(deserialize_with = "kind_path")] KindPath);
@@ -30,7 +30,7 @@ impl<'de> de::Visitor<'de> for InOrder {
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
         let mut names = Vec::new();
         while let Some((Key(kind_path), Name(name))) = map.next_entry()? {
-            names.push(ChosenName { kind_path, name });
+            names.push(ChosenName { kind_path, name, source: NameSource::Configuration });
         }
         Ok(names)
     }
@@ -51,7 +51,11 @@ fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     from.deserialize_str(Text {
         expected: "the name of a type",
         parse: |name| {
-            if Names::is_reserved(name) {
+            if name.contains("::") {
+                kubernetes_type(name).ok_or_else(|| {
+                    format!("`{name}` is not one of k8s-openapi's types: write it as `corev1::EnvVar` is written")
+                })
+            } else if Names::is_reserved(name) {
                 Err(format!(
                     "the imported code needs the name `{name}`: choose another"
                 ))
@@ -64,4 +68,15 @@ fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
             }
         },
     })
+}
+
+/// Reads `corev1::EnvVar` or `k8s_openapi::api::core::v1::EnvVar`, and gives the short form.
+fn kubernetes_type(path: &str) -> Option<String> {
+    let (module, name) = match Vec::from_iter(path.split("::"))[..] {
+        [module, name] => (module.to_owned(), name),
+        ["k8s_openapi", .., group, version, name] => (format!("{group}{version}"), name),
+        _ => return None,
+    };
+    let is_module = !module.is_empty() && module.chars().all(|c| c.is_ascii_alphanumeric());
+    (is_module && Names::is_legal(name)).then(|| format!("{module}::{name}"))
 }

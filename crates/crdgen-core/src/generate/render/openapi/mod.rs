@@ -1,5 +1,6 @@
 //! A self-contained OpenAPI 3.0 document for one version of a group.
 
+mod nulls;
 mod parameters;
 mod paths;
 mod schemas;

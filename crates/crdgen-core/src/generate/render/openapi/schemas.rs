@@ -6,6 +6,7 @@ use std::{mem, ptr};
 use crdgen_engine::model::Schema;
 use serde_json::{Value, json};
 
+use super::nulls;
 use crate::generate::kubernetes;
 use crate::generate::naming::PER_FIELD_KEYWORDS;
 use crate::generate::render::Error;
@@ -21,6 +22,7 @@ const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
 pub(super) fn components(api: &Api) -> Result<Keywords, Error> {
     let catalog = Catalog::new(api);
+    let nullable_types = nulls::nullable_types(api, &catalog);
     let mut components = Keywords::new();
     for &kind in &api.kinds {
         let mut root = translate(kind.schema, |schema, keywords, in_junctor| {
@@ -31,13 +33,18 @@ pub(super) fn components(api: &Api) -> Result<Keywords, Error> {
             if !in_junctor {
                 spell_out(schema, keywords);
             }
-            if !is_root && let Some(named) = catalog.get(schema) {
-                let definition = refer(named, keywords);
-                if ptr::eq(named.schema, schema) {
-                    components.insert(named.name.clone(), define(named, definition));
+            let Some(named) = catalog.get(schema).filter(|_| !is_root) else {
+                if schema.nullable {
+                    nulls::allow(schema, keywords);
                 }
+                return;
+            };
+            let is_nullable_type = nullable_types.contains(named.name.as_str());
+            let mut definition = refer(named, schema, is_nullable_type, keywords);
+            if ptr::eq(named.schema, schema) {
+                define(named, is_nullable_type, &mut definition);
+                components.insert(named.name.clone(), definition.into());
             }
-            spell_out_null(schema, keywords);
         })?;
         root["properties"]["metadata"] = reference(OBJECT_META);
         identify(&mut root, kind);
@@ -86,31 +93,23 @@ fn identify(root: &mut Value, kind: Kind) {
     root["required"] = json!(BTreeSet::from_iter(required));
 }
 
-/// Puts `nullable` beside a `type`, because OpenAPI 3.0 ignores `nullable` elsewhere.
-fn spell_out_null(schema: &Schema, keywords: &mut Keywords) {
-    if !schema.nullable || keywords.contains_key("type") {
-        return;
-    }
-    if let Some(ty) = schema.ty {
-        keywords.insert("type".into(), json!(ty));
-        return;
-    }
-    keywords.remove("nullable");
-    let branches = keywords.get_mut("anyOf").and_then(Value::as_array_mut);
-    let mut branches = branches.into_iter().flatten();
-    if let Some(text) = branches.find(|branch| branch["type"] == "string") {
-        text["nullable"] = true.into();
-    }
-}
-
-/// Replaces a node with a reference to its type, and gives the keywords that belong on the type.
-fn refer(named: &Named, keywords: &mut Keywords) -> Keywords {
+/// Replaces the `keywords` of `schema` with a reference to its type, and gives the keywords that
+/// belong on the type.
+fn refer(named: &Named, schema: &Schema, is_nullable_type: bool, keywords: &mut Keywords) -> Keywords {
     let mut definition = mem::take(keywords);
     for key in PER_FIELD_KEYWORDS.iter() {
         keywords.extend(definition.remove_entry(*key));
     }
     if keywords.get("description").and_then(Value::as_str) == named.description() {
         keywords.remove("description");
+    }
+    // The type lets null pass if any of its uses does. So each use has a `type` of its own, which
+    // refuses null unless `nullable` stands beside it.
+    if !nulls::is_accepted(schema) || schema.ty.is_none() {
+        keywords.remove("nullable");
+    }
+    if is_nullable_type && let Some(ty) = schema.ty {
+        keywords.insert("type".into(), json!(ty));
     }
     match reference(&named.name) {
         Value::Object(reference) if keywords.is_empty() => *keywords = reference,
@@ -120,13 +119,14 @@ fn refer(named: &Named, keywords: &mut Keywords) -> Keywords {
     definition
 }
 
-fn define(named: &Named, mut definition: Keywords) -> Value {
+fn define(named: &Named, is_nullable: bool, definition: &mut Keywords) {
     if let Some(description) = named.description() {
         definition.insert("description".into(), description.into());
     }
     let variants = &named.schema.origin.variants;
     if let Some(Value::Array(values)) = definition.get_mut("enum") {
         values.retain(|value| !value.is_null());
+        values.extend(is_nullable.then_some(Value::Null));
         let doc = |value: &Value| variants.iter().find(|variant| variant.value == *value);
         let docs = values.iter().map(|value| doc(value).map_or("", |v| &v.doc));
         let docs: Value = docs.collect();
@@ -134,7 +134,9 @@ fn define(named: &Named, mut definition: Keywords) -> Value {
             definition.insert("x-enum-descriptions".into(), docs);
         }
     }
-    definition.into()
+    if is_nullable {
+        nulls::allow(named.schema, definition);
+    }
 }
 
 fn list(kind: Kind) -> Value {

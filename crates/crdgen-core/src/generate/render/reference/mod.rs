@@ -46,6 +46,8 @@ struct KindPart<'c> {
     selectable_fields: Vec<&'c str>,
     columns: Vec<ColumnPart<'c>>,
     example: String,
+    /// The kind in an earlier version on this page that has the same schema.
+    same_as: Option<Link>,
 }
 
 #[derive(Serialize)]
@@ -58,33 +60,47 @@ struct ColumnPart<'c> {
     wide: bool,
 }
 
-pub(super) fn page(
-    group: &Group,
-    targets: Targets,
-    templates: &Templates,
-) -> Result<String, Error> {
-    let apis = group.apis();
-    let versions = apis.iter().map(|api| version(api, targets));
+pub(super) fn page(group: &Group, targets: Targets, templates: &Templates) -> Result<String, Error> {
+    let (mut versions, mut told) = (Vec::new(), Vec::new());
+    for api in group.apis() {
+        versions.push(version(&api, targets, &mut told)?);
+    }
     let page = Page {
         group: group.name,
-        versions: versions.collect::<Result<_, _>>()?,
+        versions,
     };
     let text = templates.render("reference.md.j2", &page)?;
     Ok(text.trim_end().to_owned() + "\n")
 }
 
-fn version<'c>(api: &Api<'c>, targets: Targets) -> Result<VersionPart<'c>, Error> {
+/// `told` has the kinds of the earlier versions. A kind whose schema is among them gets no types of its
+/// own: its fields link to the types of the earlier version.
+fn version<'c>(
+    api: &Api<'c>,
+    targets: Targets,
+    told: &mut Vec<(Kind<'c>, Section<'c>)>,
+) -> Result<VersionPart<'c>, Error> {
     let catalog = Catalog::new(api);
     let sections = Sections::new(api, &catalog);
-    let mut kinds = Vec::new();
+    let (mut kinds, mut links) = (Vec::new(), Vec::new());
     for &kind in &api.kinds {
-        kinds.push(self::kind(kind, sections.of_kind(kind), targets)?);
+        let section = sections.of_kind(kind);
+        let is_same = |earlier: &Kind| earlier.name() == kind.name() && earlier.schema == kind.schema;
+        if let Some((earlier, original)) = told.iter().find(|(earlier, _)| is_same(earlier)) {
+            kinds.push(KindPart {
+                same_as: Some(original.link(earlier.api_version())),
+                ..self::kind(kind, section.with_fields_of(original), targets)?
+            });
+        } else {
+            links.extend(section.uses());
+            told.push((kind, section.clone()));
+            kinds.push(self::kind(kind, section, targets)?);
+        }
     }
     // A type gets a section only if another section links to it. That leaves out the types inside
     // Kubernetes' own types.
     let mut types = BTreeMap::new();
     let mut used_by = BTreeMap::<_, BTreeSet<Link>>::new();
-    let mut links: Vec<_> = kinds.iter().flat_map(|kind| kind.section.uses()).collect();
     while let Some((user, schema)) = links.pop() {
         let Some(named) = catalog.get(schema) else {
             continue;
@@ -136,5 +152,6 @@ fn kind<'c>(kind: Kind<'c>, section: Section<'c>, targets: Targets) -> Result<Ki
             .collect(),
         columns: version.columns.iter().map(column).collect(),
         example: manifest::to_yaml(&sample::object(kind, targets)),
+        same_as: None,
     })
 }

@@ -19,7 +19,7 @@ pub(super) struct Link {
     url: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Section<'c> {
     name: String,
     anchor: String,
@@ -30,7 +30,7 @@ pub(super) struct Section<'c> {
     pub used_by: BTreeSet<Link>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Field<'c> {
     name: &'c str,
     /// `list` or `map` for each level around `type`, the outermost first.
@@ -47,12 +47,19 @@ struct Field<'c> {
 }
 
 impl<'c> Section<'c> {
+    pub(super) fn link(&self, name: String) -> Link {
+        let url = Some(format!("#{}", self.anchor));
+        Link { name, url }
+    }
+
+    pub(super) fn with_fields_of(self, other: &Self) -> Self {
+        let fields = other.fields.clone();
+        Self { fields, ..self }
+    }
+
     /// The types that this section links to, each with a link back to this section.
     pub(super) fn uses(&self) -> Vec<(Link, &'c Schema)> {
-        let back = Link {
-            name: self.name.clone(),
-            url: Some(format!("#{}", self.anchor)),
-        };
+        let back = self.link(self.name.clone());
         let targets = self.fields.iter().filter_map(|field| field.target);
         targets.map(|target| (back.clone(), target)).collect()
     }
