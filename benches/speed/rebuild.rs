@@ -1,4 +1,4 @@
-//! What an operator's author waits for: a clean build, and then `cargo run` after each edit.
+//! What an operator's author waits for: a clean build, and then `emit` after each edit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,13 +8,20 @@ use std::time::Instant;
 use crate::measure::{cpu_of_children, median};
 
 const EDITS: usize = 7;
-const GUIDE: &str = include_str!("../../docs/getting-started.md");
-const CORE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/crdgen-core");
+const CRDGEN: &str = env!("CARGO_BIN_EXE_crdgen");
 
-const MANIFEST: &str = r#"
+const TYPES: &str = r#"
+#[derive(kube::CustomResource, Clone, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "App")]
+pub struct AppSpec { pod: k8s_openapi::api::core::v1::PodSpec, FIELD: i32 }
+"#;
+
+const KUBE_MANIFEST: &str = r#"
 [package]
-name = "cache-operator"
+name = "with-kube"
 edition = "2024"
+
+[workspace]
 
 [dependencies]
 kube = { version = "5", default-features = false, features = ["derive"] }
@@ -25,67 +32,48 @@ serde_json = "1"
 serde_yaml = "0.9"
 "#;
 
-const TYPES: &str = r#"
-#[derive(kube::CustomResource, Clone, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[kube(group = "example.com", version = "v1", kind = "App")]
-pub struct AppSpec { pod: k8s_openapi::api::core::v1::PodSpec, FIELD: i32 }
-"#;
-
-const WITH_CRDGEN: &str = "
-fn main() -> std::process::ExitCode { crdgen::run(crdgen::registry![cache_operator::App]) }
-";
-
-const WITH_KUBE: &str = r#"
+const KUBE_MAIN: &str = r#"
 use kube::CustomResourceExt;
-fn main() { print!("{}", serde_yaml::to_string(&cache_operator::App::crd()).unwrap()) }
+fn main() { print!("{}", serde_yaml::to_string(&with_kube::App::crd()).unwrap()) }
 "#;
 
+/// An operator of one kind, which embeds a PodSpec.
 struct Operator {
     folder: PathBuf,
-    /// The flag of `cargo run` that picks the generator.
-    generator: &'static str,
+    /// The command that builds the generator and prints the CRD.
+    emit: [&'static str; 2],
+}
+
+fn empty_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    if folder.exists() {
+        fs::remove_dir_all(&folder).unwrap();
+    }
+    fs::create_dir_all(folder.join("src")).unwrap();
+    folder
 }
 
 impl Operator {
-    fn new(name: &str, generator: &'static str, files: &[(&str, &str)]) -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        if folder.exists() {
-            fs::remove_dir_all(&folder).unwrap();
-        }
-        fs::create_dir_all(folder.join("src")).unwrap();
-        for (path, text) in files {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Self { folder, generator }
-    }
-
-    fn as_the_guide_says() -> Self {
-        let toml = |index| {
-            let block = GUIDE.split("```toml\n").nth(index + 1_usize).unwrap();
-            block.split_once("```").unwrap().0
-        };
-        let generator = toml(1)
-            .replace(
-                r#"git = "<the URL of this repository>""#,
-                &format!("path = {CORE:?}"),
-            )
-            .replace("<the operator's>", "5");
-        let files = [
-            ("Cargo.toml", &*format!("{MANIFEST}{}", toml(0))),
-            ("crdgen/Cargo.toml", &generator),
-            ("crdgen/src/main.rs", WITH_CRDGEN),
-        ];
-        Self::new("with-crdgen", "--package=crdgen", &files)
+    /// The project that `crdgen new` writes.
+    fn with_crdgen() -> Self {
+        let folder = empty_folder("with-crdgen");
+        let mut new = Command::new(CRDGEN);
+        new.arg("new")
+            .arg(&folder)
+            .args(["--group=example.com", "--kind=App"])
+            .args(["--path", env!("CARGO_MANIFEST_DIR")])
+            .stderr(Stdio::null());
+        assert!(new.status().unwrap().success());
+        let emit = [CRDGEN, "emit"];
+        Self { folder, emit }
     }
 
     fn with_kube_alone() -> Self {
-        let files = [
-            ("Cargo.toml", &*format!("{MANIFEST}[workspace]\n")),
-            ("src/bin/crdgen.rs", WITH_KUBE),
-        ];
-        Self::new("with-kube", "--bin=crdgen", &files)
+        let folder = empty_folder("with-kube");
+        fs::write(folder.join("Cargo.toml"), KUBE_MANIFEST).unwrap();
+        fs::write(folder.join("src/main.rs"), KUBE_MAIN).unwrap();
+        let emit = [env!("CARGO"), "run"];
+        Self { folder, emit }
     }
 
     /// CPU seconds, from nothing to the CRD.
@@ -99,20 +87,21 @@ impl Operator {
     fn edit(&self, number: usize) -> f64 {
         let types = TYPES.replace("FIELD", &format!("field{number}"));
         fs::write(self.folder.join("src/lib.rs"), types).unwrap();
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .args(["run", "--quiet", "--target-dir=target", self.generator])
-            .args(["--", "emit"])
+        let [program, argument] = self.emit;
+        let mut emit = Command::new(program);
+        emit.arg(argument)
             .current_dir(&self.folder)
+            .env("CARGO_TARGET_DIR", self.folder.join("target"))
+            .env("CARGO_TERM_QUIET", "true")
             .stdout(Stdio::null());
         let start = Instant::now();
-        assert!(cargo.status().unwrap().success());
+        assert!(emit.status().unwrap().success());
         start.elapsed().as_secs_f64() * 1e3
     }
 }
 
 pub(crate) fn compare() {
-    let operators = [Operator::as_the_guide_says(), Operator::with_kube_alone()];
+    let operators = [Operator::with_crdgen(), Operator::with_kube_alone()];
     let [cpu, base] = operators.each_ref().map(Operator::first_build);
     println!(
         "| Clean build, `emit` | {cpu:.0} CPU s | {base:.0} CPU s | {:.2}× | |",

@@ -9,8 +9,10 @@
 mod common;
 
 mod any_kube;
-mod guide;
+mod by_hand;
+mod guides;
 mod import;
 mod manual;
 mod operator;
+mod repository;
 mod start;

@@ -1,20 +1,30 @@
-//! The Rust in the manual compiles, and does what the manual says. `guide.rs` has the guide's generator.
+//! The Rust in the manual compiles, and does what the manual says.
 
 use serde_json::Value;
 
-use crate::common::manual::{blocks, pages, read};
+use crate::common::manual::{blocks, pages};
 use crate::operator::Stack;
+
+/// `guides.rs` and `by_hand.rs` build these pages' Rust. The suite finds that of `versions.md` in the example.
+const TESTED_ELSEWHERE: [&str; 5] = [
+    "docs/adopting.md",
+    "docs/changing-an-api.md",
+    "docs/first-operator.md",
+    "docs/registry.md",
+    "docs/versions.md",
+];
 
 const IMPORTS: &str = "
 #![allow(dead_code, unused_imports)]
 use crdgen::*;
 use k8s_openapi::api::batch::v1::Job;
 use k8s_openapi::api::core::v1::{Pod, Secret};
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 ";
+
+const MAIN: &str = "fn main() -> std::process::ExitCode { crdgen::run(crdgen::registry![Cache]) }";
 
 const BACKUP: &str = r#"
 #[crdgen::api]
@@ -26,23 +36,21 @@ fn rust(page: &str) -> Vec<String> {
     blocks(&format!("docs/{page}.md"), "rust")
 }
 
-/// The README's program, and a test for each fragment in `docs/`.
+/// The README's type, and a test for each fragment in `docs/`.
 fn source(program: &str) -> String {
     let [field, channel] = rust("channels").try_into().unwrap();
-    let [_, _, embedding] = rust("getting-started").try_into().unwrap();
     let [marked] = rust("markers").try_into().unwrap();
     let [test] = rust("library").try_into().unwrap();
     let mut registries = [rust("operator"), rust("formats")].concat();
     registries.push(channel);
     let count = pages()
         .iter()
-        // A test in the suite finds that page's Rust in the example.
-        .filter(|page| *page != "docs/versions.md")
+        .filter(|page| !TESTED_ELSEWHERE.contains(&page.as_str()))
         .map(|page| blocks(page, "rust").len())
         .sum::<usize>();
     assert_eq!(
         count,
-        registries.len() + 7,
+        registries.len() + 4,
         "a block of Rust in the manual has no test"
     );
 
@@ -52,24 +60,12 @@ fn source(program: &str) -> String {
         )
     };
     let builds: String = registries.iter().enumerate().map(builds).collect();
-    let embeds = format!(
-        "#[test] fn embeds() -> Result<(), serde_yaml::Error> {{ {embedding} assert_eq!(crds.len(), 1); Ok(()) }}"
-    );
-    format!("{IMPORTS}{program}{BACKUP}{field}}}\n{marked}{test}{builds}{embeds}")
+    format!("{IMPORTS}{program}{MAIN}{BACKUP}{field}}}\n{marked}{test}{builds}")
 }
 
 #[test]
 fn the_manuals_rust_compiles_and_gives_what_the_readme_shows() {
-    let manifest = (Stack::Newest.manifest("manual"))
-        .replace("[dependencies]\n", "[dependencies]\nserde_yaml = \"0.9\"\n");
-    let build = |program: &str| {
-        let files = [
-            ("Cargo.toml", &manifest[..]),
-            ("src/main.rs", &source(program)),
-            ("deploy/crds.yaml", &read("tests/data/manual/old.yaml")),
-        ];
-        Stack::Newest.build_workspace("manual", &files)
-    };
+    let build = |program: &str| Stack::Newest.build("manual", &source(program));
     let program = blocks("README.md", "rust").remove(0);
     let crd = build(&program).run(&["emit", "-o=json"]).exits(0).json();
     let shown: Value = serde_yaml::from_str(&blocks("README.md", "yaml")[0]).unwrap();
@@ -80,7 +76,7 @@ fn the_manuals_rust_compiles_and_gives_what_the_readme_shows() {
     assert!(
         Stack::Newest
             .run_cargo("manual", &["test"])
-            .contains("7 passed")
+            .contains("6 passed")
     );
 
     let loose = program.replace(
@@ -88,9 +84,9 @@ fn the_manuals_rust_compiles_and_gives_what_the_readme_shows() {
         "pub size: u8,\n    pub listen: std::net::SocketAddr,",
     );
     let run = build(&loose).run(&["lint"]).exits(0);
-    let session = format!(
-        "$ cargo run --bin crdgen -- lint\n{}{}",
-        run.stdout, run.stderr
+    let session = format!("$ crdgen lint\n{}{}", run.stdout, run.stderr);
+    assert!(
+        blocks("README.md", "console").contains(&session),
+        "{session}"
     );
-    assert!(blocks("README.md", "text").contains(&session), "{session}");
 }

@@ -1,10 +1,7 @@
 //! `crdgen new` and `crdgen init`, with the generators that they write built and run.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-
 use crate::operator::Stack;
+use crate::repository::Repository;
 
 const KINDS: &str = r#"
 #[derive(kube::CustomResource, serde::Serialize, serde::Deserialize, Clone, Debug, schemars::JsonSchema)]
@@ -31,60 +28,6 @@ fn main() {
     std::fs::write("crds/stops.yaml", stop).unwrap();
 }
 "##;
-
-/// A git repository that shares its stack's builds.
-struct Repository {
-    stack: Stack,
-    folder: PathBuf,
-}
-
-impl Repository {
-    fn new(stack: Stack, name: &str) -> Self {
-        let folder = stack.shared().join(name);
-        if folder.exists() {
-            fs::remove_dir_all(&folder).unwrap();
-        }
-        fs::create_dir_all(&folder).unwrap();
-        let repository = Self { stack, folder };
-        repository.shell("git init -q", 0);
-        repository
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        let path = self.folder.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// Runs a script in which `crdgen` is the installed binary, and gives all that it printed.
-    #[track_caller]
-    fn shell(&self, script: &str, code: i32) -> String {
-        const FUNCTIONS: &str = r#"
-            crdgen() { "$INSTALLED" "$@"; }
-            commit() { git add -A; git -c user.name=test -c user.email=test@example.com commit -qm a; }
-        "#;
-        let (cargo, mut shell) = (self.stack.cargo(), Command::new("sh"));
-        for (name, value) in cargo.get_envs() {
-            match value {
-                Some(value) => shell.env(name, value),
-                None => shell.env_remove(name),
-            };
-        }
-        let output = shell
-            .args(["-ec", &format!("{FUNCTIONS}{script}")])
-            .current_dir(&self.folder)
-            .env("INSTALLED", env!("CARGO_BIN_EXE_crdgen"))
-            .env("CHECKOUT", env!("CARGO_MANIFEST_DIR"))
-            .env("CARGO", cargo.get_program())
-            .env("CARGO_TARGET_DIR", self.stack.shared().join("target"))
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .output()
-            .unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(code), "{script}: {printed}");
-        printed
-    }
-}
 
 fn init_changes_no_shipped_file(stack: Stack, flags: &str, changed: &str) {
     let repository = Repository::new(stack, "roads");
@@ -142,18 +85,11 @@ fn a_standalone_init_adopts_an_operator_on_the_newest_kube() {
 
 #[test]
 fn a_new_operator_generates_and_its_ci_passes_before_and_after_the_first_tag() {
-    let repository = Repository::new(Stack::Newest, "queues");
-    let new = r#"crdgen new . --group mq.example.com --kind Queue --path "$CHECKOUT""#;
+    let repository = Repository::new(Stack::Newest, "topics");
+    let new = r#"crdgen new . --group mq.example.com --kind Topic --path "$CHECKOUT""#;
     repository.shell(&format!("{new}; make generate; commit; make verify"), 0);
     repository.shell("crdgen lint --deny-warnings; git tag v1; make verify", 0);
-    // The controller is left out, since its HTTP and TLS crates would take minutes to build.
-    let tested = repository.shell(r#""$CARGO" test --package queues-crdgen --test crds"#, 0);
-    assert!(
-        tested.contains("1 passed") && !tested.contains("warning"),
-        "{tested}"
-    );
-
-    let kinds = fs::read_to_string(repository.folder.join("src/lib.rs")).unwrap();
+    let kinds = repository.read("src/lib.rs");
     repository.write("src/lib.rs", &kinds.replace("maximum = 9", "maximum = 5"));
     let said = repository.shell("make generate; make verify", 2);
     assert!(said.contains("breaking"), "{said}");

@@ -202,7 +202,10 @@ fn one_entry_accepts_the_same_change_in_many_places_and_nowhere_else() {
         let report = sandbox.run(&gate(&["-o=json"])).exits(1).json();
         let changes = report["changes"].as_array().unwrap().iter();
         let changes = changes.filter(|change| change["accepted"].is_null());
-        assert_eq!(Vec::from_iter(changes.map(|change| &change["path"])), [open; 2]);
+        assert_eq!(
+            Vec::from_iter(changes.map(|change| &change["path"])),
+            [open; 2]
+        );
     }
 }
 

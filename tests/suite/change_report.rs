@@ -164,7 +164,10 @@ fn equal_changes_are_joined_only_if_they_are_to_one_type() {
     };
     let (server, proxy) = (|most| port(most, "Server."), |most| port(most, "Proxy."));
     assert!(joined(&server, &server));
-    assert!(joined(&server, &|most| json!({"type": "array", "items": server(most)})));
+    assert!(joined(
+        &server,
+        &|most| json!({"type": "array", "items": server(most)})
+    ));
     assert!(!joined(&server, &proxy));
     // These bounds belong to the two fields, and not to a type that the fields share.
     let count = |most| json!({"type": "integer", "maximum": most});
@@ -256,7 +259,8 @@ fn the_configuration_can_say_that_a_patch_adds_a_conversion_webhook() {
     installed["spec"]["conversion"] = json!({"strategy": "Webhook", "webhook": {
         "conversionReviewVersions": ["v1"], "clientConfig": {"url": "https://example.com/convert"},
     }});
-    let sandbox = between(&installed, &new).file(".crdgen.yaml", "conversionWebhooks: [example.com]");
+    let sandbox =
+        between(&installed, &new).file(".crdgen.yaml", "conversionWebhooks: [example.com]");
     assert_eq!(sandbox.run(&gate(&[])).exits(0).stdout, "No changes\n");
 }
 

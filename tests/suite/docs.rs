@@ -9,17 +9,18 @@ use crate::common::manual::{blocks, pages, read};
 use crate::common::{Sandbox, assert_current};
 
 /// Holds the rows of the table whose head starts with `head` to `rows`.
-fn assert_table(
+fn assert_table<const COLUMNS: usize>(
     page: &str,
     head: &str,
-    rows: impl Iterator<Item = (&'static str, [&'static str; 2])>,
+    rows: impl Iterator<Item = (&'static str, [&'static str; COLUMNS])>,
 ) {
     let text = read(page);
     let (before, table) = text.split_once(head).unwrap();
     let (rest_of_head, table) = table.split_once("---|\n").unwrap();
-    let after = table.find("\n\n").map_or("", |end| &table[end + 1..]);
-    let row = |(id, [first, second]): (_, [_; 2])| {
-        format!("| `{id}` | {first} | {second} |\n").replace("  ", " ")
+    let lines = table.split_inclusive('\n');
+    let after = String::from_iter(lines.skip_while(|line| line.starts_with('|')));
+    let row = |(id, cells): (_, [_; COLUMNS])| {
+        format!("| `{id}` | {} |\n", cells.join(" | ")).replace("  ", " ")
     };
     let rows: String = rows.map(row).collect();
     assert_current(
@@ -29,29 +30,40 @@ fn assert_table(
     );
 }
 
-fn assert_rules<R: Keyword>(page: &str, head: &str, manual: fn(R) -> Manual, which: Consequence) {
-    let rules = R::ALL.iter().map(|&rule| (rule.as_str(), manual(rule)));
-    let rules = rules.filter(|(_, manual)| manual.consequence == which);
-    assert_table(
-        page,
-        head,
-        rules.map(|(id, manual)| (id, [manual.problem, manual.fix])),
-    );
+/// Holds the line that starts with `label` to a list of the ids of these rules.
+fn assert_ids(page: &str, label: &str, rules: impl Iterator<Item = (&'static str, Manual)>) {
+    let text = read(page);
+    let (before, list) = text.split_once(&format!("\n{label}: ")).unwrap();
+    let (_, after) = list.split_once('\n').unwrap();
+    let ids = Vec::from_iter(rules.map(|(id, _)| format!("`{id}`"))).join(", ");
+    let current = format!("{before}\n{label}: {ids}.\n{after}");
+    assert_current(page, &current, "make tables");
+}
+
+fn rules<R: Keyword>(
+    manual: fn(R) -> Manual,
+    which: Consequence,
+) -> impl Iterator<Item = (&'static str, Manual)> {
+    let rules = R::ALL
+        .iter()
+        .map(move |&rule| (rule.as_str(), manual(rule)));
+    rules.filter(move |(_, manual)| manual.consequence == which)
 }
 
 #[test]
 fn the_tables_of_rules_come_from_the_rules() {
     use Consequence::{Convention, Refusal, RegistryError, Warning};
-    for (head, which) in [
-        ("| Rule | Why the server refuses it", Refusal),
-        ("| Rule | What is wrong", RegistryError),
-        ("| Rule | Why users regret it", Warning),
-        ("| Rule | The convention", Convention),
+    for (label, which) in [
+        ("Refused by the server", Refusal),
+        ("Mistakes in a registry", RegistryError),
+        ("The conventions", Convention),
     ] {
-        assert_rules("docs/rules.md", head, LintRule::manual, which);
+        assert_ids("docs/rules.md", label, rules(LintRule::manual, which));
     }
-    for (head, which) in [("| Error |", Refusal), ("| Warning |", Warning)] {
-        assert_rules("docs/validate.md", head, ObjectRule::manual, which);
+    let warnings = rules(LintRule::manual, Warning).map(|(id, manual)| (id, [manual.problem]));
+    assert_table("docs/rules.md", "| Rule | The trouble", warnings);
+    for (label, which) in [("Errors", Refusal), ("Warnings", Warning)] {
+        assert_ids("docs/validate.md", label, rules(ObjectRule::manual, which));
     }
     let kinds = ChangeKind::ALL
         .iter()
@@ -101,10 +113,17 @@ fn every_key_is_in_the_porting_table_and_has_a_test() {
 }
 
 #[test]
+fn the_manual_stays_short() {
+    let words = |page: String| read(&page).split_whitespace().count();
+    let total: usize = pages().into_iter().map(words).sum();
+    assert!(total < 15_600, "the manual has {total} words");
+}
+
+#[test]
 fn the_readme_lists_every_page() {
-    let listed = found(r"(?m)^\| \[[^\]]+\]\(([^)]+)\) \|", &read("README.md"));
+    let listed = found(r"\]\((docs/[^)#]+)\)", &read("README.md"));
     let pages = pages().into_iter().filter(|page| page != "README.md");
-    assert_all_in(&pages.collect(), &listed, "the README's table of pages");
+    assert_all_in(&pages.collect(), &listed, "the README");
 }
 
 #[test]
@@ -144,7 +163,7 @@ fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
 fn the_readme_shows_what_its_commands_print() {
     let add =
         |sandbox: Sandbox, name| sandbox.file(name, read(&format!("tests/data/manual/{name}")));
-    let sandbox = ["crd.yaml", "old.yaml", "new.yaml"]
+    let sandbox = ["old.yaml", "new.yaml"]
         .into_iter()
         .fold(Sandbox::new(), add);
     let blocks = blocks("README.md", "text");
@@ -152,7 +171,7 @@ fn the_readme_shows_what_its_commands_print() {
         .iter()
         .filter_map(|block| block.strip_prefix("$ crdgen ")?.split_once('\n'))
         .collect();
-    assert_eq!(sessions.len(), 2);
+    assert_eq!(sessions.len(), 1);
     for (command, shown) in sessions {
         let run = sandbox.run(&Vec::from_iter(command.split(' '))).exits(1);
         assert_eq!(run.stdout + &run.stderr, shown);
@@ -197,9 +216,11 @@ fn every_crdgen_command_in_the_manual_succeeds() {
     let blocks = pages().into_iter().flat_map(|page| blocks(&page, "sh"));
     let text: String = blocks.collect();
     let is_ours = |line: &&str| line.contains("crdgen ") || line.starts_with("cargo run");
-    let commands: Vec<_> = text.lines().filter(is_ours).collect();
+    // `make test-operators` runs these two, in the guides.
+    let starts = |line: &&str| line.starts_with("crdgen new") || line.starts_with("crdgen init");
+    let commands = Vec::from_iter(text.lines().filter(is_ours).filter(|line| !starts(line)));
     let shown = found(r"(?:crdgen|--) ([a-z]+)", &commands.join("\n"));
-    let expected = ["diff", "emit", "generate", "import"].map(str::to_owned);
+    let expected = ["diff", "emit", "import"].map(str::to_owned);
     assert_all_in(&expected.into(), &shown, "the manual's shell blocks");
     let sandbox = Sandbox::new();
     let ran = std::process::Command::new("sh")

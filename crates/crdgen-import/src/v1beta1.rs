@@ -71,9 +71,18 @@ impl Converter {
             notes.push("v1beta1 kept unknown fields, so every object is left open and each struct has `other_fields`; if your objects have no such fields, set `spec.preserveUnknownFields: false` and import again".to_owned());
         }
         for (paths, what) in [
-            (&self.open, "left open, because the schema does not say what they hold"),
-            (&self.typed, "taken for objects or lists, although they had no `type`"),
-            (&self.unchecked, "left without a check that v1 does not allow"),
+            (
+                &self.open,
+                "left open, because the schema does not say what they hold",
+            ),
+            (
+                &self.typed,
+                "taken for objects or lists, although they had no `type`",
+            ),
+            (
+                &self.unchecked,
+                "left without a check that v1 does not allow",
+            ),
         ] {
             if !paths.is_empty() {
                 let paths = Vec::from_iter(paths.iter().map(|path| format!("`{path}`")));
@@ -103,7 +112,11 @@ impl Converter {
         ]
         .map(|(old, new)| (new, spec.remove(old)));
         let versions = spec.get_mut("versions").and_then(Value::as_array_mut);
-        for version in versions.into_iter().flatten().filter_map(Value::as_object_mut) {
+        for version in versions
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+        {
             for (key, value) in &shared {
                 if let Some(value) = value {
                     fill(version, key, value.clone());
@@ -136,7 +149,8 @@ impl Converter {
         let is_root = path.steps().is_empty();
         if let Some(Value::Object(fields)) = schema.get_mut("properties") {
             for (name, field) in fields {
-                let (Value::Object(field), path) = (field, path.with(Step::Field(name.clone()))) else {
+                let (Value::Object(field), path) = (field, path.with(Step::Field(name.clone())))
+                else {
                     continue;
                 };
                 match name.as_str() {
@@ -146,7 +160,10 @@ impl Converter {
                 }
             }
         }
-        for (keyword, step) in [("items", Step::Items), ("additionalProperties", Step::Values)] {
+        for (keyword, step) in [
+            ("items", Step::Items),
+            ("additionalProperties", Step::Values),
+        ] {
             if let Some(Value::Object(inner)) = schema.get_mut(keyword) {
                 self.node(inner, &path.with(step));
             }
@@ -198,7 +215,9 @@ impl Converter {
         if schema.contains_key("additionalProperties") {
             return;
         }
-        let was_open = schema.insert(KEEPS_UNKNOWN.to_owned(), true.into()).is_some();
+        let was_open = schema
+            .insert(KEEPS_UNKNOWN.to_owned(), true.into())
+            .is_some();
         if !was_open && schema.get("properties").is_none_or(is_unset) {
             self.open.insert(path.clone());
         }
@@ -263,16 +282,18 @@ fn only_checks(branch: &mut Value, declared: &Members) -> bool {
     let checks_part = |part: &mut Value, declared: Option<&Value>| {
         (declared.and_then(Value::as_object)).is_some_and(|declared| only_checks(part, declared))
     };
-    branch.iter_mut().all(|(keyword, value)| match (keyword.as_str(), value) {
-        ("type" | "additionalProperties" | "default" | "nullable", _) => false,
-        ("properties", Value::Object(fields)) => fields.iter_mut().all(|(name, field)| {
-            let own = declared.get("properties").and_then(|all| all.get(name));
-            name != "metadata" && checks_part(field, own)
-        }),
-        ("items", items) => checks_part(items, declared.get("items")),
-        (junctor, branches) if JUNCTORS.contains(&junctor) => only_checks(branches, declared),
-        (keyword, _) => !keyword.starts_with("x-kubernetes-"),
-    })
+    branch
+        .iter_mut()
+        .all(|(keyword, value)| match (keyword.as_str(), value) {
+            ("type" | "additionalProperties" | "default" | "nullable", _) => false,
+            ("properties", Value::Object(fields)) => fields.iter_mut().all(|(name, field)| {
+                let own = declared.get("properties").and_then(|all| all.get(name));
+                name != "metadata" && checks_part(field, own)
+            }),
+            ("items", items) => checks_part(items, declared.get("items")),
+            (junctor, branches) if JUNCTORS.contains(&junctor) => only_checks(branches, declared),
+            (keyword, _) => !keyword.starts_with("x-kubernetes-"),
+        })
 }
 
 fn has_type(schema: &Members, ty: &str) -> bool {

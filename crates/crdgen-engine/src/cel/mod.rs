@@ -1,4 +1,7 @@
 //! CEL rules as the API server treats them: parse, type-check, estimate the cost, evaluate.
+//!
+//! No crate has the server's type checker or cost estimate. Evaluation is ours too, because a verdict
+//! depends on the server's cost limits at run time, and on the schema, which decides how lists compare.
 
 pub(crate) mod ast;
 mod check;

@@ -64,7 +64,11 @@ fn compare<'c>(
             Some(_) => None,
         };
     }
-    replaced.extend(theirs.into_iter().map(|(keyword, _)| (keyword, Value::Null)));
+    replaced.extend(
+        theirs
+            .into_iter()
+            .map(|(keyword, _)| (keyword, Value::Null)),
+    );
     all.push(Difference {
         path: path.clone(),
         schema,

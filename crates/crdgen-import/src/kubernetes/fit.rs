@@ -97,7 +97,9 @@ impl Fit {
             || schema.embedded_resource
             || schema.additional_properties == Some(Additional::Allowed(true))
         {
-            return Err(Misfit::new("keeps unknown fields, which the type would drop"));
+            return Err(Misfit::new(
+                "keeps unknown fields, which the type would drop",
+            ));
         }
         if schema.nullable && !ignored.contains(&"nullable") {
             return Err(Misfit::new("may be null, which the type would drop"));
@@ -108,12 +110,14 @@ impl Fit {
             (Step::Values, schema.values(), known.values()),
         ] {
             if let Some((inner, known)) = inner.zip(known) {
-                self.add(inner, known, &[]).map_err(|misfit| misfit.below(step))?;
+                self.add(inner, known, &[])
+                    .map_err(|misfit| misfit.below(step))?;
             }
         }
         if !is_text_for_either {
             let holds_least = schema.minimum >= known.minimum;
-            let holds_most = (known.maximum).is_none_or(|most| schema.maximum.is_some_and(|own| own <= most));
+            let holds_most =
+                (known.maximum).is_none_or(|most| schema.maximum.is_some_and(|own| own <= most));
             self.may_overflow |= !holds_least || !holds_most;
             self.may_reword |= known.pattern.as_deref() == Some(QUANTITY) || is_time(known);
         }
@@ -134,7 +138,10 @@ impl Fit {
         }
         for name in known.required.iter().chain(&schema.required) {
             let Some(field) = schema.properties.get(name) else {
-                return Err(Misfit::at(name, "is required, but the CRD does not declare it"));
+                return Err(Misfit::at(
+                    name,
+                    "is required, but the CRD does not declare it",
+                ));
             };
             // k8s-openapi writes an empty value for a required field that the object lacks. To
             // Kubernetes, an empty string is the same as a missing one.
@@ -149,8 +156,10 @@ impl Fit {
             let known = &known.properties[name];
             self.newer_fields.extend(newer_fields::find(owner, name));
             self.fields += 1;
-            self.described_alike +=
-                usize::from(starts_alike(field.description.as_deref(), known.description.as_deref()));
+            self.described_alike += usize::from(starts_alike(
+                field.description.as_deref(),
+                known.description.as_deref(),
+            ));
             // Controllers write fractions of a second, which `Time` cuts. The times in metadata are
             // the server's own, and have none.
             self.needs_asking |=

@@ -107,7 +107,9 @@ impl LeftOut {
         const SETS: usize = 1 << ADDITIONS.len();
         static ROOTS: [OnceLock<Schema>; SETS] = [const { OnceLock::new() }; SETS];
         ROOTS[self.0].get_or_init(|| {
-            generate(&Vec::from_iter(self.additions().map(|(addition, _)| addition)))
+            generate(&Vec::from_iter(
+                self.additions().map(|(addition, _)| addition),
+            ))
         })
     }
 }

@@ -39,8 +39,11 @@ impl Embedding {
     /// Finds the type that the node is meant as, if the import can use that type.
     pub(crate) fn find(schema: &Schema, holder: Holder, request: &Request) -> Option<Self> {
         let (known, fit) = recognise::recognise(schema, holder)?;
-        let is_too_new = (request.kubernetes)
-            .is_some_and(|target| fit.newer_fields.iter().any(|one| one.since > target.minor()));
+        let is_too_new = (request.kubernetes).is_some_and(|target| {
+            fit.newer_fields
+                .iter()
+                .any(|one| one.since > target.minor())
+        });
         // An exact import would have to list, at every depth, the fields to keep.
         let is_inexact = request.form == Form::Exact && fit.has_more_fields;
         (!is_too_new && !is_inexact).then(|| Self::new(schema, known, fit))
@@ -60,7 +63,9 @@ impl Embedding {
     fn new(schema: &Schema, known: &'static KnownType, fit: Fit) -> Self {
         let left_out = LeftOut::cheapest(|left_out| {
             let all = differences(schema, known.schema_without(left_out));
-            all.iter().map(|one| one.added.len() + one.replaced.len()).sum()
+            all.iter()
+                .map(|one| one.added.len() + one.replaced.len())
+                .sum()
         });
         Self {
             known,

@@ -66,26 +66,84 @@ pub(super) const TYPES: &[&str] = &[
 /// The fields that were added from Kubernetes 1.14 to 1.30, by their types. Every k8s-openapi that
 /// an import supports has them.
 pub(super) const UP_TO_1_30: &[(&str, &[&str])] = &[
-    ("Container", &["resizePolicy", "restartPolicy", "startupProbe"]),
-    ("EphemeralContainer", &["resizePolicy", "restartPolicy", "startupProbe"]),
+    (
+        "Container",
+        &["resizePolicy", "restartPolicy", "startupProbe"],
+    ),
+    (
+        "EphemeralContainer",
+        &["resizePolicy", "restartPolicy", "startupProbe"],
+    ),
     ("LifecycleHandler", &["sleep"]),
     ("NetworkPolicyPort", &["endPort"]),
-    ("PersistentVolumeClaimSpec", &["dataSourceRef", "volumeAttributesClassName"]),
-    ("PodAffinityTerm", &["matchLabelKeys", "mismatchLabelKeys", "namespaceSelector"]),
+    (
+        "PersistentVolumeClaimSpec",
+        &["dataSourceRef", "volumeAttributesClassName"],
+    ),
+    (
+        "PodAffinityTerm",
+        &["matchLabelKeys", "mismatchLabelKeys", "namespaceSelector"],
+    ),
     ("PodDisruptionBudgetSpec", &["unhealthyPodEvictionPolicy"]),
-    ("PodSecurityContext", &["appArmorProfile", "fsGroupChangePolicy", "seccompProfile", "windowsOptions"]),
-    ("PodSpec", &["ephemeralContainers", "hostUsers", "os", "overhead", "preemptionPolicy", "resourceClaims", "schedulingGates", "setHostnameAsFQDN", "topologySpreadConstraints"]),
+    (
+        "PodSecurityContext",
+        &[
+            "appArmorProfile",
+            "fsGroupChangePolicy",
+            "seccompProfile",
+            "windowsOptions",
+        ],
+    ),
+    (
+        "PodSpec",
+        &[
+            "ephemeralContainers",
+            "hostUsers",
+            "os",
+            "overhead",
+            "preemptionPolicy",
+            "resourceClaims",
+            "schedulingGates",
+            "setHostnameAsFQDN",
+            "topologySpreadConstraints",
+        ],
+    ),
     ("Probe", &["grpc", "terminationGracePeriodSeconds"]),
     ("ResourceRequirements", &["claims"]),
     ("RollingUpdateStatefulSetStrategy", &["maxUnavailable"]),
-    ("SecurityContext", &["appArmorProfile", "seccompProfile", "windowsOptions"]),
+    (
+        "SecurityContext",
+        &["appArmorProfile", "seccompProfile", "windowsOptions"],
+    ),
     ("ServicePort", &["appProtocol"]),
-    ("ServiceSpec", &["allocateLoadBalancerNodePorts", "clusterIPs", "internalTrafficPolicy", "ipFamilies", "ipFamilyPolicy", "loadBalancerClass", "trafficDistribution"]),
-    ("TopologySpreadConstraint", &["matchLabelKeys", "minDomains", "nodeAffinityPolicy", "nodeTaintsPolicy"]),
+    (
+        "ServiceSpec",
+        &[
+            "allocateLoadBalancerNodePorts",
+            "clusterIPs",
+            "internalTrafficPolicy",
+            "ipFamilies",
+            "ipFamilyPolicy",
+            "loadBalancerClass",
+            "trafficDistribution",
+        ],
+    ),
+    (
+        "TopologySpreadConstraint",
+        &[
+            "matchLabelKeys",
+            "minDomains",
+            "nodeAffinityPolicy",
+            "nodeTaintsPolicy",
+        ],
+    ),
     ("Volume", &["csi", "ephemeral"]),
     ("VolumeMount", &["recursiveReadOnly", "subPathExpr"]),
     ("VolumeProjection", &["clusterTrustBundle"]),
-    ("WindowsSecurityContextOptions", &["hostProcess", "runAsUserName"]),
+    (
+        "WindowsSecurityContextOptions",
+        &["hostProcess", "runAsUserName"],
+    ),
 ];
 
 pub(super) fn find(owner: &str, field: &str) -> Option<NewerField> {

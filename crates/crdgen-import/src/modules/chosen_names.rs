@@ -40,7 +40,9 @@ pub enum NameError {
         help: String,
     },
     /// The type of k8s-openapi would lose a part of an object.
-    #[error("`typeNames` calls `{path}` `{name}`, but `{part}` {reason}: remove the entry, or correct the CRD")]
+    #[error(
+        "`typeNames` calls `{path}` `{name}`, but `{part}` {reason}: remove the entry, or correct the CRD"
+    )]
     Misfit {
         /// The entry's path.
         path: KindPath,
@@ -97,7 +99,9 @@ pub(crate) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), Box<NameEr
                 has_type = true;
                 let merged = identities.merged(identity);
                 let given = match &merged.chosen {
-                    Some(first) if first.is_kubernetes() || entry.is_kubernetes() => first.name.as_str(),
+                    Some(first) if first.is_kubernetes() || entry.is_kubernetes() => {
+                        first.name.as_str()
+                    }
                     _ => module.names.get(identity).unwrap_or_default(),
                 };
                 let (kind_path, name) = (entry.kind_path.clone(), entry.name.clone());
@@ -117,7 +121,11 @@ pub(crate) fn check(tree: &Tree, chosen: &[ChosenName]) -> Result<(), Box<NameEr
     Ok(())
 }
 
-fn check_kubernetes_type(schema: &Schema, path: KindPath, name: String) -> Result<(), Box<NameError>> {
+fn check_kubernetes_type(
+    schema: &Schema,
+    path: KindPath,
+    name: String,
+) -> Result<(), Box<NameError>> {
     let error = match Embedding::named(schema, &name) {
         Ok(_) => return Ok(()),
         Err(Unusable::Unknown(nearest)) => NameError::UnknownType {

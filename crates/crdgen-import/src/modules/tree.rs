@@ -125,7 +125,8 @@ impl<'c> Tree<'c> {
         };
         for (root, file) in roots.into_iter().zip(files) {
             let kind = root.kind.name();
-            let is_free = |name: &str| !Names::is_reserved(name) && !TAKEN_IN_DERIVE.contains(&name);
+            let is_free =
+                |name: &str| !Names::is_reserved(name) && !TAKEN_IN_DERIVE.contains(&name);
             let name = if Names::is_legal(kind) && is_free(kind) {
                 kind.to_owned()
             } else {

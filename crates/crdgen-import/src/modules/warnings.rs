@@ -68,8 +68,14 @@ fn about_kubernetes_types(tree: &Tree, form: Form) -> Vec<String> {
         }
     }
     let all = [
-        (wider, "k8s-openapi's types have fields that the CRDs lack, and the generated CRDs gain them; `--exact` keeps the CRDs as they are"),
-        (changing, "k8s-openapi's types hold values as Kubernetes does, so they may refuse an integer beyond 32 bits, and write the quantity 1 as \"1\" or a missing name as \"\"; for a struct that keeps such values, give the field's type a name in `typeNames`"),
+        (
+            wider,
+            "k8s-openapi's types have fields that the CRDs lack, and the generated CRDs gain them; `--exact` keeps the CRDs as they are",
+        ),
+        (
+            changing,
+            "k8s-openapi's types hold values as Kubernetes does, so they may refuse an integer beyond 32 bits, and write the quantity 1 as \"1\" or a missing name as \"\"; for a struct that keeps such values, give the field's type a name in `typeNames`",
+        ),
     ];
     let all = all.into_iter().filter(|(names, _)| !names.is_empty());
     all.map(|(names, text)| format!("{}: {text}", Vec::from_iter(names).join(", ")))

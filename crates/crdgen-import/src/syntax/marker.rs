@@ -110,7 +110,10 @@ impl Marker {
             Arguments::Variant(word) => format!("{name}::{}", pascal_case(word)),
             Arguments::Additions(words) => {
                 let variant = |word: &&str| format!("marker::Addition::{}", pascal_case(word));
-                format!("{name}(&[{}])", Vec::from_iter(words.iter().map(variant)).join(", "))
+                format!(
+                    "{name}(&[{}])",
+                    Vec::from_iter(words.iter().map(variant)).join(", ")
+                )
             }
             Arguments::Built(first, methods) => {
                 let mut calls = vec![format!("{name}::new({first})")];

@@ -258,5 +258,6 @@ pub(crate) fn is_opaque(schema: &Schema) -> bool {
 }
 
 fn holds_objects(list: &Schema) -> bool {
-    std::iter::successors(Some(list), |list| list.items.as_deref()).any(|item| item.is(Type::Object))
+    std::iter::successors(Some(list), |list| list.items.as_deref())
+        .any(|item| item.is(Type::Object))
 }

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::build::Types;
-use crate::syntax::literal;
 use super::model::{Body, Literal, Presence, StoredType, Ty, TypeId};
+use crate::syntax::literal;
 
 impl Types<'_> {
     /// `None` if Rust has no literal for the value, as for a `Value`. Only the server then applies the
@@ -12,7 +12,8 @@ impl Types<'_> {
     /// will write that field too.
     pub(super) fn literal(&self, ty: &Ty, value: &Value, is_filled: &mut bool) -> Option<Literal> {
         let empty = || Some(Literal::Empty(ty.clone()));
-        let call = |function, argument: Literal| Literal::Call(ty.clone(), function, argument.into());
+        let call =
+            |function, argument: Literal| Literal::Call(ty.clone(), function, argument.into());
         Some(match (ty, value) {
             (_, Value::Null) => return None,
             (Ty::Option(inner), _) => Literal::Some(self.literal(inner, value, is_filled)?.into()),

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::build::{TypeChoice, Types};
 use super::embed::without;
 use super::markers::{KEEPS_UNKNOWN, Keywords, RULES, markers};
+use super::model::{Body, Definition, Field, Presence, TaggedVariant, Ty, TypeId};
 use super::tagged::{Demand, Tagging};
 use crate::kubernetes::Holder;
-use super::model::{Body, Definition, Field, Presence, TaggedVariant, Ty, TypeId};
 use crate::request::Form;
 use crate::syntax::identifier;
 use crate::syntax::marker::Marker;
@@ -20,7 +20,10 @@ pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 impl<'c> Types<'c> {
     /// Defines the struct or enum, unless another field of that type has already defined it.
     pub(super) fn define(&mut self, identity: Identity) -> TypeId {
-        let (id, schema) = (TypeId::Node(identity), self.identities.merged(identity).schema);
+        let (id, schema) = (
+            TypeId::Node(identity),
+            self.identities.merged(identity).schema,
+        );
         if !self.definitions.contains_key(&id) {
             let mut remaining = schema.own_keywords();
             remaining.retain(|keyword, _| {
@@ -167,7 +170,8 @@ impl<'c> Types<'c> {
         // The enum generates the same checks. But it may divide them differently between branches
         // and rules, so an exact import states the CRD's own.
         if self.request.form != Form::Exact {
-            remaining.retain(|keyword, _| !["oneOf", "required", RULES].contains(&keyword.as_str()));
+            remaining
+                .retain(|keyword, _| !["oneOf", "required", RULES].contains(&keyword.as_str()));
             if !tagging.other_rules.is_empty() {
                 remaining.insert(RULES.to_owned(), json!(tagging.other_rules));
             }
@@ -177,7 +181,8 @@ impl<'c> Types<'c> {
         let (mut variants, mut fields) = (Vec::new(), Vec::new());
         for ((value, mut demands), variant) in tagging.variants.into_iter().zip(identifiers) {
             demands.retain(|_, demand| *demand != Demand::Refused);
-            let identifiers = identifier::snake_names(&Vec::from_iter(demands.keys().copied()), &[]);
+            let identifiers =
+                identifier::snake_names(&Vec::from_iter(demands.keys().copied()), &[]);
             let first = fields.len();
             for ((name, demand), identifier) in demands.into_iter().zip(identifiers) {
                 fields.push(self.field(schema, name, identifier, demand == Demand::Required));
@@ -234,7 +239,13 @@ impl<'c> Types<'c> {
                 ty,
                 remaining,
                 inner,
-            } = self.choose_type(field, Holder { owner: schema, field: name });
+            } = self.choose_type(
+                field,
+                Holder {
+                    owner: schema,
+                    field: name,
+                },
+            );
             // A variant's markers stand inside `at`, where `without` has no effect.
             if without(&ty).is_some() {
                 return None;
@@ -258,7 +269,13 @@ impl<'c> Types<'c> {
         })
     }
 
-    fn field(&mut self, owner: &'c Schema, name: &'c str, identifier: String, is_required: bool) -> Field<'c> {
+    fn field(
+        &mut self,
+        owner: &'c Schema,
+        name: &'c str,
+        identifier: String,
+        is_required: bool,
+    ) -> Field<'c> {
         let schema = &owner.properties[name];
         // The server keeps all of an embedded object's metadata, whatever the schema names.
         let TypeChoice {
@@ -286,7 +303,9 @@ impl<'c> Types<'c> {
         // serde's default generates the keyword. That default may spell out nested defaults which
         // the CRD leaves implicit. The server treats both alike, so only an exact import keeps the
         // CRD's own wording.
-        if matches!(presence, Presence::Default(_)) && !(is_filled && self.request.form == Form::Exact) {
+        if matches!(presence, Presence::Default(_))
+            && !(is_filled && self.request.form == Form::Exact)
+        {
             remaining.remove("default");
         }
         if matches!(presence, Presence::Optional | Presence::OptionalOrNull) {
@@ -294,7 +313,8 @@ impl<'c> Types<'c> {
         } else if is_null_apart {
             remaining.remove("nullable");
         }
-        let needs_marker = is_required && (is_null_apart || matches!(presence, Presence::Default(_)));
+        let needs_marker =
+            is_required && (is_null_apart || matches!(presence, Presence::Default(_)));
         self.keep_enum_beside_null(schema, &mut remaining);
         let mut all = Vec::from_iter(needs_marker.then(|| Marker::flag("required")));
         all.extend(markers(schema, remaining));

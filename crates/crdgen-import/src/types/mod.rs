@@ -12,5 +12,7 @@ mod scalars;
 mod tagged;
 
 pub(crate) use build::{Types, is_opaque};
-pub(crate) use model::{Body, Definition, Field, Literal, Presence, StoredType, TaggedVariant, Ty, TypeId};
+pub(crate) use model::{
+    Body, Definition, Field, Literal, Presence, StoredType, TaggedVariant, Ty, TypeId,
+};
 pub(crate) use root::{Root, RootForm};

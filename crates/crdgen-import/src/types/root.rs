@@ -49,7 +49,9 @@ impl<'c> Types<'c> {
         let mut remaining = schema.own_keywords();
         remaining.retain(|keyword, _| keyword != "description" && keyword != "type");
         let mut required = schema.required.clone();
-        required.retain(|name| self.request.form == Form::Exact || !COMMON_FIELDS.contains(&name.as_str()));
+        required.retain(|name| {
+            self.request.form == Form::Exact || !COMMON_FIELDS.contains(&name.as_str())
+        });
         remaining.insert("required".to_owned(), json!(required));
         let mut requirement = None;
         let mut on_root = common_fields(schema);

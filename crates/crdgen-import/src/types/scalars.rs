@@ -28,9 +28,15 @@ const I32: Integer = integer("i32", i32::MIN as i64, i32::MAX as i64, "int32");
 /// The types of fewer than 64 bits, each with the format that names it.
 const NARROW: [(&str, Integer); 6] = [
     ("uint8", integer("u8", 0, u8::MAX as i64, "int32")),
-    ("int8", integer("i8", i8::MIN as i64, i8::MAX as i64, "int32")),
+    (
+        "int8",
+        integer("i8", i8::MIN as i64, i8::MAX as i64, "int32"),
+    ),
     ("uint16", integer("u16", 0, u16::MAX as i64, "int32")),
-    ("int16", integer("i16", i16::MIN as i64, i16::MAX as i64, "int32")),
+    (
+        "int16",
+        integer("i16", i16::MIN as i64, i16::MAX as i64, "int32"),
+    ),
     ("uint32", integer("u32", 0, u32::MAX as i64, "int64")),
     ("int32", I32),
 ];
@@ -66,7 +72,11 @@ impl Types<'_> {
 
     fn int_or_string(&self, schema: &Schema, remaining: &mut Keywords) -> Ty {
         self.implied(remaining, "x-kubernetes-int-or-string", json!(true));
-        self.implied(remaining, "anyOf", json!([{"type": "integer"}, {"type": "string"}]));
+        self.implied(
+            remaining,
+            "anyOf",
+            json!([{"type": "integer"}, {"type": "string"}]),
+        );
         if schema.pattern.as_deref() == Some(QUANTITY) {
             self.implied(remaining, "pattern", json!(QUANTITY));
             Ty::Stored(StoredType::Quantity)

@@ -29,7 +29,8 @@ impl<'c> Tagging<'c> {
     pub(super) fn of(schema: &'c Schema) -> Option<Self> {
         let may_be_dropped = |field: &Schema| field.nullable || field.default.is_some();
         let is_declared = |name: &String| schema.properties.contains_key(name);
-        if schema.properties.values().any(may_be_dropped) || !schema.required.iter().all(is_declared)
+        if schema.properties.values().any(may_be_dropped)
+            || !schema.required.iter().all(is_declared)
         {
             return None;
         }
@@ -44,7 +45,9 @@ impl<'c> Tagging<'c> {
         if values.len() != schema.one_of.len() || !keywords.keys().all(is_plain) {
             return None;
         }
-        let variants = values.into_iter().map(|value| Some((value, demands(schema, tag, value)?)));
+        let variants = values
+            .into_iter()
+            .map(|value| Some((value, demands(schema, tag, value)?)));
         let mut tagging = Self {
             tag,
             variants: variants.collect::<Option<_>>()?,
@@ -56,8 +59,12 @@ impl<'c> Tagging<'c> {
             }
         }
         // Where no field is refused, as in a status, each variant would have all the fields.
-        let mut all = tagging.variants.iter().flat_map(|(_, fields)| fields.values());
-        all.any(|demand| *demand == Demand::Refused).then_some(tagging)
+        let mut all = tagging
+            .variants
+            .iter()
+            .flat_map(|(_, fields)| fields.values());
+        all.any(|demand| *demand == Demand::Refused)
+            .then_some(tagging)
     }
 
     /// Takes in a rule such as `self.type != 'Disk' || has(self.size)`. `None` for any other rule.
@@ -101,7 +108,10 @@ fn demands<'c>(schema: &'c Schema, tag: &str, value: &str) -> Option<BTreeMap<&'
     let branch = branches.find(|branch| branch.properties.get(tag) == Some(&only_value))?;
     let mut named = branch.properties.keys().chain(&branch.required);
     if branch.items.is_some()
-        || branch.own_keywords().keys().any(|keyword| keyword != "required")
+        || branch
+            .own_keywords()
+            .keys()
+            .any(|keyword| keyword != "required")
         || !named.all(|name| schema.properties.contains_key(name))
     {
         return None;

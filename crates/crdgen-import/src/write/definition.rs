@@ -72,7 +72,9 @@ impl FileWriter<'_, '_> {
         let mut serde = vec![rename_all("rename_all", case)];
         let (keyword, body) = match &definition.body {
             Body::Struct(_) => {
-                let fields = fields.iter().map(|field| self.field(name, field, case, "pub "));
+                let fields = fields
+                    .iter()
+                    .map(|field| self.field(name, field, case, "pub "));
                 ("struct", fields.collect())
             }
             Body::Values(values) => ("enum", self.values(values, case)),
@@ -174,18 +176,26 @@ fn tagged_variant(variant: &TaggedVariant, case: Case, fields: &str) -> String {
 fn case_of(body: &Body) -> Case {
     let variants: Vec<_> = match body {
         Body::Struct(fields) => return case_of_fields(fields),
-        Body::Values(values) => values.iter().map(|(name, value)| (&**name, *value)).collect(),
-        Body::Union(fields) => fields.iter().map(|one| (&*one.identifier, one.name)).collect(),
-        Body::Tagged { variants, .. } => {
-            variants.iter().map(|one| (&*one.identifier, one.value)).collect()
-        }
+        Body::Values(values) => values
+            .iter()
+            .map(|(name, value)| (&**name, *value))
+            .collect(),
+        Body::Union(fields) => fields
+            .iter()
+            .map(|one| (&*one.identifier, one.name))
+            .collect(),
+        Body::Tagged { variants, .. } => variants
+            .iter()
+            .map(|one| (&*one.identifier, one.value))
+            .collect(),
     };
     Case::of_variants(&variants)
 }
 
 fn case_of_fields(fields: &[Field]) -> Case {
-    let is_camel =
-        |field: &Field| field.name != field.identifier && camel_field(&field.identifier) == field.name;
+    let is_camel = |field: &Field| {
+        field.name != field.identifier && camel_field(&field.identifier) == field.name
+    };
     if fields.iter().any(is_camel) {
         Case::Camel
     } else {

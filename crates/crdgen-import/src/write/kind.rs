@@ -55,7 +55,9 @@ impl FileWriter<'_, '_> {
         let mut traits = vec!["CustomResource", "Clone", "Debug", "Default", "PartialEq"];
         traits.retain(|name| *name != "Default" || definition.has_default);
         let derive = self.derive(&traits);
-        format!("{about}{derive}{attributes}#[serde(transparent)]\npub struct {name}(pub {inner});\n")
+        format!(
+            "{about}{derive}{attributes}#[serde(transparent)]\npub struct {name}(pub {inner});\n"
+        )
     }
 
     /// Writes a root struct that kube's derive cannot make. A second, empty kind with the same
@@ -122,7 +124,10 @@ impl FileWriter<'_, '_> {
                 format!("{}: {value},\n", field.identifier)
             };
         }
-        let head = format!("pub fn new(name: &str, spec: {}) -> Self", self.ty(parameter?));
+        let head = format!(
+            "pub fn new(name: &str, spec: {}) -> Self",
+            self.ty(parameter?)
+        );
         let function = block(&head, &block("Self", &values));
         Some(block(&format!("impl {root}"), &function))
     }

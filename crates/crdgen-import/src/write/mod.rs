@@ -51,7 +51,10 @@ pub(crate) fn files(tree: &Tree, request: &Request) -> BTreeMap<String, String> 
         modules.push("stored");
         files.insert("stored.rs".to_owned(), source);
     }
-    parts.extend([declarations("pub mod", modules.into_iter()), newer_fields(tree)]);
+    parts.extend([
+        declarations("pub mod", modules.into_iter()),
+        newer_fields(tree),
+    ]);
     if request.has_registry {
         parts.push(registry::function(tree, request));
     }
@@ -110,10 +113,12 @@ fn declarations<'n>(keyword: &str, names: impl Iterator<Item = &'n str>) -> Stri
 /// A constant that uses the newest Kubernetes field in the CRDs. With a k8s-openapi that lacks this
 /// field, the build then fails, where the program would otherwise drop the field from objects.
 fn newer_fields(tree: &Tree) -> String {
-    let newer = tree.fields().filter_map(|field| match field.ty.innermost() {
-        Ty::Kubernetes(embedding) => Some(&embedding.fit.newer_fields),
-        _ => None,
-    });
+    let newer = tree
+        .fields()
+        .filter_map(|field| match field.ty.innermost() {
+            Ty::Kubernetes(embedding) => Some(&embedding.fit.newer_fields),
+            _ => None,
+        });
     let Some(newest) = newer.flatten().max_by_key(|newer| newer.since) else {
         return String::new();
     };

@@ -38,7 +38,8 @@ pub(super) fn source(tree: &Tree, form: Form) -> Option<String> {
         "use serde::{Deserialize, Serialize};"
     };
     let head = [
-        "//! Types that read every value that the server stores, and write it back unchanged.".to_owned(),
+        "//! Types that read every value that the server stores, and write it back unchanged."
+            .to_owned(),
         String::from_iter(imports) + serde,
     ];
     (!items.is_empty()).then(|| paragraphs(head.into_iter().chain(items)))

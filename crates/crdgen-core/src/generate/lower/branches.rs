@@ -3,11 +3,12 @@
 use crdgen_engine::model::{Junctor, Keyword, LintRule, Type};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, Note, Null, requiring, unit};
+use super::draft::{Draft, Edit, Note, Null, unit};
 use super::expand::Expander;
 use super::source::{View, list};
 use super::tighten::Tighten;
 use super::{keywords, union};
+use crate::generate::checks::requiring;
 
 impl<'s> Expander<'s> {
     pub(super) fn branches(&mut self, view: View<'s>, null: Null, schema: &mut Draft) {

@@ -72,14 +72,6 @@ pub(super) fn hints_of(schema: &Draft) -> impl Iterator<Item = &Hint> {
     })
 }
 
-/// A branch that holds when all these fields are present.
-pub(super) fn requiring(names: &[&str]) -> Draft {
-    Draft {
-        required: names.iter().map(|&name| name.to_owned()).collect(),
-        ..Draft::default()
-    }
-}
-
 /// Small edits to a [`Draft`].
 pub(super) trait Edit {
     fn has(&self, note: &Note) -> bool;

@@ -3,11 +3,12 @@
 use crdgen_engine::model::{Additional, Finding, LintRule, Path};
 use serde_json::Value;
 
-use super::draft::{Draft, Edit, ImpliedRule, Note, Null, requiring};
+use super::draft::{Draft, Edit, ImpliedRule, Note, Null};
 use super::expand::Expander;
 use super::source::{View, list};
 use super::tighten::Tighten;
 use super::{cel_text, hints};
+use crate::generate::checks::requiring;
 use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 

@@ -1,8 +1,9 @@
 //! Null, which the server checks against `type` and `enum` and no other keyword.
 
-use crdgen_engine::model::{SchemaOf, Type};
+use crdgen_engine::model::Type;
 
 use super::draft::{Draft, Edit, Note, type_test};
+use crate::generate::checks::only_null;
 
 pub(super) fn spell_out(schema: &mut Draft) {
     if schema.nullable {
@@ -30,14 +31,6 @@ pub(super) fn let_null_pass_enum(schema: &mut Draft) {
             enum_values,
             ..Draft::default()
         }]);
-    }
-}
-
-/// `not: {}`, which only null passes.
-pub(super) fn only_null<N: Default>() -> SchemaOf<N> {
-    SchemaOf {
-        not: Some(Box::default()),
-        ..SchemaOf::default()
     }
 }
 

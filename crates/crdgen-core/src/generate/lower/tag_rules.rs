@@ -13,7 +13,7 @@ use crdgen_engine::{Targets, lint};
 use super::cel_text::quote;
 use super::finish::Additions;
 use super::implied_rules::EACH;
-use super::nulls;
+use crate::generate::checks::only_null;
 use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
@@ -94,7 +94,7 @@ fn tags_of<'s>(branch: &'s Schema, tag: &str) -> Vec<&'s str> {
 fn demands(branch: &Schema, field: &str, demand: Demand) -> bool {
     match demand {
         Demand::Present => branch.requires(field),
-        Demand::Absent => branch.properties.get(field) == Some(&nulls::only_null()),
+        Demand::Absent => branch.properties.get(field) == Some(&only_null()),
     }
 }
 

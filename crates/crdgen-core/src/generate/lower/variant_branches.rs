@@ -3,9 +3,10 @@
 
 use crdgen_engine::model::Type;
 
-use super::draft::{Draft, Edit, Note, requiring, type_test};
+use super::draft::{Draft, Edit, Note, type_test};
 use super::nulls;
 use super::tighten::Tighten;
+use crate::generate::checks::{only_null, requiring};
 
 /// A check of one variant that no branch can express, so that the schema is looser than the type.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +62,7 @@ impl VariantBranches {
             return Draft::default();
         }
         if own.has(&Note::Unit) {
-            return nulls::only_null();
+            return only_null();
         }
         let mut rest = scalar_keywords(own, wide);
         if rest.enum_values.is_empty() && wide.enum_values.is_empty() {

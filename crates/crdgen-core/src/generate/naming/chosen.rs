@@ -87,4 +87,3 @@ impl fmt::Display for KindPath {
         write!(f, "{}{}", self.kind, self.path)
     }
 }
-

@@ -94,7 +94,12 @@ impl<'c> Identities<'c> {
         };
         for &kind in kinds {
             for member in root_members(kind) {
-                enqueue(&mut pending, member.name, Some(kind.name()), vec![member.schema]);
+                enqueue(
+                    &mut pending,
+                    member.name,
+                    Some(kind.name()),
+                    vec![member.schema],
+                );
             }
         }
         let (mut by_address, mut types) = (HashMap::new(), Vec::new());
@@ -226,7 +231,9 @@ impl<'n> Merger<'n> {
 
     fn chosen(&self, group: &[Use]) -> Option<&'n ChosenName> {
         let choices = group.iter().flat_map(|one| self.choices_of(one));
-        choices.map(|(name, _)| *name).min_by_key(|name| name.source)
+        choices
+            .map(|(name, _)| *name)
+            .min_by_key(|name| name.source)
     }
 
     /// The description that all the uses have.

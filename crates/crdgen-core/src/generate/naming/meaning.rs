@@ -60,7 +60,8 @@ pub(super) fn subject(description: &str) -> Option<String> {
         is_short.then(|| pascal_case(&phrase.join(" ")))?
     } else {
         let is_verb = |word: &str| word.ends_with('s') && word.starts_with(char::is_lowercase);
-        (words.next().is_some_and(is_verb) && !PRONOUNS.contains(&first)).then(|| first.to_owned())?
+        (words.next().is_some_and(is_verb) && !PRONOUNS.contains(&first))
+            .then(|| first.to_owned())?
     };
     let is_identifier = subject.starts_with(|first: char| first.is_ascii_uppercase())
         && subject.chars().all(|letter| letter.is_ascii_alphanumeric());
@@ -74,7 +75,10 @@ mod tests {
     #[test]
     fn a_description_has_a_subject_only_if_it_starts_by_naming_a_thing() {
         for (description, expected) in [
-            ("RelabelConfig allows rewriting labels.", Some("RelabelConfig")),
+            (
+                "RelabelConfig allows rewriting labels.",
+                Some("RelabelConfig"),
+            ),
             ("A secret key that holds the token.", Some("SecretKey")),
             ("The TLS settings.", Some("TlsSettings")),
             ("The settings.", None),

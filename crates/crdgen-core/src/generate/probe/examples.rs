@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::aliases::NO_VARIANT;
 use super::answer::Answer;
-use super::change::{Change, names_field};
+use super::apply::names_field;
+use super::change::Change;
 use super::place::{Place, replace, value_at};
 use super::prober::Prober;
 use super::repair::{Example, Repair};

@@ -13,6 +13,7 @@
 
 mod aliases;
 mod answer;
+mod apply;
 mod batch;
 mod change;
 mod examples;
@@ -46,7 +47,7 @@ use prober::{Prober, add_if_new};
 use repair::{Example, Repair};
 
 pub(crate) use place::value_at;
-pub(crate) use reader::{RoundTrip, round_trip};
+pub(crate) use reader::{RoundTrip, rewritten, round_trip};
 
 /// One repair can uncover the next: a map that gets named keys has new fields to probe.
 const ROUNDS: usize = 4;

@@ -12,6 +12,7 @@ use serde_json::{Error, Map, Value};
 
 use super::key::Key;
 use super::log::{Log, Names};
+use crate::generate::panics;
 
 /// Reads a type, and writes it as JSON text. The outer error is from reading.
 pub(crate) type RoundTrip = fn(Reader) -> Result<Result<String, Error>, Error>;
@@ -20,6 +21,21 @@ pub(crate) fn round_trip<K: Serialize + DeserializeOwned>(
     reader: Reader,
 ) -> Result<Result<String, Error>, Error> {
     K::deserialize(reader).map(|object| serde_json::to_string(&object))
+}
+
+/// The object as its type writes it again, or why the type cannot.
+///
+/// Use this in place of `serde_json::from_value`. Each further deserializer compiles the author's
+/// types once more, and the author waits for that after every edit.
+pub(crate) fn rewritten(round_trip: RoundTrip, object: &Value) -> Result<Value, String> {
+    let log = RefCell::default();
+    let reader = Reader {
+        value: object,
+        log: &log,
+    };
+    let text = panics::catch(|| round_trip(reader))?.and_then(|written| written);
+    text.and_then(|text| text.parse())
+        .map_err(|error| error.to_string())
 }
 
 #[derive(Clone, Copy)]

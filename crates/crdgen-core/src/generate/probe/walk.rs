@@ -134,17 +134,15 @@ impl<'s> Prober<'s> {
             self.map(place, &base);
         } else {
             self.foreign_fields(place, case);
-            self.content_of_unit_variant(place, case);
             self.fields(place, case, &base, answer);
         }
     }
 
-    /// serde ignores a field of another variant, so a user who sets one gets nothing for it. The
-    /// status is left alone, because a merge patch that changes the variant leaves the old fields.
+    /// Refuses the fields of other variants. serde ignores most of them, so a user who sets one gets
+    /// nothing for it. The status keeps the ignored fields, because a merge patch that changes the
+    /// variant leaves them behind.
     fn foreign_fields(&mut self, place: &Place<'s>, case: &Case) {
-        if place.in_object.starts_with(&Path::of(["status"])) {
-            return;
-        }
+        let is_status = place.in_object.starts_with(&Path::of(["status"]));
         let mut branch = Path::root();
         for step in case.branch.iter().flat_map(Path::steps) {
             branch.push(step.clone());
@@ -156,34 +154,24 @@ impl<'s> Prober<'s> {
                     .field(name)
                     .is_some_and(|field| !field.schema.stated().is_unprobed)
             });
-            if !names.is_empty() {
+            if let [name] = names.as_slice()
+                && let Some(evidence) = self.unreadable_content(place, name)
+            {
+                let change = Change::RefuseContent(name.clone(), branch.clone());
+                self.propose(place, change, Some(evidence));
+            } else if !names.is_empty() && !is_status {
                 self.propose(place, Change::RefuseFields(names, branch.clone()), None);
             }
         }
     }
 
-    /// An enum whose variants have one field beside the tag looks adjacently tagged, so lowering
-    /// refuses that field in a unit variant. If serde ignores the field there, the status must take it.
-    fn content_of_unit_variant(&mut self, place: &Place<'s>, case: &Case) -> Option<()> {
-        let path = case.branch.as_ref()?;
-        let branch = place.schema.at(path)?;
-        branch.stated().variant.as_ref()?;
-        let [name] = branch
-            .not
-            .as_ref()
-            .filter(|not| not.properties.is_empty())?
-            .required
-            .as_slice()
-        else {
-            return None;
-        };
+    /// A unit variant of an adjacently tagged enum has one foreign field, the content, and serde
+    /// fails on it. schemars describes an internally tagged enum alike, so only a trial tells.
+    fn unreadable_content(&mut self, place: &Place<'s>, name: &str) -> Option<Finding> {
         let field = place.field(name)?;
-        let is_status = place.in_object.starts_with(&Path::of(["status"]));
         let value = self.plain(&field)?;
-        if is_status && matches!(self.try_value(&field, Some(&value)), Answer::Written(_)) {
-            self.propose(place, Change::AllowField(name.clone(), path.clone()), None);
-        }
-        Some(())
+        let answer = self.try_value(&field, Some(&value));
+        self.unreadable(&field, &value, answer.refusal()?, "a `rule` on the enum")
     }
 
     fn list(&mut self, place: &Place<'s>, base: &Value) {

@@ -273,7 +273,7 @@ impl RegisteredType {
             is_storage: self.options.storage,
             rust_type: Some(RustType {
                 name: self.name,
-                read: (!self.options.is_unprobed).then_some(self.read),
+                round_trip: (!self.options.is_unprobed).then_some(self.round_trip),
             }),
             findings,
             overflows,

@@ -109,7 +109,6 @@ struct RegisteredType {
     crd: Box<dyn Fn() -> Manifest + Send + Sync>,
     schema: resource::SchemaFn,
     round_trip: RoundTrip,
-    read: conversion::Read,
     options: Options,
 }
 
@@ -164,7 +163,6 @@ impl Registry {
             crd: Box::new(move || manifest_of(&crd())),
             schema: K::json_schema,
             round_trip: probe::round_trip::<K>,
-            read: conversion::read::<K>,
             options,
         })));
         self

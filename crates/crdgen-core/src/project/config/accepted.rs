@@ -178,8 +178,11 @@ fn cause(change: &Change) -> Value {
     // Only a change to a type can be shared by several CRDs.
     let crd = (!matches!(change.cause, Cause::Type(_))).then_some(&change.resource);
     // The id of these changes does not tell one field from another.
-    let field = matches!(rule, FieldAdded | FieldRemoved | RequiredAdded | RequiredRemoved)
-        .then(|| format!("{last_step:?}"));
+    let field = matches!(
+        rule,
+        FieldAdded | FieldRemoved | RequiredAdded | RequiredRemoved
+    )
+    .then(|| format!("{last_step:?}"));
     json!([rule, id(change), crd, field])
 }
 

@@ -30,7 +30,11 @@ impl<'de> de::Visitor<'de> for InOrder {
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
         let mut names = Vec::new();
         while let Some((Key(kind_path), Name(name))) = map.next_entry()? {
-            names.push(ChosenName { kind_path, name, source: NameSource::Configuration });
+            names.push(ChosenName {
+                kind_path,
+                name,
+                source: NameSource::Configuration,
+            });
         }
         Ok(names)
     }

@@ -1,4 +1,8 @@
 //! YAML as kubectl reads it: version 1.1, in the dialect of Go's parser.
+//!
+//! Reading must give kubectl's verdict, with positions and limits, and no crate does that. Parsers
+//! of YAML 1.2 differ from kubectl in ordinary files. The ports of libyaml follow a later libyaml than
+//! Go's parser did, and need `unsafe` or can panic. `make test-cluster` holds this parser to kubectl.
 
 mod cursor;
 pub(super) mod meaning;

@@ -84,7 +84,10 @@ impl ChangeReport {
             _ if !parts.is_empty() => format!("Changes: {}", parts.join(", ")),
             Some(folder) if self.files.is_empty() => {
                 let name = folder.name();
-                format!("{} is up to date", name.as_deref().unwrap_or("Every generated file"))
+                format!(
+                    "{} is up to date",
+                    name.as_deref().unwrap_or("Every generated file")
+                )
             }
             Some(_) => "No CRD changes its meaning".to_owned(),
             None => "No changes".to_owned(),

@@ -21,7 +21,7 @@ use trial::{Fault, Trial};
 use version::Sampled;
 
 pub(super) use coverage::check_declarations;
-pub(super) use version::{Read, RustType, RustTypes, read, seeded_objects};
+pub(super) use version::{RustType, RustTypes, seeded_objects};
 
 /// Lets `validate` and `diff --objects` convert the objects of this CRD.
 pub(super) fn attach(conversion: &Conversion, crd: &mut Crd) {

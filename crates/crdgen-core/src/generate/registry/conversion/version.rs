@@ -6,32 +6,23 @@ use crdgen_engine::model::{Crd, Schema, Version};
 use crdgen_engine::sample::Sampler;
 use crdgen_engine::validate::Validator;
 use crdgen_engine::{Target, Targets, Verdict, diff, threads};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::generate::panics;
+use crate::generate::probe::{RoundTrip, rewritten};
 
 /// How many random objects each version gets, beside those at its edges.
 const RANDOM_OBJECTS: u64 = 12;
-
-/// Reads an object as a Rust type, and writes it again.
-pub(crate) type Read = fn(&Value) -> serde_json::Result<Value>;
 
 /// The Rust type of a version.
 #[derive(Clone, Copy)]
 pub(crate) struct RustType {
     pub name: &'static str,
     /// `None` if the author has asked crdgen not to call the type.
-    pub read: Option<Read>,
+    pub round_trip: Option<RoundTrip>,
 }
 
 /// The registered types, by the name of their CRD and their version.
 pub(crate) type RustTypes = BTreeMap<(String, String), RustType>;
-
-pub(crate) fn read<K: Serialize + DeserializeOwned>(object: &Value) -> serde_json::Result<Value> {
-    serde_json::to_value(K::deserialize(object)?)
-}
 
 pub(super) struct Sampled<'c> {
     pub schema: &'c Schema,
@@ -39,7 +30,7 @@ pub(super) struct Sampled<'c> {
     /// Objects as the server would store them, which the Rust type reads.
     pub objects: Vec<Value>,
     alone: Crd,
-    read: Option<Read>,
+    round_trip: Option<RoundTrip>,
     target: Target,
 }
 
@@ -96,9 +87,9 @@ impl<'c> Sampled<'c> {
                 is_storage: version.storage,
                 objects: Vec::new(),
                 alone: alone(crd, version),
-                read: types
+                round_trip: types
                     .get(&(crd.name().to_owned(), version.name.clone()))
-                    .and_then(|ty| ty.read),
+                    .and_then(|ty| ty.round_trip),
                 target,
             };
             let others = versions.iter().filter(|other| other.name != version.name);
@@ -161,8 +152,8 @@ impl<'c> Sampled<'c> {
 
     /// The object as the Rust type writes it. Without a Rust type, the object stays as it is.
     pub(super) fn read(&self, object: &Value) -> Result<Value, String> {
-        match self.read {
-            Some(read) => panics::catch(|| read(object))?.map_err(|error| error.to_string()),
+        match self.round_trip {
+            Some(round_trip) => rewritten(round_trip, object),
             None => Ok(object.clone()),
         }
     }

@@ -46,7 +46,8 @@ pub(super) fn allow(schema: &Schema, keywords: &mut Keywords) {
     } else {
         // OpenAPI wants `items` beside the type `array`, and any type will do for null.
         let ty = schema.ty.filter(|&ty| ty != Type::Array);
-        let only_null = json!({"type": ty.unwrap_or(Type::String), "nullable": true, "enum": [null]});
+        let only_null =
+            json!({"type": ty.unwrap_or(Type::String), "nullable": true, "enum": [null]});
         json!([branches, only_null])
     };
     keywords.insert("anyOf".into(), either);

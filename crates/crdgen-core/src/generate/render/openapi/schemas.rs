@@ -95,7 +95,12 @@ fn identify(root: &mut Value, kind: Kind) {
 
 /// Replaces the `keywords` of `schema` with a reference to its type, and gives the keywords that
 /// belong on the type.
-fn refer(named: &Named, schema: &Schema, is_nullable_type: bool, keywords: &mut Keywords) -> Keywords {
+fn refer(
+    named: &Named,
+    schema: &Schema,
+    is_nullable_type: bool,
+    keywords: &mut Keywords,
+) -> Keywords {
     let mut definition = mem::take(keywords);
     for key in PER_FIELD_KEYWORDS.iter() {
         keywords.extend(definition.remove_entry(*key));

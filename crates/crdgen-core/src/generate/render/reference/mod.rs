@@ -60,7 +60,11 @@ struct ColumnPart<'c> {
     wide: bool,
 }
 
-pub(super) fn page(group: &Group, targets: Targets, templates: &Templates) -> Result<String, Error> {
+pub(super) fn page(
+    group: &Group,
+    targets: Targets,
+    templates: &Templates,
+) -> Result<String, Error> {
     let (mut versions, mut told) = (Vec::new(), Vec::new());
     for api in group.apis() {
         versions.push(version(&api, targets, &mut told)?);
@@ -85,7 +89,8 @@ fn version<'c>(
     let (mut kinds, mut links) = (Vec::new(), Vec::new());
     for &kind in &api.kinds {
         let section = sections.of_kind(kind);
-        let is_same = |earlier: &Kind| earlier.name() == kind.name() && earlier.schema == kind.schema;
+        let is_same =
+            |earlier: &Kind| earlier.name() == kind.name() && earlier.schema == kind.schema;
         if let Some((earlier, original)) = told.iter().find(|(earlier, _)| is_same(earlier)) {
             kinds.push(KindPart {
                 same_as: Some(original.link(earlier.api_version())),

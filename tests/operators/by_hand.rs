@@ -1,4 +1,4 @@
-//! An operator that has shipped kube's CRDs follows `docs/getting-started.md`.
+//! An operator that has shipped kube's CRDs, also in a chart, takes the generator of `docs/registry.md`.
 
 use std::process::Command;
 
@@ -35,19 +35,19 @@ fn main() {
 }
 "#;
 
-fn block(language: &str, index: usize) -> String {
-    blocks("docs/getting-started.md", language).remove(index)
+fn block(language: &str) -> String {
+    blocks("docs/registry.md", language).remove(0)
 }
 
-/// Builds the guide's workspace, with `main` as the generator.
+/// Builds the operator's workspace, with `main` as the generator.
 fn build(main: &str) -> Sandbox {
     let operator = Stack::Newest
         .manifest("cache-operator")
-        .replace("[workspace]\n", &block("toml", 0));
+        .replace("[workspace]\n", "[workspace]\nmembers = [\"crdgen\"]\n");
     let lines = operator
         .lines()
         .filter(|line| !line.starts_with("crdgen ="));
-    let generator = block("toml", 1)
+    let generator = block("toml")
         .replace(
             r#"git = "<the URL of this repository>""#,
             &format!("path = {CORE:?}"),
@@ -84,7 +84,7 @@ fn both_steps_keep_the_crds_and_their_places() {
     let before = Stack::Newest.build("before", &format!("{TYPES}{KUBES_OWN}"));
     let shipped = before.run(&[]).exits(0).stdout;
     let shipped = serde_yaml::to_string(&shipped.parse::<serde_json::Value>().unwrap()).unwrap();
-    let step_one = block("rust", 0);
+    let step_one = block("rust");
     let repository = build(&step_one)
         .file("Cargo.toml", "")
         .file("deploy/crds.yaml", &shipped)
@@ -148,7 +148,7 @@ fn both_steps_keep_the_crds_and_their_places() {
     );
 
     // Each build replaces the program that `repository` runs.
-    let step_two = step_one.replace("        .like_kube()\n", &block("rust", 1));
+    let step_two = step_one.replace(".like_kube()", ".only(&[])");
     assert_ne!(step_two, step_one);
     build(&step_two);
     repository
