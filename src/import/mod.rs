@@ -1,6 +1,5 @@
 //! `crdgen import`: reads CRDs, has crdgen-import write their types, and keeps those in a folder.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -8,7 +7,7 @@ use anyhow::{Context, ensure};
 use crdgen_core::Registry;
 use crdgen_core::toolkit::{InputCrds, Outcome, ServerFlags, eprint_line, print_line};
 use crdgen_engine::{Targets, manifest};
-use crdgen_import::{Form, Request};
+use crdgen_import::{Form, Import, Request, convert_v1beta1};
 
 use crate::rustfmt::Rustfmt;
 
@@ -51,21 +50,29 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let convert = |manifest: &mut _| warn(&crdgen_import::convert_v1beta1(manifest));
-        let input = match InputCrds::read(&self.paths, &self.server, registry, convert)? {
-            ControlFlow::Continue(input) => input,
-            ControlFlow::Break(outcome) => return Ok(outcome),
+        let Some(input) = InputCrds::read(&self.paths, &self.server, registry, convert_v1beta1)?
+        else {
+            return Ok(Outcome::Failed);
         };
-        let imported = crdgen_import::import(&Request {
-            crds: &input.crds,
+        let request = Request {
+            crds: &input.without_schemas(),
             form: self.form(),
             has_registry: self.registry,
             kubernetes: self.server.kubernetes().map(Targets::newest),
             chosen_names: &input.type_names,
             earlier_names: &earlier_names(&self.out.join(NAMES))?,
-        })
-        .with_context(|| input.config_path.display().to_string())?;
-        warn(&imported.warnings);
+        };
+        let mut import = Import::new(&request);
+        let config = || input.config_path.display().to_string();
+        if !input.each_batch(&import.family_key(), |crds| {
+            import.add(&crds).with_context(config)
+        })? {
+            return Ok(Outcome::Findings);
+        }
+        let imported = import.finish();
+        for warning in &imported.warnings {
+            eprint_line(&format!("warning: {warning}"));
+        }
         let rustfmt = Rustfmt::for_folder(&self.out)?;
         let mut files = match &rustfmt {
             Some(rustfmt) => rustfmt.format_all(imported.files)?,
@@ -92,12 +99,6 @@ impl Args {
         } else {
             Form::Operator
         }
-    }
-}
-
-fn warn(warnings: &[String]) {
-    for warning in warnings {
-        eprint_line(&format!("warning: {warning}"));
     }
 }
 

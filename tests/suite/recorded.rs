@@ -71,7 +71,7 @@ fn validate_stores_what_the_server_stored() {
 fn each_kubernetes_version_gets_its_own_verdict() {
     for case in recorded("versions") {
         for (version, accepted) in case["accepted"].as_object().unwrap() {
-            let target = version.parse().unwrap();
+            let target: Target = version.parse().unwrap();
             let refusing = case["crd_refused"].as_array();
             let is_crd_refused = match case.get("object") {
                 Some(_) => refusing.is_some_and(|all| all.iter().any(|one| one == version)),

@@ -87,6 +87,17 @@ fn run_in_pool(job: Job) {
     }
 }
 
+/// Runs `work` on this thread alone, even in a pool.
+pub fn serially<T>(work: impl FnOnce() -> T) -> T {
+    let owner = OWNER.get();
+    if owner == Owner::Pool {
+        OWNER.set(Owner::LibraryCall);
+    }
+    let result = work();
+    OWNER.set(owner);
+    result
+}
+
 /// Runs `work` on each item, and returns the results in the order of `items`.
 pub fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,

@@ -6,7 +6,8 @@ use crdgen_engine::model::Crd;
 
 /// What to import, and how.
 pub struct Request<'r> {
-    /// The API server must accept each CRD, and no two may have the same name.
+    /// All the CRDs, which need not have their schemas. The API server must accept each CRD, and no
+    /// two may have the same name.
     pub crds: &'r [Crd],
     /// What the code is for.
     pub form: Form,

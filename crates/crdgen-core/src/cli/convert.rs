@@ -58,7 +58,7 @@ impl Args {
     }
 
     fn convert_files(&self, registry: &Registry, to: &str) -> anyhow::Result<Outcome> {
-        let manifests = input::read(&self.files);
+        let manifests = input::read_documents(&self.files);
         if input::report_errors(&manifests.errors, Output::Text)? == Outcome::Failed {
             return Ok(Outcome::Failed);
         }

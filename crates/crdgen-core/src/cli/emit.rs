@@ -1,23 +1,21 @@
 //! `crdgen emit`
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::mem::take;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use crdgen_engine::crds::Definition;
-use crdgen_engine::model::{Crd, nearest};
-use crdgen_engine::{Targets, threads};
+use crdgen_engine::crds::Shelf;
+use crdgen_engine::model::Crd;
+use crdgen_engine::threads;
 use serde_json::Value;
 
-use super::error::with_help;
 use super::handover::CrdSource;
 use super::output::{Outcome, print};
-use super::{bundled, gate, input, server};
-use crate::generate::registry::{Bundle, Registry};
+use super::{bundled, gate, input, kind_name, server};
+use crate::generate::naming;
+use crate::generate::registry::{Bundle, Registry, Rendering};
 use crate::generate::render::recognise;
 use crate::generate::render::stream::{self, Syntax};
-use crate::project::config::Config;
 
 /// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
 #[derive(clap::Args)]
@@ -75,62 +73,123 @@ impl Args {
         if self.format == Format::Markdown && self.output.is_some() {
             bail!("Markdown is neither YAML nor JSON: leave out `--output`");
         }
-        let channel = registry.settings.channels.select(self.channel.as_deref())?;
-        let mut settings = registry.settings.rendering.clone();
-        let bundle = if self.crds.is_empty() {
-            bundled::note_use(registry);
-            self.registered(registry)?
+        let texts = if self.crds.is_empty() {
+            self.of_registry(registry)?.map(|text| vec![text])
         } else {
-            let Some(definitions) = input::read_crds(&self.crds)? else {
+            let Some(shelf) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);
             };
-            let (config, targets) = self.server.load(registry)?;
-            settings.targets = targets;
-            self.loaded(definitions, targets, &config)?
+            self.of_manifests(shelf, registry)?
         };
-        let Some(mut bundle) = bundle else {
+        let Some(texts) = texts else {
             return Ok(Outcome::Findings);
         };
-        let syntax = |usual| self.output.unwrap_or(usual);
+        for (nth, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
+            if nth > 0 {
+                print(self.separator())?;
+            }
+            print(text)?;
+        }
+        Ok(Outcome::Clean)
+    }
+
+    fn syntax(&self) -> Syntax {
+        self.output.unwrap_or(match self.format {
+            Format::Openapi | Format::Jsonschema => Syntax::Json,
+            _ => Syntax::Yaml,
+        })
+    }
+
+    /// What stands between the texts of two batches.
+    fn separator(&self) -> &'static str {
+        match self.format {
+            Format::Markdown => "\n",
+            _ => self.syntax().separator(),
+        }
+    }
+
+    /// Gives `None` if the kinds have errors, after printing the errors.
+    fn of_registry(&self, registry: &Registry) -> anyhow::Result<Option<String>> {
+        let channel = registry.settings.channels.select(self.channel.as_deref())?;
+        bundled::note_use(registry);
+        let Some(mut bundle) = self.registered(registry)? else {
+            return Ok(None);
+        };
         let declared = |objects: &[Value], method| {
-            ensure!(
-                self.crds.is_empty(),
-                "roles and webhooks are declared in Rust, so CRDs have none: leave out `--crds`"
-            );
             ensure!(
                 !objects.is_empty(),
                 "there are none: declare them with `Registry::{method}`"
             );
-            Ok(stream::objects(objects, syntax(Syntax::Yaml))?)
+            Ok(Some(stream::objects(objects, self.syntax())?))
         };
-        let (roles, webhooks) = (take(&mut bundle.roles), take(&mut bundle.webhooks));
-        let mut crds = match bundle.with_every_gate.take() {
-            Some(crds) if self.format == Format::Markdown && self.channel.is_none() => crds,
+        let crds = match (self.format, bundle.with_every_gate.take()) {
+            (Format::Role, _) => return declared(&bundle.roles, "role"),
+            (Format::Webhooks, _) => return declared(&bundle.webhooks, "webhook"),
+            (Format::Markdown, Some(crds)) if self.channel.is_none() => crds,
             _ => bundle.into_channel(channel),
         };
-        let is_about_crds = !matches!(self.format, Format::Role | Format::Webhooks);
         ensure!(
-            !is_about_crds || !crds.is_empty(),
+            !crds.is_empty(),
             "the channel has no such kind: name another with `--channel`"
         );
-        if !self.crds.is_empty() && self.format == Format::Markdown {
-            threads::map(&mut crds, recognise::kubernetes_types);
-        }
-        let serves_any = crds.iter().flat_map(Crd::served_versions).next().is_some();
-        if is_about_crds && self.format != Format::Crd && !serves_any {
-            bail!("this format describes served versions, and none is served");
-        }
-        let settings = &settings;
-        print(&match self.format {
-            Format::Crd => stream::objects(&crds, syntax(Syntax::Yaml))?,
-            Format::Openapi => stream::openapi(&crds, syntax(Syntax::Json))?,
-            Format::Jsonschema => stream::json_schemas(&crds, syntax(Syntax::Json))?,
-            Format::Markdown => stream::reference(&crds, settings)?,
-            Format::Sample => stream::samples(&crds, syntax(Syntax::Yaml), settings)?,
-            Format::Role => declared(&roles, "role")?,
-            Format::Webhooks => declared(&webhooks, "webhook")?,
+        self.check_served(crds.iter())?;
+        Ok(Some(self.render(&crds, &registry.settings.rendering)?))
+    }
+
+    /// Gives a text for each batch of CRDs, or `None` after printing their errors.
+    fn of_manifests(
+        &self,
+        mut shelf: Shelf,
+        registry: &Registry,
+    ) -> anyhow::Result<Option<Vec<String>>> {
+        ensure!(
+            !matches!(self.format, Format::Role | Format::Webhooks),
+            "roles and webhooks are declared in Rust, so CRDs have none: leave out `--crds`"
+        );
+        let (config, targets) = self.server.load(registry)?;
+        let mut settings = registry.settings.rendering.clone();
+        settings.targets = targets;
+        let left_out = self.left_out(&Vec::from_iter(shelf.heads()))?;
+        shelf.retain(|crd| !left_out.contains(crd.name()));
+        shelf.mark_webhooks(|crd| config.patches_webhook_into(crd));
+        let key: fn(&Crd) -> String = match (self.format, self.syntax()) {
+            // These are one `List`.
+            (Format::Crd | Format::Sample, Syntax::Json) => |_| String::new(),
+            (Format::Crd, _) => gate::by_name,
+            _ => gate::by_group,
+        };
+        let texts = gate::checked_batches(&shelf, &key, targets, |mut crds| {
+            if matches!(self.format, Format::Openapi | Format::Markdown) {
+                naming::name_types(&mut crds, &config.type_names);
+            }
+            if self.format == Format::Markdown {
+                threads::map(&mut crds, recognise::kubernetes_types);
+            }
+            self.render(&crds, &settings)
         })?;
-        Ok(Outcome::Clean)
+        if texts.is_some() {
+            self.check_served(shelf.heads())?;
+        }
+        Ok(texts)
+    }
+
+    fn check_served<'c>(&self, crds: impl Iterator<Item = &'c Crd>) -> anyhow::Result<()> {
+        ensure!(
+            self.format == Format::Crd || crds.flat_map(Crd::served_versions).next().is_some(),
+            "this format describes served versions, and none is served"
+        );
+        Ok(())
+    }
+
+    fn render(&self, crds: &[Crd], settings: &Rendering) -> anyhow::Result<String> {
+        let syntax = self.syntax();
+        Ok(match self.format {
+            Format::Openapi => stream::openapi(crds, syntax)?,
+            Format::Jsonschema => stream::json_schemas(crds, syntax)?,
+            Format::Markdown => stream::reference(crds, settings)?,
+            Format::Sample => stream::samples(crds, syntax, settings)?,
+            Format::Crd | Format::Role | Format::Webhooks => stream::objects(crds, syntax)?,
+        })
     }
 
     /// The chosen kinds of the registry. If they have errors, this prints the errors and gives
@@ -152,21 +211,6 @@ impl Args {
         Ok(gate::checked(built, &registry.settings, &config))
     }
 
-    /// Checks and bundles the CRDs that `--crds` names.
-    fn loaded(
-        &self,
-        mut loaded: Vec<Definition>,
-        targets: Targets,
-        config: &Config,
-    ) -> anyhow::Result<Option<Bundle>> {
-        let left_out = self.left_out(&loaded.iter().map(|one| &one.crd).collect::<Vec<_>>())?;
-        loaded.retain(|one| !left_out.contains(one.crd.name()));
-        match self.format {
-            Format::Openapi | Format::Markdown => gate::named_manifests(loaded, targets, config),
-            _ => gate::checked_manifests(config.with_webhooks(loaded), targets),
-        }
-    }
-
     /// The full names of the CRDs that were not asked for.
     fn left_out(&self, crds: &[&Crd]) -> anyhow::Result<BTreeSet<String>> {
         if self.kinds.is_empty() {
@@ -174,50 +218,8 @@ impl Args {
         }
         let mut left_out: BTreeSet<_> = crds.iter().map(|crd| crd.name().to_owned()).collect();
         for word in &self.kinds {
-            left_out.remove(find(word, crds)?.name());
+            left_out.remove(kind_name::find(word, crds)?.name());
         }
         Ok(left_out)
     }
-}
-
-/// The CRD that `word` names. It is an error if `word` fits no CRD, or several.
-pub(super) fn find<'c>(word: &str, crds: &[&'c Crd]) -> anyhow::Result<&'c Crd> {
-    let mut named = BTreeMap::new();
-    for &crd in crds {
-        let without_group = match word.split_once('.') {
-            Some((name, group)) if group.eq_ignore_ascii_case(&crd.group) => name,
-            _ => word,
-        };
-        if names(crd).any(|name| name.eq_ignore_ascii_case(without_group)) {
-            named.entry(crd.name()).or_insert(crd);
-        }
-    }
-    let full_names = Vec::from_iter(named.keys().copied()).join(" or ");
-    ensure!(named.len() < 2, "`{word}` is ambiguous: write {full_names}");
-    if let Some(only) = named.into_values().next() {
-        return Ok(only);
-    }
-    if let Some(nearest) = nearest(word, crds.iter().flat_map(|crd| names(crd))) {
-        bail!("no kind is named `{word}`: did you mean `{nearest}`?");
-    }
-    let kinds: BTreeSet<_> = crds.iter().map(|crd| crd.names.kind.as_str()).collect();
-    let kinds = Vec::from_iter(kinds).join(", ");
-    let message = format!("no kind is named `{word}`: the kinds are {kinds}");
-    Err(with_help(
-        message,
-        "`--crds PATH` takes the kinds from manifests",
-    ))
-}
-
-fn names(crd: &Crd) -> impl Iterator<Item = &str> {
-    let names = &crd.names;
-    [
-        &names.kind,
-        &names.plural,
-        &names.singular,
-        &crd.metadata.name,
-    ]
-    .into_iter()
-    .chain(&names.short_names)
-    .map(String::as_str)
 }

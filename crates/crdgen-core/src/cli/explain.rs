@@ -9,7 +9,7 @@ use crdgen_engine::model::{Crd, Path, nearest};
 use super::error::with_help;
 use super::handover::CrdSource;
 use super::output::{Outcome, print};
-use super::{bundled, emit, input, server};
+use super::{bundled, input, kind_name, server};
 use crate::Registry;
 use crate::cli::{manual, report};
 
@@ -62,15 +62,17 @@ impl Args {
             let no_crds = bundled::no_crds_named(example);
             return Err(self.misspelt_rule().unwrap_or(no_crds));
         }
-        let definitions = if paths.is_empty() {
-            Some(registry.build_unchecked().default.definitions)
+        let shelf = if paths.is_empty() {
+            Some(registry.build_unchecked().default.definitions.into())
         } else {
             input::read_crds(&paths)?
         };
-        let Some(definitions) = definitions else {
+        let Some(shelf) = shelf else {
             return Ok(Outcome::Failed);
         };
-        let (crd, path) = self.subject(&Vec::from_iter(definitions.iter().map(|one| &one.crd)))?;
+        let (head, path) = self.subject(&Vec::from_iter(shelf.heads()))?;
+        let loaded = shelf.load(|crd| std::ptr::eq(crd, head))?;
+        let crd = loaded.definitions().first().map_or(head, |one| &one.crd);
         let wanted = self
             .api_version
             .as_deref()
@@ -116,7 +118,8 @@ impl Args {
             let help = "put the kind before the path, as in `cache.spec.size`";
             return Err(with_help(format!("`{topic}` names no kind"), help));
         }
-        let crd = emit::find(word, crds).map_err(|error| self.misspelt_rule().unwrap_or(error))?;
+        let crd =
+            kind_name::find(word, crds).map_err(|error| self.misspelt_rule().unwrap_or(error))?;
         let path = Path::parse(&topic[word.len()..]).with_context(|| {
             format!("`{topic}` is not a kind and a path, as `cache.spec.size` is")
         })?;

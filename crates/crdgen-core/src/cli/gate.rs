@@ -1,12 +1,11 @@
 //! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
 
-use crdgen_engine::crds::Definition;
-use crdgen_engine::model::{Finding, LintRule};
-use crdgen_engine::{Crds, Targets};
+use crdgen_engine::Targets;
+use crdgen_engine::crds::{BatchKey, Shelf};
+use crdgen_engine::model::{Crd, Finding, LintRule};
 
 use super::output::{eprint, print_annotations};
 use crate::cli::report;
-use crate::generate::naming;
 use crate::generate::registry::{Built, Bundle, Registry, Settings};
 use crate::project::config::Config;
 
@@ -69,35 +68,42 @@ fn findings(built: &Built, settings: &Settings, config: &Config) -> Vec<Finding>
     findings
 }
 
-/// As [`checked`], for CRDs that were read from files. Only the errors are printed, and the
-/// fields that are left out. `lint` shows the other warnings.
-pub(super) fn checked_manifests(
-    definitions: Vec<Definition>,
+/// As [`checked`], for CRDs that were read from files. `work` gets them a batch at a time, until a
+/// batch has an error. Only the errors are printed, and the fields that are left out. `lint` shows the
+/// other warnings.
+pub(super) fn checked_batches<T>(
+    shelf: &Shelf,
+    key: BatchKey,
     targets: Targets,
-) -> anyhow::Result<Option<Bundle>> {
-    let crds = Crds::distinct(definitions)?.with_target(targets);
-    let mut findings = crds.lint();
-    findings.retain(|finding| finding.is_error() || finding.is(LintRule::IgnoredKeyword));
+    mut work: impl FnMut(Vec<Crd>) -> anyhow::Result<T>,
+) -> anyhow::Result<Option<Vec<T>>> {
+    let (mut findings, mut results) = (Vec::new(), Vec::new());
+    for batch in Shelf::batches(&[shelf], key) {
+        let crds = shelf.load(|crd| batch.has(crd))?.with_target(targets);
+        findings.extend(
+            crds.lint_only(|finding| finding.is_error() || finding.is(LintRule::IgnoredKeyword)),
+        );
+        if !findings.iter().any(Finding::is_error) {
+            let crds = crds.into_definitions().into_iter().map(|one| one.crd);
+            results.push(work(crds.collect())?);
+        }
+    }
     for dropped in findings.iter_mut().filter(|finding| !finding.is_error()) {
         dropped.message =
             "crdgen leaves this out of what it writes, since no server that it knows keeps it"
                 .to_owned();
     }
-    let crds = crds.into_definitions().into_iter().map(|one| one.crd);
-    Ok(passes(&findings).then(|| Vec::from_iter(crds).into()))
+    Ok(passes(&findings).then_some(results))
 }
 
-/// As [`checked_manifests`], with names for the types in their schemas.
-pub(super) fn named_manifests(
-    definitions: Vec<Definition>,
-    targets: Targets,
-    config: &Config,
-) -> anyhow::Result<Option<Bundle>> {
-    let mut bundle = checked_manifests(config.with_webhooks(definitions), targets)?;
-    if let Some(bundle) = &mut bundle {
-        naming::name_types(&mut bundle.crds, &config.type_names);
-    }
-    Ok(bundle)
+/// The key for work that takes each CRD alone.
+pub(super) fn by_name(crd: &Crd) -> String {
+    crd.name().to_owned()
+}
+
+/// The key for work that needs all the CRDs of a group together.
+pub(super) fn by_group(crd: &Crd) -> String {
+    crd.group.clone()
 }
 
 /// Prints the findings to stderr, and gives false if any finding is an error.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crdgen_engine::crds::Shelf;
 use crdgen_engine::threads;
 
 use super::handover::CrdSource;
@@ -9,6 +10,7 @@ use super::output::{Outcome, eprint};
 use super::{bundled, gate, input, server};
 use crate::Registry;
 use crate::cli::report;
+use crate::generate::naming;
 use crate::generate::registry::Format;
 use crate::generate::render::{self, File, recognise};
 use crate::project::folder::{self, Drift, Provenance, State};
@@ -71,36 +73,18 @@ impl Args {
     }
 
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Outcome> {
-        let (mut settings, mut inputs) = (registry.settings.clone(), Vec::new());
-        let bundle = if self.crds.is_empty() {
-            bundled::note_use(registry);
-            gate::checked(gate::build(registry)?, &settings, &self.server.config()?)
+        let rendered = if self.crds.is_empty() {
+            self.of_registry(registry)?
         } else {
-            let Some(definitions) = input::read_crds(&self.crds)? else {
+            let Some(shelf) = input::read_crds(&self.crds)? else {
                 return Ok(Outcome::Failed);
             };
-            let documents = definitions.iter().filter_map(|one| one.document.as_ref());
-            inputs = documents.map(|document| document.file().into()).collect();
-            let formats = self.format.iter().map(|&name| name.into());
-            settings.rendering = settings.rendering.for_manifests(formats);
-            let (config, targets) = self.server.load(registry)?;
-            settings.rendering.targets = targets;
-            gate::named_manifests(definitions, targets, &config)?
+            self.of_manifests(shelf, registry)?
         };
-        let Some(mut bundle) = bundle else {
+        let Some((files, provenance)) = rendered else {
             return Ok(Outcome::Findings);
         };
-        if settings.rendering.is_from_manifests && settings.rendering.writes(Format::Markdown) {
-            threads::map(&mut bundle.crds, recognise::kubernetes_types);
-        }
-        let out = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let writer = if self.crds.is_empty() {
-            bundled::writer(registry)
-        } else {
-            Writer::GenerateFromManifests
-        };
-        let provenance = Provenance::new(writer, &bundle, inputs);
-        let files = render::files(&bundle, &settings)?;
+        let out = self.out.as_ref().unwrap_or(&registry.settings.out_dir);
         for (folder, size) in render::oversized_charts(&files) {
             eprint(&report::printable(&format!(
                 "warning: `helm install` will fail for the chart in {}: its release takes about {} KiB, and Helm keeps a release in a Secret of at most 1024 KiB\n\
@@ -110,6 +94,52 @@ impl Args {
             )));
         }
         write(out, files, &provenance, self.take_over)
+    }
+
+    /// Gives `None` if the kinds have errors, after printing the errors.
+    fn of_registry(&self, registry: &Registry) -> anyhow::Result<Option<(Vec<File>, Provenance)>> {
+        bundled::note_use(registry);
+        let (built, settings) = (gate::build(registry)?, &registry.settings);
+        let Some(bundle) = gate::checked(built, settings, &self.server.config()?) else {
+            return Ok(None);
+        };
+        let provenance = Provenance::of_registry(bundled::writer(registry), &bundle);
+        Ok(Some((render::files(&bundle, settings)?, provenance)))
+    }
+
+    /// Gives `None` if the CRDs have errors, after printing the errors.
+    fn of_manifests(
+        &self,
+        mut shelf: Shelf,
+        registry: &Registry,
+    ) -> anyhow::Result<Option<(Vec<File>, Provenance)>> {
+        let (config, targets) = self.server.load(registry)?;
+        let formats = self.format.iter().map(|&name| name.into());
+        let mut settings = registry.settings.clone();
+        settings.rendering = settings.rendering.for_manifests(formats, targets);
+        let writes = |format| settings.rendering.writes(format);
+        let names_types = writes(Format::OpenApi) || writes(Format::Markdown);
+        let key = if names_types || writes(Format::Rbac) {
+            gate::by_group
+        } else {
+            gate::by_name
+        };
+        shelf.mark_webhooks(|crd| config.patches_webhook_into(crd));
+        let all_crds = shelf.without_schemas();
+        let batches = gate::checked_batches(&shelf, &key, targets, |mut crds| {
+            if names_types {
+                naming::name_types(&mut crds, &config.type_names);
+            }
+            if writes(Format::Markdown) {
+                threads::map(&mut crds, recognise::kubernetes_types);
+            }
+            Ok(render::files_of_batch(&crds, &all_crds, &settings)?)
+        })?;
+        let Some(batches) = batches else {
+            return Ok(None);
+        };
+        let provenance = Provenance::of_manifests(Writer::GenerateFromManifests, &shelf);
+        Ok(Some((render::joined(batches)?, provenance)))
     }
 }
 

@@ -3,21 +3,36 @@
 use std::io;
 use std::path::Path;
 
-use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::crds::{Edit, Shelf};
 use crdgen_engine::manifest::{self, Manifests};
 use crdgen_engine::model::Crd;
-use serde_json::Value;
 
-use super::output::{Outcome, eprint, print_annotations};
+use super::output::{Outcome, eprint, eprint_line, print_annotations};
 use super::progress;
 use crate::cli::report::{self, Output};
 use crate::project::manifests;
 
 /// Reads files, folders and `-`.
-pub(super) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    let mut manifests = progress::show("Reading", None, |_| manifests::read(paths));
+pub(super) fn read_documents(paths: &[impl AsRef<Path>]) -> Manifests {
+    let mut manifests = manifests::read(paths);
     report_ignored(&mut manifests);
     manifests
+}
+
+/// Reads the CRDs in files, folders and `-`.
+pub(super) fn read(paths: &[impl AsRef<Path>]) -> Shelf {
+    warned(progress::show("Reading", None, |_| {
+        Shelf::read(manifests::load(paths))
+    }))
+}
+
+/// Prints the warnings about the files that the CRDs came from.
+pub(super) fn warned(crds: Shelf) -> Shelf {
+    eprint(&report::text(&crds.ignored));
+    for warning in &crds.warnings {
+        eprint_line(&format!("warning: {warning}"));
+    }
+    crds
 }
 
 /// Warns of any text in the files that kubectl would ignore.
@@ -27,25 +42,25 @@ pub(super) fn report_ignored<T>(manifests: &mut Manifests<T>) {
 
 /// Reads the CRDs in `paths`. If a file is unreadable, this prints why and gives `None`. It is an
 /// error if the paths hold no CRD.
-pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> anyhow::Result<Option<Vec<Definition>>> {
-    read_edited_crds(paths, |_| {})
+pub(super) fn read_crds(paths: &[impl AsRef<Path>]) -> anyhow::Result<Option<Shelf>> {
+    readable(read(paths), paths)
 }
 
 /// As [`read_crds`], but `edit` may change each manifest before it is decoded.
 pub(super) fn read_edited_crds(
     paths: &[impl AsRef<Path>],
-    edit: impl Fn(&mut Value) + Sync,
-) -> anyhow::Result<Option<Vec<Definition>>> {
-    let mut manifests = read(paths);
-    for document in &mut manifests.documents {
-        edit(&mut document.value);
-    }
-    let crds = Loaded::from(manifests);
-    if crds.definitions.is_empty() && crds.errors.is_empty() {
+    edit: Edit,
+) -> anyhow::Result<Option<Shelf>> {
+    let read = || Shelf::read_edited(manifests::load(paths), edit);
+    readable(warned(progress::show("Reading", None, |_| read())), paths)
+}
+
+fn readable(crds: Shelf, paths: &[impl AsRef<Path>]) -> anyhow::Result<Option<Shelf>> {
+    if crds.is_empty() {
         return Err(nothing_to_check(Crd::KIND, paths));
     }
     report_errors(&crds.errors, Output::Text)?;
-    Ok(crds.errors.is_empty().then_some(crds.definitions))
+    Ok(crds.errors.is_empty().then_some(crds))
 }
 
 /// Prints the read errors to stderr, and as annotations if `output` asks. Gives `Failed` if there

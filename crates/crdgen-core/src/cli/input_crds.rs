@@ -1,11 +1,11 @@
 //! Reading CRDs, and keeping a folder of files that were made from them, for the installed binary's `import`.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use crdgen_engine::Targets;
+use crdgen_engine::crds::{BatchKey, Edit, Shelf};
 use crdgen_engine::model::Crd;
-use serde_json::Value;
 
 use super::output::Outcome;
 use super::{gate, generate, input, server};
@@ -17,40 +17,47 @@ use crate::project::index::{INDEX, Writer};
 
 /// CRDs from manifests, with the configuration that applies to them.
 pub struct InputCrds {
-    /// The API server accepts each of them, and no two have the same name.
-    pub crds: Vec<Crd>,
     /// The configuration's `typeNames`.
     pub type_names: Vec<ChosenName>,
     /// The configuration's file, for messages.
     pub config_path: PathBuf,
+    shelf: Shelf,
+    targets: Targets,
     provenance: Provenance,
 }
 
 impl InputCrds {
-    /// Reads files, folders and `-`. If a file is unreadable or the server would refuse a CRD, this
-    /// prints why, and breaks with the outcome that the command should end in. `edit` may change each
-    /// manifest before it is decoded.
+    /// Reads files, folders and `-`. If a file is unreadable, this prints why and gives `None`. `edit`
+    /// may change each manifest before it is decoded.
     pub fn read(
         paths: &[PathBuf],
         flags: &server::Args,
         registry: &Registry,
-        edit: impl Fn(&mut Value) + Sync,
-    ) -> anyhow::Result<ControlFlow<Outcome, Self>> {
+        edit: Edit,
+    ) -> anyhow::Result<Option<Self>> {
         let (config, targets) = flags.load(registry)?;
-        let Some(definitions) = input::read_edited_crds(paths, edit)? else {
-            return Ok(ControlFlow::Break(Outcome::Failed));
-        };
-        let documents = definitions.iter().filter_map(|one| one.document.as_ref());
-        let inputs = documents.map(|document| document.file().into()).collect();
-        let Some(bundle) = gate::checked_manifests(definitions, targets)? else {
-            return Ok(ControlFlow::Break(Outcome::Findings));
-        };
-        Ok(ControlFlow::Continue(Self {
-            provenance: Provenance::new(Writer::Import, &bundle, inputs),
-            crds: bundle.crds,
+        Ok(input::read_edited_crds(paths, edit)?.map(|shelf| Self {
             type_names: config.type_names,
             config_path: config.path,
+            provenance: Provenance::of_manifests(Writer::Import, &shelf),
+            shelf,
+            targets,
         }))
+    }
+
+    /// The CRDs without their schemas, sorted by name.
+    pub fn without_schemas(&self) -> Vec<Crd> {
+        self.shelf.without_schemas()
+    }
+
+    /// Hands the CRDs to `work` in batches. If the server would refuse a CRD, this prints why and
+    /// gives false.
+    pub fn each_batch(
+        &self,
+        key: BatchKey,
+        work: impl FnMut(Vec<Crd>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<bool> {
+        Ok(gate::checked_batches(&self.shelf, key, self.targets, work)?.is_some())
     }
 
     /// Makes the folder hold `files`, which are keyed by their paths below it. As in `generate`, a

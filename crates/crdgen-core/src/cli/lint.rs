@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crdgen_engine::manifest::Unparsed;
 use crdgen_engine::model::Crd;
 use crdgen_engine::{Finding, lint};
 use serde::Serialize;
@@ -20,7 +19,7 @@ use crate::project::manifests;
 #[command(after_help = "Examples:
   crdgen lint config/crd
   crdgen lint config/crd --deny-warnings --allow too-large-for-apply
-  crdgen lint config/crd --kubernetes 1.30..1.36 --oldest
+  crdgen lint config/crd --kubernetes 1.30.. --oldest
   helm template ./chart --include-crds | crdgen lint - --output github")]
 #[command(mut_arg("bundled", |flag| flag.conflicts_with("paths")))]
 pub(super) struct Args {
@@ -104,7 +103,7 @@ impl Args {
     }
 
     fn check_files(&self, lint: &Lint) -> anyhow::Result<Linted> {
-        let files = Unparsed::load(manifests::expand(&self.paths, |_| false));
+        let files = manifests::load(&self.paths);
         let count = Some(files.count());
         let linted = progress::show("Checking", count, |step| lint.files(files, step));
         eprint(&report::text(&linted.ignored));

@@ -12,6 +12,7 @@ mod generate;
 pub(crate) mod handover;
 mod input;
 pub(crate) mod input_crds;
+mod kind_name;
 mod lint;
 mod list;
 mod manual;

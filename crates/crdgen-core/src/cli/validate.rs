@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::crds::Definition;
 use crdgen_engine::{Crds, Finding, Severity, manifest, threads};
 
 use super::handover::CrdSource;
@@ -107,13 +107,13 @@ impl Args {
             (config.folder(), &config.exclude[..]),
         ]);
         let (given, tree) = threads::join(
-            || Loaded::from(input::read(&crd_paths)),
+            || input::read(&crd_paths),
             || Tree::load(&self.files, exclusions),
         );
         let mut old = Tree::load(&self.old, Exclusions::default()).into_stored();
         input::report_ignored(&mut old);
         let mut outcome = Outcome::Clean;
-        let (has_no_crds, has_no_old) = (given.definitions.is_empty(), old.documents.is_empty());
+        let (has_no_crds, has_no_old) = (given.heads().next().is_none(), old.documents.is_empty());
         for (is_empty, errors, what, paths) in [
             (has_no_crds, &given.errors, "CRDs", &crd_paths),
             (has_no_old, &old.errors, "old objects", &self.old),
@@ -131,7 +131,9 @@ impl Args {
         } else {
             Vec::new()
         };
-        let crds = tree.crds(given.definitions, registered)?.into_definitions();
+        let crds = tree
+            .crds(given.into_definitions()?, registered)?
+            .into_definitions();
         let check = Check {
             crds: &Crds::new(config.with_webhooks(crds)).with_target(targets),
             old: (!self.old.is_empty()).then(|| Stored::new(old.documents.into_iter().flatten())),

@@ -9,7 +9,12 @@ use super::index::{INDEX, Index};
 
 /// Reads files, folders and `-`.
 pub(crate) fn read(paths: &[impl AsRef<Path>]) -> Manifests {
-    Unparsed::load(expand(paths, |_| false)).parse()
+    load(paths).parse()
+}
+
+/// Loads files, folders and `-`, to be parsed later.
+pub(crate) fn load(paths: &[impl AsRef<Path>]) -> Unparsed {
+    Unparsed::load(expand(paths, |_| false))
 }
 
 /// Lists the files that `paths` stand for.

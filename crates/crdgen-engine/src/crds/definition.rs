@@ -8,6 +8,7 @@ use crate::model::{Crd, Finding, Path, Problem, ProblemKind, nearest};
 use crate::{Targets, lint, threads};
 
 /// A CRD, with what is known about the manifest that it came from.
+#[derive(Clone)]
 pub struct Definition {
     /// The decoded CRD.
     pub crd: Crd,
@@ -72,13 +73,17 @@ impl Definition {
 
     /// Lints the CRD. If it came from a file, the findings are in the order of that file.
     pub fn lint(&self, targets: Targets) -> Vec<Finding> {
+        self.placed(self.check(targets))
+    }
+
+    pub(super) fn check(&self, targets: Targets) -> Vec<Finding> {
         let mut findings = lint::check(&self.crd, &self.problems, targets);
         let resource = Some(self.name().to_owned());
         findings.extend(self.dropped_keys.clone().map(|finding| Finding {
             resource,
             ..finding
         }));
-        self.placed(findings)
+        findings
     }
 
     /// Reports where the CRD departs from Kubernetes' API conventions.
@@ -86,7 +91,7 @@ impl Definition {
         self.placed(lint::conventions::check(&self.crd))
     }
 
-    fn placed(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+    pub(super) fn placed(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         if let Some(document) = &self.document {
             document.place(&mut findings);
         }

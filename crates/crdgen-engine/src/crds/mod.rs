@@ -8,6 +8,7 @@ mod error;
 mod identify;
 mod patch;
 mod request;
+mod shelf;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +18,7 @@ use serde::Serialize;
 
 use crate::diff::{self, Change};
 use crate::manifest::{self, Manifests};
-use crate::model::{FileName, Finding, Location};
+use crate::model::{FileName, Finding};
 use crate::validate::Verdict;
 use crate::{Targets, threads};
 
@@ -28,6 +29,7 @@ pub use error::ReadError;
 pub use identify::Identity;
 pub use patch::Patch;
 pub use request::{Operation, Request, resource_name};
+pub use shelf::{Batch, BatchKey, Edit, Shelf};
 
 /// Some CustomResourceDefinitions, as one Kubernetes version or a range of them sees them.
 #[derive(Default)]
@@ -82,6 +84,16 @@ impl Crds {
             let mut findings = threads::flat_map(&self.definitions, lint);
             findings.extend(name_clashes(&self.definitions));
             findings
+        })
+    }
+
+    /// Lints each CRD alone, and keeps some of the findings. Only those are looked up in the files.
+    #[doc(hidden)]
+    pub fn lint_only(&self, is_kept: impl Fn(&Finding) -> bool + Sync) -> Vec<Finding> {
+        threads::flat_map(&self.definitions, |definition| {
+            let mut findings = definition.check(self.targets);
+            findings.retain(&is_kept);
+            definition.placed(findings)
         })
     }
 
@@ -160,14 +172,6 @@ impl Crds {
     /// Takes the CRDs out of the set.
     pub fn into_definitions(self) -> Vec<Definition> {
         self.definitions
-    }
-
-    /// Finds a change's location in the files of these CRDs. The first call parses the CRD again.
-    pub fn locate(&self, change: &Change) -> Option<Location> {
-        let by_name = |definition: &Definition| definition.name().cmp(&change.resource);
-        let index = self.definitions.binary_search_by(by_name).ok()?;
-        let document = self.definitions[index].document.as_ref()?;
-        Some(document.locate(change.source.as_ref().unwrap_or(&change.path)))
     }
 
     fn from_manifests(mut manifests: Manifests, origin: &str) -> Result<Self, ReadError> {

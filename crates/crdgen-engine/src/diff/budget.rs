@@ -54,8 +54,11 @@ pub(super) fn judge<'c>(crds: Vec<(Sides<'c>, Vec<UnprovenChange<'c>>)>) -> Vec<
         &mut left,
     );
     let hard = crds.iter_mut().flat_map(|cases| {
-        let searches = thorough_searches(undecided(cases).count());
-        undecided(cases).take(searches).enumerate()
+        // A change that arithmetic decides needs its witness least.
+        let mut cases = Vec::from_iter(undecided(cases));
+        cases.sort_by_cached_key(|case| case.sides.refused_by_bound(&case.unproven).is_some());
+        let searches = thorough_searches(cases.len());
+        cases.into_iter().take(searches).enumerate()
     });
     // CRDs take turns, so that the first cannot use up the budget.
     let mut hard: Vec<_> = hard.collect();
@@ -115,6 +118,15 @@ impl<'a, 'c> Case<'a, 'c> {
     }
 
     fn verdict(self) -> Change {
+        if self.search.is_cut_short
+            && let Some(value) = self.sides.refused_by_bound(&self.unproven)
+        {
+            let change = Change {
+                severity: Impact::Breaking,
+                ..self.unproven.change
+            };
+            return change.with_consequence(&format!("{value} is now refused"));
+        }
         let change = self.unproven.change;
         match self.search.witness {
             witness @ Some(_) => Change {

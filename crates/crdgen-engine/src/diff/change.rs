@@ -7,7 +7,8 @@ use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
 use super::{Cause, ChangeKind};
-use crate::model::{Keyword, Path, Schema, keywords};
+use crate::manifest::Document;
+use crate::model::{Keyword, Location, Path, Schema, keywords};
 
 /// The most characters of a value that a message quotes.
 const LONGEST: usize = 100;
@@ -131,6 +132,11 @@ impl Change {
             Proof::Create(object) => Some(object),
             _ => None,
         }
+    }
+
+    /// The place of the change in the new CRD's manifest.
+    pub(crate) fn locate_in(&self, manifest: &Document) -> Location {
+        manifest.locate(self.source.as_ref().unwrap_or(&self.path))
     }
 
     pub(super) fn new(

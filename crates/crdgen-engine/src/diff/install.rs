@@ -8,14 +8,7 @@ use crate::lint::size;
 use crate::model::{Crd, Finding, LintRule, Path};
 use crate::threads;
 
-pub(super) fn compare(old: &[&Crd], new: &[&Crd]) -> Vec<Change> {
-    let old: HashMap<_, _> = old.iter().map(|&crd| (crd.name(), crd)).collect();
-    let mut changes = name_clashes(&old, new);
-    changes.extend(threads::flat_map(new, |new| outgrown_limit(&old, new)));
-    changes
-}
-
-fn name_clashes(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Vec<Change> {
+pub(super) fn name_clashes(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Vec<Change> {
     let change = |crd: &Crd, at: Path, name: &str, message: String| Change {
         resource: crd.name().to_owned(),
         source: Some(at),
@@ -58,22 +51,76 @@ fn name_clashes(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Vec<Change> {
     changes
 }
 
-/// The size limit that `new` exceeds, if the old CRDs were within that limit. An added CRD is installed
-/// in the same way as the old CRDs, so it is compared with the largest of them.
-fn outgrown_limit(old: &HashMap<&str, &Crd>, new: &Crd) -> Option<Change> {
-    // The limit of a request is not here, because the server refuses a CRD that is over it.
-    const LIMITS: [LintRule; 2] = [LintRule::TooLargeForApply, LintRule::TooLargeForEtcd];
-    let rank = |finding: &Finding| LIMITS.iter().position(|&limit| finding.is(limit));
-    let before = old.get(new.name()).copied();
-    if before == Some(new) || old.is_empty() {
-        return None;
+/// Finds the CRDs that exceed a size limit which the old CRDs were within. An added CRD is installed in
+/// the same way as the old CRDs, so it is compared with the largest of them.
+pub(super) struct Growth {
+    is_first_release: bool,
+    has_added_crds: bool,
+    /// The highest limit that an old CRD exceeds, as an index into [`LIMITS`].
+    largest_old: Option<usize>,
+    grown: Vec<Change>,
+    /// Each added CRD that exceeds a limit, with the index of that limit.
+    added: Vec<(usize, Change)>,
+}
+
+const LIMITS: [LintRule; 3] = [
+    LintRule::TooLargeForApply,
+    LintRule::TooLargeForEtcd,
+    LintRule::TooLargeForRequest,
+];
+
+impl Growth {
+    pub(super) fn new(old: &HashMap<&str, &Crd>, new: &[&Crd]) -> Self {
+        Self {
+            is_first_release: old.is_empty(),
+            has_added_crds: new.iter().any(|crd| !old.contains_key(crd.name())),
+            largest_old: None,
+            grown: Vec::new(),
+            added: Vec::new(),
+        }
     }
-    let finding = size::check(new)?;
-    let limit = rank(&finding)?;
-    let was_over = |old: &Crd| {
-        size::check(old).is_some_and(|finding| rank(&finding).is_none_or(|old| old >= limit))
-    };
-    if before.map_or_else(|| old.values().any(|old| was_over(old)), was_over) {
+
+    /// Takes the old and the new CRD of some names.
+    pub(super) fn add<'c>(&mut self, pairs: impl Iterator<Item = [Option<&'c Crd>; 2]>) {
+        if self.is_first_release {
+            return;
+        }
+        let measured = threads::map(pairs, |[old, new]| {
+            let after = new.filter(|_| old != new).and_then(too_large);
+            let needs_old = self.has_added_crds || after.is_some();
+            let before = if needs_old {
+                old.and_then(excess)
+            } else {
+                None
+            };
+            (old.is_none(), before.map(|(limit, _)| limit), after)
+        });
+        for (is_added, before, after) in measured {
+            self.largest_old = self.largest_old.max(before);
+            match after {
+                Some(after) if is_added => self.added.push(after),
+                Some((limit, change)) if before < Some(limit) => self.grown.push(change),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn changes(self) -> impl Iterator<Item = Change> {
+        let added = self.added.into_iter();
+        let added = added.filter(move |(limit, _)| self.largest_old < Some(*limit));
+        (self.grown.into_iter()).chain(added.map(|(_, change)| change))
+    }
+}
+
+fn excess(crd: &Crd) -> Option<(usize, Finding)> {
+    let finding = size::check(crd)?;
+    Some((LIMITS.iter().position(|&limit| finding.is(limit))?, finding))
+}
+
+fn too_large(new: &Crd) -> Option<(usize, Change)> {
+    let (limit, finding) = excess(new)?;
+    // The server refuses such a CRD, which is a change of its own.
+    if finding.is(LintRule::TooLargeForRequest) {
         return None;
     }
     let change = Change::new(
@@ -82,9 +129,10 @@ fn outgrown_limit(old: &HashMap<&str, &Crd>, new: &Crd) -> Option<Change> {
         Path::root(),
         finding.message,
     );
-    Some(Change {
+    let change = Change {
         resource: new.name().to_owned(),
         source: finding.source,
         ..change.about(finding.rule)
-    })
+    };
+    Some((limit, change))
 }

@@ -1,14 +1,11 @@
 //! What an upgrade of the CRDs does to the objects that are stored.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
-use super::difference::{differences, is_in_line};
-use super::{Change, ChangeKind, Impact};
+use super::difference::differences;
 use crate::Target;
-use crate::model::{Crd, Finding, ObjectRule, Path, Step, Strategy, Version, keywords};
-use crate::validate::{Pending, Validator, is_from_rule, managed_versions};
+use crate::model::{Crd, Finding, ObjectRule, Path, Strategy, Version, keywords};
+use crate::validate::{Pending, Validator, is_from_rule};
 
 keywords! {
     /// What becomes of a stored object. A worse fate compares as greater.
@@ -49,9 +46,9 @@ pub struct StoredObject {
     /// The object's version.
     pub version: String,
     /// The object as the old CRD serves it.
-    value: Value,
+    pub(super) value: Value,
     /// Whether the upgrade adds a conversion that was run on this object.
-    is_converted: bool,
+    pub(super) is_converted: bool,
 }
 
 impl Upgrade<'_> {
@@ -231,7 +228,7 @@ fn altered(before: &Value, after: &Value) -> Vec<Finding> {
     found.into_iter().map(finding).collect()
 }
 
-fn fate(finding: &Finding) -> Fate {
+pub(super) fn fate(finding: &Finding) -> Fate {
     if finding.is(ObjectRule::UnknownKind) || finding.is(ObjectRule::UnknownVersion) {
         Fate::Unserved
     } else if finding.is_error() {
@@ -242,184 +239,5 @@ fn fate(finding: &Finding) -> Fate {
         Fate::AtRisk
     } else {
         Fate::Changed
-    }
-}
-
-impl StoredObject {
-    /// Gives the indexes of the changes that hit this object. A change that no finding shows gets
-    /// a finding here, so that an object that is hit is never called unaffected.
-    pub fn blame(&mut self, changes: &[Change]) -> Vec<usize> {
-        let own: Vec<_> = (changes.iter().enumerate())
-            .filter(|(_, change)| change.resource == self.crd && !change.is_description())
-            .collect();
-        let mut hits = BTreeSet::new();
-        for finding in &self.findings {
-            hits.extend(self.causes(finding, &own));
-        }
-        for (index, change) in own {
-            if let Some(risk) = self.risk_from(change)
-                && hits.insert(index)
-            {
-                self.fate = self.fate.max(Fate::AtRisk);
-                self.findings.push(Finding {
-                    version: Some(self.version.clone()),
-                    ..risk
-                });
-            }
-        }
-        hits.into_iter().collect()
-    }
-
-    /// The indexes of the changes that are most likely to cause the finding.
-    fn causes(&self, finding: &Finding, changes: &[(usize, &Change)]) -> Vec<usize> {
-        let first_match = |guesses: &[&dyn Fn(&Change) -> bool]| {
-            let mut causes = guesses.iter().map(|test| {
-                let selected = changes.iter().filter(|(_, change)| test(change));
-                Vec::from_iter(selected.map(|(index, _)| *index))
-            });
-            causes.find(|causes| !causes.is_empty()).unwrap_or_default()
-        };
-        let is_near = |change: &Change| is_in_line(&finding.path, &change.path);
-        if finding.is(ObjectRule::ServerSideApply) {
-            // Every other reason for a failed apply comes with a finding of its own.
-            return first_match(&[&|change| self.is_managed_in_removed(change)]);
-        }
-        if finding.is(ObjectRule::NextWrite) {
-            let is_suspect = |change: &Change| {
-                change.version == finding.version && change.severity > Impact::Compatible
-            };
-            return first_match(&[
-                &|change| is_suspect(change) && is_near(change),
-                &is_suspect,
-                &|change| change.severity > Impact::Compatible,
-            ]);
-        }
-        let is_suspect = |change: &Change| match fate(finding) {
-            Fate::Changed => self.is_in_version(change),
-            _ => self.is_in_version(change) && change.severity > Impact::Compatible,
-        };
-        // A check on a parent can fail because of a change inside the field or in a sibling of the
-        // field.
-        first_match(&[
-            &|change| is_suspect(change) && explains(change, finding),
-            &|change| is_suspect(change) && is_near(change),
-            &|change| change.severity > Impact::Compatible && fate(finding) > Fate::Changed,
-        ])
-    }
-
-    fn is_managed_in_removed(&self, change: &Change) -> bool {
-        change.rule == ChangeKind::VersionRemoved
-            && managed_versions(&self.value).any(|(_, name)| change.version() == Some(name))
-    }
-
-    /// How a change that no check of the stored object shows may yet harm the object.
-    fn risk_from(&self, change: &Change) -> Option<Finding> {
-        let metadata = &self.value["metadata"];
-        // A server gives every object a uid, and kubectl leaves `managedFields` out unless asked.
-        let hides_managers = metadata["uid"].is_string() && metadata["managedFields"].is_null();
-        let (path, message) = if change.blocks_upgrade {
-            let message = "the server refuses the new CRD, so the object cannot be upgraded";
-            (Path::root(), message.to_owned())
-        } else if change.rule == ChangeKind::VersionRemoved && hides_managers {
-            let message = "the export does not show whether a manager uses the removed version: add `--show-managed-fields` to `kubectl get`";
-            (Path::of(["metadata", "managedFields"]), message.to_owned())
-        } else if self.is_exposed_to(change) {
-            let path = match change.version {
-                Some(_) => change.path.clone(),
-                None => Path::root(),
-            };
-            (path, format!("`{}` may harm the next write", change.rule))
-        } else {
-            return None;
-        };
-        Some(Finding::new(ObjectRule::NextWrite, path, message))
-    }
-
-    fn is_in_version(&self, change: &Change) -> bool {
-        change
-            .version
-            .as_ref()
-            .is_none_or(|version| *version == self.version)
-    }
-
-    /// Whether the change concerns how a part of this object is written, and not what it holds.
-    fn is_exposed_to(&self, change: &Change) -> bool {
-        use ChangeKind::{
-            ConversionChanged, ListTypeChanged, MapTypeChanged, RuleAdded, RuleChanged,
-            ScaleChanged, StatusChanged, Unclassified,
-        };
-        let is_unseen = match change.rule {
-            RuleAdded | RuleChanged => change
-                .new
-                .as_str()
-                .is_some_and(|rule| rule.contains("oldSelf")),
-            ScaleChanged => change.path.steps().is_empty(),
-            ListTypeChanged | MapTypeChanged | StatusChanged => true,
-            ConversionChanged => return !self.is_converted,
-            Unclassified => return true,
-            _ => false,
-        };
-        is_unseen
-            && change.severity > Impact::Compatible
-            && self.is_in_version(change)
-            && has_value_at(&self.value, change.path.steps())
-    }
-}
-
-/// Whether the finding is of the kind that this change causes, and at its place.
-fn explains(change: &Change, finding: &Finding) -> bool {
-    use ChangeKind as Kind;
-    let depth = finding.path.steps().len();
-    let is_within = is_in_line(&finding.path, &change.path) && depth >= change.path.steps().len();
-    let is_here = is_within && depth == change.path.steps().len();
-    let is = |rule| is_here && finding.is(rule);
-    match (fate(finding), change.rule) {
-        (Fate::Unserved, kind) => {
-            matches!(
-                kind,
-                Kind::CrdRemoved | Kind::VersionRemoved | Kind::VersionServedChanged
-            ) || change.blocks_upgrade
-        }
-        (Fate::Invalid, Kind::RuleAdded | Kind::RuleChanged) => {
-            let rule = change.new.as_str().unwrap_or_default();
-            let words = |text: &str| text.split_whitespace().collect::<String>();
-            is_within && is_from_rule(finding) && words(&finding.to_string()).contains(&words(rule))
-        }
-        (Fate::Invalid, Kind::BoundChanged) => {
-            is_here
-                && finding
-                    .rule()
-                    .replace('-', "")
-                    .eq_ignore_ascii_case(&change.subject)
-        }
-        (Fate::Invalid, Kind::EnumChanged) => is(ObjectRule::Enum) || is(ObjectRule::AnyOf),
-        (Fate::Invalid, Kind::PatternChanged) => is(ObjectRule::Pattern),
-        (Fate::Invalid, Kind::FormatChanged) => {
-            is(ObjectRule::Format) || is(ObjectRule::NumberFormat)
-        }
-        (Fate::Invalid, Kind::RequiredAdded) => is(ObjectRule::Required),
-        (Fate::Invalid, Kind::TypeChanged) => is(ObjectRule::Type),
-        (Fate::Invalid, Kind::ScaleChanged) => is(ObjectRule::Scale),
-        (Fate::Invalid, Kind::ListTypeChanged) => is_within && finding.is(ObjectRule::Duplicate),
-        (Fate::Invalid, Kind::JunctorChanged) => is_within && !is_from_rule(finding),
-        (_, Kind::FieldAdded | Kind::DefaultChanged | Kind::NullableChanged) => is_here,
-        (Fate::LosesData, Kind::FieldRemoved | Kind::StorageLosesData) => is_here,
-        (Fate::LosesData, Kind::UnknownFieldsChanged) => {
-            is_within && depth <= change.path.steps().len() + 1
-        }
-        _ => false,
-    }
-}
-
-fn has_value_at(value: &Value, steps: &[Step]) -> bool {
-    let Some((step, rest)) = steps.split_first() else {
-        return true;
-    };
-    let holds = |part| has_value_at(part, rest);
-    match (step, value) {
-        (Step::Field(name), _) => value.get(name).is_some_and(holds),
-        (Step::Items, Value::Array(items)) => items.iter().any(holds),
-        (Step::Values, Value::Object(members)) => members.values().any(holds),
-        _ => false,
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::change::{Effect, Proof, Witness, brief};
 use super::difference::{differences, is_in_line};
-use super::{Change, ChangeKind, Probe, UnprovenChange, search};
+use super::{Change, ChangeKind, Probe, UnprovenChange, plain_bounds, search};
 use crate::Target;
 use crate::model::{Crd, Finding, Path, Schema, Version};
 use crate::sample::Sampler;
@@ -48,6 +48,19 @@ impl<'c> Sides<'c> {
             target,
             with_plain_status: OnceLock::new(),
         }
+    }
+
+    /// Describes a value that a changed bound is sure to refuse, without a search.
+    pub(super) fn refused_by_bound(
+        &self,
+        UnprovenChange { change, probe }: &UnprovenChange,
+    ) -> Option<String> {
+        let (ChangeKind::BoundChanged, Probe::Failing(bound, _)) = (change.rule, probe) else {
+            return None;
+        };
+        let version = self.old.version(change.version()?)?;
+        let root = version.schema.as_ref().filter(|_| version.served)?;
+        plain_bounds::refused_value(root, &change.path, bound, self.target)
     }
 
     /// Looks for a witness within a limited number of steps.

@@ -5,15 +5,27 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value};
 
 use super::outline::Outline;
+use super::piece::Piece;
 use crate::model::{Finding, Location, Path, Step};
 
 /// A YAML or JSON document, or one item of a `List`. Never null, but not always an object.
+#[derive(Clone)]
 pub struct Document {
     /// The parsed value. A caller may take it, since [`Document::locate`] reads the text.
     pub value: Value,
     text: Arc<Text>,
     /// The path to this item, if the document is an item of a `List`.
     prefix: Path,
+    /// The text from which this document can be parsed again, if that text holds no other document.
+    pub(crate) piece: Option<Piece>,
+}
+
+/// The type that a list gives its items. The server's own lists, such as `CacheList`, may name it
+/// only once.
+pub(super) struct ItemType {
+    /// This is empty for a plain `List`.
+    pub kind: String,
+    api_version: String,
 }
 
 /// The text of a whole document, which the items of a `List` share.
@@ -37,6 +49,7 @@ impl Document {
                 head: OnceLock::new(),
             }),
             prefix: Path::root(),
+            piece: None,
         }
     }
 
@@ -45,7 +58,7 @@ impl Document {
         self.text.start.file()
     }
 
-    /// The document's source text. For an item of a `List`, this is the text of the whole list.
+    /// The document's source text. For an item of a small `List`, this is the text of the whole list.
     pub fn text(&self) -> &str {
         self.text.part.text()
     }
@@ -101,35 +114,51 @@ impl Document {
 
     /// Adds this document to `documents`. For a list of objects, the items are added instead.
     pub(super) fn unwrap_into(mut self, documents: &mut Vec<Self>) {
-        let Some(item_kind) = self.item_kind().map(str::to_owned) else {
+        let Some(item_type) = self.item_type() else {
             documents.extend((!self.value.is_null()).then_some(self));
             return;
         };
-        let Some(Value::Array(items)) = self.value.get_mut("items").map(Value::take) else {
+        self.value = self
+            .value
+            .get_mut("items")
+            .map(Value::take)
+            .unwrap_or_default();
+        self.prefix = self.prefix.field("items");
+        self.unwrap_items_into(&item_type, documents);
+    }
+
+    /// Adds the items of this document, which is the `items` of a list.
+    pub(super) fn unwrap_items_into(self, item_type: &ItemType, documents: &mut Vec<Self>) {
+        let Value::Array(items) = self.value else {
             return;
         };
-        for (index, mut value) in items.into_iter().enumerate() {
-            // The server's own lists, such as `CacheList`, may name their items' type only once.
-            if !item_kind.is_empty()
-                && let Some(item) = value.as_object_mut()
-            {
-                item.entry("kind")
-                    .or_insert_with(|| item_kind.as_str().into());
-                item.entry("apiVersion")
-                    .or_insert_with(|| self.api_version().into());
-            }
+        for (index, value) in items.into_iter().enumerate() {
             let item = Self {
                 value,
                 text: Arc::clone(&self.text),
-                prefix: self.prefix.field("items").index(index),
+                prefix: self.prefix.index(index),
+                piece: None,
             };
-            item.unwrap_into(documents);
+            item.unwrap_item_into(item_type, documents);
         }
     }
 
-    /// Gives `Cache` for a `CacheList`. An object of a kind such as `AllowList` has a name, but a list
-    /// has none.
-    fn item_kind(&self) -> Option<&str> {
+    /// Adds this document, which is an item of a list.
+    pub(super) fn unwrap_item_into(mut self, item_type: &ItemType, documents: &mut Vec<Self>) {
+        let ItemType { kind, api_version } = item_type;
+        if !kind.is_empty()
+            && let Some(item) = self.value.as_object_mut()
+        {
+            item.entry("kind").or_insert_with(|| kind.as_str().into());
+            item.entry("apiVersion")
+                .or_insert_with(|| api_version.as_str().into());
+        }
+        self.unwrap_into(documents);
+    }
+
+    /// `None` unless the document is a list. An object of a kind such as `AllowList` has a name, but
+    /// a list has none.
+    pub(super) fn item_type(&self) -> Option<ItemType> {
         let item_kind = self.kind().strip_suffix("List")?;
         let is_list = match &self.value["items"] {
             Value::Array(_) => item_kind.is_empty() || self.value["metadata"]["name"].is_null(),
@@ -137,7 +166,10 @@ impl Document {
             Value::Null => item_kind.is_empty() && self.has_only_keys_of_a_list(),
             _ => false,
         };
-        is_list.then_some(item_kind)
+        is_list.then(|| ItemType {
+            kind: item_kind.to_owned(),
+            api_version: self.api_version().to_owned(),
+        })
     }
 
     fn has_only_keys_of_a_list(&self) -> bool {

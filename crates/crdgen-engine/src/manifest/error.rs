@@ -2,7 +2,9 @@
 
 use std::{fmt, io};
 
-use super::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUE_BYTES};
+use super::limits::{
+    MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_DOCUMENTS, MAX_FILE_BYTES, MAX_VALUE_BYTES,
+};
 use crate::model::Location;
 
 /// Why and where a file could not be read.
@@ -24,8 +26,12 @@ pub enum Cause {
     Io(io::Error),
     #[error("this symbolic link loops back to {0}")]
     LinkLoop(String),
-    #[error("the file is larger than the size limit of {} MiB", MAX_FILE_BYTES >> 20)]
+    #[error("the file is larger than the size limit of {} GiB", MAX_FILE_BYTES >> 30)]
     TooLarge,
+    #[error("the document is larger than the size limit of {} MiB", MAX_DOCUMENT_BYTES >> 20)]
+    DocumentTooLarge,
+    #[error("cannot keep its text in a temporary file: {0}")]
+    Spool(io::Error),
     #[error("this is empty, as after a `kubectl get` that failed")]
     EmptyExport,
     #[error("nothing came through the pipe, as when the command before it fails")]
@@ -72,9 +78,11 @@ impl Cause {
     pub fn help(&self) -> Option<&'static str> {
         Some(match self {
             Self::LinkLoop(_) => "remove the link, or name the files themselves",
-            Self::TooLarge | Self::TooManyValues | Self::TooManyDocuments => {
-                "split it into several files"
-            }
+            Self::TooLarge
+            | Self::DocumentTooLarge
+            | Self::TooManyValues
+            | Self::TooManyDocuments => "split it into several files",
+            Self::Spool(_) => "set TMPDIR to a folder that has room for the input",
             Self::EmptyExport => "export again with `-o yaml`; no objects give `items: []`",
             Self::Encoding => "save it as UTF-8",
             Self::LfsPointer => "run `git lfs install` and `git lfs pull`",

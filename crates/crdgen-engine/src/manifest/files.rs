@@ -103,20 +103,13 @@ pub fn file_name(path: &Path) -> String {
     }
 }
 
-/// Stops one byte past the size limit, since a pipe may never end.
-pub(super) fn load(path: &Path) -> Result<Vec<u8>, Cause> {
-    let limit = MAX_FILE_BYTES as u64;
-    let mut bytes = Vec::new();
-    let read = if is_stdin(path) {
-        io::stdin().take(limit + 1).read_to_end(&mut bytes)
-    } else {
-        let file = File::open(path).map_err(Cause::Io)?;
-        let size = file.metadata().map_err(Cause::Io)?.len();
-        if size > limit {
-            return Err(Cause::TooLarge);
-        }
-        bytes.reserve(size as usize);
-        file.take(limit + 1).read_to_end(&mut bytes)
-    };
-    read.map(|_| bytes).map_err(Cause::Io)
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, Cause> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = File::open(path).map_err(Cause::Io)?;
+    if file.metadata().map_err(Cause::Io)?.len() > MAX_FILE_BYTES as u64 {
+        return Err(Cause::TooLarge);
+    }
+    Ok(Box::new(file))
 }

@@ -8,6 +8,7 @@ use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
 use super::meter::{Budget, Meter};
+use super::open_items::OpenItems;
 use super::{Cause, Error};
 use crate::model::{FileName, Location};
 use crate::threads;
@@ -18,6 +19,7 @@ pub(super) fn parse(rest: &Location, meter: &mut Meter) -> Result<(Value, usize)
     reader.disable_recursion_limit();
     let mut state = State {
         meter,
+        items: OpenItems::default(),
         saw_digits: false,
         cause: None,
     };
@@ -64,6 +66,7 @@ const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 struct State<'m, 'b> {
     meter: &'m mut Meter<'b>,
+    items: OpenItems,
     /// Whether the last string was the digits of a number. See [`NUMBER_KEY`].
     saw_digits: bool,
     /// Why the builder stopped, which serde's own error can carry only as text.
@@ -141,12 +144,11 @@ impl<'de> Visitor<'de> for Builder<'_, '_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
+        let start = self.state.items.len();
         while let Some(item) = list.next_element_seed(self.inner())? {
-            items.push(item);
+            self.state.items.push(item);
         }
-        items.shrink_to_fit();
-        Ok(Value::Array(items))
+        Ok(self.state.items.close(start))
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Value, A::Error> {

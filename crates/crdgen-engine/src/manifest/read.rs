@@ -1,35 +1,38 @@
 //! From files to documents. Each document is parsed on any core, and fails on its own.
 
 use std::convert::identity;
+use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::{Path as FilePath, PathBuf};
+use std::sync::Arc;
 
-use super::limits::{MAX_DOCUMENTS, MAX_FILE_BYTES};
-use super::meter::{Budget, Meter};
-use super::{Cause, Document, Error, files, json, split, template, text, yaml};
-use crate::model::{FileName, Location};
+use super::limits::{LARGE_DOCUMENT_BYTES, MAX_DOCUMENTS};
+use super::meter::Budget;
+use super::piece::Piece;
+use super::spool::{Spool, Stretch};
+use super::{Cause, Document, Error, Manifests, files, list, split};
+use crate::model::FileName;
 use crate::threads;
 
-/// Larger parts of a file are parsed one at a time, since each may take all the memory allowed.
-const LARGE_PART_BYTES: usize = 2 << 20;
-
-/// What could be read, or what was made of it, and what could not; each in the order of the input.
-pub struct Manifests<T = Document> {
-    /// The documents that could be read.
-    pub documents: Vec<T>,
-    /// The files and documents that could not be read.
-    pub errors: Vec<Error>,
-    /// Problems that are only worth a warning, such as text that kubectl silently ignores.
-    pub ignored: Vec<Error>,
-}
+/// Pieces are read in batches, so that their results are joined before they take much memory.
+const BATCH: usize = 1024;
 
 /// Files that are cut into documents, and not yet parsed.
 pub struct Unparsed(Vec<File>);
 
+#[derive(Default)]
 struct File {
-    parts: Vec<Location>,
+    parts: Vec<Part>,
     /// The error that stopped the reading of the file.
     error: Option<Error>,
     warning: Option<Error>,
+}
+
+/// The text between two `---` lines.
+struct Part {
+    whole: Piece,
+    /// The items, if the part is a large `List`.
+    items: Vec<Piece>,
 }
 
 /// Whether documents stay in memory, and so count together against the limit.
@@ -52,7 +55,9 @@ pub fn read(paths: &[impl AsRef<FilePath>]) -> Manifests {
 
 /// Reads `bytes` as if they were the file `name`.
 pub fn read_bytes(name: FileName, bytes: Vec<u8>) -> Manifests {
-    Unparsed(vec![File::new(name, bytes, EmptyFile::Allowed)]).parse()
+    let input: &mut dyn Read = &mut bytes.as_slice();
+    let file = (Spool::in_memory().add(name, input)).and_then(|text| File::cut(&text));
+    Unparsed(vec![file.unwrap_or_else(File::from)]).parse()
 }
 
 impl Unparsed {
@@ -68,47 +73,55 @@ impl Unparsed {
 
     /// Loads copies of files. Messages call each copy by the name that comes with its path.
     pub fn load_named(files: Vec<(FileName, PathBuf)>) -> Self {
+        let spool = Spool::default();
         Self(threads::map(files, |(name, path)| {
-            match files::load(&path) {
-                Ok(bytes) => File::new(name, bytes, EmptyFile::Allowed),
-                Err(cause) => cause.in_file(name).into(),
-            }
+            File::load(&path, name, EmptyFile::Allowed, &spool).unwrap_or_else(File::from)
         }))
     }
 
     fn load_with(files: Vec<Result<PathBuf, Error>>, empty: EmptyFile) -> Self {
-        let load = |path: &FilePath| {
-            let name = files::file_name(path);
-            match files::load(path) {
-                Ok(bytes) if files::is_stdin(path) && bytes.is_empty() => File {
-                    warning: (empty == EmptyFile::Allowed).then(|| Cause::EmptyPipe.in_file(&name)),
-                    ..File::new(FileName::new(name), bytes, empty)
-                },
-                Ok(bytes) => File::new(FileName::new(name), bytes, empty),
-                Err(cause) => cause.in_file(name).into(),
-            }
+        let spool = Spool::default();
+        let load = |path: PathBuf| {
+            File::load(&path, FileName::new(files::file_name(&path)), empty, &spool)
         };
         Self(threads::map(files, |file| {
-            file.map_or_else(File::from, |path| load(&path))
+            file.and_then(load).unwrap_or_else(File::from)
         }))
     }
 
-    /// About how many documents there are. A list counts as one.
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.0.iter().flat_map(|file| &file.parts)
+    }
+
+    /// About how many documents there are. A small `List` counts as one.
     pub fn count(&self) -> usize {
-        self.0.iter().map(|file| file.parts.len()).sum()
+        self.parts().map(Part::count).sum()
+    }
+
+    /// The size of the text in bytes.
+    pub(crate) fn size(&self) -> usize {
+        self.parts().map(|part| part.whole.len()).sum()
     }
 
     /// Keeps only the documents whose text contains `word`.
     pub fn mentioning(&self, word: &str) -> Self {
+        let mentions = |piece: &&Piece| {
+            let list = piece.list.as_ref();
+            list.is_some_and(|list| list.item_type.kind.contains(word))
+                || piece
+                    .text
+                    .load()
+                    .is_ok_and(|text| text.text().contains(word))
+        };
+        let narrowed = |part: &Part| {
+            let items = Vec::from_iter(part.items.iter().filter(mentions).cloned());
+            let whole = part.whole.clone();
+            let is_kept = !items.is_empty() || part.items.is_empty() && mentions(&&whole);
+            is_kept.then_some(Part { whole, items })
+        };
         Self(threads::map(&self.0, |file| File {
-            parts: file
-                .parts
-                .iter()
-                .filter(|part| part.text().contains(word))
-                .cloned()
-                .collect(),
-            error: None,
-            warning: None,
+            parts: file.parts.iter().filter_map(narrowed).collect(),
+            ..File::default()
         }))
     }
 
@@ -128,24 +141,35 @@ impl Unparsed {
 }
 
 impl File {
-    fn new(name: FileName, bytes: Vec<u8>, empty: EmptyFile) -> Self {
-        if bytes.len() > MAX_FILE_BYTES {
-            return Cause::TooLarge.in_file(name).into();
+    fn load(
+        path: &FilePath,
+        name: FileName,
+        empty: EmptyFile,
+        spool: &Spool,
+    ) -> Result<Self, Error> {
+        let mut input = files::open(path).map_err(|cause| cause.in_file(&name))?;
+        let text = spool.add(name.clone(), &mut input)?;
+        if empty == EmptyFile::Refused && is_blank(&text)? {
+            return Err(Cause::EmptyExport.in_file(name));
         }
-        let split = |file: Location| match empty {
-            EmptyFile::Refused if file.text().trim().is_empty() => Err(Cause::EmptyExport),
-            _ => split::parts(&file),
-        };
-        match text::file(name.clone(), bytes)
-            .and_then(|file| split(file).map_err(|cause| cause.in_file(name)))
-        {
-            Ok((parts, error)) => Self {
-                parts,
-                error,
-                warning: None,
-            },
-            Err(error) => error.into(),
+        let is_empty_pipe = files::is_stdin(path) && text.len() == 0;
+        Ok(Self {
+            warning: is_empty_pipe.then(|| Cause::EmptyPipe.in_file(name)),
+            ..Self::cut(&text)?
+        })
+    }
+
+    fn cut(text: &Stretch) -> Result<Self, Error> {
+        let (parts, error) = split::parts(text)?;
+        let parts = Vec::from_iter(parts.into_iter().map(Part::new));
+        if parts.iter().map(Part::count).sum::<usize>() > MAX_DOCUMENTS {
+            return Err(Cause::TooManyDocuments.in_file(text.start().file()));
         }
+        Ok(Self {
+            parts,
+            error,
+            warning: None,
+        })
     }
 
     fn read<T: Send>(
@@ -154,34 +178,47 @@ impl File {
         work: &(impl Fn(Document) -> T + Send + Sync),
     ) -> Manifests<T> {
         let budget = Budget::default();
-        let read = |part: &Location| {
+        let read_piece = |piece: &Piece| {
             let own = Budget::default();
-            let meter = &mut budget.meter_apart(if keeping == Keeping::All {
+            let values = if keeping == Keeping::All {
                 &budget
             } else {
                 &own
-            });
-            let Manifests {
-                documents,
-                errors,
-                ignored,
-            } = read_part(part, meter);
+            };
+            let parsed = piece.parse(&mut budget.meter_apart(values));
             Manifests {
-                documents: threads::map(documents, work),
-                errors,
-                ignored,
+                documents: threads::map(parsed.documents, work),
+                errors: parsed.errors,
+                ignored: parsed.ignored,
             }
         };
-        let is_large = |part: &Location| {
-            keeping == Keeping::OneAtATime && part.text().len() > LARGE_PART_BYTES
+        let is_small =
+            |piece: &Piece| keeping == Keeping::All || piece.len() <= LARGE_DOCUMENT_BYTES;
+        let read_part = |part: &Part| {
+            if part.items.is_empty() {
+                return read_piece(&part.whole);
+            }
+            let items = in_batches(&part.items, is_small, read_piece);
+            let Some(error) = items.errors.into_iter().next() else {
+                let documents = items.documents;
+                return Manifests {
+                    documents,
+                    ..Manifests::default()
+                };
+            };
+            // The item may be right as a part of the list, as when it has an alias for another item.
+            drop(items.documents);
+            let whole = read_piece(&part.whole);
+            let is_past_limit = |error: &Error| {
+                matches!(error.cause, Cause::DocumentTooLarge | Cause::TooManyValues)
+            };
+            if whole.errors.iter().any(is_past_limit) {
+                error.into()
+            } else {
+                whole
+            }
         };
-        // The parts are read in batches, so that their results are joined before they take much memory.
-        let batches = self
-            .parts
-            .chunk_by(|a, b| !is_large(a) && !is_large(b))
-            .flat_map(|small| small.chunks(1024));
-        let mut manifests =
-            Manifests::from_iter(batches.flat_map(|batch| threads::map(batch, read)));
+        let mut manifests = in_batches(&self.parts, |part| is_small(&part.whole), read_part);
         manifests.errors.extend(self.error);
         manifests.ignored.extend(self.warning);
         // These are faults of the whole file, which each further document would only repeat.
@@ -200,134 +237,54 @@ impl File {
 impl From<Error> for File {
     fn from(error: Error) -> Self {
         Self {
-            parts: Vec::new(),
             error: Some(error),
-            warning: None,
-        }
-    }
-}
-
-impl<T> Default for Manifests<T> {
-    fn default() -> Self {
-        Self {
-            documents: Vec::new(),
-            errors: Vec::new(),
-            ignored: Vec::new(),
-        }
-    }
-}
-
-impl<T> FromIterator<Self> for Manifests<T> {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut all = Self::default();
-        for part in parts {
-            all.documents.extend(part.documents);
-            all.errors.extend(part.errors);
-            all.ignored.extend(part.ignored);
-        }
-        all
-    }
-}
-
-impl From<Error> for Manifests {
-    fn from(error: Error) -> Self {
-        Self {
-            errors: vec![error],
             ..Self::default()
         }
     }
 }
 
-fn read_part(part: &Location, meter: &mut Meter) -> Manifests {
-    let (mut parsed, mut manifests) = (Manifests::default(), Manifests::default());
-    // kubectl takes a file for JSON only by its start.
-    let is_json = part.split_file().0.is_empty() && part.text().trim_start().starts_with('{');
-    let result = meter
-        .report()
-        .map_err(|cause| cause.at(part.take(0)))
-        .and_then(|()| {
-            if is_json {
-                read_json_or_yaml(part, meter, &mut parsed)
-            } else {
-                read_yaml(part, meter, &mut parsed)
-            }
-        });
-    // Past the limit, the next part says so.
-    let _ = meter.report();
-    for document in parsed.documents {
-        match template::in_identity(&document) {
-            Some(place) => manifests.errors.push(Cause::Template.at(place)),
-            None => document.unwrap_into(&mut manifests.documents),
+impl Part {
+    fn new(text: Stretch) -> Self {
+        let (whole, mut items) = (Piece { text, list: None }, Vec::new());
+        if whole.len() > LARGE_DOCUMENT_BYTES
+            && let Some((head, marks)) = list::cut(&whole.text, whole.syntax())
+        {
+            let head = Arc::new(head);
+            items.extend(marks.into_iter().map(|mark| Piece {
+                text: whole.text.at(mark),
+                list: Some(Arc::clone(&head)),
+            }));
         }
+        Self { whole, items }
     }
-    if let Err(error) = result {
-        manifests
-            .errors
-            .push(match template::near_error(&error, part) {
-                Some(place) => Cause::Template.at(place),
-                None => error.naming_character(),
-            });
-    }
-    Manifests {
-        ignored: parsed.ignored,
-        ..manifests
+
+    fn count(&self) -> usize {
+        self.items.len().max(1)
     }
 }
 
-/// Reads a text that starts like JSON, and falls back on YAML, whose flow style starts the same
-/// way.
-fn read_json_or_yaml(
-    part: &Location,
-    meter: &mut Meter,
-    parsed: &mut Manifests,
-) -> Result<(), Error> {
-    let mut rest = part.clone();
-    while let Some(start) = rest.text().find(|c: char| !c.is_ascii_whitespace()) {
-        rest = rest.skip(start);
-        if parsed.documents.len() >= MAX_DOCUMENTS {
-            parsed.documents.clear();
-            return Err(Cause::TooManyDocuments.at(rest.take(1)));
-        }
-        let (value, length) = match json::parse(&rest, meter) {
-            Err(error) if matches!(error.cause, Cause::Json(_)) && parsed.documents.len() < 2 => {
-                let as_yaml = read_yaml(
-                    if parsed.documents.is_empty() {
-                        part
-                    } else {
-                        &rest
-                    },
-                    meter,
-                    parsed,
-                );
-                return as_yaml.map_err(|second| {
-                    if matches!(second.cause, Cause::Yaml(_)) {
-                        error
-                    } else {
-                        second
-                    }
-                });
-            }
-            other => other?,
-        };
-        parsed
-            .documents
-            .push(Document::new(value, rest.take(length), rest.take(1)));
-        rest = rest.skip(length);
-    }
-    Ok(())
+/// Reads small things in parallel, and large things one at a time.
+fn in_batches<P: Sync, T: Send>(
+    things: &[P],
+    is_small: impl Fn(&P) -> bool,
+    read: impl Fn(&P) -> Manifests<T> + Send + Sync,
+) -> Manifests<T> {
+    let runs = things.chunk_by(|a, b| is_small(a) && is_small(b));
+    let batches = runs.flat_map(|run| run.chunks(BATCH));
+    batches
+        .flat_map(|batch| threads::map(batch, &read))
+        .collect()
 }
 
-fn read_yaml(part: &Location, meter: &mut Meter, parsed: &mut Manifests) -> Result<(), Error> {
-    let yaml::Parsed {
-        value,
-        start,
-        leftover,
-    } = yaml::parse(part, meter)?;
-    parsed
-        .documents
-        .push(Document::new(value, part.clone(), start));
-    parsed
-        .ignored
-        .extend(leftover.map(|place| Cause::Ignored.at(place)));
-    Ok(())
+fn is_blank(text: &Stretch) -> Result<bool, Error> {
+    let mut is_blank = true;
+    text.scan(|window, _| {
+        is_blank = window.trim_start().is_empty();
+        if is_blank {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    })?;
+    Ok(is_blank)
 }

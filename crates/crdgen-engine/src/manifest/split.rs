@@ -1,51 +1,33 @@
 //! Cuts a file before each `---` line, as kubectl does before it parses anything.
 
+use std::mem::take;
+use std::ops::ControlFlow;
+
 use super::limits::MAX_DOCUMENTS;
+use super::spool::Stretch;
 use super::{Cause, Error};
-use crate::model::{Location, Mark};
+use crate::model::Mark;
 
 /// The parts that hold more than comments. A line that only looks like a separator ends the file.
-pub(super) fn parts(file: &Location) -> Result<(Vec<Location>, Option<Error>), Cause> {
-    let (mut parts, mut documents) = (Vec::new(), 0);
-    let mut part = Mark {
-        start: 0,
-        end: 0,
-        line: 1,
-        column: 1,
-    };
-    let mut has_content = false;
-    for (line, text) in (1..).zip(file.text().split_inclusive('\n')) {
-        let here = Mark {
-            start: part.end,
-            line,
-            ..part
-        };
-        let is_comment = |text: &str| {
-            matches!(
-                text.trim_start_matches([' ', '\n']).as_bytes(),
-                [] | [b'#', ..]
-            )
-        };
+pub(super) fn parts(file: &Stretch) -> Result<(Vec<Stretch>, Option<Error>), Error> {
+    let (mut parts, mut documents, mut false_separator) = (Vec::new(), 0, None);
+    let (mut first_line, mut has_content) = (None, false);
+    file.scan_lines(|text, line| {
+        let first = *first_line.get_or_insert(line);
+        let end = line.start;
+        let part = || file.at(Mark { end, ..first });
         match text.strip_prefix("---") {
             Some(after) if !is_comment(after.trim_start()) => {
-                parts.extend(has_content.then(|| file.within(part)));
-                return Ok((
-                    parts,
-                    Some(Cause::Separator.at(file.within(Mark {
-                        end: here.start + text.trim_end().len(),
-                        ..here
-                    }))),
-                ));
+                parts.extend(take(&mut has_content).then(part));
+                let end = line.start + text.trim_end().len();
+                false_separator = Some(file.at(Mark { end, ..line }));
+                return ControlFlow::Break(());
             }
             // kubectl drops the line, unless nothing stands before it.
-            Some(_) if part.end > part.start => {
-                parts.extend(has_content.then(|| file.within(part)));
-                documents += usize::from(std::mem::take(&mut has_content));
-                part = Mark {
-                    start: part.end + text.len(),
-                    line: line + 1,
-                    ..part
-                };
+            Some(_) if line.start > first.start => {
+                parts.extend(has_content.then(part));
+                documents += usize::from(take(&mut has_content));
+                first_line = None;
             }
             Some(after) => has_content = after.starts_with('#'),
             None => {
@@ -54,10 +36,25 @@ pub(super) fn parts(file: &Location) -> Result<(Vec<Location>, Option<Error>), C
             }
         }
         if documents + usize::from(has_content) > MAX_DOCUMENTS {
-            return Err(Cause::TooManyDocuments);
+            return ControlFlow::Break(());
         }
-        part.end += text.len();
+        ControlFlow::Continue(())
+    })?;
+    if documents + usize::from(has_content) > MAX_DOCUMENTS {
+        return Err(Cause::TooManyDocuments.in_file(file.start().file()));
     }
-    parts.extend(has_content.then(|| file.within(part)));
-    Ok((parts, None))
+    if has_content && let Some(first) = first_line {
+        let end = file.mark.end;
+        parts.push(file.at(Mark { end, ..first }));
+    }
+    let false_separator = false_separator.map(|line| line.load()).transpose()?;
+    Ok((parts, false_separator.map(|line| Cause::Separator.at(line))))
+}
+
+/// Whether the line holds nothing, or only a comment.
+pub(super) fn is_comment(line: &str) -> bool {
+    matches!(
+        line.trim_start_matches([' ', '\n']).as_bytes(),
+        [] | [b'#', ..]
+    )
 }

@@ -179,6 +179,29 @@ pub struct Service {
 }
 
 impl Crd {
+    /// A copy whose versions have no schemas, which are nearly all of a CRD's size.
+    pub(crate) fn without_schemas(&self) -> Self {
+        let bare = |version: &Version| Version {
+            columns: version.columns.clone(),
+            deprecation_warning: version.deprecation_warning.clone(),
+            name: version.name.clone(),
+            schema: None,
+            selectable_fields: version.selectable_fields.clone(),
+            subresources: version.subresources.clone(),
+            ..*version
+        };
+        Self {
+            metadata: self.metadata.clone(),
+            conversion: self.conversion.clone(),
+            group: self.group.clone(),
+            names: self.names.clone(),
+            versions: self.versions.iter().map(bare).collect(),
+            stored_versions: self.stored_versions.clone(),
+            converter: self.converter.clone(),
+            ..*self
+        }
+    }
+
     pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
     pub const KIND: &str = "CustomResourceDefinition";
 

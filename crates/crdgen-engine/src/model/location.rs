@@ -76,6 +76,15 @@ impl Location {
         }
     }
 
+    /// Makes the location of a text that starts at this line and column of a larger file.
+    pub(crate) fn piece(name: FileName, text: String, (line, column): (usize, usize)) -> Self {
+        Self {
+            line,
+            column,
+            ..Self::whole(name, text)
+        }
+    }
+
     /// The `marked` bytes of one line, of a file that is not read whole. Reports may show that line.
     pub fn in_line(
         name: FileName,
@@ -132,10 +141,10 @@ impl Location {
         Self { quotable, ..self }
     }
 
-    /// The same place, of which reports show no text.
+    /// The same place without its text, so that no report shows the text and it need not stay in memory.
     pub fn unquoted(self) -> Self {
-        let quotable = 0..0;
-        Self { quotable, ..self }
+        let name = self.source.name.clone();
+        Self::piece(name, String::new(), (self.line, self.column))
     }
 
     pub(crate) fn take(&self, length: usize) -> Self {

@@ -314,9 +314,34 @@ impl<N: Default> SchemaOf<N> {
 impl Schema {
     /// The node as JSON, without the schemas of its fields, items and values.
     pub fn own_keywords(&self) -> Map<String, Value> {
-        let mut own = self.clone();
-        (own.properties, own.items) = Default::default();
-        (own.additional_properties).take_if(|others| matches!(others, Additional::Schema(_)));
+        let is_keyword = |others: &&Additional| matches!(others, Additional::Allowed(_));
+        let own = Self {
+            additional_properties: self
+                .additional_properties
+                .as_ref()
+                .filter(is_keyword)
+                .cloned(),
+            all_of: self.all_of.clone(),
+            any_of: self.any_of.clone(),
+            default: self.default.clone(),
+            description: self.description.clone(),
+            enum_values: self.enum_values.clone(),
+            example: self.example.clone(),
+            external_docs: self.external_docs.clone(),
+            format: self.format.clone(),
+            items: None,
+            not: self.not.clone(),
+            one_of: self.one_of.clone(),
+            pattern: self.pattern.clone(),
+            properties: BTreeMap::new(),
+            required: self.required.clone(),
+            title: self.title.clone(),
+            list_map_keys: self.list_map_keys.clone(),
+            rules: self.rules.clone(),
+            origin: Origin::default(),
+            tables: Derived::default(),
+            ..*self
+        };
         match serde_json::to_value(own).map(sorted) {
             Ok(Value::Object(keywords)) => keywords,
             _ => Map::new(),

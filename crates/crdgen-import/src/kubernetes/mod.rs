@@ -15,6 +15,7 @@ use known::{KNOWN, KnownType, LeftOut};
 
 pub(crate) use differences::Difference;
 pub(crate) use fit::Misfit;
+pub(crate) use newer_fields::NewerField;
 pub(crate) use recognise::Holder;
 
 /// A type from k8s-openapi that is used for a part of a CRD.

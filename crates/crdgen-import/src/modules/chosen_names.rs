@@ -9,7 +9,7 @@ use super::tree::Tree;
 use crate::kubernetes::{Embedding, Unusable};
 use crate::types::TypeId;
 
-const HEADER: &str = "# The types' names, which the next import keeps. Change one with `typeNames` in .crdgen.yaml.\n";
+pub(crate) const HEADER: &str = "# The types' names, which the next import keeps. Change one with `typeNames` in .crdgen.yaml.\n";
 
 /// Why a name that the user has chosen cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -55,9 +55,9 @@ pub enum NameError {
     },
 }
 
-/// The text of `.crdgen-names`. Each line has a type's name, and the path of a field of that type.
+/// The tree's lines of `.crdgen-names`. Each line has a type's name, and the path of a field of that type.
 pub(crate) fn write(tree: &Tree) -> String {
-    let mut text = HEADER.to_owned();
+    let mut text = String::new();
     for module in &tree.modules {
         for item in &module.items {
             if let TypeId::Node(identity) = item.id

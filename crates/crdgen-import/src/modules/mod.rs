@@ -1,8 +1,10 @@
 //! Gives each type a name, a module and a file.
 
 pub(crate) mod chosen_names;
+mod groups;
 mod tree;
 mod warnings;
 
+pub(crate) use groups::Groups;
 pub(crate) use tree::{COMMON, Home, Item, KindItem, Module, StandIn, Tree};
-pub(crate) use warnings::warnings;
+pub(crate) use warnings::Warnings;

@@ -4,7 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_core::toolkit::{ChosenName, Kind, Names, by_version, pascal_case};
+use crdgen_engine::model::Crd;
 
+use super::groups::Groups;
 use crate::request::Request;
 use crate::syntax::identifier;
 use crate::types::{Definition, Field, Root, RootForm, Ty, TypeId, Types};
@@ -73,19 +75,14 @@ pub(crate) enum Home {
 }
 
 impl<'c> Tree<'c> {
-    pub(crate) fn new(request: &'c Request<'c>, chosen: &[ChosenName]) -> Self {
-        let apis = by_version(request.crds);
-        let groups = BTreeSet::from_iter(request.crds.iter().map(|crd| crd.group.as_str()));
-        let groups = Vec::from_iter(groups);
-        let identifiers = identifier::snake_names(&groups, &[]);
-        let group_modules = BTreeMap::from_iter(groups.iter().copied().zip(identifiers));
-        let family_of = |kinds: &[Kind]| {
-            let group = &kinds[0].crd.group;
-            let above = groups
-                .iter()
-                .filter(|above| group == *above || group.ends_with(&format!(".{above}")));
-            above.min_by_key(|above| above.len())
-        };
+    pub(crate) fn new(
+        crds: &'c [Crd],
+        request: &'c Request<'c>,
+        groups: &Groups,
+        chosen: &[ChosenName],
+    ) -> Self {
+        let apis = by_version(crds);
+        let family_of = |kinds: &[Kind<'c>]| groups.family(&kinds[0].crd.group);
         let mut tree = Self {
             families: Vec::new(),
             modules: Vec::new(),
@@ -97,7 +94,7 @@ impl<'c> Tree<'c> {
                 let versions =
                     Vec::from_iter(group.iter().map(|kinds| kinds[0].version.name.as_str()));
                 for (kinds, version) in group.iter().zip(identifier::snake_names(&versions, &[])) {
-                    let group = group_modules[kinds[0].crd.group.as_str()].clone();
+                    let group = groups.module(&kinds[0].crd.group).to_owned();
                     tree.add([group, version], kinds, chosen);
                 }
             }

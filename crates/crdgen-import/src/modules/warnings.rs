@@ -8,7 +8,39 @@ use super::tree::Tree;
 use crate::request::{Form, Request};
 use crate::types::{Body, Definition, Presence, Ty, is_opaque};
 
-pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
+#[derive(Default)]
+pub(crate) struct Warnings {
+    about_types: Vec<String>,
+    /// The types from k8s-openapi that have more fields than the CRDs.
+    wider: BTreeSet<&'static str>,
+    /// The types from k8s-openapi that may refuse or change a stored value.
+    changing: BTreeSet<&'static str>,
+}
+
+impl Warnings {
+    pub(crate) fn add(&mut self, tree: &Tree, request: &Request) {
+        self.about_types.extend(about_types(tree, request));
+        for field in tree.fields() {
+            if let Ty::Kubernetes(embedding) = field.ty.innermost() {
+                if embedding.fit.has_more_fields && request.form == Form::Operator {
+                    self.wider.insert(embedding.type_name());
+                }
+                if embedding.fit.may_change_values() {
+                    self.changing.insert(embedding.type_name());
+                }
+            }
+        }
+    }
+
+    pub(crate) fn finish(self, request: &Request) -> Vec<String> {
+        let mut warnings = self.about_types;
+        warnings.extend(about_ca_bundles(request));
+        warnings.extend(about_kubernetes_types(self.wider, self.changing));
+        warnings
+    }
+}
+
+fn about_types(tree: &Tree, request: &Request) -> Vec<String> {
     let mut warnings = Vec::new();
     for module in &tree.modules {
         for (name, definition) in tree.definitions(module) {
@@ -42,6 +74,11 @@ pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
                 ));
         }
     }
+    warnings
+}
+
+fn about_ca_bundles(request: &Request) -> Vec<String> {
+    let mut warnings = Vec::new();
     for crd in request.crds {
         let client = crd
             .conversion
@@ -51,22 +88,10 @@ pub(crate) fn warnings(tree: &Tree, request: &Request) -> Vec<String> {
             warnings.push(format!("{}: its `caBundle` belongs to one cluster, and is left out; add `Webhook::ca_bundle` or `cert_manager`", crd.name()));
         }
     }
-    warnings.extend(about_kubernetes_types(tree, request.form));
     warnings
 }
 
-fn about_kubernetes_types(tree: &Tree, form: Form) -> Vec<String> {
-    let (mut wider, mut changing) = (BTreeSet::new(), BTreeSet::new());
-    for field in tree.fields() {
-        if let Ty::Kubernetes(embedding) = field.ty.innermost() {
-            if embedding.fit.has_more_fields && form == Form::Operator {
-                wider.insert(embedding.type_name());
-            }
-            if embedding.fit.may_change_values() {
-                changing.insert(embedding.type_name());
-            }
-        }
-    }
+fn about_kubernetes_types(wider: BTreeSet<&str>, changing: BTreeSet<&str>) -> Vec<String> {
     let all = [
         (
             wider,

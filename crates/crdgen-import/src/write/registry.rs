@@ -14,53 +14,74 @@ use crate::syntax::literal::{string, strings};
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const GENERATOR: &str = "controller-gen.kubebuilder.io/version";
 
-pub(super) fn function(tree: &Tree, request: &Request) -> String {
-    let metadata = |crd| metadata(crd, request.form);
-    let mut common = request.crds.first().map(metadata).unwrap_or_default();
-    for crd in request.crds {
-        let own = metadata(crd);
-        common.retain(|call| own.contains(call));
-    }
-    let (mut entries, mut has_options, mut has_markers) = (String::new(), false, false);
-    for module in &tree.modules {
-        for item in &module.kinds {
-            let mut options = options(item);
-            if item.root.kind.version.storage {
-                options.extend(
-                    metadata(item.root.kind.crd)
-                        .into_iter()
-                        .filter(|call| !common.contains(call)),
-                );
+#[derive(Default)]
+pub(super) struct RegistryFunction {
+    entries: String,
+    has_options: bool,
+    has_markers: bool,
+    has_unconverted_versions: bool,
+}
+
+impl RegistryFunction {
+    pub(super) fn add(&mut self, tree: &Tree, crds: &[Crd], request: &Request) {
+        let metadata = |crd| metadata(crd, request.form);
+        let (common, entries) = (common_metadata(request), &mut self.entries);
+        self.has_unconverted_versions |= crds.iter().any(has_unconverted_versions);
+        for module in &tree.modules {
+            for item in &module.kinds {
+                let mut options = options(item);
+                if item.root.kind.version.storage {
+                    options.extend(
+                        metadata(item.root.kind.crd)
+                            .into_iter()
+                            .filter(|call| !common.contains(call)),
+                    );
+                }
+                self.has_options |= !options.is_empty();
+                self.has_markers |=
+                    !item.root.markers.is_empty() || item.root.requirement.is_some();
+                *entries += &format!("{}::{}", module.path.join("::"), item.name);
+                if !options.is_empty() {
+                    *entries += &format!(
+                        " => Options::new()\n{}",
+                        indented(&options.join("\n")).trim_end()
+                    );
+                }
+                *entries += ",\n";
             }
-            has_options |= !options.is_empty();
-            has_markers |= !item.root.markers.is_empty() || item.root.requirement.is_some();
-            entries += &format!("{}::{}", module.path.join("::"), item.name);
-            if !options.is_empty() {
-                entries += &format!(
-                    " => Options::new()\n{}",
-                    indented(&options.join("\n")).trim_end()
-                );
-            }
-            entries += ",\n";
         }
     }
-    let imports = match (has_options, has_markers) {
-        (_, true) => "use crdgen::{Options, marker};\n\n",
-        (true, _) => "use crdgen::Options;\n\n",
-        _ => "",
-    };
-    if request.crds.iter().any(has_unconverted_versions) {
-        common.push(".allow(\"lossy-versions\")".to_owned());
+
+    pub(super) fn source(self, request: &Request) -> String {
+        let mut common = common_metadata(request);
+        let imports = match (self.has_options, self.has_markers) {
+            (_, true) => "use crdgen::{Options, marker};\n\n",
+            (true, _) => "use crdgen::Options;\n\n",
+            _ => "",
+        };
+        if self.has_unconverted_versions {
+            common.push(".allow(\"lossy-versions\")".to_owned());
+        }
+        let body = format!(
+            "{imports}crdgen::registry![\n{}]\n{}",
+            indented(&self.entries),
+            common.join("\n")
+        );
+        format!(
+            "/// The kinds, with the settings and options that their CRDs need.\n#[rustfmt::skip]\npub fn registry() -> crdgen::Registry {{\n{}}}\n",
+            indented(&body)
+        )
     }
-    let body = format!(
-        "{imports}crdgen::registry![\n{}]\n{}",
-        indented(&entries),
-        common.join("\n")
-    );
-    format!(
-        "/// The kinds, with the settings and options that their CRDs need.\n#[rustfmt::skip]\npub fn registry() -> crdgen::Registry {{\n{}}}\n",
-        indented(&body)
-    )
+}
+
+/// The calls that add the labels and annotations which all the CRDs have.
+fn common_metadata(request: &Request) -> Vec<String> {
+    let mut all = request.crds.iter().map(|crd| metadata(crd, request.form));
+    let mut common = all.next().unwrap_or_default();
+    for own in all {
+        common.retain(|call| own.contains(call));
+    }
+    common
 }
 
 /// A registry refuses such versions unless it is told otherwise, and an import must give the CRD as it is.

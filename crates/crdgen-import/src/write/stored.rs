@@ -5,44 +5,52 @@ use std::collections::BTreeSet;
 
 use crdgen_core::toolkit::QUANTITY;
 
-use crate::modules::Tree;
 use crate::request::Form;
 use crate::syntax::code::{block, paragraphs};
 use crate::syntax::literal;
-use crate::types::{Presence, StoredType, Ty};
+use crate::types::{Field, Presence, StoredType, Ty};
 
-/// The source of the module. `None` if no field needs it.
-pub(super) fn source(tree: &Tree, form: Form) -> Option<String> {
-    let (mut types, mut keeps_null) = (BTreeSet::new(), false);
-    for field in tree.fields() {
+#[derive(Default)]
+pub(super) struct StoredModule {
+    types: BTreeSet<StoredType>,
+    keeps_null: bool,
+}
+
+impl StoredModule {
+    pub(super) fn add(&mut self, field: &Field) {
         if let Ty::Stored(stored) = field.ty.innermost() {
-            types.insert(*stored);
+            self.types.insert(*stored);
         }
-        keeps_null |= matches!(field.presence, Presence::OptionalOrNull);
+        self.keeps_null |= matches!(field.presence, Presence::OptionalOrNull);
     }
-    let (mut imports, mut items) = (BTreeSet::new(), Vec::new());
-    for &stored in &types {
-        let (import, definition, keywords) = parts(stored);
-        imports.insert(format!("use k8s_openapi::apimachinery::pkg::{import};\n"));
-        items.push(definition.to_owned());
-        if form != Form::Client {
-            items.push(json_schema(stored.name(), &keywords));
+
+    /// The source of the module. `None` if no field needs it.
+    pub(super) fn source(self, form: Form) -> Option<String> {
+        let Self { types, keeps_null } = self;
+        let (mut imports, mut items) = (BTreeSet::new(), Vec::new());
+        for &stored in &types {
+            let (import, definition, keywords) = parts(stored);
+            imports.insert(format!("use k8s_openapi::apimachinery::pkg::{import};\n"));
+            items.push(definition.to_owned());
+            if form != Form::Client {
+                items.push(json_schema(stored.name(), &keywords));
+            }
         }
+        if keeps_null {
+            items.push(include_str!("stored/keep_null.txt").to_owned());
+        }
+        let serde = if types.is_empty() {
+            "use serde::Deserialize;"
+        } else {
+            "use serde::{Deserialize, Serialize};"
+        };
+        let head = [
+            "//! Types that read every value that the server stores, and write it back unchanged."
+                .to_owned(),
+            String::from_iter(imports) + serde,
+        ];
+        (!items.is_empty()).then(|| paragraphs(head.into_iter().chain(items)))
     }
-    if keeps_null {
-        items.push(include_str!("stored/keep_null.txt").to_owned());
-    }
-    let serde = if types.is_empty() {
-        "use serde::Deserialize;"
-    } else {
-        "use serde::{Deserialize, Serialize};"
-    };
-    let head = [
-        "//! Types that read every value that the server stores, and write it back unchanged."
-            .to_owned(),
-        String::from_iter(imports) + serde,
-    ];
-    (!items.is_empty()).then(|| paragraphs(head.into_iter().chain(items)))
 }
 
 /// The module of k8s-openapi that the type's source needs, that source, and the type's schema.

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use crdgen_engine::crds::Definition;
-use crdgen_engine::{Change, Crds, Targets, diff, manifest};
+use crdgen_engine::crds::Shelf;
+use crdgen_engine::model::Crd;
+use crdgen_engine::{Crds, Targets, diff, manifest};
 
 use super::error::{warn, with_help};
 use super::handover::CrdSource;
@@ -22,7 +23,7 @@ use crate::generate::render;
 use crate::project::config::{Acceptance, Config, parse_reason};
 use crate::project::folder::drift::DriftedCrds;
 use crate::project::folder::{Plan, Provenance};
-use crate::project::release::{FailOn, Release, StoredObjects};
+use crate::project::release::{FailOn, Release, Upgrade};
 use side::Side;
 
 /// Check the generated files for drift, or compare two sets of CRDs by meaning
@@ -175,42 +176,39 @@ impl Args {
                 annotates,
             )
         });
-        let (mut old, Some((new, places))) = (old?, new?) else {
+        let (mut old, Some((mut new, places))) = (old?, new?) else {
             return Ok(None);
         };
-        let errors = Vec::from_iter(old.errors.into_iter().chain(new.errors));
-        if !errors.is_empty() {
-            return self.report_errors(&errors);
+        old.errors.append(&mut new.errors);
+        if !old.errors.is_empty() {
+            return self.report_errors(&old.errors);
         }
-        let groups: BTreeSet<_> =
-            (new.definitions.iter().map(|one| one.crd.group.as_str())).collect();
-        let is_own = |one: &Definition| groups.contains(one.crd.group.as_str());
-        let is_unrelated = !old.definitions.is_empty() && !old.definitions.iter().any(is_own);
-        if self.new.is_none() && is_unrelated {
+        let groups = BTreeSet::from_iter(new.heads().map(|crd| crd.group.as_str()));
+        let is_own = |crd: &Crd| groups.contains(crd.group.as_str());
+        if self.new.is_none() && !old.is_empty() && !old.heads().any(is_own) {
             warn_of_unrelated_registry(&groups);
         }
         if self.own_groups {
-            old.definitions.retain(is_own);
+            old.retain(is_own);
         }
-        let old = Crds::distinct(config.with_webhooks(old.definitions))?.with_target(targets);
-        let new = Crds::distinct(config.with_webhooks(new.definitions))?;
-        let changes = progress::show("Comparing", None, |_| old.diff(&new));
+        for side in [&mut old, &mut new] {
+            side.mark_webhooks(|crd| config.patches_webhook_into(crd));
+        }
+        let changes = progress::show("Comparing", None, |_| old.diff(&new, targets))?;
         let objects = if self.objects.is_empty() {
             None
         } else {
-            match objects::judge(&self.objects, [&old, &new], &changes, config)? {
+            let upgrade = Upgrade::new([&old, &new], &changes, targets);
+            match objects::judge(&self.objects, &upgrade, config)? {
                 Ok(objects) => Some(objects),
                 Err(errors) => return self.report_errors(&errors),
             }
         };
+        let mut release = Release::new(changes, objects);
+        release.apply(config, &Vec::from_iter(old.heads()));
+        self.locate(&mut release, &new, &places);
         Ok(Some(ChangeReport {
-            release: self.release(
-                changes,
-                objects,
-                std::slice::from_ref(&old),
-                (&new, &places),
-                config,
-            ),
+            release,
             files: if self.patch {
                 FileDrift::of_crds(&old, &new)?
             } else {
@@ -235,7 +233,7 @@ impl Args {
             return Ok(None);
         };
         let folder = self.out.as_ref().unwrap_or(&settings.out_dir);
-        let provenance = Provenance::new(bundled::writer(registry), &bundle, Vec::new());
+        let provenance = Provenance::of_registry(bundled::writer(registry), &bundle);
         let plan = Plan::new(folder, render::files(&bundle, settings)?, &provenance)?;
         if let Some(owner) = &plan.other_owner
             && owner.is_other_command
@@ -259,8 +257,14 @@ impl Args {
             changes.push(diff::unreadable(file));
         }
         changes.sort_by_key(|change| std::cmp::Reverse(change.severity));
-        let mut release =
-            self.release(changes, None, &drifted.old, (&drifted.new, &places), config);
+        let mut release = Release::new(changes, None);
+        let old = drifted.old.iter().flat_map(Crds::definitions);
+        release.apply(config, &Vec::from_iter(old.map(|one| &one.crd)));
+        self.locate(
+            &mut release,
+            &drifted.new.into_definitions().into(),
+            &places,
+        );
         // The entries of `accepted` describe changes since the last release. The folder is usually
         // newer than that release, so an entry that matches nothing here is no mistake.
         release.unmatched.clear();
@@ -275,25 +279,20 @@ impl Args {
         }))
     }
 
-    fn release(
-        &self,
-        changes: Vec<Change>,
-        objects: Option<StoredObjects>,
-        old: &[Crds],
-        (new, places): (&Crds, &Places),
-        config: &Config,
-    ) -> Release {
-        let mut release = Release::new(changes, objects);
-        release.apply(config, old);
-        // Finding a change's line in a manifest parses it again, and the text shows only lines of Rust.
-        let shows_manifests = matches!(self.output, Output::Json | Output::Github);
+    /// Gives each change its place in the Rust source, or else in the new side's manifests.
+    fn locate(&self, release: &mut Release, new: &Shelf, places: &Places) {
         for gated in &mut release.changes {
             gated.location = places.of_change(&gated.change);
-            if gated.location.is_none() && shows_manifests {
-                gated.location = new.locate(&gated.change);
+        }
+        // Finding a change's line in a manifest parses it again, and the text shows only lines of Rust.
+        if matches!(self.output, Output::Json | Output::Github) {
+            let changes = release.changes.iter_mut();
+            let unplaced = Vec::from_iter(changes.filter(|gated| gated.location.is_none()));
+            let found = new.locate(&Vec::from_iter(unplaced.iter().map(|gated| &gated.change)));
+            for (gated, location) in unplaced.into_iter().zip(found) {
+                gated.location = location;
             }
         }
-        release
     }
 
     /// Prints the errors, and gives no report.

@@ -3,30 +3,30 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use crdgen_engine::{Change, Crds, manifest};
+use crdgen_engine::manifest;
 
 use crate::cli::output::eprint;
 use crate::cli::{input, progress, report};
 use crate::project::config::Config;
-use crate::project::release::{StoredObjects, UpgradedObject};
+use crate::project::release::{StoredObjects, Upgrade};
 use crate::project::tree::{Exclusions, Tree};
 
 /// The objects with their verdicts, or why some files cannot be read. A failed export must not
 /// pass for a cluster without objects, so input that holds no object is an error.
 pub(super) fn judge(
     paths: &[PathBuf],
-    [old, new]: [&Crds; 2],
-    changes: &[Change],
+    upgrade: &Upgrade,
     config: &Config,
 ) -> anyhow::Result<Result<StoredObjects, Vec<manifest::Error>>> {
     let exclusions = Exclusions::new([(config.folder(), &config.exclude[..])]);
     let tree = Tree::load_exports(paths, exclusions);
     let is_empty = tree.count() == 0;
     let visited = progress::show("Checking", Some(tree.count()), |step| {
-        tree.visit(old, step, &|object| {
-            UpgradedObject::judge(&object, [old, new], changes, config.ignore_variables)
+        tree.visit(&upgrade.old_kinds, step, &|object| {
+            upgrade.judge(&object, config.ignore_variables)
         })
     });
+    upgrade.check_loading()?;
     eprint(&report::text(&visited.ignored));
     if !visited.errors.is_empty() {
         return Ok(Err(visited.errors));

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use crdgen_engine::crds::{Definition, Loaded};
+use crdgen_engine::crds::{Definition, Shelf};
 use crdgen_engine::manifest::is_stdin;
 use crdgen_engine::model::Crd;
 use crdgen_engine::threads;
@@ -75,12 +75,12 @@ impl Side {
         other: Option<&Self>,
         settings: &Settings,
         channel: Option<&str>,
-    ) -> anyhow::Result<Loaded> {
+    ) -> anyhow::Result<Shelf> {
         let name = match self {
             Self::Git(name, _) => name,
             Self::Path(path) => {
-                let crds = Loaded::from(input::read(&[path]));
-                if is_empty(&crds) {
+                let crds = input::read(&[path]);
+                if crds.is_empty() {
                     return Err(input::nothing_to_check(Crd::KIND, &[path]));
                 }
                 return Ok(crds);
@@ -88,18 +88,17 @@ impl Side {
         };
         let revision = Revision::open(name)?;
         let (crds, place) = match self.path().or(other.and_then(Self::path)) {
-            Some(path) => {
-                let mut manifests = revision.read(path)?;
-                input::report_ignored(&mut manifests);
-                (manifests.into(), format!("in {}", path.display()))
-            }
+            Some(path) => (
+                Shelf::read(revision.read(path)?),
+                format!("in {}", path.display()),
+            ),
             None => (
                 released::crds(&revision, settings, channel)?,
                 "where `generate` writes them".to_owned(),
             ),
         };
-        if !is_empty(&crds) {
-            return Ok(crds);
+        if !crds.is_empty() {
+            return Ok(input::warned(crds));
         }
         let elsewhere = revision.files_with_crds()?;
         if !elsewhere.is_empty() {
@@ -114,10 +113,6 @@ impl Side {
         ));
         Ok(crds)
     }
-}
-
-fn is_empty(crds: &Loaded) -> bool {
-    crds.definitions.is_empty() && crds.errors.is_empty()
 }
 
 /// Lists the files for a message. Several files in the same folder are shown as that folder.
@@ -147,7 +142,7 @@ pub(super) fn needs_registry_paths(old: &Side, new: &Side) -> bool {
 }
 
 /// The new side's CRDs, and their places in the Rust source if they are the registry's.
-type NewSide = (Loaded, Places);
+type NewSide = (Shelf, Places);
 
 /// Without `new`, the new side is the registry. If the registry has errors, they are printed and
 /// the new side is `None`.
@@ -158,7 +153,7 @@ pub(super) fn load_both(
     channel: Option<&str>,
     config: &Config,
     annotates: bool,
-) -> (anyhow::Result<Loaded>, anyhow::Result<Option<NewSide>>) {
+) -> (anyhow::Result<Shelf>, anyhow::Result<Option<NewSide>>) {
     let settings = &registry.settings;
     threads::join(
         || old.load(Role::Old, new, settings, channel),
@@ -184,9 +179,8 @@ fn registered(
         return Ok(None);
     };
     let crds = bundle.into_channel(channel).into_iter();
-    let loaded = Loaded {
-        definitions: crds.map(Definition::from).collect(),
-        errors: Vec::new(),
-    };
-    Ok(Some((loaded, places)))
+    Ok(Some((
+        Vec::from_iter(crds.map(Definition::from)).into(),
+        places,
+    )))
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crdgen_engine::Finding;
+use crdgen_engine::{Finding, manifest};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::{count, one_line, summary, text};
 use crate::project::tree::{Checked, Content, Visited};
@@ -69,7 +68,8 @@ impl ObjectReport {
             valid: bool,
             #[serde(serialize_with = "super::findings")]
             findings: &'r [Finding],
-            stored: &'r Option<Value>,
+            #[serde(serialize_with = "parsed")]
+            stored: &'r Option<String>,
         }
 
         let objects = self.judged.iter().map(|object| Object {
@@ -89,6 +89,13 @@ impl ObjectReport {
             waived: self.waived(),
         })
     }
+}
+
+fn parsed<S: serde::Serializer>(json: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
+    let value = json.clone().map(manifest::from_json).transpose();
+    value
+        .map_err(serde::ser::Error::custom)?
+        .serialize(serializer)
 }
 
 /// A note that names the files without any Kubernetes object. It is empty if there are no such

@@ -90,7 +90,11 @@ fn excerpt(location: &Location) -> Option<(String, Range<usize>, bool)> {
     let window = &before[ceil_boundary(before, before.len().saturating_sub(BEFORE))..];
     let (lead, is_whole) = match window.rsplit_once('\n') {
         Some((_, lead)) => (lead, true),
-        None => (window, window.len() == all_before.len()),
+        // The text of a `List`'s item may start in the middle of a line.
+        None => (
+            window,
+            window.len() == all_before.len() && location.column <= window.len() + 1,
+        ),
     };
     let window = &after[..floor_boundary(after, AFTER)];
     let (rest, ends) = match window.split_once('\n') {

@@ -157,9 +157,14 @@ impl Rendering {
     }
 
     /// Selects `formats` at their default paths, for CRDs that were read from manifests.
-    pub(crate) fn for_manifests(self, formats: impl Iterator<Item = Format>) -> Self {
+    pub(crate) fn for_manifests(
+        self,
+        formats: impl Iterator<Item = Format>,
+        targets: Targets,
+    ) -> Self {
         Self {
             formats: formats.collect(),
+            targets,
             paths: BTreeMap::new(),
             kind_paths: Vec::new(),
             is_from_manifests: true,

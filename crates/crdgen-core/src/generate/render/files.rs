@@ -1,6 +1,6 @@
 //! The files that `generate` writes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdgen_engine::model::Crd;
 
@@ -31,6 +31,7 @@ pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, E
     let rendering = settings.rendering_of(None);
     let job = Job {
         crds: &bundle.crds,
+        whole_input: None,
         roles: &bundle.roles,
         webhooks: &bundle.webhooks,
         settings: &rendering,
@@ -50,6 +51,44 @@ pub(crate) fn files(bundle: &Bundle, settings: &Settings) -> Result<Vec<File>, E
         let settings = &settings.rendering_of(Some(name));
         let of_channel = render(Job { settings, ..job }, |_, _| crds)?;
         files.extend(of_channel.into_iter().map(as_other_channel));
+    }
+    joined(vec![files])
+}
+
+/// Renders some of the CRDs from manifests. A file that lists all the CRDs, such as the kustomization,
+/// comes from `whole_input` and is the same in every batch.
+pub(crate) fn files_of_batch(
+    crds: &[Crd],
+    whole_input: &[Crd],
+    settings: &Settings,
+) -> Result<Vec<File>, Error> {
+    let rendering = settings.rendering_of(None);
+    let job = Job {
+        crds,
+        whole_input: Some(whole_input),
+        roles: &[],
+        webhooks: &[],
+        settings: &rendering,
+        templates: &Templates::new(rendering.templates.as_deref())?,
+    };
+    let mut files = render(job, |_, _| crds)?;
+    for file in &mut files {
+        file.content.shrink_to_fit();
+    }
+    Ok(files)
+}
+
+/// Joins the files of the batches, and sorts them by path.
+pub(crate) fn joined(batches: Vec<Vec<File>>) -> Result<Vec<File>, Error> {
+    let (mut files, mut in_every_batch) = (Vec::new(), BTreeSet::new());
+    for (nth, mut batch) in batches.into_iter().enumerate() {
+        if nth == 0 {
+            let about_all = batch.iter().filter(|file| file.about.is_empty());
+            in_every_batch.extend(about_all.map(|file| file.path.clone()));
+        } else {
+            batch.retain(|file| !in_every_batch.contains(&file.path));
+        }
+        files.extend(batch);
     }
     check_collisions(&files)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));

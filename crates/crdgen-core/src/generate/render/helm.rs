@@ -28,7 +28,7 @@ pub(super) fn files(job: &Job, pattern: &PathPattern, path: &str) -> Result<Vec<
     let context = json!({
         "name": job.settings.chart_name,
         "version": job.settings.chart_version,
-        "groups": groups(job.crds).iter().map(|group| group.name).collect::<Vec<_>>(),
+        "groups": groups(job.listed_crds()).iter().map(|group| group.name).collect::<Vec<_>>(),
     });
     for name in ["Chart.yaml", "values.yaml"] {
         let template = format!("chart/{name}.j2");

@@ -15,6 +15,8 @@ use crate::generate::registry::Rendering;
 pub(super) struct Job<'j> {
     /// These CRDs all belong to the same channel.
     pub crds: &'j [Crd],
+    /// All the CRDs without their schemas, if `crds` is only a batch of them.
+    pub whole_input: Option<&'j [Crd]>,
     pub roles: &'j [Value],
     pub webhooks: &'j [Value],
     pub settings: &'j Rendering,
@@ -41,6 +43,11 @@ pub(crate) enum Holds {
 }
 
 impl Job<'_> {
+    /// The CRDs that an index of the files lists. They may lack their schemas.
+    pub(super) fn listed_crds(&self) -> &[Crd] {
+        self.whole_input.unwrap_or(self.crds)
+    }
+
     /// Makes a file for each text. If the pattern has no placeholder, all texts go into a single
     /// file.
     pub(super) fn text_files(

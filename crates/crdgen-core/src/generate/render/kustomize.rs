@@ -15,7 +15,7 @@ use crate::generate::registry::Format;
 pub(super) fn files(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error> {
     let own = pattern.fill(Subject::default())?;
     let mut resources = BTreeSet::new();
-    let crds = Vec::from_iter(job.crds.iter().map(Subject::crd));
+    let crds = Vec::from_iter(job.listed_crds().iter().map(Subject::crd));
     let one_if_any = |objects: &[_]| Vec::from_iter(objects.first().map(|_| Subject::default()));
     for (format, subjects) in [
         (Format::Crd, crds.clone()),

@@ -33,7 +33,7 @@ use crdgen_engine::{manifest, threads};
 use serde::Serialize;
 
 pub(crate) use error::Error;
-pub(crate) use files::files;
+pub(crate) use files::{files, files_of_batch, joined};
 pub(crate) use header::is_marked;
 pub(crate) use helm::RESOURCE_POLICY;
 pub use helm::without_actions;

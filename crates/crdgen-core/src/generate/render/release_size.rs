@@ -9,6 +9,8 @@ use serde_json::Value;
 use super::job::{File, Holds};
 
 const SECRET_LIMIT: usize = 1 << 20;
+/// Of a larger chart, only this much is compressed, and the rest is taken to shrink as well.
+const SAMPLE_BYTES: usize = 8 << 20;
 
 /// The folder of each chart whose generated templates are too many for a release, with the
 /// release's estimated size in bytes. The folder is empty or ends in `/`.
@@ -34,9 +36,14 @@ pub(crate) fn oversized_charts(files: &[File]) -> Vec<(&str, usize)> {
 /// Helm writes the templates in base64 and their output as a JSON string. It compresses both, and
 /// stores the result in base64.
 fn excessive_size(templates: &[&str]) -> Option<usize> {
+    let total: usize = templates.iter().map(|text| text.len()).sum();
+    let step = total.div_ceil(SAMPLE_BYTES).max(1);
+    let templates = Vec::from_iter(templates.iter().copied().step_by(step));
+    let sampled: usize = templates.iter().map(|text| text.len()).sum();
     let mut release = String::from_iter(templates.iter().map(|text| BASE64_STANDARD.encode(text)));
     release += &Value::from(templates.concat()).to_string();
-    let stored = |bytes: usize| bytes.div_ceil(3) * 4;
+    let scale = total as f64 / sampled.max(1) as f64;
+    let stored = |bytes: usize| (bytes as f64 * scale) as usize / 3 * 4;
     if stored(release.len()) <= SECRET_LIMIT {
         return None;
     }

@@ -17,6 +17,16 @@ pub(crate) enum Syntax {
     Json,
 }
 
+impl Syntax {
+    /// What stands between two documents.
+    pub(crate) fn separator(self) -> &'static str {
+        match self {
+            Self::Yaml => "---\n",
+            Self::Json => "",
+        }
+    }
+}
+
 /// Kubernetes objects, as `kubectl apply -f -` takes them: a YAML stream, or in JSON the object
 /// itself if there is one, else a `List`.
 pub(crate) fn objects<T: Serialize + Sync>(items: &[T], syntax: Syntax) -> Result<String, Error> {
@@ -77,9 +87,9 @@ fn documents<T: Sync>(
     document: impl Fn(&T) -> Result<Value, Error> + Send + Sync,
     syntax: Syntax,
 ) -> Result<String, Error> {
-    let (write, separator): (fn(&Value) -> String, _) = match syntax {
-        Syntax::Yaml => (manifest::to_yaml, "---\n"),
-        Syntax::Json => (manifest::to_json, ""),
+    let write = match syntax {
+        Syntax::Yaml => manifest::to_yaml,
+        Syntax::Json => manifest::to_json,
     };
-    Ok(each(subjects, |subject| Ok(write(&document(subject)?)))?.join(separator))
+    Ok(each(subjects, |subject| Ok(write(&document(subject)?)))?.join(syntax.separator()))
 }

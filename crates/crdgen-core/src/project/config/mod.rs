@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use crdgen_engine::crds::Definition;
-use crdgen_engine::model::{LintRule, Strategy};
+use crdgen_engine::model::{Crd, LintRule, Strategy};
 use crdgen_engine::{Finding, Targets, manifest};
 use serde::Deserialize;
 
@@ -135,10 +135,13 @@ impl Config {
     /// they are installed.
     pub(crate) fn with_webhooks(&self, mut definitions: Vec<Definition>) -> Vec<Definition> {
         for Definition { crd, .. } in &mut definitions {
-            crd.has_patched_webhook |=
-                crd.strategy() == Strategy::None && self.has_webhook(crd.name());
+            crd.has_patched_webhook |= self.patches_webhook_into(crd);
         }
         definitions
+    }
+
+    pub(crate) fn patches_webhook_into(&self, crd: &Crd) -> bool {
+        crd.strategy() == Strategy::None && self.has_webhook(crd.name())
     }
 
     fn has_webhook(&self, crd: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use crdgen_engine::crds::Loaded;
+use crdgen_engine::crds::{Loaded, Shelf};
 use crdgen_engine::manifest;
 use crdgen_engine::model::{Crd, FileName};
 
@@ -25,13 +25,21 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    pub(crate) fn new(writer: Writer, bundle: &Bundle, inputs: Vec<PathBuf>) -> Self {
+    pub(crate) fn of_registry(writer: Writer, bundle: &Bundle) -> Self {
         let other_channels = bundle.other_channels.iter().flat_map(|(_, crds)| crds);
         let crds = bundle.crds.iter().chain(other_channels);
         Self {
             writer,
             crds: crds.map(|crd| crd.name().to_owned()).collect(),
-            inputs,
+            inputs: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of_manifests(writer: Writer, shelf: &Shelf) -> Self {
+        Self {
+            writer,
+            crds: shelf.heads().map(|crd| crd.name().to_owned()).collect(),
+            inputs: shelf.files().map(PathBuf::from).collect(),
         }
     }
 }

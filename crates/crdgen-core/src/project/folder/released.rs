@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crdgen_engine::crds::Loaded;
+use crdgen_engine::crds::{Loaded, Shelf};
 use crdgen_engine::manifest::{decode, is_lfs_pointer};
 use crdgen_engine::model::Crd;
 
@@ -37,7 +37,7 @@ pub(crate) fn crds(
     revision: &Revision,
     settings: &Settings,
     channel: Option<&str>,
-) -> Result<Loaded, Error> {
+) -> Result<Shelf, Error> {
     let rendering = settings.rendering_of(channel);
     let name_in_folder = |file: &File| {
         let name = file.path.strip_prefix(&settings.out_dir).ok()?;
@@ -60,10 +60,11 @@ pub(crate) fn crds(
         Ok(files)
     };
 
-    let mut crds = Loaded::from(revision.parse(files_of(Format::Crd)?));
-    if !crds.definitions.is_empty() || !crds.errors.is_empty() {
-        return Ok(crds);
+    let plain = Shelf::read(revision.load(files_of(Format::Crd)?));
+    if !plain.is_empty() {
+        return Ok(plain);
     }
+    let mut crds = Loaded::default();
     let index = match revision.files(&settings.out_dir.join(INDEX))?.first() {
         Some(file) => Index::parse(&decode(&fs::read(&file.extracted)?).0),
         None => Index::default(),
@@ -87,5 +88,5 @@ pub(crate) fn crds(
         crds.definitions.extend(read.definitions);
         crds.errors.extend(read.errors);
     }
-    Ok(crds)
+    Ok(crds.into())
 }

@@ -26,7 +26,7 @@ fn write(folder: &Path, description: &str, path: &str) -> Result<Plan, Error> {
         folder,
         headerless(description, path),
         false,
-        &Provenance::new(Writer::Generate, &bundle, Vec::new()),
+        &Provenance::of_registry(Writer::Generate, &bundle),
     )
 }
 

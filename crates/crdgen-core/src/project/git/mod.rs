@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use crate::project::manifests;
 use crdgen_engine::crds::Loaded;
-use crdgen_engine::manifest::{self, Manifests, Unparsed};
+use crdgen_engine::manifest::{self, Unparsed};
 use crdgen_engine::model::{Crd, FileName};
 use tempfile::TempDir;
 
@@ -60,8 +60,8 @@ impl Revision {
     }
 
     /// Reads the file or folder at `path`. It gives nothing if the revision has no such path.
-    pub(crate) fn read(&self, path: &Path) -> Result<Manifests, Error> {
-        Ok(self.parse(self.files(path)?))
+    pub(crate) fn read(&self, path: &Path) -> Result<Unparsed, Error> {
+        Ok(self.load(self.files(path)?))
     }
 
     /// Extracts the file at `path`, or the manifests in the folder there.
@@ -113,9 +113,9 @@ impl Revision {
         found.into_iter().map(file).collect()
     }
 
-    pub(crate) fn parse(&self, files: Vec<File>) -> Manifests {
+    pub(crate) fn load(&self, files: Vec<File>) -> Unparsed {
         let named = |file: File| (self.file_name(&file), file.extracted);
-        Unparsed::load_named(files.into_iter().map(named).collect()).parse()
+        Unparsed::load_named(files.into_iter().map(named).collect())
     }
 
     /// A file is named `git:REV:PATH` in messages, and by its path alone in annotations.

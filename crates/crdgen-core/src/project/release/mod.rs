@@ -5,11 +5,11 @@ mod objects;
 use std::collections::HashSet;
 
 use crdgen_engine::diff::{ChangeKind, Fate};
-use crdgen_engine::model::{Location, Version};
-use crdgen_engine::{Change, Crds, Impact};
+use crdgen_engine::model::{Crd, Location, Version};
+use crdgen_engine::{Change, Impact};
 
 use crate::project::config::{Acceptance, Accepted, Config, ConfigError};
-pub(crate) use objects::{StoredObjects, UpgradedObject};
+pub(crate) use objects::{StoredObjects, Upgrade, UpgradedObject};
 
 const ALPHA_REASON: &str = "alpha versions may break";
 
@@ -75,7 +75,7 @@ impl Release {
 
     /// Marks the changes that `config` accepts, and collects the entries of `accepted` that cover
     /// no change.
-    pub(crate) fn apply(&mut self, config: &Config, old: &[Crds]) {
+    pub(crate) fn apply(&mut self, config: &Config, old: &[&Crd]) {
         let mut acceptance = Acceptance::new(&config.accepted);
         let objects = self.objects.as_ref().map_or(&[][..], |all| &all.judged);
         for gated in &mut self.changes {
@@ -148,13 +148,12 @@ fn is_alpha(version: &str) -> bool {
 
 /// Whether the change harms only alpha versions. A change that keeps the CRD from being installed
 /// harms every version.
-fn breaks_only_alpha(change: &Change, old: &[Crds]) -> bool {
+fn breaks_only_alpha(change: &Change, old: &[&Crd]) -> bool {
     let has_only_alpha = || {
-        let mut definitions = old.iter().flat_map(Crds::definitions);
-        let crd = definitions.find(|one| one.name() == change.resource);
+        let crd = old.iter().find(|crd| crd.name() == change.resource);
         let is_alpha = |version: &Version| is_alpha(&version.name);
         let is_in_use = |version: &&Version| version.served || version.storage;
-        crd.is_some_and(|one| one.crd.versions.iter().filter(is_in_use).all(is_alpha))
+        crd.is_some_and(|crd| crd.versions.iter().filter(is_in_use).all(is_alpha))
     };
     change.severity > Impact::Compatible
         && !change.blocks_upgrade

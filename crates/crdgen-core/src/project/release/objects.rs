@@ -1,9 +1,12 @@
 //! The objects of `--objects`, each with what the upgrade does to it.
 
-use crdgen_engine::crds::{Identity, resource_name};
-use crdgen_engine::diff::Fate;
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use crdgen_engine::crds::{Definition, Identity, Shelf, resource_name};
+use crdgen_engine::diff::{ChangeIndex, Fate};
 use crdgen_engine::model::{Location, ObjectRule, RuleId};
-use crdgen_engine::{Change, Crds, Finding};
+use crdgen_engine::{Change, Crds, Finding, ReadError, Targets, threads};
 
 use crate::project::tree::Object;
 
@@ -29,20 +32,76 @@ pub(crate) struct UpgradedObject {
     pub hit_by: Vec<usize>,
 }
 
-impl UpgradedObject {
+/// The CRDs before and after the upgrade. A CRD's schemas are loaded when its first object comes.
+pub(crate) struct Upgrade<'u> {
+    /// The old CRDs without their schemas.
+    pub old_kinds: Crds,
+    new_kinds: Crds,
+    shelves: [&'u Shelf; 2],
+    /// The old and the new CRD of each name.
+    loaded: HashMap<&'u str, OnceLock<Result<[Crds; 2], ReadError>>>,
+    changes: ChangeIndex<'u>,
+    targets: Targets,
+}
+
+impl<'u> Upgrade<'u> {
+    pub(crate) fn new(shelves: [&'u Shelf; 2], changes: &'u [Change], targets: Targets) -> Self {
+        let [old_kinds, new_kinds] = shelves.map(|shelf| {
+            let crds = shelf.without_schemas().into_iter();
+            Crds::new(crds.map(Definition::from).collect())
+        });
+        let names = shelves[0].heads().map(|crd| crd.name());
+        Self {
+            old_kinds,
+            new_kinds,
+            shelves,
+            loaded: names.map(|name| (name, OnceLock::new())).collect(),
+            changes: ChangeIndex::new(changes),
+            targets,
+        }
+    }
+
+    /// Fails if objects were skipped because their CRD could not be loaded.
+    pub(crate) fn check_loading(&self) -> anyhow::Result<()> {
+        let mut loaded = self.loaded.values().filter_map(OnceLock::get);
+        match loaded.find_map(|crds| crds.as_ref().err()) {
+            Some(error) => anyhow::bail!("{error}"),
+            None => Ok(()),
+        }
+    }
+
+    fn crds_of(&self, object: &Object) -> Option<[&Crds; 2]> {
+        let Identity::Defined(name) = object.identity else {
+            return Some([&self.old_kinds, &self.new_kinds]);
+        };
+        // A thread that waits for parallel work takes other work meanwhile, which could be another
+        // object of this CRD. So the CRDs are loaded without any parallel work.
+        let load = || {
+            let [old, new] = self
+                .shelves
+                .map(|shelf| shelf.load(|crd| crd.name() == name));
+            Ok([old?.with_target(self.targets), new?])
+        };
+        let loaded = self
+            .loaded
+            .get(name)?
+            .get_or_init(|| threads::serially(load));
+        loaded.as_ref().ok().map(<[_; 2]>::each_ref)
+    }
+
     /// Gives `None` for an object of a kind that the old CRDs lack. Gives an error for an object
     /// whose kind is misspelt, or that the old CRDs cannot have served.
     pub(crate) fn judge(
+        &self,
         object: &Object,
-        [old, new]: [&Crds; 2],
-        changes: &[Change],
         ignores_variables: bool,
-    ) -> Option<Result<Self, Box<Finding>>> {
+    ) -> Option<Result<UpgradedObject, Box<Finding>>> {
         let value = &object.value;
-        let is_new_kind = || matches!(new.identify(value), Identity::Defined(_));
+        let is_new_kind = || matches!(self.new_kinds.identify(value), Identity::Defined(_));
         if !object.is_defined() && (object.identity != Identity::Misspelt || is_new_kind()) {
             return None;
         }
+        let [old, new] = self.crds_of(object)?;
         let prepare = |findings: &mut [Finding]| {
             object.place(findings);
             for finding in findings {
@@ -57,11 +116,12 @@ impl UpgradedObject {
                 return Some(Err(finding));
             }
         };
-        let hit_by = stored.blame(changes);
+        let hit_by = stored.blame(&self.changes);
         prepare(&mut stored.findings);
         stored.findings.iter_mut().for_each(forget_values);
+        stored.findings.shrink_to_fit();
         let metadata = |key| value["metadata"][key].as_str().map(str::to_owned);
-        Some(Ok(Self {
+        Some(Ok(UpgradedObject {
             kind: value["kind"].as_str().unwrap_or_default().to_owned(),
             namespace: metadata("namespace"),
             name: metadata("name"),
@@ -73,7 +133,9 @@ impl UpgradedObject {
             hit_by,
         }))
     }
+}
 
+impl UpgradedObject {
     pub(crate) fn fails_server_side_apply(&self) -> bool {
         (self.findings.iter()).any(|finding| finding.is(ObjectRule::ServerSideApply))
     }

@@ -6,7 +6,6 @@ use crdgen_engine::crds::{Identity, Operation, Request, resource_name};
 use crdgen_engine::model::{self, ObjectRule, sorted};
 use crdgen_engine::validate::Pending;
 use crdgen_engine::{Crds, Finding, Severity};
-use serde_json::Value;
 
 use super::exclusions::absolute;
 use super::object::Object;
@@ -38,8 +37,9 @@ pub(crate) struct Checked {
     /// How many findings were waived.
     pub waived: usize,
     /// The object as the server would store it. This is set only for a valid object that is no
-    /// patch, and that has no excused value or error.
-    pub stored: Option<Value>,
+    /// patch, and that has no excused value or error. It is JSON text, which takes a small part of
+    /// the room of a `Value`.
+    pub stored: Option<String>,
 }
 
 impl Check<'_> {
@@ -92,6 +92,7 @@ impl Check<'_> {
         let is_waived = |finding: &mut Finding| (self.is_waived)(finding, crd);
         let waived = verdict.findings.extract_if(.., is_waived).count();
         object.place(&mut verdict.findings);
+        verdict.findings.shrink_to_fit();
         Some(Checked {
             file: object.document.file().to_owned(),
             line: if self.is_detailed { object.line() } else { 0 },
@@ -101,7 +102,7 @@ impl Check<'_> {
             valid: verdict.is_accepted(),
             findings: verdict.findings,
             waived,
-            stored: (is_stored && self.is_detailed).then(|| sorted(verdict.stored)),
+            stored: (is_stored && self.is_detailed).then(|| sorted(verdict.stored).to_string()),
         })
     }
 }

@@ -41,7 +41,7 @@ enum Outcome<T> {
     Judged(T),
     /// Holds the skipped object's kind, or the reason for skipping it.
     Skipped(String),
-    Unreadable(manifest::Error),
+    Unreadable(Box<manifest::Error>),
 }
 
 pub(super) struct DocumentVisit<T> {
@@ -67,7 +67,7 @@ impl<T> Reader<'_, T> {
                 _ => Content::Manifest,
             },
             has_patches: false,
-            outcomes: Vec::new(),
+            outcomes: Vec::with_capacity(1),
         };
         let is_object = looks_like_object(&document.value);
         let patches = self.roles.patches_in(document.file());
@@ -101,7 +101,7 @@ impl<T> Reader<'_, T> {
             let read = manifest::read_bytes(FileName::new(place.file()), text.into());
             visit.outcomes.extend(read.errors.into_iter().map(|error| {
                 let location = Some(place.clone());
-                Outcome::Unreadable(manifest::Error { location, ..error })
+                Outcome::Unreadable(manifest::Error { location, ..error }.into())
             }));
             for inner in read.documents.into_iter().filter(|inner| !is_crd(inner)) {
                 let patches = std::slice::from_ref(&patch);
@@ -208,7 +208,7 @@ impl<T> From<Manifests<DocumentVisit<T>>> for Visited<T> {
                 match outcome {
                     Outcome::Judged(judged) => all.judged.push(judged),
                     Outcome::Skipped(kind) => *all.skipped.entry(kind).or_default() += 1,
-                    Outcome::Unreadable(error) => all.errors.push(error),
+                    Outcome::Unreadable(error) => all.errors.push(*error),
                 }
             }
         }

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::meaning::Scalar;
 use super::{Collection, Content, Dialect, Fault, Node, Parser, Result};
 use crate::manifest::meter::{Extent, Meter};
+use crate::manifest::open_items::OpenItems;
 use crate::manifest::{Cause, Error};
 use crate::model::Location;
 
@@ -32,6 +33,7 @@ pub(in crate::manifest) fn parse(
         let mut builder = Builder {
             parser,
             anchors: HashMap::new(),
+            items: OpenItems::default(),
             meter,
         };
         let value = builder.value(root, 0)?;
@@ -49,6 +51,7 @@ struct Builder<'t, 'm, 'b> {
     parser: Parser<'t>,
     /// `None` while the anchor's value is being read.
     anchors: HashMap<Cow<'t, str>, Option<(Value, Extent)>>,
+    items: OpenItems,
     meter: &'m mut Meter<'b>,
 }
 
@@ -62,12 +65,12 @@ impl<'t> Builder<'t, '_, '_> {
         let value = match node.content {
             Content::Map(map) => Value::Object(self.members(map, depth + 1)?),
             Content::List(mut list) => {
-                let mut items = Vec::new();
+                let start = self.items.len();
                 while let Some(item) = self.parser.item(&mut list)? {
-                    items.push(self.value(item, depth + 1)?);
+                    let item = self.value(item, depth + 1)?;
+                    self.items.push(item);
                 }
-                items.shrink_to_fit();
-                Value::Array(items)
+                self.items.close(start)
             }
             Content::Alias(name) => self.alias(&name, depth).map_err(here)?,
             Content::Scalar {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crdgen_engine::Crds;
+use crdgen_engine::crds::Shelf;
 use serde::Serialize;
 
 use crate::generate::render;
@@ -54,17 +54,24 @@ impl FileDrift {
     }
 
     /// Text diffs of the CRDs that both sides have, each written in the same style.
-    pub(crate) fn of_crds(old: &Crds, new: &Crds) -> Result<Vec<Self>, render::Error> {
-        let old = BTreeMap::from_iter(old.definitions().iter().map(|old| (old.name(), &old.crd)));
+    pub(crate) fn of_crds(old: &Shelf, new: &Shelf) -> anyhow::Result<Vec<Self>> {
         let mut files = Vec::new();
-        for new in new.definitions() {
-            let Some(old) = old.get(new.name()) else {
-                continue;
-            };
-            let (before, after) = (render::yaml(old)?, render::yaml(&new.crd)?);
-            if before != after {
-                let name = new.name().to_owned();
-                files.push(Self::new(name, State::Changed, &before, &after));
+        for batch in Shelf::batches(&[old, new], &|crd| crd.name().to_owned()) {
+            let (old, new) = (
+                old.load(|crd| batch.has(crd))?,
+                new.load(|crd| batch.has(crd))?,
+            );
+            let old =
+                BTreeMap::from_iter(old.definitions().iter().map(|old| (old.name(), &old.crd)));
+            for new in new.definitions() {
+                let Some(old) = old.get(new.name()) else {
+                    continue;
+                };
+                let (before, after) = (render::yaml(old)?, render::yaml(&new.crd)?);
+                if before != after {
+                    let name = new.name().to_owned();
+                    files.push(Self::new(name, State::Changed, &before, &after));
+                }
             }
         }
         Ok(files)

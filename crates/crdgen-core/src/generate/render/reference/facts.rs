@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::generate::render::markdown;
 use crate::generate::stated::{Gated, HasStated};
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(super) struct Facts<'c> {
     /// The default is written as JSON.
     default: Option<String>,
@@ -18,19 +18,19 @@ pub(super) struct Facts<'c> {
     external_docs: Option<&'c str>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Constraint {
     name: String,
     values: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Choice<'c> {
     value: String,
     description: &'c str,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct RulePart<'c> {
     rule: &'c str,
     message: &'c str,
