@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crdgen::Crds;
+use crdgen::{Crds, Target};
+use crdgen_engine::sample::Sampler;
+use crdgen_engine::threads::on_deep_stack;
 use serde_json::{Value, json};
 
 use crate::common::random::{Random, parsed, rounds};
@@ -10,7 +12,7 @@ use crate::common::{Sandbox, body, in_group, keeps, stream};
 use crate::operator::Stack;
 
 const NAME: &str = "imported";
-const SETS: [&str; 3] = ["awkward", "bundled", "random"];
+const SETS: [&str; 4] = ["awkward", "bundled", "random", "troublesome"];
 const FORMS: [(&str, &[&str]); 3] = [
     ("exact", &["--exact", "--registry"]),
     ("plain", &["--registry"]),
@@ -49,7 +51,8 @@ struct Set {
     objects: Vec<Value>,
 }
 
-static INPUTS: LazyLock<[Set; 3]> = LazyLock::new(|| [awkward(), bundled(), random()]);
+static INPUTS: LazyLock<[Set; 4]> =
+    LazyLock::new(|| [awkward(), bundled(), random(), troublesome()]);
 
 fn stored(crds: &str, objects: &str) -> Set {
     let sandbox = Sandbox::new().file("crds.yaml", crds);
@@ -58,10 +61,58 @@ fn stored(crds: &str, objects: &str) -> Set {
         .exits(0)
         .json();
     let objects = report["objects"].as_array().unwrap().iter();
-    Set {
-        crds: crds.to_owned(),
-        objects: objects.map(|object| object["stored"].clone()).collect(),
+    Set::new(
+        crds.to_owned(),
+        objects.map(|object| object["stored"].clone()).collect(),
+    )
+}
+
+impl Set {
+    /// Adds the sampler's objects, each of which has one value at an edge of what its field allows.
+    fn new(crds: String, mut objects: Vec<Value>) -> Self {
+        let server = Crds::parse("crds", &crds)
+            .unwrap()
+            .with_target(Target::V1_34);
+        for crd in server
+            .definitions()
+            .iter()
+            .map(|definition| &definition.crd)
+        {
+            for version in crd.served_versions() {
+                let mut with_status = crd.clone();
+                for version in &mut with_status.versions {
+                    version.subresources.status = false;
+                }
+                let version = with_status.version(&version.name).unwrap();
+                let sampler = Sampler::new(&with_status, version, Target::V1_34);
+                let edges = on_deep_stack(|| {
+                    Sampler::new(&with_status, version, Target::V1_34).edges(&Default::default())
+                });
+                let stored = edges.iter().map(|object| sampler.create(object).stored);
+                // A storage version may drop a field that the object's own version requires.
+                objects.extend(stored.filter(|stored| sampler.create(stored).is_accepted()));
+            }
+        }
+        Self { crds, objects }
     }
+}
+
+/// The values and names that an import once got wrong.
+fn troublesome() -> Set {
+    let inputs = Sandbox::new().with_inputs();
+    let folders = [
+        "far-time",
+        "int32",
+        "null-default",
+        "specless",
+        "time-fraction",
+    ];
+    let files = |name| folders.map(|folder| inputs.read(&format!("readback/{folder}/{name}.yaml")));
+    let others = ["kind-s", "map-type", "names", "older-env-var"];
+    let others = others.map(|name| inputs.read(&format!("import/{name}.yaml")));
+    let crds = [&files("crd")[..], &others].concat().join("---\n");
+    let objects = files("object").map(|text| serde_yaml::from_str(&text).unwrap());
+    Set::new(crds, objects.into())
 }
 
 fn awkward() -> Set {
@@ -111,10 +162,7 @@ fn random() -> Set {
         crds.push(crd);
     }
     assert!(objects.len() > 200, "{}", objects.len());
-    Set {
-        crds: stream(&crds),
-        objects,
-    }
+    Set::new(stream(&crds), objects)
 }
 
 /// A library with a module for each set in each form, and a program around it.
@@ -179,14 +227,26 @@ fn build(stack: Stack) -> Sandbox {
     )
 }
 
-/// Null is `None`, which serde leaves out.
-fn without_null_fields(value: &Value) -> Value {
-    match value {
-        Value::Object(members) => (members.iter().filter(|(_, member)| !member.is_null()))
-            .map(|(name, member)| (name.clone(), without_null_fields(member)))
+/// The places where an object comes back changed. k8s-openapi's types write a quantity such as `1` as
+/// `"1"`, which means the same to Kubernetes.
+fn changed_places(sent: &Value, back: &Value, at: &str) -> Vec<String> {
+    let below = |step: String, sent, back| changed_places(sent, back, &format!("{at}/{step}"));
+    match (sent, back) {
+        (Value::Object(sent), Value::Object(back)) if sent.keys().eq(back.keys()) => (sent.iter())
+            .flat_map(|(name, member)| below(name.clone(), member, &back[name]))
             .collect(),
-        Value::Array(items) => items.iter().map(without_null_fields).collect(),
-        _ => value.clone(),
+        (Value::Array(sent), Value::Array(back)) if sent.len() == back.len() => {
+            (sent.iter().zip(back))
+                .flat_map(|(sent, back)| below("-".to_owned(), sent, back))
+                .collect()
+        }
+        (Value::Number(number), Value::String(text))
+            if at.contains("/resources/") && *text == number.to_string() =>
+        {
+            Vec::new()
+        }
+        _ if sent == back => Vec::new(),
+        _ => vec![format!("{at}: {sent} came back as {back}")],
     }
 }
 
@@ -203,6 +263,7 @@ fn assert_round_trips(mut program: Sandbox) -> Sandbox {
 
         program = program.file("module", format!("{name}_plain"));
         let generated = Crds::parse(name, &program.run(&["emit"]).exits(0).stdout).unwrap();
+        let generated = generated.with_target(Target::V1_34);
         for object in &set.objects {
             let verdict = generated.validate(object);
             assert!(
@@ -217,11 +278,12 @@ fn assert_round_trips(mut program: Sandbox) -> Sandbox {
                 .pipe(&[], json!(set.objects).to_string())
                 .exits(0)
                 .json();
-            for (at, object) in set.objects.iter().enumerate() {
-                let [sent, back] =
-                    [object, &echoed[at]].map(|object| body(&without_null_fields(object)));
-                assert!(keeps(&sent, &back), "{form}: {sent} came back as {back}");
-            }
+            let changed = set.objects.iter().enumerate().flat_map(|(at, object)| {
+                let kind = format!("{} {}", object["apiVersion"], object["kind"]);
+                changed_places(&body(object), &body(&echoed[at]), &kind)
+            });
+            let changed = Vec::from_iter(changed.take(20));
+            assert!(changed.is_empty(), "{name}, {form}: {changed:#?}");
         }
     }
     program

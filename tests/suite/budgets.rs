@@ -29,10 +29,16 @@ fn wide(size: usize, field: Value) -> Value {
     json!({"type": "object", "properties": fields, "required": names})
 }
 
+/// The rule on the parent might keep the old values out, so only a witness can decide these changes.
+fn wide_with_rule(size: usize, maximum: i32) -> Value {
+    let mut schema = wide(size, json!({"type": "integer", "maximum": maximum}));
+    schema["x-kubernetes-validations"] = json!([{"rule": "self.field0 > -9"}]);
+    schema
+}
+
 #[test]
 fn changes_past_the_budget_are_for_review_and_say_why() {
-    let schema = |maximum: i32| wide(500, json!({"type": "integer", "maximum": maximum}));
-    let changes = changes(schema(9), schema(8));
+    let changes = changes(wide_with_rule(500, 9), wide_with_rule(500, 8));
     assert_eq!(
         (count(&changes, "breaking"), count(&changes, "review")),
         (100, 400)
@@ -44,13 +50,41 @@ fn changes_past_the_budget_are_for_review_and_say_why() {
 }
 
 #[test]
-fn thousands_of_hard_changes_get_fewer_searches() {
-    let schema = |maximum: i32| wide(2500, json!({"type": "integer", "maximum": maximum}));
-    let changes = changes(schema(9), schema(8));
-    assert_eq!(
-        (count(&changes, "breaking"), count(&changes, "review")),
-        (40, 2460)
-    );
+fn a_plain_bound_is_decided_by_arithmetic_however_many_change() {
+    let list = json!({"type": "array", "items": {"type": "boolean"}});
+    let map = json!({"type": "object", "additionalProperties": {"type": "boolean"}});
+    for (field, keyword, [old, new], refused) in [
+        (json!({"type": "integer"}), "maximum", [9, 8], "`9` is"),
+        (json!({"type": "number"}), "minimum", [1, 4], "`3` is"),
+        (
+            json!({"type": "string"}),
+            "maxLength",
+            [9, 4],
+            "a string of length 5",
+        ),
+        (list, "minItems", [0, 1], "a list of length 0"),
+        (map, "maxProperties", [2, 1], "a map of size 2"),
+    ] {
+        let [old, new] = [old, new].map(|bound| {
+            let mut field = field.clone();
+            field[keyword] = json!(bound);
+            wide(500, field)
+        });
+        let changes = changes(old, new);
+        assert_eq!(count(&changes, "breaking"), 500, "{keyword}");
+        assert_has(changes[499]["message"].as_str().unwrap(), &[refused]);
+    }
+}
+
+#[test]
+fn arithmetic_calls_no_bound_breaking_that_another_keyword_makes_harmless() {
+    let schema = |most: i32| {
+        wide(
+            500,
+            json!({"type": "integer", "multipleOf": 5, "maximum": most}),
+        )
+    };
+    assert_eq!(count(&changes(schema(9), schema(8)), "breaking"), 0);
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn it_follows_modules_re_exports_and_features_and_keeps_the_stored_version() {
     assert_has(
         &registry(&sandbox, "cache-api-crdgen"),
         &[
-            "[cache_api::prelude::Cache=>crdgen::Options::new().storage(),cache_api::NewCache,]",
+            "[cache_api::prelude::Cache=>crdgen::Options::new().storage(),cache_api::NewCache]",
             r#".path(crdgen::Format::Crd,"deploy/crds.yaml")"#,
             r#".path(crdgen::Format::Helm,"chart/templates/crds.yaml")"#,
         ],

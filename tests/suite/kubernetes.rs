@@ -182,7 +182,7 @@ fn generate_warns_of_each_field_that_it_leaves_out() {
     crd["spec"]["futureField"] = json!(1);
     let sandbox = Sandbox::new().file("crd", crd.to_string());
     let run = sandbox.run(&["generate", "--crds=crd", "--format=crd", "--out=out"]);
-    let parts = ["leaves this out", "futureField", "x-kubernetes-future"];
+    let parts = ["leaves it out", "futureField", "x-kubernetes-future"];
     assert_has(&run.exits(0).stderr, &parts);
 }
 

@@ -108,11 +108,11 @@ fn a_file_past_the_size_limit_is_refused_unread() {
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path().join("big.yaml"))
         .unwrap()
-        .set_len(1 << 30)
+        .set_len(3 << 30)
         .unwrap();
     assert_has(
         &sandbox.run(&["lint", "big.yaml"]).exits(2).stderr,
-        &["size limit of 128 MiB"],
+        &["size limit of 2 GiB"],
     );
 }
 

@@ -56,6 +56,7 @@ mod import;
 #[cfg(unix)]
 mod init;
 mod kubernetes;
+mod large_inputs;
 mod library;
 mod limits;
 mod lint;
@@ -67,6 +68,7 @@ mod owners;
 mod probe;
 mod reading;
 mod recorded;
+mod reference;
 mod registry;
 mod release_gate;
 mod repairs;

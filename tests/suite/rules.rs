@@ -291,7 +291,12 @@ fn every_lint_rule_has_a_case_that_raises_it() {
     for &rule in LintRule::ALL.iter().filter(|rule| !is_convention(rule)) {
         let id = rule.to_string();
         if let Some(crd) = crd_raising(rule) {
-            let findings = crds(&crd).lint();
+            // From 1.36 on, a mishandled bound is also outside its format.
+            let targets = match rule {
+                LintRule::MishandledBound => Target::V1_34.into(),
+                _ => crdgen::Targets::default(),
+            };
+            let findings = crds(&crd).with_target(targets).lint();
             assert_eq!(ids(&findings), [id]);
             assert_suggests_no_rust(&findings);
         } else if let Some(registry) =

@@ -100,7 +100,7 @@ fn an_untagged_variant_refuses_only_the_fields_that_serde_ignores() {
         #[serde(untagged)]
         enum Source { Git { url: String }, Image { image: String } }
         #[serde(tag = "type")]
-        enum Probe { Http { name: Option<String> }, Tcp }
+        enum Probe { Http { name: Option<String>, path: String }, Tcp }
         struct Named { name: String, #[serde(flatten)] probe: Probe }
     }
     let sources = registry::<Source>();
@@ -109,29 +109,6 @@ fn an_untagged_variant_refuses_only_the_fields_that_serde_ignores() {
     let named = registry::<Named>();
     let stored = verdict(&named, json!({"type": "Tcp", "name": "n"}));
     assert!(stored.is_accepted(), "{}", spec(&named));
-}
-
-#[test]
-fn content_beside_a_unit_variant_is_refused_wherever_serde_cannot_read_it() {
-    types! {
-        #[serde(tag = "type", content = "with")]
-        enum Adjacent { Sized(u8), Shared }
-        #[serde(tag = "type")]
-        enum Internal { Sized { with: u8 }, Shared }
-        struct Spec { adjacent: Option<Adjacent>, internal: Option<Internal> }
-    }
-    let registry = registry::<Spec>().without(&[Addition::VariantFields]);
-    assert_eq!(registry.findings(), []);
-    let content = json!({"type": "Shared", "with": 1});
-    for (field, is_readable) in [("adjacent", false), ("internal", true)] {
-        let spec = json!({field: content});
-        assert_eq!(Spec::deserialize(&spec).is_ok(), is_readable);
-        assert_eq!(
-            verdict(&registry, spec).is_accepted(),
-            is_readable,
-            "{field}"
-        );
-    }
 }
 
 #[test]

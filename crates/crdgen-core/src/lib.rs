@@ -115,12 +115,12 @@ pub mod toolkit {
     pub use crate::cli::output::{Outcome, eprint_line, print_line};
     pub use crate::cli::server::Args as ServerFlags;
     pub use crate::cli::{command_line, exit_code, generator_for, run_command};
-    pub use crate::generate::lower::QUANTITY;
     pub use crate::generate::naming::{
         ChosenName, Identities, Identity, Kind, KindPath, MergedType, NameSource, Names,
         PER_FIELD_KEYWORDS, Purpose, by_version, is_struct_or_enum, lower_first, pascal_case,
         singular, snake_case, string_values,
     };
+    pub use crate::generate::patterns::QUANTITY;
     pub use crate::generate::render::without_actions;
 }
 

@@ -6,15 +6,13 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use crdgen_engine::crds::Shelf;
 use crdgen_engine::model::Crd;
-use crdgen_engine::threads;
 use serde_json::Value;
 
 use super::handover::CrdSource;
 use super::output::{Outcome, print};
 use super::{bundled, gate, input, kind_name, server};
-use crate::generate::naming;
 use crate::generate::registry::{Bundle, Registry, Rendering};
-use crate::generate::render::recognise;
+use crate::generate::render::from_manifest::{Detail, described};
 use crate::generate::render::stream::{self, Syntax};
 
 /// Print CRDs, or their OpenAPI, JSON Schema, reference or samples
@@ -158,14 +156,13 @@ impl Args {
             (Format::Crd, _) => gate::by_name,
             _ => gate::by_group,
         };
-        let texts = gate::checked_batches(&shelf, &key, targets, |mut crds| {
-            if matches!(self.format, Format::Openapi | Format::Markdown) {
-                naming::name_types(&mut crds, &config.type_names);
-            }
-            if self.format == Format::Markdown {
-                threads::map(&mut crds, recognise::kubernetes_types);
-            }
-            self.render(&crds, &settings)
+        let detail = match self.format {
+            Format::Markdown => Detail::Reference,
+            Format::Openapi => Detail::Names,
+            _ => Detail::None,
+        };
+        let texts = gate::checked_batches(&shelf, &key, targets, |batch| {
+            self.render(&described(batch, detail, &config.type_names), &settings)
         })?;
         if texts.is_some() {
             self.check_served(shelf.heads())?;

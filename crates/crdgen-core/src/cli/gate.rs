@@ -1,8 +1,8 @@
 //! Keeps `emit` and `generate` from writing a CRD that the server would refuse.
 
 use crdgen_engine::Targets;
-use crdgen_engine::crds::{BatchKey, Shelf};
-use crdgen_engine::model::{Crd, Finding, LintRule};
+use crdgen_engine::crds::{BatchKey, Definition, Shelf};
+use crdgen_engine::model::{Crd, Finding};
 
 use super::output::{eprint, print_annotations};
 use crate::cli::report;
@@ -75,23 +75,15 @@ pub(super) fn checked_batches<T>(
     shelf: &Shelf,
     key: BatchKey,
     targets: Targets,
-    mut work: impl FnMut(Vec<Crd>) -> anyhow::Result<T>,
+    mut work: impl FnMut(Vec<Definition>) -> anyhow::Result<T>,
 ) -> anyhow::Result<Option<Vec<T>>> {
     let (mut findings, mut results) = (Vec::new(), Vec::new());
     for batch in Shelf::batches(&[shelf], key) {
         let crds = shelf.load(|crd| batch.has(crd))?.with_target(targets);
-        findings.extend(
-            crds.lint_only(|finding| finding.is_error() || finding.is(LintRule::IgnoredKeyword)),
-        );
+        findings.extend(crds.errors_and_lost_fields());
         if !findings.iter().any(Finding::is_error) {
-            let crds = crds.into_definitions().into_iter().map(|one| one.crd);
-            results.push(work(crds.collect())?);
+            results.push(work(crds.into_definitions())?);
         }
-    }
-    for dropped in findings.iter_mut().filter(|finding| !finding.is_error()) {
-        dropped.message =
-            "crdgen leaves this out of what it writes, since no server that it knows keeps it"
-                .to_owned();
     }
     Ok(passes(&findings).then_some(results))
 }

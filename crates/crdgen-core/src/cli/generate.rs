@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use crdgen_engine::crds::Shelf;
-use crdgen_engine::threads;
 
 use super::handover::CrdSource;
 use super::output::{Outcome, eprint};
 use super::{bundled, gate, input, server};
 use crate::Registry;
 use crate::cli::report;
-use crate::generate::naming;
 use crate::generate::registry::Format;
-use crate::generate::render::{self, File, recognise};
+use crate::generate::render::from_manifest::{Detail, described};
+use crate::generate::render::{self, File};
 use crate::project::folder::{self, Drift, Provenance, State};
 use crate::project::index::{INDEX, Writer};
 
@@ -118,21 +117,22 @@ impl Args {
         let mut settings = registry.settings.clone();
         settings.rendering = settings.rendering.for_manifests(formats, targets);
         let writes = |format| settings.rendering.writes(format);
-        let names_types = writes(Format::OpenApi) || writes(Format::Markdown);
-        let key = if names_types || writes(Format::Rbac) {
+        let detail = if writes(Format::Markdown) {
+            Detail::Reference
+        } else if writes(Format::OpenApi) {
+            Detail::Names
+        } else {
+            Detail::None
+        };
+        let key = if detail != Detail::None || writes(Format::Rbac) {
             gate::by_group
         } else {
             gate::by_name
         };
         shelf.mark_webhooks(|crd| config.patches_webhook_into(crd));
         let all_crds = shelf.without_schemas();
-        let batches = gate::checked_batches(&shelf, &key, targets, |mut crds| {
-            if names_types {
-                naming::name_types(&mut crds, &config.type_names);
-            }
-            if writes(Format::Markdown) {
-                threads::map(&mut crds, recognise::kubernetes_types);
-            }
+        let batches = gate::checked_batches(&shelf, &key, targets, |batch| {
+            let crds = described(batch, detail, &config.type_names);
             Ok(render::files_of_batch(&crds, &all_crds, &settings)?)
         })?;
         let Some(batches) = batches else {

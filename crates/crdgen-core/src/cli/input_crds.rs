@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crdgen_engine::Targets;
-use crdgen_engine::crds::{BatchKey, Edit, Shelf};
+use crdgen_engine::crds::{BatchKey, Definition, Edit, Shelf};
 use crdgen_engine::model::Crd;
 
 use super::output::Outcome;
@@ -55,8 +55,9 @@ impl InputCrds {
     pub fn each_batch(
         &self,
         key: BatchKey,
-        work: impl FnMut(Vec<Crd>) -> anyhow::Result<()>,
+        mut work: impl FnMut(Vec<Crd>) -> anyhow::Result<()>,
     ) -> anyhow::Result<bool> {
+        let work = |batch: Vec<Definition>| work(batch.into_iter().map(|one| one.crd).collect());
         Ok(gate::checked_batches(&self.shelf, key, self.targets, work)?.is_some())
     }
 

@@ -15,6 +15,8 @@ pub(crate) mod output_path;
 
 pub(crate) mod panics;
 
+pub(crate) mod patterns;
+
 mod checks;
 
 mod stated;

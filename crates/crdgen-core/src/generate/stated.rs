@@ -1,6 +1,6 @@
 //! What the Rust source says about a schema node, beyond the keywords that a CRD has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use crdgen_engine::model::SchemaOf;
@@ -25,11 +25,27 @@ pub(crate) struct Stated {
     pub variant: Option<Box<VariantBranch>>,
     /// Keywords that replace whatever the type gives. Null stands for no such keyword.
     pub keywords: Map<String, Value>,
+    /// The names of the fields, in the order in which the author wrote them. Some may be missing.
+    pub field_order: Vec<String>,
+    /// The field has the marker `Immutable`, but may be added after the object was created.
+    pub may_be_set_later: bool,
+    /// The rules on this node that crdgen wrote for the marker `Immutable`.
+    pub immutability_rules: BTreeMap<String, Guarded>,
+}
+
+/// What a rule keeps from changing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Guarded {
+    /// The value of the node that has the rule.
+    Node,
+    Field(String),
 }
 
 /// The checks of a variant that are not written in the variant's branch.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct VariantBranch {
+    /// All the fields of this variant.
+    pub own_fields: Vec<String>,
     /// The fields that only other variants have, and that this branch does not yet refuse.
     pub foreign_fields: Vec<String>,
     /// The fields that this variant needs, where a CEL rule on the enum checks that.
@@ -55,6 +71,9 @@ impl Stated {
         self.is_nullable |= other.is_nullable;
         self.skips_none |= other.skips_none;
         self.has_values |= other.has_values;
+        self.may_be_set_later |= other.may_be_set_later;
+        self.immutability_rules
+            .extend(other.immutability_rules.clone());
         self.is_unprobed |= other.is_unprobed;
         self.left_out.extend(other.left_out.iter().cloned());
         self.keywords.extend(other.keywords.clone());

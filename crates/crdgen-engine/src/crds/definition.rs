@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::lint::name_clashes::{Claim, Clash, clashes};
 use crate::manifest::{self, Cause, Document, Manifests};
-use crate::model::{Crd, Finding, Path, Problem, ProblemKind, nearest};
+use crate::model::{Crd, Finding, Path, Problem, ProblemKind, Step, nearest};
 use crate::{Targets, lint, threads};
 
 /// A CRD, with what is known about the manifest that it came from.
@@ -76,7 +76,24 @@ impl Definition {
         self.placed(self.check(targets))
     }
 
-    pub(super) fn check(&self, targets: Targets) -> Vec<Finding> {
+    pub(super) fn errors_and_lost_fields(&self, targets: Targets) -> Vec<Finding> {
+        let unknown = self.problems.iter();
+        let unknown = unknown.filter(|problem| problem.kind == ProblemKind::Ignored);
+        let unknown = HashSet::<_>::from_iter(unknown.map(|problem| &problem.at));
+        let mut findings = self.check(targets);
+        findings.retain_mut(|finding| {
+            let lost = finding.source.as_ref().filter(|at| unknown.contains(at));
+            let Some(Step::Field(name)) = lost.and_then(|at| at.steps().last()) else {
+                return finding.is_error();
+            };
+            finding.message =
+                format!("crdgen does not know `{name}`, and leaves it out of what it writes");
+            true
+        });
+        self.placed(findings)
+    }
+
+    fn check(&self, targets: Targets) -> Vec<Finding> {
         let mut findings = lint::check(&self.crd, &self.problems, targets);
         let resource = Some(self.name().to_owned());
         findings.extend(self.dropped_keys.clone().map(|finding| Finding {
@@ -91,7 +108,7 @@ impl Definition {
         self.placed(lint::conventions::check(&self.crd))
     }
 
-    pub(super) fn placed(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+    fn placed(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         if let Some(document) = &self.document {
             document.place(&mut findings);
         }

@@ -87,13 +87,11 @@ impl Crds {
         })
     }
 
-    /// Lints each CRD alone, and keeps some of the findings. Only those are looked up in the files.
+    /// The lint errors, and a warning for each field that is lost when a CRD is written out again.
     #[doc(hidden)]
-    pub fn lint_only(&self, is_kept: impl Fn(&Finding) -> bool + Sync) -> Vec<Finding> {
+    pub fn errors_and_lost_fields(&self) -> Vec<Finding> {
         threads::flat_map(&self.definitions, |definition| {
-            let mut findings = definition.check(self.targets);
-            findings.retain(&is_kept);
-            definition.placed(findings)
+            definition.errors_and_lost_fields(self.targets)
         })
     }
 

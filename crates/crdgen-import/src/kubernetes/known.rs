@@ -177,7 +177,7 @@ mod tests {
     fn the_tables_of_newer_fields_are_for_this_k8s_openapi() {
         let fields: usize = KNOWN.iter().map(|one| one.schema.properties.len()).sum();
         assert_eq!(
-            fields, 604,
+            fields, 634,
             "k8s-openapi has changed: list its new fields in newer_fields.rs"
         );
         let newer = newer_fields::ALL.iter().map(|one| (one.owner, one.field));

@@ -5,14 +5,6 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
-/// The times that `Time` and `MicroTime` read, among those that `format: date-time` lets in. A
-/// second has at most nine digits, and an offset is under a day. jiff's range ends at
-/// `9999-12-30T22:00:00Z`, so a time in that last year must be in UTC and no later.
-pub(crate) const TIMESTAMP: &str = concat!(
-    r"^(([0-8]...|9[0-8]..|99[0-8].|999[0-8]).{15}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])",
-    r"|9999-(0.{13}|1[01].{12}|12-([0-2].{10}|30T([01].{7}|2[01].{6}|22:00:00)))(\.[0-9]{1,9})?Z)$",
-);
-
 /// What the server's OpenAPI says of a type or a field, and k8s-openapi's schemas leave out.
 pub(crate) struct Fact {
     /// Empty for the type itself.

@@ -5,12 +5,8 @@ use crdgen_engine::model::Type;
 use super::draft::{Draft, Edit};
 use super::settings::Lowering;
 use super::tighten::Tighten;
+use crate::generate::patterns::{IPV4, LOCAL_DATE_TIME, TIME_OF_DAY, URL_SCHEME, UUID};
 use crate::marker::Addition;
-
-const OCTET: &str = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
-const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
-const TIME: &str = r"([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\.[0-9]+)?";
-const UUID: &str = "^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32})$";
 
 pub(super) fn apply(format: Option<&str>, settings: &Lowering, schema: &mut Draft) {
     let Some(format) = format else { return };
@@ -74,28 +70,28 @@ fn integer(format: &str) -> Option<Draft> {
 
 /// Go's parsers take more than Rust's, so a pattern narrows them.
 fn string(format: &str) -> Option<Draft> {
-    let matching = |pattern: String, base| Draft {
-        pattern: Some(pattern),
+    let matching = |pattern: &str, base| Draft {
+        pattern: Some(pattern.to_owned()),
         ..base
     };
-    let ipv4 = || matching(format!(r"^{OCTET}(\.{OCTET}){{3}}$"), formatted("ipv4"));
+    let ipv4 = || matching(IPV4, formatted("ipv4"));
     Some(match format {
         "ipv4" => ipv4(),
         "ip" => Draft {
             any_of: vec![ipv4(), formatted("ipv6")],
             ..Draft::default()
         },
-        "uuid" => matching(UUID.to_owned(), formatted("uuid")),
+        "uuid" => matching(UUID, formatted("uuid")),
         "uri" => {
-            let mut url = matching("^[A-Za-z][A-Za-z0-9+.-]*:".to_owned(), formatted("uri"));
+            let mut url = matching(URL_SCHEME, formatted("uri"));
             url.forbid(matching(
-                "^(?i:https?|wss?|ftp):/*([?#:]|$)".to_owned(),
+                "^(?i:https?|wss?|ftp):/*([?#:]|$)",
                 Draft::default(),
             ));
             url
         }
-        "partial-date-time" => matching(format!("^{DATE}T{TIME}$"), Draft::default()),
-        "partial-time" => matching(format!("^{TIME}$"), Draft::default()),
+        "partial-date-time" => matching(LOCAL_DATE_TIME, Draft::default()),
+        "partial-time" => matching(TIME_OF_DAY, Draft::default()),
         _ => return None,
     })
 }

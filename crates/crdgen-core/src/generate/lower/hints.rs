@@ -10,7 +10,7 @@ use super::settings::Lowering;
 use super::source::View;
 use super::tighten::{Tighten, extend_new};
 use super::{conditions, embedded, keywords, misplaced, verbatim};
-use crate::generate::stated::{Gated, HasStated};
+use crate::generate::stated::{Gated, Guarded, HasStated};
 use crate::marker::{Hint, Quota};
 
 /// The hints among a schema's keys, in an order that does not depend on serde_json's features.
@@ -170,6 +170,7 @@ impl Lowering {
 
 /// Applies the markers on fields that change the struct around them: `Required` and `Immutable`.
 pub(super) fn apply_to_owner(owner: &mut Draft) {
+    let mut immutability_rules = Vec::new();
     for (name, field) in &mut owner.properties {
         if field.has(&Note::Hint(Hint::Required)) {
             extend_new(&mut owner.required, [name.clone()]);
@@ -187,8 +188,16 @@ pub(super) fn apply_to_owner(owner: &mut Draft) {
                     &mut owner.rules,
                     [rule(&expression, &message.unwrap_or(usual))],
                 );
+                field.stated_mut().may_be_set_later = !is_always_set && !is_strict;
+                immutability_rules.push((expression, Guarded::Field(name.clone())));
             }
         }
+    }
+    if !immutability_rules.is_empty() {
+        owner
+            .stated_mut()
+            .immutability_rules
+            .extend(immutability_rules);
     }
 }
 

@@ -5,7 +5,9 @@ use crdgen_engine::Targets;
 use crdgen_engine::lint::{self, EXPRESSION_LIMIT, Trap};
 use crdgen_engine::model::{ListType, Path, Schema, Type, cel_name};
 
-pub(super) const UNCHANGED: &str = "self == oldSelf";
+use crate::generate::stated::{Guarded, HasStated};
+
+pub(crate) const UNCHANGED: &str = "self == oldSelf";
 
 /// How two values are compared.
 #[derive(Clone, Copy)]
@@ -35,13 +37,20 @@ pub(super) fn rewrite_rules(root: &mut Schema, marked: &[Path], targets: Targets
         marked.iter().any(|place| place.starts_with(&path))
     });
     for (path, text) in rewritten {
-        let rules = root
-            .at_mut(&path)
-            .into_iter()
-            .flat_map(|schema| &mut schema.rules);
-        for rule in rules.filter(|rule| rule.rule == UNCHANGED) {
+        let Some(schema) = root.at_mut(&path) else {
+            continue;
+        };
+        for rule in schema
+            .rules
+            .iter_mut()
+            .filter(|rule| rule.rule == UNCHANGED)
+        {
             rule.rule.clone_from(&text);
         }
+        schema
+            .stated_mut()
+            .immutability_rules
+            .insert(text, Guarded::Node);
     }
 }
 

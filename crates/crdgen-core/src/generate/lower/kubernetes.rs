@@ -7,17 +7,11 @@ use super::draft::{Draft, hints_of};
 use super::formats;
 use super::settings::Lowering;
 use super::tighten::Tighten;
-use crate::generate::kubernetes::{Fact, TIMESTAMP, facts};
+use crate::generate::kubernetes::{Fact, facts};
+use crate::generate::patterns::{BASE64, QUANTITY, TIMESTAMP};
 use crate::marker::Addition;
 
 const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
-/// A number, then a binary or decimal suffix or an exponent.
-pub const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
-
-/// The base64 text that k8s-openapi decodes. It replaces `format: byte`, which refuses an empty
-/// string.
-const BASE64: &str =
-    "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$";
 
 /// Completes the schema of the type `name`, if it is one of Kubernetes' own.
 pub(super) fn adapt(name: &str, schema: &mut Draft, settings: &Lowering) {

@@ -43,7 +43,7 @@ use draft::Draft;
 use finish::finish;
 
 pub(crate) use finish::Lowered;
-pub use kubernetes::QUANTITY;
+pub(crate) use immutable::UNCHANGED;
 pub(crate) use like_kube::like_kube;
 pub(crate) use places::{Clue, RustPlace};
 pub(crate) use settings::{Gates, Lowering};

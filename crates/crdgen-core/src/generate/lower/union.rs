@@ -10,6 +10,8 @@
 //!                                                         - required: [image]
 //! ```
 
+use std::collections::BTreeSet;
+
 use crdgen_engine::model::{Junctor, Rule, Type, Variant, cel_name};
 use serde_json::Value;
 
@@ -51,6 +53,13 @@ fn unite(all: Vec<Draft>, junctor: Junctor) -> Draft {
 
 fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
     let rules = guard_rules(&mut variants);
+    if is_adjacently_tagged(&variants) {
+        // serde refuses content beside the tag of a unit variant.
+        let units = variants
+            .iter_mut()
+            .filter(|variant| variant.properties.len() == 1);
+        units.for_each(|unit| unit.note(Note::Closed));
+    }
     // serde refuses any key beside the tag and the name of the inner enum's variant.
     let wrappers = variants
         .iter_mut()
@@ -82,6 +91,7 @@ fn merge(mut variants: Vec<Draft>, junctor: Junctor) -> Draft {
             (variant.required.iter()).all(|name| variant.properties.contains_key(name));
         if is_self_contained {
             branch.stated_mut().variant = Some(Box::new(VariantBranch {
+                own_fields: variant.properties.keys().cloned().collect(),
                 foreign_fields: if is_exclusive {
                     Vec::new()
                 } else {
@@ -149,6 +159,18 @@ fn is_tagged_enum_wrapper(variant: &Draft) -> bool {
         && variant.properties.len() == variant.one_of.len() + 1
         && variant.one_of.len() > 1
         && variant.one_of.iter().all(is_one_key)
+}
+
+/// Whether every variant has a tag, and the variants have just one other field between them.
+fn is_adjacently_tagged(variants: &[Draft]) -> bool {
+    let names: BTreeSet<_> = variants
+        .iter()
+        .flat_map(|variant| variant.properties.keys())
+        .collect();
+    names.len() == 2
+        && variants
+            .iter()
+            .all(|variant| tag(variant).is_some() && variant.values().is_none())
 }
 
 /// The field that says which variant this is, and its value there.

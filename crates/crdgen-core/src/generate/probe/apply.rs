@@ -41,11 +41,17 @@ impl Change {
                     .collect();
                 schema.additional_properties = None;
             }
-            Self::RefuseFields(_, branch) | Self::RefuseContent(_, branch) => {
+            Self::RefuseFields(names, branch) => {
                 let Some(branch) = schema.at_mut(branch) else {
                     return false;
                 };
-                refuse_fields(branch, self.fields());
+                refuse_fields(branch, names);
+            }
+            Self::AllowField(_, branch) => {
+                let Some(branch) = schema.at_mut(branch) else {
+                    return false;
+                };
+                branch.not = None;
             }
             Self::AddPattern(pattern, _) => match schema.pattern {
                 None => schema.pattern = Some((*pattern).to_owned()),
@@ -134,7 +140,7 @@ fn has_transition_rule(field: &Schema) -> bool {
     found
 }
 
-/// Null still passes, because a null that an earlier variant left behind does no harm.
+/// `not: {}` lets only null pass. A null that an earlier variant left behind does no harm.
 fn refuse_fields(branch: &mut Schema, names: &[String]) {
     for name in names {
         branch.properties.insert(name.clone(), only_null());

@@ -30,9 +30,8 @@ pub(super) enum Change {
     AddPattern(&'static str, &'static [Addition]),
     /// The variant at this branch cannot have these fields, which belong to other variants.
     RefuseFields(Vec<String>, Path),
-    /// The unit variant at this branch cannot have the content field of its adjacently tagged enum.
-    /// Unlike `RefuseFields`, this is no optional check, since serde cannot read such an object.
-    RefuseContent(String, Path),
+    /// The variant at this branch no longer refuses the field.
+    AllowField(String, Path),
     EmbedResource,
     /// The object is meant to hold nothing.
     MarkEmpty,
@@ -53,7 +52,7 @@ impl Change {
         match self {
             Self::Require(name, _)
             | Self::MakeOptional(name, _)
-            | Self::RefuseContent(name, _)
+            | Self::AllowField(name, _)
             | Self::RemoveVariant(name)
             | Self::AliasField { field: name, .. } => std::slice::from_ref(name),
             Self::RefuseFields(names, _) => names,
@@ -73,7 +72,7 @@ impl Change {
     pub(super) fn branch(&self) -> Option<&Path> {
         match self {
             Self::Require(_, branch) | Self::MakeOptional(_, branch) => branch.as_ref(),
-            Self::RefuseFields(_, branch) | Self::RefuseContent(_, branch) => Some(branch),
+            Self::RefuseFields(_, branch) | Self::AllowField(_, branch) => Some(branch),
             _ => None,
         }
     }
@@ -84,10 +83,7 @@ impl Change {
 
     /// Whether probing the changed schema could find something new.
     pub(super) fn may_uncover_more(&self) -> bool {
-        !matches!(
-            self,
-            Self::MarkEmpty | Self::RefuseFields(..) | Self::RefuseContent(..)
-        )
+        !matches!(self, Self::MarkEmpty | Self::RefuseFields(..))
     }
 
     /// `object` with the field or the value at `at` under each alias that this change declares.
@@ -121,9 +117,9 @@ impl Change {
             | Self::NameKeys(_)
             | Self::AddPattern(..)
             | Self::RefuseFields(..)
-            | Self::RefuseContent(..)
             | Self::EmbedResource => true,
             Self::MakeOptional(..)
+            | Self::AllowField(..)
             | Self::AllowNull
             | Self::AliasValue { .. }
             | Self::AliasField { .. }

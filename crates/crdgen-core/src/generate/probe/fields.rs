@@ -36,6 +36,7 @@ impl<'s> Prober<'s> {
                 (full, answer)
             })
         };
+        self.note_order(place, &answer);
         self.field_aliases(place, &full);
         self.variant_aliases(place, base);
         let plain = self.plain_fields(place, &full, &fields);

@@ -21,6 +21,7 @@ mod fields;
 mod key;
 mod log;
 mod maps;
+mod order;
 mod output;
 mod place;
 mod prober;
@@ -45,6 +46,7 @@ use crate::marker::Addition;
 use change::Change;
 use prober::{Prober, add_if_new};
 use repair::{Example, Repair};
+use walk::Walk;
 
 pub(crate) use place::value_at;
 pub(crate) use reader::{RoundTrip, rewritten, round_trip};
@@ -95,11 +97,16 @@ pub(crate) fn probe(
     };
     for round in 1..=ROUNDS {
         let is_wanted = |repair: &Repair| repair.evidence.is_some() || allowed.includes(repair);
-        let (warnings, mut repairs) = Prober::run(crd, round_trip, target, &is_wanted);
+        let Walk {
+            warnings,
+            mut repairs,
+            field_orders,
+        } = Prober::run(crd, round_trip, target, &is_wanted);
         repairer.warnings = warnings;
         let Some(root) = &mut crd.versions[0].schema else {
             break;
         };
+        order::record(root, field_orders);
         // An alias is a copy of its field, so it waits until that field is finished.
         let is_alias =
             |(repair, _): &mut (Repair, _)| matches!(repair.change, Change::AliasField { .. });

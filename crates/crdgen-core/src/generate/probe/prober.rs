@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::answer::Refusal;
 use super::change::Change;
 use super::log::Asked;
+use super::order::FieldOrder;
 use super::place::Place;
 use super::reader::RoundTrip;
 use super::repair::Repair;
@@ -29,6 +30,7 @@ pub(super) struct Prober<'s> {
     pub budget: usize,
     pub warnings: Vec<Finding>,
     pub repairs: Vec<Repair>,
+    pub field_orders: Vec<FieldOrder>,
     /// The objects and lists that have been probed. Several variants may lead to one.
     pub visited: BTreeSet<*const Schema>,
 }

@@ -10,7 +10,7 @@ use super::change::Change;
 use super::place::Place;
 use super::prober::Prober;
 use super::warnings::rule_for_variant;
-use crate::generate::kubernetes::TIMESTAMP;
+use crate::generate::patterns::{DURATION, RFC_3339, TIMESTAMP};
 use crate::generate::stated::HasStated;
 use crate::marker::Addition;
 
@@ -24,8 +24,6 @@ pub(super) const ODD_TIMES: [&str; 5] = [
     "2030-01-01T00:00:00ZT",
 ];
 const LAST_SECOND: &str = "9999-12-31T23:59:59Z";
-/// What is left of the server's `date-time` in RFC 3339, which chrono reads.
-const RFC_3339: &str = r"^.{19}(\.[0-9]+)?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$";
 /// The length of a long string, which is more than the 253 characters of a DNS name.
 const LONG: i64 = 300;
 /// Integers just outside the range of each Rust integer type.
@@ -45,8 +43,6 @@ pub(super) const ODD_INTEGERS: [i64; 12] = [
 ];
 pub(super) const ODD_NUMBERS: [f64; 4] = [0.5, -0.5, 1.5, 1e30];
 
-/// What kube's `Duration` reads, with so few digits that it cannot overflow.
-const DURATION: &str = r"^[-+]?(0|(([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$";
 /// How kube's `Duration` refuses `1d`.
 const NO_DURATION: &str = "invalid unit: expected one of 'ns', 'us', 'µs', 'ms', 's', 'm', or 'h'";
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::answer::Answer;
 use super::change::Change;
+use super::order::FieldOrder;
 use super::place::Place;
 use super::prober::{Case, Prober};
 use super::reader::RoundTrip;
@@ -21,14 +22,22 @@ use crate::generate::stated::HasStated;
 const VALUES_PER_NODE: usize = 1_000;
 const VALUES_BESIDES: usize = 200_000;
 
+/// What one walk has found.
+#[derive(Default)]
+pub(super) struct Walk {
+    pub warnings: Vec<Finding>,
+    /// The wanted repairs, with the examples that each must be held to.
+    pub repairs: Vec<(Repair, Vec<Example>)>,
+    pub field_orders: Vec<FieldOrder>,
+}
+
 impl<'s> Prober<'s> {
-    /// The warnings, and the wanted repairs with the examples that each must be held to.
     pub(super) fn run(
         crd: &'s Crd,
         round_trip: RoundTrip,
         target: Target,
         is_wanted: &dyn Fn(&Repair) -> bool,
-    ) -> (Vec<Finding>, Vec<(Repair, Vec<Example>)>) {
+    ) -> Walk {
         let Some((version, root)) =
             (crd.versions.first()).and_then(|version| Some((version, version.schema.as_ref()?)))
         else {
@@ -51,6 +60,7 @@ impl<'s> Prober<'s> {
             budget: VALUES_BESIDES + VALUES_PER_NODE * nodes,
             warnings: Vec::new(),
             repairs: Vec::new(),
+            field_orders: Vec::new(),
             visited: BTreeSet::new(),
         };
         prober.visit(&Place::root(root));
@@ -67,15 +77,17 @@ impl<'s> Prober<'s> {
         // Gathering examples warns and proposes too, of objects that were only made for that.
         let warnings = std::mem::take(&mut prober.warnings);
         let repairs = std::mem::take(&mut prober.repairs).into_iter();
+        let field_orders = std::mem::take(&mut prober.field_orders);
         prober.budget = usize::MAX;
         let with_examples = |repair| {
             let examples = prober.examples(&repair);
             (repair, examples)
         };
-        (
+        Walk {
             warnings,
-            repairs.filter(is_wanted).map(with_examples).collect(),
-        )
+            repairs: repairs.filter(is_wanted).map(with_examples).collect(),
+            field_orders,
+        }
     }
 
     /// Probes `place` and everything below it. The object is the same afterwards.
@@ -134,15 +146,17 @@ impl<'s> Prober<'s> {
             self.map(place, &base);
         } else {
             self.foreign_fields(place, case);
+            self.content_of_unit_variant(place, case);
             self.fields(place, case, &base, answer);
         }
     }
 
-    /// Refuses the fields of other variants. serde ignores most of them, so a user who sets one gets
-    /// nothing for it. The status keeps the ignored fields, because a merge patch that changes the
-    /// variant leaves them behind.
+    /// serde ignores a field of another variant, so a user who sets one gets nothing for it. The
+    /// status is left alone, because a merge patch that changes the variant leaves the old fields.
     fn foreign_fields(&mut self, place: &Place<'s>, case: &Case) {
-        let is_status = place.in_object.starts_with(&Path::of(["status"]));
+        if place.in_object.starts_with(&Path::of(["status"])) {
+            return;
+        }
         let mut branch = Path::root();
         for step in case.branch.iter().flat_map(Path::steps) {
             branch.push(step.clone());
@@ -154,24 +168,34 @@ impl<'s> Prober<'s> {
                     .field(name)
                     .is_some_and(|field| !field.schema.stated().is_unprobed)
             });
-            if let [name] = names.as_slice()
-                && let Some(evidence) = self.unreadable_content(place, name)
-            {
-                let change = Change::RefuseContent(name.clone(), branch.clone());
-                self.propose(place, change, Some(evidence));
-            } else if !names.is_empty() && !is_status {
+            if !names.is_empty() {
                 self.propose(place, Change::RefuseFields(names, branch.clone()), None);
             }
         }
     }
 
-    /// A unit variant of an adjacently tagged enum has one foreign field, the content, and serde
-    /// fails on it. schemars describes an internally tagged enum alike, so only a trial tells.
-    fn unreadable_content(&mut self, place: &Place<'s>, name: &str) -> Option<Finding> {
+    /// An enum whose variants have one field beside the tag looks adjacently tagged, so lowering
+    /// refuses that field in a unit variant. If serde ignores the field there, the status must take it.
+    fn content_of_unit_variant(&mut self, place: &Place<'s>, case: &Case) -> Option<()> {
+        let path = case.branch.as_ref()?;
+        let branch = place.schema.at(path)?;
+        branch.stated().variant.as_ref()?;
+        let [name] = branch
+            .not
+            .as_ref()
+            .filter(|not| not.properties.is_empty())?
+            .required
+            .as_slice()
+        else {
+            return None;
+        };
         let field = place.field(name)?;
+        let is_status = place.in_object.starts_with(&Path::of(["status"]));
         let value = self.plain(&field)?;
-        let answer = self.try_value(&field, Some(&value));
-        self.unreadable(&field, &value, answer.refusal()?, "a `rule` on the enum")
+        if is_status && matches!(self.try_value(&field, Some(&value)), Answer::Written(_)) {
+            self.propose(place, Change::AllowField(name.clone(), path.clone()), None);
+        }
+        Some(())
     }
 
     fn list(&mut self, place: &Place<'s>, base: &Value) {

@@ -7,7 +7,8 @@ use super::api::{Kind, apis, groups, kinds};
 use super::header::Language;
 use super::job::{File, Holds, Job, holding};
 use super::path_pattern::{PathPattern, Subject};
-use super::{Error, each, jsonschema, openapi, reference, sample};
+use super::{Error, each, jsonschema, layout, openapi, reference, sample};
+use crate::generate::registry::Format;
 
 fn subject(kind: Kind<'_>) -> Subject<'_> {
     Subject {
@@ -61,7 +62,22 @@ pub(super) fn samples(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Err
             sample::manifest(kind, targets, job.templates)?,
         ))
     })?;
-    job.text_files(pattern, Language::Sample, texts)
+    let mut files = job.text_files(pattern, Language::Sample, texts)?;
+    // The line for editors names one schema, so a file that has several kinds gets none.
+    if files.len() == kinds.len()
+        && let Some(path) = layout::paths(Format::JsonSchema, job.settings).first()
+    {
+        let schemas = layout::pattern(Format::JsonSchema, path)?;
+        for (file, &kind) in files.iter_mut().zip(&kinds) {
+            let schema = layout::relative(&file.path, &schemas.fill(subject(kind))?);
+            let line = format!(
+                "# yaml-language-server: $schema={}\n",
+                schema.replace(' ', "%20")
+            );
+            file.content.insert_str(0, &line);
+        }
+    }
+    Ok(files)
 }
 
 /// The ClusterRoles that open a group's kinds to users.

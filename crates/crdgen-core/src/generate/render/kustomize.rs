@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Error;
 use super::header::Language;
 use super::job::{File, Job};
-use super::layout::{self, is_in_templates};
+use super::layout::{self, is_in_templates, relative};
 use super::overlay::Overlay;
 use super::path_pattern::{PathPattern, Subject};
 use crate::generate::registry::Format;
@@ -58,15 +58,4 @@ pub(super) fn files(job: &Job, pattern: &PathPattern) -> Result<Vec<File>, Error
         files.extend(overlay.files(job, folder)?);
     }
     Ok(files)
-}
-
-/// The path of `to`, relative to the folder of the file `from`.
-fn relative(mut from: &str, mut to: &str) -> String {
-    while let (Some((here, from_rest)), Some((there, to_rest))) =
-        (from.split_once('/'), to.split_once('/'))
-        && here == there
-    {
-        (from, to) = (from_rest, to_rest);
-    }
-    "../".repeat(from.matches('/').count()) + to
 }

@@ -94,3 +94,14 @@ pub(super) fn is_chart(path: &str) -> bool {
 pub(super) fn is_in_templates(path: &str) -> bool {
     path.split('/').any(|part| part == "templates")
 }
+
+/// The path of `to`, relative to the folder of the file `from`.
+pub(super) fn relative(mut from: &str, mut to: &str) -> String {
+    while let (Some((here, from_rest)), Some((there, to_rest))) =
+        (from.split_once('/'), to.split_once('/'))
+        && here == there
+    {
+        (from, to) = (from_rest, to_rest);
+    }
+    "../".repeat(from.matches('/').count()) + to
+}

@@ -1,7 +1,7 @@
 //! Template filters that keep users' text as text in Markdown.
 //!
 //! A description becomes paragraphs and list items of one line each, in which only `code spans`,
-//! emphasis and web addresses keep a meaning, so it can open no other block and close no table.
+//! emphasis and links to the web keep a meaning, so it can open no other block and close no table.
 
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -33,13 +33,23 @@ pub(crate) fn text(text: &str) -> String {
             Vec::from_iter((0..).zip(items).map(line)).join("\n")
         }
     };
-    Vec::from_iter(blocks(text).into_iter().map(block)).join("\n\n")
+    Vec::from_iter(blocks(text, with_links).into_iter().map(block)).join("\n\n")
 }
 
 /// Writes a description on a single line, for a table's cell or the middle of a sentence.
+pub(crate) fn description_cell(text: &str) -> String {
+    on_one_line(blocks(text, with_links))
+}
+
+/// As [`description_cell`], for a message. A value that the message quotes never becomes a link
+/// under another name.
 pub(crate) fn cell(text: &str) -> String {
+    on_one_line(blocks(text, inline))
+}
+
+fn on_one_line(blocks: Vec<Block>) -> String {
     let (mut line, mut follows_paragraph) = (String::new(), false);
-    for block in blocks(text) {
+    for block in blocks {
         let is_paragraph = matches!(block, Block::Paragraph(_));
         line += &match block {
             Block::Paragraph(text) if follows_paragraph => format!("<br><br>{text}"),
@@ -90,7 +100,7 @@ fn is_liquid(after_brace: &str) -> bool {
 }
 
 /// Splits a description into blocks. The text of each block is cut from the source, so none is lost.
-fn blocks(text: &str) -> Vec<Block> {
+fn blocks(text: &str, escape: fn(&str) -> String) -> Vec<Block> {
     // Go comments indent freely, so indentation must not start code or a nested list.
     let source = Vec::from_iter(lines(text).iter().map(|line| line.trim())).join("\n");
     // Headings, quotes, HTML and link definitions stay plain text, so the parser must not see them.
@@ -129,7 +139,7 @@ fn blocks(text: &str) -> Vec<Block> {
         end = range.end;
     }
     for text in blocks.iter_mut().flat_map(Block::texts) {
-        *text = Vec::from_iter(text.lines().map(inline)).join("<br>");
+        *text = Vec::from_iter(text.lines().map(escape)).join("<br>");
     }
     blocks
 }
@@ -144,6 +154,45 @@ fn add_text(blocks: &mut Vec<Block>, text: &str, is_adjacent: bool) {
         }
         _ => blocks.push(Block::Paragraph(text.to_owned())),
     }
+}
+
+/// As [`inline`], and keeps each `[text](https://address)` that is outside a code span.
+fn with_links(line: &str) -> String {
+    let (mut out, mut done) = (String::new(), 0);
+    for (start, _) in line.match_indices('[') {
+        if start >= done
+            && line[done..start].matches('`').count().is_multiple_of(2)
+            && let Some((text, address)) = link_at(&line[start..])
+        {
+            // With a `!` before it, the link would be an image that every reader's browser fetches.
+            let before = inline(&line[done..start]);
+            out += &before
+                .strip_suffix('!')
+                .map_or(before.clone(), |rest| format!("{rest}&#33;"));
+            let label = if text.contains("://") {
+                literal(text)
+            } else {
+                inline(text)
+            };
+            out += &format!("[{label}]({address})");
+            done = start + "[]()".len() + text.len() + address.len();
+        }
+    }
+    out + &inline(&line[done..])
+}
+
+/// The text and the address of the link that `line` starts with.
+fn link_at(line: &str) -> Option<(&str, &str)> {
+    let inside = line.strip_prefix('[')?;
+    let (text, rest) = inside.split_at(inside.find(['[', ']'])?);
+    let rest = rest.strip_prefix("](")?;
+    let (address, after) = rest.split_at(rest.find(|c| !is_in_address(c))?);
+    let is_on_web = address.starts_with("https://") || address.starts_with("http://");
+    (is_on_web && after.starts_with(')') && !text.trim().is_empty()).then_some((text, address))
+}
+
+fn is_in_address(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "-._~:/?#@!$&+,;=%".contains(c)
 }
 
 /// Keeps code spans if the line's backticks pair up. Otherwise they are plain characters.
@@ -161,11 +210,10 @@ fn inline(line: &str) -> String {
 
 /// Escapes text, but leaves web addresses alone, because an escape would become part of the link.
 fn prose(mut text: &str) -> String {
-    let in_address = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@!$&+,;=%".contains(c);
     let mut out = String::new();
     while let Some(start) = text.find("http") {
         let (before, rest) = text.split_at(start);
-        let address = rest.split(|c| !in_address(c)).next().unwrap_or_default();
+        let address = rest.split(|c| !is_in_address(c)).next().unwrap_or_default();
         let address = address.trim_end_matches(['.', ',', ';', ':', '?', '!']);
         let after_scheme = address
             .strip_prefix("https://")

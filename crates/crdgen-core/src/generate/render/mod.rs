@@ -6,6 +6,7 @@ mod error;
 mod escape;
 mod files;
 mod formats;
+pub(crate) mod from_manifest;
 mod header;
 mod helm;
 mod job;

@@ -38,7 +38,7 @@ impl Templates {
         environment.add_filter("helm", escape::helm);
         environment.add_filter("yaml", escape::yaml);
         environment.add_filter("text", markdown::text);
-        environment.add_filter("cell", markdown::cell);
+        environment.add_filter("cell", markdown::description_cell);
         environment.add_filter("code", markdown::code);
         environment.add_filter("fence", markdown::fence);
         let overrides = folder.map(|folder| minijinja::path_loader(folder.to_owned()));

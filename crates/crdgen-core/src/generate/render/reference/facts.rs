@@ -4,8 +4,11 @@ use crdgen_engine::model::{ListType, MapType, Schema, Type, number};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::variants;
+use crate::generate::lower::UNCHANGED;
+use crate::generate::patterns;
 use crate::generate::render::markdown;
-use crate::generate::stated::{Gated, HasStated};
+use crate::generate::stated::{Gated, Guarded, HasStated};
 
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Facts<'c> {
@@ -34,6 +37,8 @@ struct Choice<'c> {
 struct RulePart<'c> {
     rule: &'c str,
     message: &'c str,
+    /// Whether the tables of the type's variants already say what the rule checks.
+    in_variants: bool,
 }
 
 impl<'c> Facts<'c> {
@@ -86,10 +91,30 @@ impl<'c> Facts<'c> {
     }
 
     pub(super) fn add_rules(&mut self, schema: &'c Schema) {
-        self.rules.extend(schema.rules.iter().map(|rule| RulePart {
-            rule: &rule.rule,
-            message: rule.message.as_deref().unwrap_or_default(),
-        }));
+        for rule in &schema.rules {
+            match schema.stated().immutability_rules.get(&rule.rule) {
+                // The field itself is called immutable.
+                Some(Guarded::Field(_)) => {}
+                Some(Guarded::Node) => self.add_immutable(schema),
+                None if rule.rule.trim() == UNCHANGED => self.add_immutable(schema),
+                None => self.rules.push(RulePart {
+                    rule: &rule.rule,
+                    message: rule.message.as_deref().unwrap_or_default(),
+                    in_variants: variants::is_about_fields(rule, schema),
+                }),
+            }
+        }
+    }
+
+    pub(super) fn add_immutable(&mut self, schema: &Schema) {
+        let name = if schema.stated().may_be_set_later {
+            "immutable once set"
+        } else {
+            "immutable"
+        };
+        if !self.constraints.iter().any(|known| known.name == name) {
+            self.constraints.push(flag(name));
+        }
     }
 
     /// Adds the facts that hold wherever the type is used.
@@ -154,14 +179,22 @@ fn constraints(schema: &Schema) -> Vec<Constraint> {
     } else {
         "maximum"
     };
+    let meaning = schema.pattern.as_deref().and_then(patterns::meaning);
+    let (format, pattern) = match meaning {
+        Some((what, example)) => (None, (format!("{what}, such as"), Some(example.to_owned()))),
+        None => (
+            schema.format.clone(),
+            ("pattern".to_owned(), schema.pattern.clone()),
+        ),
+    };
     let valued = [
-        ("format", schema.format.clone()),
+        ("format", format),
         (minimum, bound(schema.minimum)),
         (maximum, bound(schema.maximum)),
         ("multiple of", bound(schema.multiple_of)),
         ("min length", count(schema.min_length)),
         ("max length", count(schema.max_length)),
-        ("pattern", schema.pattern.clone()),
+        (pattern.0.as_str(), pattern.1),
         ("min items", count(schema.min_items)),
         ("max items", count(schema.max_items)),
         ("min entries", count(schema.min_properties)),

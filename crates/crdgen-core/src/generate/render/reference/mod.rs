@@ -2,6 +2,7 @@
 
 mod facts;
 mod section;
+mod variants;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,6 +49,8 @@ struct KindPart<'c> {
     example: String,
     /// The kind in an earlier version on this page that has the same schema.
     same_as: Option<Link>,
+    /// The types that no earlier kind uses, in the order in which the fields lead to them.
+    types: Vec<Section<'c>>,
 }
 
 #[derive(Serialize)]
@@ -86,7 +89,8 @@ fn version<'c>(
 ) -> Result<VersionPart<'c>, Error> {
     let catalog = Catalog::new(api);
     let sections = Sections::new(api, &catalog);
-    let (mut kinds, mut links) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut used_by = BTreeMap::<_, BTreeSet<Link>>::new();
     for &kind in &api.kinds {
         let section = sections.of_kind(kind);
         let is_same =
@@ -96,38 +100,40 @@ fn version<'c>(
                 same_as: Some(original.link(earlier.api_version())),
                 ..self::kind(kind, section.with_fields_of(original), targets)?
             });
-        } else {
-            links.extend(section.uses());
-            told.push((kind, section.clone()));
-            kinds.push(self::kind(kind, section, targets)?);
-        }
-    }
-    // A type gets a section only if another section links to it. That leaves out the types inside
-    // Kubernetes' own types.
-    let mut types = BTreeMap::new();
-    let mut used_by = BTreeMap::<_, BTreeSet<Link>>::new();
-    while let Some((user, schema)) = links.pop() {
-        let Some(named) = catalog.get(schema) else {
             continue;
-        };
-        let key = named.name.to_ascii_lowercase();
-        used_by.entry(key.clone()).or_default().insert(user);
-        if !api.kinds.iter().any(|kind| kind.name() == named.name) {
-            types.entry(key).or_insert_with(|| {
-                let section = sections.of_type(named);
-                links.extend(section.uses());
-                section
-            });
         }
+        // A type gets a section only if another section links to it. That leaves out the types inside
+        // Kubernetes' own types.
+        let (mut types, mut links) = (Vec::new(), Vec::from_iter(section.uses().into_iter().rev()));
+        while let Some((user, schema)) = links.pop() {
+            let Some(named) = catalog.get(schema) else {
+                continue;
+            };
+            let users = used_by.entry(named.name.as_str()).or_default();
+            if users.is_empty() && !api.kinds.iter().any(|kind| kind.name() == named.name) {
+                let section = sections.of_type(named);
+                links.extend(section.uses().into_iter().rev());
+                types.push(section);
+            }
+            users.insert(user);
+        }
+        told.push((kind, section.clone()));
+        kinds.push(KindPart {
+            types,
+            ..self::kind(kind, section, targets)?
+        });
     }
-    for (key, section) in &mut types {
-        section.used_by = used_by.remove(key).unwrap_or_default();
+    let mut types = Vec::new();
+    for section in kinds.iter_mut().flat_map(|kind| &mut kind.types) {
+        section.used_by = used_by.remove(section.name.as_str()).unwrap_or_default();
+        types.push(section.clone());
     }
+    types.sort_by_cached_key(|section| section.name.to_ascii_lowercase());
     Ok(VersionPart {
         name: api.version,
         api_version: format!("{}/{}", api.group, api.version),
         kinds,
-        types: types.into_values().collect(),
+        types,
     })
 }
 
@@ -158,5 +164,6 @@ fn kind<'c>(kind: Kind<'c>, section: Section<'c>, targets: Targets) -> Result<Ki
         columns: version.columns.iter().map(column).collect(),
         example: manifest::to_yaml(&sample::object(kind, targets)),
         same_as: None,
+        types: Vec::new(),
     })
 }

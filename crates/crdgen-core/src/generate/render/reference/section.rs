@@ -1,13 +1,15 @@
 //! One type in the reference: its fields, each with a link to its own type.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crdgen_engine::model::{Origin, Schema, Type};
 use serde::Serialize;
 
 use super::facts::Facts;
+use super::variants::{self, variants};
 use crate::generate::render::api::{Api, Kind};
 use crate::generate::render::catalog::{Catalog, Named};
+use crate::generate::stated::{Guarded, HasStated};
 
 const KUBERNETES_DOCS: &str =
     "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.34/";
@@ -21,13 +23,25 @@ pub(super) struct Link {
 
 #[derive(Clone, Serialize)]
 pub(super) struct Section<'c> {
-    name: String,
+    pub name: String,
     anchor: String,
     description: &'c str,
+    /// All the fields, including those of variants.
     fields: Vec<Field<'c>>,
+    variants: Vec<Variant<'c>>,
     #[serde(flatten)]
     facts: Facts<'c>,
     pub used_by: BTreeSet<Link>,
+}
+
+#[derive(Clone, Serialize)]
+struct Variant<'c> {
+    /// The field that chooses the variant, and its value. An untagged variant has neither.
+    tag: Option<&'c str>,
+    value: Option<&'c str>,
+    description: &'c str,
+    /// The fields that not all variants have.
+    fields: Vec<Field<'c>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -38,6 +52,8 @@ struct Field<'c> {
     #[serde(rename = "type")]
     ty: Link,
     required: bool,
+    /// Whether the field is listed under the variants that have it.
+    in_variants: bool,
     description: &'c str,
     #[serde(flatten)]
     facts: Facts<'c>,
@@ -53,8 +69,12 @@ impl<'c> Section<'c> {
     }
 
     pub(super) fn with_fields_of(self, other: &Self) -> Self {
-        let fields = other.fields.clone();
-        Self { fields, ..self }
+        let (fields, variants) = (other.fields.clone(), other.variants.clone());
+        Self {
+            fields,
+            variants,
+            ..self
+        }
     }
 
     /// The types that this section links to, each with a link back to this section.
@@ -108,13 +128,19 @@ impl<'a, 'c> Sections<'a, 'c> {
     fn section(&self, name: &str, schema: &'c Schema, description: Option<&'c str>) -> Section<'c> {
         let mut facts = Facts::default();
         facts.add_type(schema);
+        let mut fields = Vec::from_iter(
+            (schema.properties.iter()).map(|(name, field)| self.field(name, field, schema)),
+        );
+        let order = schema.stated().field_order.iter().enumerate().rev();
+        let ranks = HashMap::<_, _>::from_iter(order.map(|(rank, name)| (name.as_str(), rank)));
+        fields.sort_by_key(|field| ranks.get(field.name).copied().unwrap_or(usize::MAX));
+        let variants = split_by_variant(&mut fields, &variants(schema));
         Section {
             name: name.to_owned(),
             anchor: self.anchor(name),
             description: description.unwrap_or_default(),
-            fields: (schema.properties.iter())
-                .map(|(name, field)| self.field(name, field, schema))
-                .collect(),
+            fields,
+            variants,
             facts,
             used_by: BTreeSet::new(),
         }
@@ -123,6 +149,10 @@ impl<'a, 'c> Sections<'a, 'c> {
     fn field(&self, name: &'c str, schema: &'c Schema, owner: &Schema) -> Field<'c> {
         let mut facts = Facts::default();
         facts.add_use(schema);
+        let is_this = |guarded: &Guarded| matches!(guarded, Guarded::Field(field) if field == name);
+        if owner.stated().immutability_rules.values().any(is_this) {
+            facts.add_immutable(schema);
+        }
         let (mut inner, mut containers) = (schema, Vec::new());
         while self.catalog.get(inner).is_none() && !inner.origin.is_kubernetes() {
             match containers.last() {
@@ -162,6 +192,7 @@ impl<'a, 'c> Sections<'a, 'c> {
             name,
             containers,
             ty,
+            in_variants: false,
             required: owner.index().requires(name) && schema.default.is_none(),
             // The allowed values are shown in a table, so their list is cut from the description.
             description: description
@@ -174,6 +205,34 @@ impl<'a, 'c> Sections<'a, 'c> {
             target: named.map(|_| inner),
         }
     }
+}
+
+/// Copies each field that only some variants have into those variants.
+fn split_by_variant<'c>(
+    fields: &mut [Field<'c>],
+    all: &[variants::Variant<'c>],
+) -> Vec<Variant<'c>> {
+    for field in &mut *fields {
+        let is_tag = all
+            .iter()
+            .any(|one| one.tag.is_some_and(|(tag, _)| tag == field.name));
+        field.in_variants = !is_tag && all.iter().any(|one| !one.fields.contains(&field.name));
+    }
+    let part = |variant: &variants::Variant<'c>| {
+        let is_own = |field: &&Field| field.in_variants && variant.fields.contains(&field.name);
+        let own = |field: &Field<'c>| Field {
+            required: variant.requires(field.name),
+            ..field.clone()
+        };
+        let (tag, value) = variant.tag.unzip();
+        Variant {
+            tag,
+            value,
+            description: variant.description,
+            fields: fields.iter().filter(is_own).map(own).collect(),
+        }
+    };
+    all.iter().map(part).collect()
 }
 
 /// Links to Kubernetes' reference, such as `#podspec-v1-core` for `io.k8s.api.core.v1.PodSpec`.

@@ -1,5 +1,9 @@
 //! `crdgen import`, as far as it shows without a compiler. `tests/operators` builds the code.
 
+mod kubernetes_types;
+mod names;
+mod old_crds;
+
 use serde_json::{Value, json};
 
 use crate::assert_has;
@@ -27,6 +31,20 @@ fn code(fields: Value, flags: &[&str]) -> String {
     let sandbox = with_spec(fields);
     import(&sandbox, flags).exits(0);
     sandbox.read(WIDGET)
+}
+
+/// The code for a file in `tests/data/inputs/import`.
+fn code_of_input(name: &str, file: &str) -> String {
+    let sandbox = Sandbox::new().with_inputs();
+    sandbox
+        .run(&[
+            "import",
+            &format!("import/{name}.yaml"),
+            "--out=out",
+            "--registry",
+        ])
+        .exits(0);
+    sandbox.read(&format!("out/{file}.rs"))
 }
 
 fn without_rustfmt(sandbox: Sandbox) -> Sandbox {
@@ -142,138 +160,6 @@ fn awkward_names_and_text_give_this_code() {
 }
 
 #[test]
-fn equal_shapes_are_one_type_with_one_name_in_the_code_the_reference_and_openapi() {
-    let mut described = secret();
-    described["description"] = json!("The token.");
-    described["properties"]["key"]["description"] = json!("Its key.");
-    let sandbox = with_spec(
-        json!({"tokenSecretRef": described, "keySecretRefs": {"type": "array", "items": secret()}}),
-    );
-    import(&sandbox, &[]).exits(0);
-    let code = sandbox.read(WIDGET);
-    assert_has(&code, &["Option<Vec<SecretRef>>", "Option<SecretRef>"]);
-    assert_eq!(code.matches("pub struct").count(), 2);
-    let emit = |format| {
-        sandbox
-            .run(&["emit", "--crds=crd.json", "--format", format])
-            .exits(0)
-    };
-    assert_eq!(
-        emit("markdown").stdout.matches("](#v1-secretref)").count(),
-        2
-    );
-    let schemas = &emit("openapi").json()["components"]["schemas"];
-    let own = schemas
-        .as_object()
-        .unwrap()
-        .keys()
-        .filter(|name| !name.starts_with("io.k8s."));
-    assert_eq!(
-        Vec::from_iter(own),
-        ["SecretRef", "Widget", "WidgetList", "WidgetSpec"]
-    );
-}
-
-#[test]
-fn a_type_keeps_its_name_when_a_new_field_would_take_it() {
-    let old = json!({"server": object(json!({"tls": secret()}))});
-    let sandbox = with_spec(old.clone());
-    import(&sandbox, &[]).exits(0);
-    let mut new = old;
-    new["tls"] = object(json!({"on": {"type": "boolean"}}));
-    let sandbox = sandbox.file("crd.json", widgets(object(new)).to_string());
-    assert_check_finds(&sandbox, "widget.rs is out of date");
-    import(&sandbox, &[]).exits(0);
-    assert_has(
-        &sandbox.read(WIDGET),
-        &[
-            "pub struct Server {\n    #[serde(skip_serializing_if = \"Option::is_none\")]\n    pub tls: Option<Tls>,",
-            "pub tls: Option<WidgetTls>",
-        ],
-    );
-    import(&sandbox, &["--check"]).exits(0);
-}
-
-#[test]
-fn the_configuration_names_a_type_and_a_mistake_in_it_is_an_error() {
-    let named = |entries: &str| {
-        let sandbox = with_spec(json!({"a": secret(), "b": secret(), "text": {"type": "string"}}));
-        sandbox.file(".crdgen.yaml", format!("typeNames:\n  {entries}\n"))
-    };
-    let sandbox = named("Widget.spec.b: Credential");
-    import(&sandbox, &[]).exits(0);
-    assert_has(&sandbox.read(WIDGET), &["pub a: Option<Credential>"]);
-    assert_has(
-        &sandbox
-            .run(&["emit", "--crds=crd.json", "--format=openapi"])
-            .stdout,
-        &["schemas/Credential"],
-    );
-    for (entries, why) in [
-        ("Widget.spec.text: Text", "no struct or enum stands there"),
-        ("Widget.spec.a: Widget", "the name of a kind"),
-        (
-            "Widget.spec.a: A\n  Widget.spec.b: B",
-            "another place with the same type `A`",
-        ),
-        (
-            "Widget.spec.a: A {} fn",
-            ".crdgen.yaml:2:18: typeNames.Widget.spec.a: `A {} fn` cannot name a type",
-        ),
-        ("Widget.spec.a: String", "needs the name `String`"),
-        ("spec: A", "not a kind and a path"),
-    ] {
-        assert_has(&import(&named(entries), &[]).exits(2).stderr, &[why]);
-    }
-}
-
-#[test]
-fn a_kubernetes_type_is_used_only_where_nothing_is_lost() {
-    let text = || json!({"type": "string"});
-    let toleration = object(json!({
-        "effect": text(), "key": text(), "operator": text(), "value": text(),
-        "tolerationSeconds": {"type": "integer", "format": "int64"},
-    }));
-    let is_used = |edit: fn(&mut Value), flags: &[&str]| {
-        let mut schema = toleration.clone();
-        edit(&mut schema["properties"]);
-        code(json!({"toleration": schema}), flags).contains("corev1::Toleration")
-    };
-    assert!(is_used(|_| {}, &["--exact"]));
-    assert!(!is_used(
-        |fields| fields["more"] = json!({"type": "string"}),
-        &[]
-    ));
-    assert!(!is_used(
-        |fields| fields["key"]["maxLength"] = json!(5),
-        &[]
-    ));
-    let with_default = |fields: &mut Value| fields["key"]["default"] = json!("");
-    assert!(is_used(with_default, &[]) && !is_used(with_default, &["--exact"]));
-    assert!(!code(json!({"secretRef": secret()}), &[]).contains("corev1"));
-}
-
-#[test]
-fn a_field_that_older_kubernetes_types_lack_is_guarded_at_compile_time() {
-    let sandbox = Sandbox::new();
-    let text = json!({"type": "string"});
-    let lifecycle = json!({"stopSignal": text, "preStop": object(json!({
-        "exec": object(json!({"command": {"type": "array", "items": text}})),
-        "sleep": {"type": "object", "required": ["seconds"], "properties": {"seconds": {"type": "integer", "format": "int64"}}},
-    }))});
-    let crd = widgets(object(json!({"lifecycle": object(lifecycle)})));
-    let sandbox = sandbox.file("crd.json", crd.to_string());
-    assert_has(
-        &import(&sandbox, &[]).exits(0).stderr,
-        &["Lifecycle: k8s-openapi's types lose no field"],
-    );
-    assert_has(
-        &sandbox.read("out/mod.rs"),
-        &["before 1.33", "value.stop_signal"],
-    );
-}
-
-#[test]
 fn the_client_form_needs_no_crdgen() {
     let code = code(
         json!({"mode": {"type": "string", "enum": ["a"], "maxLength": 1}}),
@@ -331,5 +217,23 @@ fn an_operators_generator_points_to_the_installed_binary() {
     assert_has(
         &import(&example, &[]).exits(2).stderr,
         &["run the installed `crdgen`"],
+    );
+}
+
+#[test]
+fn an_integer_is_as_wide_as_its_bounds_and_not_its_format() {
+    let int32 = |bounds: Value| {
+        let mut schema = json!({"type": "integer", "format": "int32"});
+        schema
+            .as_object_mut()
+            .unwrap()
+            .extend(bounds.as_object().cloned().unwrap());
+        schema
+    };
+    let fields =
+        json!({"open": int32(json!({})), "port": int32(json!({"minimum": 1, "maximum": 9000}))});
+    assert_has(
+        &code(fields, &[]),
+        &["open: Option<i64>", "port: Option<i32>"],
     );
 }
