@@ -6,9 +6,9 @@ OLDEST_RUST ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdgen/rust-1.89
 # The API server that test-cluster runs. conda-forge has 1.29 to 1.34, and Go builds the later ones.
 export KUBERNETES ?= 1.34
 BUILT_WITH_GO = 1.35 1.36 1.37 1.38
-# The modules of tests/cluster that need more than CRDs, which is all that those servers have.
-BEYOND_CRDS = built_in bundles installs operator requests topology yaml
-SKIPPED = $(if $(filter $(BUILT_WITH_GO),$(KUBERNETES)),$(BEYOND_CRDS:%=--skip %::))
+# The tests of tests/cluster that need more than CRDs, which is all that those servers have.
+BEYOND_CRDS = built_in:: bundles:: conversion::nothing_is_lost installs:: operator:: requests:: topology:: yaml::
+SKIPPED = $(if $(filter $(BUILT_WITH_GO),$(KUBERNETES)),$(BEYOND_CRDS:%=--skip %))
 
 # What `make fuzz` runs, and for how long: cel, pattern or yaml.
 PARSER ?= cel
@@ -55,8 +55,8 @@ lint: ## Check formatting, clippy, rustdoc and each feature set
 	$(CARGO) check --locked -p crdgen-core
 	$(CARGO) check --locked -p crdgen-import
 
-bench: ## Measure speed and memory, as in docs/performance.md
-	$(CARGO) bench --locked --bench speed
+bench: ## Measure speed and memory, as in docs/performance.md; ROWS=size for one group
+	$(CARGO) bench --locked --bench speed -- $(ROWS)
 
 fuzz: ## Fuzz a parser with cargo-fuzz; PARSER=yaml SECONDS=60 for another
 	tests/fuzz/run $(PARSER) $(SECONDS)

@@ -1,50 +1,68 @@
 //! `make bench`: each figure in `docs/performance.md`, as a ratio of two whole processes.
 //!
-//! The processes are this program itself, in a [`role`], so that all are built alike.
+//! `make bench ROWS='size rebuild'` measures only those groups of rows.
 
+mod go;
 mod growth;
 mod inputs;
 mod measure;
 mod rebuild;
 mod role;
+mod size;
 
-use std::process::ExitCode;
+use std::env;
+use std::process::{Command, ExitCode, Stdio};
 
 use inputs::Inputs;
-use measure::{Job, compare, tenfold};
+use measure::{CRDGEN, Job, compare, tenfold};
+
+type Rows = fn(&Inputs);
+
+const GROUPS: [(&str, Rows); 7] = [
+    ("emit", |_| emit()),
+    ("commands", large_crds),
+    ("validate", validate),
+    ("scaling", scaling),
+    ("size", size::compare_all),
+    ("growth", growth::compare),
+    ("rebuild", |_| rebuild::compare()),
+];
 
 fn main() -> ExitCode {
     if let Some(code) = role::play() {
         return code;
     }
+    let asked = Vec::from_iter(env::args().skip(1).filter(|word| word != "--bench"));
+    let names = GROUPS.map(|(name, _)| name);
+    if let Some(unknown) = asked.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("`{unknown}` is not one of {}", names.join(", "));
+        return ExitCode::FAILURE;
+    }
     println!("| Work | crdgen | Baseline | Time | Memory |\n|---|---|---|---|---|");
-    let inputs = Inputs::new();
-    emit();
-    large_crds(&inputs);
-    scaling(&inputs);
-    growth::compare(&inputs);
-    if !std::env::args().any(|arg| arg == "--no-rebuild") {
-        rebuild::compare();
+    for (name, rows) in GROUPS {
+        if asked.is_empty() || asked.iter().any(|asked| asked == name) {
+            rows(&Inputs::new());
+        }
     }
     ExitCode::SUCCESS
 }
 
 fn emit() {
-    let kube = Job::new("kube", &[]);
+    let kube = Job::in_role("kube", &[]);
     compare(
         "`emit` of a PodSpec, kube's schema off",
-        &Job::new("schema-off", &["emit"]),
+        &Job::in_role("schema-off", &["emit"]),
         &kube,
     );
     compare(
         "`emit` of a PodSpec, kube's schema on",
-        &Job::new("schema-on", &["emit"]),
+        &Job::in_role("schema-on", &["emit"]),
         &kube,
     );
     compare(
         "`emit` of the five bundled kinds, with the probe against without",
-        &Job::new("probe", &["emit"]),
-        &Job::new("no-probe", &["emit"]),
+        &Job::in_role("probe", &["emit"]),
+        &Job::in_role("no-probe", &["emit"]),
     );
 }
 
@@ -65,8 +83,42 @@ fn large_crds(inputs: &Inputs) {
     ];
     for (name, job, files) in cases {
         let files: Vec<_> = files.into_iter().map(String::as_str).collect();
-        compare(name, &job, &Job::new("parse", &files));
+        compare(name, &job, &Job::in_role("parse", &files));
     }
+}
+
+/// What the default range of versions costs, and how `validate` compares with kubeconform.
+fn validate(inputs: &Inputs) {
+    let ([crd, _], objects) = (inputs.large_crds(), inputs.objects(10_000));
+    let validate = ["validate", &objects, "--crds", &crd];
+    for (name, args) in [
+        ("`lint`", &["lint", &crd][..]),
+        ("`validate` of 10,000 objects", &validate),
+    ] {
+        compare(
+            &format!("{name}, the default range against 1.34 alone"),
+            &Job::crdgen(args),
+            &Job::crdgen(&[args, &["--kubernetes=1.34"]].concat()),
+        );
+    }
+
+    let Some(kubeconform) = go::tool("kubeconform") else {
+        return;
+    };
+    let schemas = inputs.new_path();
+    let mut generate = Command::new(CRDGEN);
+    generate
+        .args(["generate", "--format=jsonschema", "--crds", &crd])
+        .args(["--out", &schemas])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    assert!(generate.status().unwrap().success());
+    let schema = format!("{schemas}/schemas/example.com/app_v1.json");
+    compare(
+        "`validate` of 10,000 objects, against kubeconform",
+        &Job::crdgen(&validate),
+        &Job::program(&kubeconform, &["-schema-location", &schema, &objects]),
+    );
 }
 
 fn scaling(inputs: &Inputs) {

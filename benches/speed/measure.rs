@@ -1,30 +1,44 @@
 //! Times two processes in turn, and prints a row of their medians.
 
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use crate::role;
 
-const RUNS: usize = 7;
+pub(crate) const CRDGEN: &str = env!("CARGO_BIN_EXE_crdgen");
+
+const MOST_RUNS: usize = 7;
+/// A row that has taken this long is not run again.
+const LONG_ENOUGH: Duration = Duration::from_secs(15);
 
 pub(crate) struct Job {
-    role: &'static str,
-    args: Vec<String>,
+    /// The program and its arguments.
+    words: Vec<String>,
+    role: Option<&'static str>,
     code: i32,
 }
 
 impl Job {
-    pub(crate) fn new(role: &'static str, args: &[&str]) -> Self {
+    pub(crate) fn program(program: &str, args: &[&str]) -> Self {
+        let words = [program].into_iter().chain(args.iter().copied());
         Self {
-            role,
-            args: args.iter().map(|&arg| arg.to_owned()).collect(),
+            words: words.map(str::to_owned).collect(),
+            role: None,
             code: 0,
         }
     }
 
     pub(crate) fn crdgen(args: &[&str]) -> Self {
-        Self::new("crdgen", args)
+        Self::program(CRDGEN, args)
+    }
+
+    /// The benchmark itself, in a [`role`].
+    pub(crate) fn in_role(role: &'static str, args: &[&str]) -> Self {
+        Self {
+            role: Some(role),
+            ..Self::program(env::current_exe().unwrap().to_str().unwrap(), args)
+        }
     }
 
     pub(crate) fn exits(self, code: i32) -> Self {
@@ -33,25 +47,20 @@ impl Job {
 
     /// Milliseconds and MiB.
     fn run(&self) -> [f64; 2] {
-        let mut command = Command::new(env::current_exe().unwrap());
+        let mut command = Command::new("time");
         command
-            .env(role::VARIABLE, self.role)
-            .args(&self.args)
+            .arg("--format=\n%M")
+            .args(&self.words)
+            .envs(self.role.map(|role| (role::VARIABLE, role)))
             .stdout(Stdio::null());
         let start = Instant::now();
-        let output = command.output().unwrap();
+        let output = command.output().expect("the benchmark needs GNU time");
         let time = start.elapsed().as_secs_f64() * 1e3;
         let stderr = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(
-            output.status.code(),
-            Some(self.code),
-            "{:?}: {stderr}",
-            self.args
-        );
-        [
-            time,
-            stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0,
-        ]
+        let code = output.status.code();
+        assert_eq!(code, Some(self.code), "{:?}: {stderr}", self.words);
+        let kibibytes: f64 = stderr.lines().last().unwrap().parse().unwrap();
+        [time, kibibytes / 1024.0]
     }
 }
 
@@ -74,7 +83,10 @@ pub(crate) fn median(mut values: Vec<f64>) -> f64 {
 }
 
 pub(crate) fn compare(name: &str, job: &Job, baseline: &Job) {
-    let runs: Vec<_> = (0..RUNS).map(|_| [job.run(), baseline.run()]).collect();
+    let (start, mut runs) = (Instant::now(), Vec::new());
+    while runs.len() < MOST_RUNS && start.elapsed() < LONG_ENOUGH {
+        runs.push([job.run(), baseline.run()]);
+    }
     let of = |side: usize| {
         [0, 1].map(|figure| median(runs.iter().map(|run| run[side][figure]).collect()))
     };

@@ -51,24 +51,18 @@ fn bundled(options: fn() -> Options) -> Registry {
     .list_key_defaults(true)
 }
 
-/// Ends by printing the peak memory in KiB as the last line of stderr, where Linux tells it.
+/// Plays the role that the environment names, if it names one.
 pub(crate) fn play() -> Option<ExitCode> {
-    let mut code = ExitCode::SUCCESS;
     match env::var(VARIABLE).ok()?.as_str() {
         "kube" => print!("{}", serde_yaml::to_string(&Plain::crd()).unwrap()),
         "parse" => env::args().skip(1).for_each(|path| parse(&path)),
-        "schema-on" => code = crdgen::run(registry::<Plain>()),
-        "schema-off" => code = crdgen::run(registry::<App>()),
-        "probe" => code = crdgen::run(bundled(Options::new)),
-        "no-probe" => code = crdgen::run(bundled(|| Options::new().no_probe())),
-        _ => code = crdgen::run(Registry::new()),
+        "schema-on" => return Some(crdgen::run(registry::<Plain>())),
+        "schema-off" => return Some(crdgen::run(registry::<App>())),
+        "probe" => return Some(crdgen::run(bundled(Options::new))),
+        "no-probe" => return Some(crdgen::run(bundled(|| Options::new().no_probe()))),
+        other => panic!("there is no role `{other}`"),
     }
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-    eprintln!("\n{}", peak.unwrap_or("0"));
-    Some(code)
+    Some(ExitCode::SUCCESS)
 }
 
 fn parse(path: &str) {

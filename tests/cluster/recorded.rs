@@ -3,7 +3,7 @@
 use crdgen::Target;
 use serde_json::Value;
 
-use crate::common::{assert_current, body, cases, changes, immutable, in_group, recorded};
+use crate::common::{assert_current, body, cases, changes_with, immutable, in_group, recorded};
 use crate::replay;
 use crate::server::{self, CRDS, Reply};
 
@@ -56,16 +56,17 @@ fn immutable_refuses_a_change_and_nothing_else() {
 
 #[test]
 fn every_witness_holds_on_the_server() {
-    let mut claims = Vec::new();
+    let (mut claims, release) = (Vec::new(), server::release());
     for case in recorded("compat")
         .iter()
         .filter(|case| case["family"] != "conversion")
     {
-        let witnesses: Vec<_> = changes(&case["old"], &case["new"])
-            .iter()
-            .map(|change| change["witness"].clone())
-            .filter(Value::is_object)
-            .collect();
+        let witnesses: Vec<_> =
+            changes_with(&case["old"], &case["new"], &["--kubernetes", &release])
+                .iter()
+                .map(|change| change["witness"].clone())
+                .filter(Value::is_object)
+                .collect();
         if !witnesses.is_empty() {
             let id = case["id"].as_str().unwrap();
             let sides = ["old", "new"]

@@ -100,10 +100,18 @@ pub(crate) fn stream<'a>(documents: impl IntoIterator<Item = &'a Value>) -> Stri
 
 /// The changes that `crdgen diff` finds between two CRDs.
 pub(crate) fn changes(old: &Value, new: &Value) -> Vec<Value> {
+    changes_with(old, new, &[])
+}
+
+/// As [`changes`], with further flags for `crdgen diff`.
+pub(crate) fn changes_with(old: &Value, new: &Value, flags: &[&str]) -> Vec<Value> {
     let sandbox = Sandbox::new()
         .file("old", old.to_string())
         .file("new", new.to_string());
-    let changes = sandbox.run(&["diff", "old", "new", "-o=json"]).json()["changes"].take();
+    let changes = sandbox
+        .run(&[&["diff", "old", "new", "-o=json"], flags].concat())
+        .json()["changes"]
+        .take();
     serde_json::from_value(changes).unwrap()
 }
 

@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use crdgen::{Crds, Target};
 use crdgen_engine::sample::Sampler;
-use crdgen_engine::threads::on_deep_stack;
 use serde_json::{Value, json};
 
 use crate::common::random::{Random, parsed, rounds};
@@ -85,9 +84,7 @@ impl Set {
                 }
                 let version = with_status.version(&version.name).unwrap();
                 let sampler = Sampler::new(&with_status, version, Target::V1_34);
-                let edges = on_deep_stack(|| {
-                    Sampler::new(&with_status, version, Target::V1_34).edges(&Default::default())
-                });
+                let edges = sampler.edges(&Default::default());
                 let stored = edges.iter().map(|object| sampler.create(object).stored);
                 // A storage version may drop a field that the object's own version requires.
                 objects.extend(stored.filter(|stored| sampler.create(stored).is_accepted()));

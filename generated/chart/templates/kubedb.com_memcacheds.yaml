@@ -3366,6 +3366,7 @@ spec:
                                     items:
                                       type: string
                                     type: array
+                                    x-kubernetes-list-type: set
                                   mountPath:
                                     description: Path within the container at which the volume should be mounted.
                                     type: string

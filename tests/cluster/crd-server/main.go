@@ -4,9 +4,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"log"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
@@ -37,7 +40,9 @@ func serve() error {
 	server := crds.GenericAPIServer
 	server.Handler.NonGoRestfulMux.Unregister("/apis")
 	server.Handler.NonGoRestfulMux.Handle("/apis", server.AggregatedDiscoveryGroupManager)
-	return server.PrepareRun().RunWithContext(generic.SetupSignalContext())
+	untilStopped, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return server.PrepareRun().RunWithContext(untilStopped)
 }
 
 func configure() (*apiserver.Config, error) {

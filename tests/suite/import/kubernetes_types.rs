@@ -36,10 +36,12 @@ fn a_kubernetes_type_is_used_only_where_nothing_is_lost() {
 fn a_field_that_older_kubernetes_types_lack_is_guarded_at_compile_time() {
     let sandbox = Sandbox::new();
     let text = json!({"type": "string"});
-    let lifecycle = json!({"stopSignal": text, "preStop": object(json!({
+    let handler = object(json!({
         "exec": object(json!({"command": {"type": "array", "items": text}})),
         "sleep": {"type": "object", "required": ["seconds"], "properties": {"seconds": {"type": "integer", "format": "int64"}}},
-    }))});
+        "httpGet": {"type": "object", "required": ["port"], "properties": {"port": {"x-kubernetes-int-or-string": true}}},
+    }));
+    let lifecycle = json!({"stopSignal": text, "postStart": handler, "preStop": handler});
     let crd = widgets(object(json!({"lifecycle": object(lifecycle)})));
     let sandbox = sandbox.file("crd.json", crd.to_string());
     assert_has(

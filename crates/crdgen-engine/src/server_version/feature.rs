@@ -99,12 +99,12 @@ features! {
         /// Sets compare and join by their items' typed values. A list with a repeat is unequal to a
         /// set or a list-map, and joined list-maps find a key that CEL escapes.
         TypedListKeys,
+        /// The value of an optional keeps its schema.
+        TypedOptionals,
         /// `lists.range` refuses a negative size.
         CheckedRange,
         /// `indexOf('', offset)` is at most the length of the string.
         EmptyPartWithin,
-        /// The minutes in a time zone such as `+01:30` are from 0 to 59.
-        ZoneMinutes,
         /// `or` and `orValue` fail on a `dyn` that is no optional.
         StrictFallback;
     V1_38:

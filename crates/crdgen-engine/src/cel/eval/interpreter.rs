@@ -143,7 +143,9 @@ impl<'a, 'm> Interpreter<'a, 'm> {
                 mem::replace(value, Ok(Val::Null))
             }
             // An optional is at the start of a path whenever it is read from a variable.
-            Some((_, Ok(Val::Optional(Some(value))))) => Ok(Val::optional(Some(untyped(value)))),
+            Some((_, Ok(Val::Optional(Some(value))))) => {
+                Ok(Val::optional(Some(at_start_of_path(value, self.target))))
+            }
             Some((_, value)) => value.clone(),
             None => (TYPES
                 .into_iter()
@@ -158,7 +160,9 @@ impl<'a, 'm> Interpreter<'a, 'm> {
         let (from, optional) = match from {
             Val::Optional(None) => return Ok(from),
             Val::Optional(Some(value)) if is_access(operand) => (value.taken_out()?, true),
-            Val::Optional(Some(value)) => (untyped(&value).taken_out()?, true),
+            Val::Optional(Some(value)) => {
+                (at_start_of_path(&value, self.target).taken_out()?, true)
+            }
             from => (from, access != Access::Plain),
         };
         let found = match &from {
@@ -319,10 +323,11 @@ fn value_of(literal: &Literal) -> Val<'_> {
     }
 }
 
-/// The server forgets the schema of an optional's value at the start of a path, and cannot
+/// An older server forgets the schema of an optional's value at the start of a path, and cannot
 /// rebuild a value of its own libraries' types.
-fn untyped<'a>(value: &Val<'a>) -> Val<'a> {
+fn at_start_of_path<'a>(value: &Val<'a>, target: Target) -> Val<'a> {
     match value {
+        _ if target.has(Feature::TypedOptionals) => value.clone(),
         Val::Map(Map::Data(object)) => Val::Map(Map::Data(Object::untyped(object.members))),
         Val::List(list) => Val::List(list.untyped()),
         Val::Url(_) | Val::Ip(_) | Val::Cidr(_) | Val::Quantity(_) | Val::Semver(_) => {

@@ -184,7 +184,8 @@ pub(super) fn check(program: &Program, node: &Node, site: &Site, sink: &mut Find
             return None;
         }
         let schema = node.schema.at(&left.path)?;
-        let is_optional = left.is_optional || right.is_optional;
+        let is_optional =
+            (left.is_optional || right.is_optional) && !target.has(Feature::TypedOptionals);
         let is_stripped = is_optional && !left.path.steps().is_empty() && is_time(schema);
         let stripped = is_stripped.then(|| (Path::root(), Trap::TimeInOptional));
         let (below, trap) = stripped.or_else(|| Trap::find(schema, is_optional, target))?;

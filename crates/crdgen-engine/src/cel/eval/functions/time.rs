@@ -7,12 +7,10 @@ use std::{env, fs};
 use jiff::civil::DateTime;
 
 use super::Call;
-use crate::Target;
 use crate::cel::eval::value::Val;
 use crate::cel::eval::{Eval, Fault};
 use crate::go::time::{HOUR, LocalTime, MINUTE, SECOND, Timestamp};
 use crate::model::Memo;
-use crate::server_version::Feature;
 
 const MILLISECOND: i64 = SECOND / 1_000;
 
@@ -70,14 +68,12 @@ fn part<'a>(call: &Call, unit: Option<i64>, of_time: fn(DateTime) -> i64) -> Eva
 fn local(call: &Call) -> Result<LocalTime, Fault> {
     match &call.args[..] {
         [Val::Timestamp(time)] => Ok(time.local(0)),
-        [Val::Timestamp(time), Val::String(zone)] => {
-            Ok(time.local(seconds_east(zone, time, call.target)?))
-        }
+        [Val::Timestamp(time), Val::String(zone)] => Ok(time.local(seconds_east(zone, time)?)),
         _ => Err(call.no_overload()),
     }
 }
 
-fn seconds_east(zone: &str, time: &Timestamp, target: Target) -> Result<i64, Fault> {
+fn seconds_east(zone: &str, time: &Timestamp) -> Result<i64, Fault> {
     static ZONES: LazyLock<Memo<Result<jiff::tz::TimeZone, Fault>>> = LazyLock::new(Memo::default);
     if let Some((hours, minutes)) = zone.split_once(':') {
         let number = |text: &str| {
@@ -85,9 +81,6 @@ fn seconds_east(zone: &str, time: &Timestamp, target: Target) -> Result<i64, Fau
                 .map(i64::from)
                 .map_err(|_| no_zone(zone))
         };
-        if !(0..60).contains(&number(minutes)?) && target.has(Feature::ZoneMinutes) {
-            return Err(no_zone(zone));
-        }
         let sign = if zone.starts_with('-') { -1 } else { 1 };
         return Ok((number(hours)? * 60 + sign * number(minutes)?) * 60);
     }
