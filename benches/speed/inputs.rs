@@ -87,7 +87,13 @@ impl Inputs {
                 "initContainers": pod["initContainers"],
                 format!("size{index}"): {"type": "integer", "maximum": maximum},
             });
-            let crd = crd(index, &json!({"type": "object", "properties": fields}));
+            let mut crd = crd(index, &json!({"type": "object", "properties": fields}));
+            // As with a cloud provider's CRDs, the groups are subdomains of the first CRD's group.
+            if index > 0 {
+                let group = format!("service{}.example.com", index / 20);
+                crd["metadata"]["name"] = format!("k{index}s.{group}").into();
+                crd["spec"]["group"] = group.into();
+            }
             fs::write(format!("{folder}/k{index}.yaml"), yaml(&crd)).unwrap();
         }
         folder

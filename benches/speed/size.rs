@@ -82,7 +82,7 @@ fn changes(inputs: &Inputs) {
         let objects = inputs.write((0..count).map(object));
         Job::crdgen(&["diff", &old, &new, "--objects", &objects]).exits(1)
     });
-    tenfold("`diff`, levels that each change", 40, &|depth| {
+    tenfold("`diff`, levels that each change", 20, &|depth| {
         let [old, new] = [100, 50].map(|maximum| {
             let size = json!({"type": "integer", "maximum": maximum});
             let wrap =

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crdgen::{Crds, Target};
 use crdgen_engine::sample::Sampler;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::common::random::{Random, parsed, rounds};
@@ -66,24 +67,26 @@ fn stored(crds: &str, objects: &str) -> Set {
     )
 }
 
+/// The CRDs without their subresources, so that a create stores the status too.
+fn taking_status(crds: &str) -> Crds {
+    let without_subresources = |document| {
+        let mut crd = Value::deserialize(document).unwrap();
+        for version in crd["spec"]["versions"].as_array_mut().unwrap() {
+            version.as_object_mut().unwrap().remove("subresources");
+        }
+        crd
+    };
+    let crds = Vec::from_iter(serde_yaml::Deserializer::from_str(crds).map(without_subresources));
+    let crds = Crds::parse("crds", &stream(&crds)).unwrap();
+    crds.with_target(Target::V1_34)
+}
+
 impl Set {
     /// Adds the sampler's objects, each of which has one value at an edge of what its field allows.
     fn new(crds: String, mut objects: Vec<Value>) -> Self {
-        let server = Crds::parse("crds", &crds)
-            .unwrap()
-            .with_target(Target::V1_34);
-        for crd in server
-            .definitions()
-            .iter()
-            .map(|definition| &definition.crd)
-        {
-            for version in crd.served_versions() {
-                let mut with_status = crd.clone();
-                for version in &mut with_status.versions {
-                    version.subresources.status = false;
-                }
-                let version = with_status.version(&version.name).unwrap();
-                let sampler = Sampler::new(&with_status, version, Target::V1_34);
+        for definition in taking_status(&crds).definitions() {
+            for version in definition.crd.served_versions() {
+                let sampler = Sampler::new(&definition.crd, version, Target::V1_34);
                 let edges = sampler.edges(&Default::default());
                 let stored = edges.iter().map(|object| sampler.create(object).stored);
                 // A storage version may drop a field that the object's own version requires.
@@ -159,11 +162,17 @@ fn random() -> Set {
         crds.push(crd);
     }
     assert!(objects.len() > 200, "{}", objects.len());
-    Set::new(stream(&crds), objects)
+    let texts = crds.iter().map(|crd| format!("---\n{crd}\n"));
+    Set::new(texts.collect(), objects)
 }
 
 /// A library with a module for each set in each form, and a program around it.
-fn source() -> Vec<(String, String)> {
+fn source(stack: Stack) -> Vec<(String, String)> {
+    // The bundled CRDs embed fields that are newer than the oldest stack's k8s-openapi.
+    let kubernetes: &[&str] = match stack {
+        Stack::Oldest => &["--kubernetes=1.34"],
+        Stack::Newest => &[],
+    };
     let (mut files, mut library) = (Vec::new(), String::new());
     let (mut registries, mut kinds) = (String::new(), String::new());
     for (name, set) in SETS.iter().zip(&*INPUTS) {
@@ -171,7 +180,14 @@ fn source() -> Vec<(String, String)> {
         for (form, flags) in FORMS {
             let module = format!("{name}_{form}");
             sandbox
-                .run(&[&["import", "crds.yaml", "--out", &module], flags].concat())
+                .run(
+                    &[
+                        &["import", "crds.yaml", "--out", &module],
+                        flags,
+                        kubernetes,
+                    ]
+                    .concat(),
+                )
                 .exits(0);
             let index = sandbox.read(&format!("{module}/.crdgen-index"));
             for path in index
@@ -212,7 +228,7 @@ fn source() -> Vec<(String, String)> {
 }
 
 fn build(stack: Stack) -> Sandbox {
-    let mut files = source();
+    let mut files = source(stack);
     files.push(("Cargo.toml".to_owned(), stack.manifest(NAME)));
     stack.build_workspace(
         NAME,
@@ -225,20 +241,28 @@ fn build(stack: Stack) -> Sandbox {
 }
 
 /// The places where an object comes back changed. k8s-openapi's types write a quantity such as `1` as
-/// `"1"`, which means the same to Kubernetes.
+/// `"1"`, and a reference's missing name as `""`. Both mean the same to Kubernetes.
 fn changed_places(sent: &Value, back: &Value, at: &str) -> Vec<String> {
+    const QUANTITIES: [&str; 4] = ["/resources/", "/divisor", "/sizeLimit", "/overhead/"];
     let below = |step: String, sent, back| changed_places(sent, back, &format!("{at}/{step}"));
     match (sent, back) {
         (Value::Object(sent), Value::Object(back)) if sent.keys().eq(back.keys()) => (sent.iter())
             .flat_map(|(name, member)| below(name.clone(), member, &back[name]))
             .collect(),
+        (Value::Object(members), _)
+            if at.ends_with("KeyRef") && !members.contains_key("name") && back["name"] == "" =>
+        {
+            let mut named = sent.clone();
+            named["name"] = "".into();
+            changed_places(&named, back, at)
+        }
         (Value::Array(sent), Value::Array(back)) if sent.len() == back.len() => {
             (sent.iter().zip(back))
                 .flat_map(|(sent, back)| below("-".to_owned(), sent, back))
                 .collect()
         }
         (Value::Number(number), Value::String(text))
-            if at.contains("/resources/") && *text == number.to_string() =>
+            if QUANTITIES.iter().any(|place| at.contains(place)) && *text == number.to_string() =>
         {
             Vec::new()
         }
@@ -259,8 +283,7 @@ fn assert_round_trips(mut program: Sandbox) -> Sandbox {
         assert!(changes.is_empty(), "{name}: {:#}", json!(changes));
 
         program = program.file("module", format!("{name}_plain"));
-        let generated = Crds::parse(name, &program.run(&["emit"]).exits(0).stdout).unwrap();
-        let generated = generated.with_target(Target::V1_34);
+        let generated = taking_status(&program.run(&["emit"]).exits(0).stdout);
         for object in &set.objects {
             let verdict = generated.validate(object);
             assert!(

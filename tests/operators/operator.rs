@@ -94,7 +94,10 @@ debug = false
         for (path, text) in files {
             let path = folder.join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
+            // cargo rebuilds a file that was written again, even with the same text.
+            if !fs::read_to_string(&path).is_ok_and(|old| old == *text) {
+                fs::write(path, text).unwrap();
+            }
         }
         let mut cargo = self.cargo();
         cargo.args(["build", "--quiet", "--target-dir=../target", "-p", name]);

@@ -86,7 +86,7 @@ impl<'r> Import<'r> {
         self.imported.files.extend(write::group_files(&tree, form));
         self.imported.names += &chosen_names::write(&tree);
         self.root.add(&tree, crds, self.request);
-        self.warnings.add(&tree, self.request);
+        self.warnings.add(&tree, crds, self.request);
         Ok(())
     }
 

@@ -237,3 +237,15 @@ fn an_integer_is_as_wide_as_its_bounds_and_not_its_format() {
         &["open: Option<i64>", "port: Option<i32>"],
     );
 }
+
+#[test]
+fn an_exact_import_keeps_a_bound_that_1_36_refuses_and_says_so() {
+    let asn = json!({"type": "integer", "format": "int32", "maximum": u32::MAX});
+    for is_exact in [true, false] {
+        let sandbox = with_spec(json!({"asn": asn}));
+        let flags = &["--registry", "--exact"][..1 + usize::from(is_exact)];
+        let warnings = import(&sandbox, flags).exits(0).stderr;
+        assert_eq!(warnings.contains("the field takes no value"), is_exact);
+        assert_eq!(sandbox.read("out/mod.rs").contains("V1_35)"), is_exact);
+    }
+}

@@ -2,9 +2,11 @@
 
 use serde_json::json;
 
-use super::{WIDGET, assert_check_finds, code_of_input, import, object, secret, with_spec};
+use super::{
+    WIDGET, assert_check_finds, code_of_input, import, object, secret, with_spec, without_rustfmt,
+};
 use crate::assert_has;
-use crate::common::widgets;
+use crate::common::{Sandbox, in_group, stream, widgets};
 
 #[test]
 fn no_field_gets_the_type_of_its_opposite() {
@@ -111,5 +113,20 @@ fn the_configuration_names_a_type_and_a_mistake_in_it_is_an_error() {
         ("spec: A", "not a kind and a path"),
     ] {
         assert_has(&import(&named(entries), &[]).exits(2).stderr, &[why]);
+    }
+}
+
+#[test]
+fn a_group_shares_types_with_its_subdomains_unless_they_have_very_many_crds() {
+    for (count, definitions) in [(100, 1), (101, 101)] {
+        let crd = widgets(object(json!({"secretRef": secret()})));
+        let below = (1..count).map(|index| in_group(crd.clone(), &format!("g{index}.example.com")));
+        let crds = Vec::from_iter(below.chain([crd.clone()]));
+        let sandbox = without_rustfmt(Sandbox::new().file("crd.json", stream(&crds)));
+        import(&sandbox, &[]).exits(0);
+        let index = sandbox.read("out/.crdgen-index");
+        let files = index.lines().filter(|line| !line.starts_with('#'));
+        let code = String::from_iter(files.map(|file| sandbox.read(&format!("out/{file}"))));
+        assert_eq!(code.matches("pub struct SecretRef ").count(), definitions);
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod chosen_names;
 mod groups;
 mod tree;
+pub(crate) mod unfit_bounds;
 mod warnings;
 
 pub(crate) use groups::Groups;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crdgen_engine::model::Strategy;
+use crdgen_engine::model::{Crd, Strategy};
 
 use super::tree::Tree;
+use super::unfit_bounds::needs_older_range;
 use crate::request::{Form, Request};
 use crate::types::{Body, Definition, Presence, Ty, is_opaque};
 
@@ -18,8 +19,14 @@ pub(crate) struct Warnings {
 }
 
 impl Warnings {
-    pub(crate) fn add(&mut self, tree: &Tree, request: &Request) {
+    pub(crate) fn add(&mut self, tree: &Tree, crds: &[Crd], request: &Request) {
         self.about_types.extend(about_types(tree, request));
+        for crd in crds.iter().filter(|crd| needs_older_range(crd, request)) {
+            self.about_types.push(format!(
+                "{}: a bound does not fit its format, so from Kubernetes 1.36 the field takes no value; `crdgen lint` shows where. A registry repairs the field, unless its range of versions ends at 1.35, as `--registry` writes it",
+                crd.name()
+            ));
+        }
         for field in tree.fields() {
             if let Ty::Kubernetes(embedding) = field.ty.innermost() {
                 if embedding.fit.has_more_fields && request.form == Form::Operator {

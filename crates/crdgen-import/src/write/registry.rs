@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crdgen_engine::model::{Crd, Strategy, Webhook};
 
+use crate::modules::unfit_bounds::{OLDER_RANGE, needs_older_range};
 use crate::modules::{KindItem, Tree};
 use crate::request::{Form, Request};
 use crate::syntax::code::indented;
@@ -20,6 +21,7 @@ pub(super) struct RegistryFunction {
     has_options: bool,
     has_markers: bool,
     has_unconverted_versions: bool,
+    needs_older_range: bool,
 }
 
 impl RegistryFunction {
@@ -27,6 +29,7 @@ impl RegistryFunction {
         let metadata = |crd| metadata(crd, request.form);
         let (common, entries) = (common_metadata(request), &mut self.entries);
         self.has_unconverted_versions |= crds.iter().any(has_unconverted_versions);
+        self.needs_older_range |= crds.iter().any(|crd| needs_older_range(crd, request));
         for module in &tree.modules {
             for item in &module.kinds {
                 let mut options = options(item);
@@ -61,6 +64,13 @@ impl RegistryFunction {
         };
         if self.has_unconverted_versions {
             common.push(".allow(\"lossy-versions\")".to_owned());
+        }
+        if self.needs_older_range {
+            common.push(
+                "// Remove this range to repair the fields that take no value from 1.36."
+                    .to_owned(),
+            );
+            common.push(OLDER_RANGE.to_owned());
         }
         let body = format!(
             "{imports}crdgen::registry![\n{}]\n{}",
