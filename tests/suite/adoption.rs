@@ -49,6 +49,38 @@ fn like_kube_changes_nothing_unless_descriptions_are_shortened() {
 }
 
 #[test]
+fn like_kube_leaves_a_hand_written_bound_on_the_name_as_it_is_until_a_marker_adds_a_rule() {
+    #[derive(CustomResource, Serialize, Deserialize, Clone, Debug)]
+    #[kube(
+        group = "example.com",
+        version = "v1",
+        kind = "Named",
+        schema = "manual"
+    )]
+    struct NamedSpec {}
+    impl JsonSchema for Named {
+        fn schema_name() -> std::borrow::Cow<'static, str> {
+            "Named".into()
+        }
+        fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+            let name = json!({"name": {"type": "string", "maxLength": 20}});
+            schemars::json_schema!({"type": "object", "properties": {
+                "metadata": {"type": "object", "properties": name},
+                "spec": {"type": "object"},
+            }})
+        }
+    }
+    let root = |options| root_schema(&only_crd(&crdgen::registry![Named => options])).clone();
+    assert_eq!(
+        root(Options::new().like_kube()),
+        *root_schema(&json!(Named::crd()))
+    );
+    let rule = marker::Rule::new("self.metadata.name != 'all'");
+    let with_rule = root(Options::new().like_kube().root(rule));
+    assert_eq!(with_rule["properties"]["kind"]["type"], "string");
+}
+
+#[test]
 fn only_keeps_kubes_defaults_and_descriptions_and_adds_the_checks_that_it_names() {
     #[derive(Serialize, Deserialize, Clone, Debug, JsonSchema)]
     #[serde(untagged)]

@@ -247,8 +247,8 @@ fn the_commands_and_the_files_select_a_channel() {
     assert_has(
         &reference,
         &[
-            "needs the gate `Encryption`",
-            "with only `containers`, `nodeSelector`",
+            "Needs the gate `Encryption`",
+            "With only `containers`, `nodeSelector`",
         ],
     );
 }

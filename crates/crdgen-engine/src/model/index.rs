@@ -1,5 +1,7 @@
 //! Lookups in a node that cost the same however wide it is.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::schema::{SchemaOf, Tables};
@@ -43,6 +45,18 @@ impl<'s, N> Index<'s, N> {
         self.tables().filled_values
     }
 
+    /// Whether the node, or any node inside it, has a CEL rule.
+    pub(crate) fn holds_rules(&self) -> bool
+    where
+        N: Default,
+    {
+        let mut children = self.0.children().map(|(_, child)| child.index()).peekable();
+        let is_leaf = children.peek().is_none();
+        let has_rules_below = || children.any(|child| child.holds_rules());
+        !self.0.rules.is_empty()
+            || !is_leaf && *self.tables().has_rules_below.get_or_init(has_rules_below)
+    }
+
     fn tables(&self) -> &'s Tables {
         fn if_long<T: Clone>(list: &[T]) -> impl Iterator<Item = T> {
             if list.len() > SHORT { list } else { &[] }.iter().cloned()
@@ -56,6 +70,7 @@ impl<'s, N> Index<'s, N> {
             Box::new(Tables {
                 filled_values: defaulted.clone().map(filled).sum(),
                 defaulted: defaulted.map(|(name, _)| name.clone()).collect(),
+                has_rules_below: OnceLock::new(),
                 required: if_long(&schema.required).collect(),
                 cases: if_long(&schema.enum_values).collect(),
             })

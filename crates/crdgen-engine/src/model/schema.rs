@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -395,6 +395,7 @@ fn bound<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::
 pub struct Tables {
     pub(super) defaulted: Vec<String>,
     pub(super) filled_values: usize,
+    pub(super) has_rules_below: OnceLock<bool>,
     pub(super) required: HashSet<String>,
     pub(super) cases: HashSet<Value>,
 }

@@ -20,6 +20,9 @@ impl Checker {
             (Junctor::OneOf, ObjectRule::OneOf),
         ] {
             let branches = schema.branches(junctor);
+            if junctor == Junctor::AnyOf && is_one_of_the_types(branches, value) {
+                continue;
+            }
             let mut nearest = Vec::new();
             let mut matches = Vec::new();
             for branch in branches {
@@ -62,6 +65,14 @@ impl Checker {
         self.findings.extend(warnings);
         trial.findings
     }
+}
+
+/// Whether the branches only name types, as those of an int-or-string do, and the value has one of
+/// the types. Knowing this first saves wording the errors of the other branches.
+fn is_one_of_the_types(branches: &[Schema], value: &Value) -> bool {
+    let is_bare = |branch: &Schema| branch.ty.is_some_and(|ty| *branch == Schema::of(ty));
+    let mut types = branches.iter().filter_map(|branch| branch.ty);
+    types.any(|ty| ty.matches(value)) && branches.iter().all(is_bare)
 }
 
 /// Keeps the failed branches with the fewest errors, and of equals the first.

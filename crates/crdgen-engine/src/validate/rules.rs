@@ -94,7 +94,7 @@ impl Run<'_> {
         }
         let element = || view.and_then(View::element);
         match (value, &schema.items) {
-            (Value::Array(items), Some(schema)) if may_have_rules(schema) => {
+            (Value::Array(items), Some(schema)) if schema.index().holds_rules() => {
                 for (index, item) in items.iter().enumerate() {
                     let here = old.here.and_then(|list| list.item(index));
                     self.visit(
@@ -107,7 +107,8 @@ impl Run<'_> {
             }
             (Value::Object(members), _) => {
                 for (name, member) in members {
-                    let Some(child) = schema.member(name).filter(|s| may_have_rules(s)) else {
+                    let Some(child) = schema.member(name).filter(|s| s.index().holds_rules())
+                    else {
                         continue;
                     };
                     let child_view = match schema.values() {
@@ -242,14 +243,6 @@ fn fault_in_metadata(rule: &Rule, view: View, scope: Scope) -> Option<Fault> {
     let cause =
         || format!("{error}; rules see only `name` and `generateName` of a resource's metadata");
     (error.fault == CompileFault::UnknownField).then(|| Fault::Error(cause()))
-}
-
-/// False for the plain scalars that make up most of an object.
-fn may_have_rules(schema: &Schema) -> bool {
-    !schema.rules.is_empty()
-        || !schema.properties.is_empty()
-        || schema.items.is_some()
-        || schema.values().is_some()
 }
 
 fn message_of(rule: &Rule) -> Option<String> {

@@ -30,7 +30,8 @@ pub(crate) fn like_kube(
     let ours = expand::root(source, &settings);
     let mut root: Draft = kubes.without_notes();
     // Rules see a bound on the name only if these are declared too, and kube declares neither.
-    if ours.at(&Path::of(["metadata", "name"])).is_some() {
+    let has_rules = !root.rules.is_empty() || !ours.rules.is_empty();
+    if has_rules && ours.at(&Path::of(["metadata", "name"])).is_some() {
         for name in ["apiVersion", "kind"] {
             root.properties
                 .entry(name.to_owned())

@@ -161,7 +161,10 @@ impl<'t> Scanner<'t> {
                 ),
                 self.cursor.here(),
             ),
-            _ => self.plain_scalar(),
+            _ => match self.length_of_simple_key() {
+                Some(length) => self.simple_key(length),
+                None => self.plain_scalar(),
+            },
         }
     }
 
@@ -319,6 +322,29 @@ impl<'t> Scanner<'t> {
     /// The least column of a line that continues a scalar.
     fn indent(&self) -> usize {
         self.blocks.last().map_or(0, |block| block + 1)
+    }
+
+    /// The length of the name, if the cursor is at a `name: ` that starts an entry of a block.
+    fn length_of_simple_key(&self) -> Option<usize> {
+        if !self.may_start_key || self.brackets > 0 || !self.keys.is_empty() {
+            return None;
+        }
+        let mut bytes = self.cursor.rest().bytes().take(LONGEST_KEY);
+        let length = bytes.position(|byte| !is_name_byte(byte))?;
+        (length > 0 && self.cursor.peek(length) == b':' && self.cursor.is_space(length + 1))
+            .then_some(length)
+    }
+
+    /// Nearly every line starts with such a key, so its tokens are made at once and never held back.
+    fn simple_key(&mut self, length: usize) -> Result<()> {
+        let start = self.cursor.here();
+        let name = self.cursor.skip(length);
+        self.open_block(Kind::BlockMap, self.tokens.len(), start)?;
+        self.push(Kind::Key, "".into(), start);
+        self.push(Kind::Plain, name.into(), self.cursor.since(start));
+        self.push_sign(Kind::Colon, 1);
+        self.may_start_key = false;
+        Ok(())
     }
 
     fn plain_scalar(&mut self) -> Result<()> {
