@@ -125,7 +125,7 @@ impl Args {
             self.folder.display(),
             self.kind
         ));
-        eprint_line("Next, run `make generate` there, and commit what it writes.");
+        eprint_line("Next, run `crdgen generate` there, and commit what it writes.");
         Ok(Outcome::Clean)
     }
 

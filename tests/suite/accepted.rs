@@ -31,7 +31,7 @@ fn an_accepted_type_change_hides_no_later_change_at_or_below_the_field() {
     let sandbox = sandbox.file("new.json", bounded.to_string());
     assert_has(
         &sandbox.run(&gate(&[])).exits(1).stdout,
-        &["[type-changed]", "not among the changes"],
+        &["[type-changed]", "matches no change"],
     );
 }
 
@@ -74,7 +74,7 @@ fn an_accepted_default_of_a_new_storage_version_hides_no_other_default() {
     let sandbox = sandbox.file("new.json", stored_with(2).to_string());
     assert_has(
         &sandbox.run(&gate(&[])).exits(1).stdout,
-        &["[storage-loses-data]", "not among the changes"],
+        &["[storage-loses-data]", "matches no change"],
     );
 }
 
@@ -100,7 +100,7 @@ fn an_entry_is_for_one_field_of_one_version_of_one_crd() {
         let [old, new] = [10, 5].map(|most| at_most(most).to_string().replace(from, to));
         let other = Sandbox::new().file("old.json", old).file("new.json", new);
         let run = other.file(CONFIG, &config).run(&gate(&[])).exits(1);
-        assert_has(&run.stdout, &["[bound-changed]", "not among the changes"]);
+        assert_has(&run.stdout, &["[bound-changed]", "matches no change"]);
     }
 }
 
@@ -157,7 +157,7 @@ fn the_entries_that_the_last_release_wrote_for_a_storage_move_still_accept_it() 
     let diff = [&STORAGE_MOVE[..], &["--fail-on=review"]].concat();
     let run = sandbox.run(&diff).exits(0);
     assert_has(&run.stdout, &["Changes: 1 accepted, 1 compatible"]);
-    assert!(!run.stdout.contains("not among the changes") && run.stderr.is_empty());
+    assert!(!run.stdout.contains("matches no change") && run.stderr.is_empty());
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn one_entry_accepts_a_storage_move_and_no_later_loss() {
     };
     later(&["a", "b", "c"]).exits(0);
     let fewer = later(&["c"]).exits(0).stdout;
-    assert!(!fewer.contains("not among the changes"), "{fewer}");
+    assert!(!fewer.contains("matches no change"), "{fewer}");
     assert_has(
         &later(&["a", "b", "c", "d"]).exits(1).stdout,
         &["breaking widgets.example.com\n  v1 .spec.d:", "2 accepted"],

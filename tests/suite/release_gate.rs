@@ -56,7 +56,7 @@ fn an_accepted_break_passes_until_the_field_changes_again() {
     let sandbox = sandbox.file("new.json", at_most(4).to_string());
     assert_has(
         &sandbox.run(&GATE).exits(1).stdout,
-        &["1 breaking", "not among the changes", ".crdgen.yaml:2"],
+        &["1 breaking", "matches no change", ".crdgen.yaml:2"],
     );
 }
 

@@ -131,7 +131,7 @@ change_kinds! {
         "Added where there was no status",
         "breaking";
     StorageChanged = "storage-changed",
-        "Always; `storage-loses-data` tells the harm",
+        "Always. Any harm is reported as `storage-loses-data`",
         "";
     StorageLosesData = "storage-loses-data",
         "",
@@ -149,7 +149,7 @@ change_kinds! {
         "Now kept",
         "breaking";
     VersionAdded = "version-added",
-        "Always; `stricter-version` tells the harm",
+        "Always. Any harm is reported as `stricter-version`",
         "";
     VersionRemoved = "version-removed",
         "",

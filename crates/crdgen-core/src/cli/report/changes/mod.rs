@@ -185,7 +185,7 @@ impl ChangeReport {
         unmatched.map(|(entry, location)| Entry {
             level: Level::Warning,
             rule: None,
-            message: "this accepted change is not among the changes".to_owned(),
+            message: "this accepted entry matches no change".to_owned(),
             subject: entry.to_string(),
             location: location.clone(),
             notes: vec![("help", help.to_owned())],
