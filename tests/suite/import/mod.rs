@@ -249,3 +249,14 @@ fn an_exact_import_keeps_a_bound_that_1_36_refuses_and_says_so() {
         assert_eq!(sandbox.read("out/mod.rs").contains("V1_35)"), is_exact);
     }
 }
+
+#[test]
+fn text_on_the_line_of_a_code_fence_stays_in_the_doc_comment() {
+    let description =
+        "The format is:\n\n``` <size> ::= <number>\n\n<number> ::= 1 | 2 ```\n\nNo more.";
+    let fields = json!({"size": {"type": "string", "description": description}});
+    assert_has(
+        &code(fields, &[]),
+        &["`<size>` ::= `<number>`", "::= 1 | 2", "/// No more."],
+    );
+}

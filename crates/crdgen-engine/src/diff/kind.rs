@@ -77,10 +77,10 @@ change_kinds! {
         "The new `allOf`, `anyOf`, `oneOf` or `not` follows from the old schema, as when an enum gains a variant",
         "review";
     ListTypeChanged = "list-type-changed",
-        "No change below an atomic parent, unless it forbids repeats or a rule sees it",
+        "Inside an atomic parent, unless it forbids repeats or a rule sees it",
         "breaking to `atomic`, since managers then conflict; else review";
     MapTypeChanged = "map-type-changed",
-        "No change below an atomic parent",
+        "Inside an atomic parent",
         "breaking to `atomic`; else review";
     MetadataChanged = "metadata-changed",
         "Any label or annotation of the CRD, but for the loss of a [safeguard](#installing-the-new-crds)",

@@ -71,12 +71,12 @@ fn printable(text: &str) -> String {
 fn blocks(text: &str) -> String {
     let mut lines = text.lines().map(str::trim_end).peekable();
     let mut blocks = Vec::new();
+    // A fence's line is not copied, so it may hold nothing but the name of a language.
     let is_fence = |line: &str| {
-        [FENCE, "~~~"].iter().any(|fence| {
-            line.trim_start()
-                .strip_prefix(fence)
-                .is_some_and(|rest| !rest.trim_start_matches('`').contains('`'))
-        })
+        let line = line.trim_start();
+        let language = line.trim_start_matches(['`', '~']).trim_start();
+        (line.starts_with(FENCE) || line.starts_with("~~~"))
+            && language.chars().all(char::is_alphanumeric)
     };
     let is_code = |line: &str| line.starts_with("    ");
     while let Some(first) = lines.next() {

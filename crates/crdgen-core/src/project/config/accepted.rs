@@ -155,7 +155,8 @@ impl Accepted {
 /// `caches.example.com v1 .spec.size [bound-changed]`
 impl fmt::Display for Accepted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [Some(&self.crd), self.version.as_ref(), self.path.as_ref()];
+        let below_root = self.path.as_ref().filter(|path| *path != ".");
+        let parts = [Some(&self.crd), self.version.as_ref(), below_root];
         for part in parts.into_iter().flatten() {
             write!(f, "{part} ")?;
         }
