@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
+use super::read_index::ReadTree;
 use super::{Change, ChangeKind, Impact, Probe, UnprovenChange};
 use crate::Target;
-use crate::cel::reads::{Read, reads};
+use crate::cel::reads::Read;
 use crate::model::{Crd, Path, Rule, Schema, Step, Strategy, Type, Version, same_value};
 use crate::validate::{check_filled_default, check_value, is_from_rule};
 
@@ -92,32 +93,37 @@ fn tripping_defaults(
     walk.found
 }
 
-/// A rule on an ancestor of the current node.
-struct Reader<'s> {
-    rule: &'s Rule,
-    /// The number of steps from the root to the rule's node.
-    depth: usize,
-    reads: Vec<Read>,
+/// How a rule uses the old value.
+#[derive(Clone, Copy, PartialEq)]
+struct OldSelf {
+    is_read: bool,
+    is_optional: bool,
 }
 
-struct Walk<'s> {
+impl OldSelf {
+    fn of(rule: &Rule) -> Self {
+        Self {
+            is_read: rule.rule.contains("oldSelf"),
+            is_optional: rule.optional_old_self == Some(true),
+        }
+    }
+}
+
+struct Walk {
     target: Target,
     path: Path,
-    readers: Vec<Reader<'s>>,
+    /// What the rules of each ancestor read, with the number of steps from the root to that ancestor.
+    readers: Vec<(usize, ReadTree<OldSelf>)>,
     found: BTreeSet<(Path, Cause)>,
 }
 
-impl<'s> Walk<'s> {
+impl Walk {
     /// `storing` has the same node in each other version that stores objects, by the version's name.
-    fn node(&mut self, schema: &'s Schema, storing: &[(&str, &Schema)]) {
+    fn node(&mut self, schema: &Schema, storing: &[(&str, &Schema)]) {
         let outer_readers = self.readers.len();
         let depth = self.path.steps().len();
-        if schema.children().next().is_some() {
-            self.readers.extend(schema.rules.iter().map(|rule| Reader {
-                rule,
-                depth,
-                reads: reads(rule),
-            }));
+        if !schema.rules.is_empty() && schema.children().next().is_some() {
+            (self.readers).push((depth, ReadTree::of_rules(&schema.rules, OldSelf::of)));
         }
         for (edge, child) in schema.children().filter(|(edge, _)| !edge.is_junctor()) {
             let step = edge.step();
@@ -143,29 +149,29 @@ impl<'s> Walk<'s> {
             (filled(field).zip(theirs)).is_some_and(|(ours, theirs)| same_value(&ours, &theirs))
         };
         let is_compared_with_old = || {
-            self.rules_that(|read, steps| read.passes(steps) || read.encloses(steps))
-                .any(|rule| rule.rule.contains("oldSelf"))
+            self.is_read(|old, read, steps| {
+                old.is_read && (read.passes(steps) || read.encloses(steps))
+            })
         };
         let mut causes: Vec<_> = (storing.iter())
             .filter(|(_, owner)| !is_given_by(owner) && is_compared_with_old())
             .map(|(version, _)| Cause::NotStoredBy((*version).to_owned()))
             .collect();
-        let ways_compared: BTreeSet<_> = (self.rules_that(Read::includes))
-            .map(|rule| rule.optional_old_self == Some(true))
-            .collect();
-        let is_unequal = |is_optional| is_unequal_to_itself(field, is_optional, self.target);
-        if ways_compared.into_iter().any(is_unequal) {
+        let is_unequal = |is_optional| {
+            self.is_read(|old, read, steps| old.is_optional == is_optional && read.includes(steps))
+                && is_unequal_to_itself(field, is_optional, self.target)
+        };
+        if is_unequal(false) || is_unequal(true) {
             causes.push(Cause::UnequalToItself);
         }
         (self.found).extend(causes.into_iter().map(|cause| (self.path.clone(), cause)));
     }
 
-    /// The rules above with a read that passes `test`, given the steps from the rule to here.
-    fn rules_that(&self, test: fn(&Read, &[Step]) -> bool) -> impl Iterator<Item = &'s Rule> {
-        self.readers.iter().filter_map(move |reader| {
-            let steps = &self.path.steps()[reader.depth..];
-            let is_read = reader.reads.iter().any(|read| test(read, steps));
-            is_read.then_some(reader.rule)
+    /// Whether a rule above has a read that passes `test`, given the steps from the rule to here.
+    fn is_read(&self, test: impl Fn(OldSelf, &Read, &[Step]) -> bool) -> bool {
+        self.readers.iter().any(|(depth, reads)| {
+            let steps = &self.path.steps()[*depth..];
+            reads.any(steps, &|old, read| test(old, read, steps))
         })
     }
 }

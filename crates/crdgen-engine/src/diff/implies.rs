@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use serde_json::{Value, json};
 
@@ -423,7 +424,9 @@ impl<'s> Known<'s> {
         let has_same = |junctor| {
             self.any(|schema| {
                 let (known, wanted) = (schema.branches(junctor), test.branches(junctor));
-                !known.is_empty() && same_set(&possible(known), &possible(wanted))
+                !known.is_empty()
+                    && self.affords(known.iter().chain(wanted).map(nodes).sum())
+                    && same_set(&possible(known), &possible(wanted))
             })
         };
         let has_not = |not: &Schema| {
@@ -451,13 +454,14 @@ impl<'s> Known<'s> {
     /// concern no such value. A branch that only learns of a new field is then seen to be unchanged.
     fn simplified(&self, mut branch: Schema) -> Schema {
         for cases in [&mut branch.any_of, &mut branch.one_of] {
-            let possible = Vec::from_iter(cases.iter().filter(|case| !self.excludes(case)));
+            let (impossible, possible): (Vec<_>, Vec<_>) =
+                cases.drain(..).partition(|case| self.excludes(case));
             // An empty list would allow every value, where these cases allow none.
-            if !possible.is_empty() {
-                *cases = (possible.into_iter().cloned())
-                    .map(|case| self.simplified(case))
-                    .collect();
-            }
+            *cases = if possible.is_empty() {
+                impossible
+            } else {
+                Vec::from_iter(possible.into_iter().map(|case| self.simplified(case)))
+            };
         }
         branch.all_of = (branch.all_of.into_iter())
             .map(|part| self.simplified(part))
@@ -466,24 +470,16 @@ impl<'s> Known<'s> {
         branch.not = (branch.not.filter(|not| !self.excludes(not)))
             .map(|not| Box::new(self.simplified(*not)));
         branch.properties.retain(|name, _| !self.never_has(name));
-        let only_part = branch.all_branches().next();
-        let spells = |part: &Schema| {
-            let (parts, empty) = (vec![part.clone()], Schema::default);
-            branch
-                == Schema {
-                    any_of: parts.clone(),
-                    ..empty()
-                }
-                || branch
-                    == Schema {
-                        all_of: parts,
-                        ..empty()
-                    }
-        };
-        only_part
-            .filter(|part| branch.not.is_none() && spells(part))
-            .cloned()
-            .unwrap_or(branch)
+        // A branch that holds nothing but one part is the same as that part.
+        let (all_of, any_of) = (take(&mut branch.all_of), take(&mut branch.any_of));
+        if all_of.len() + any_of.len() == 1 && branch == Schema::default() {
+            return all_of.into_iter().chain(any_of).next().unwrap_or(branch);
+        }
+        Schema {
+            all_of,
+            any_of,
+            ..branch
+        }
     }
 
     /// Proves that no value meets `branch`.

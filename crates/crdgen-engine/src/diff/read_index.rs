@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ptr;
 
 use crate::cel::reads::{Extent, Read, reads};
-use crate::model::{Path, Schema, Step};
+use crate::model::{Path, Rule, Schema, Step};
 
 /// The kind of expression that reads a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Reader {
 }
 
 #[derive(Default)]
-pub(super) struct ReadIndex(RefCell<HashMap<*const Schema, Tree>>);
+pub(super) struct ReadIndex(RefCell<HashMap<*const Schema, ReadTree<Reader>>>);
 
 impl ReadIndex {
     /// Whether one of `owner`'s reads on the way to `steps`, or below there, passes `test`.
@@ -30,35 +30,41 @@ impl ReadIndex {
         test: impl Fn(Reader, &Read) -> bool,
     ) -> bool {
         let mut trees = self.0.borrow_mut();
-        let tree = (trees.entry(ptr::from_ref(owner))).or_insert_with(|| Tree::of(owner));
+        let tree = (trees.entry(ptr::from_ref(owner))).or_insert_with(|| ReadTree::of(owner));
         tree.any(steps, &test)
     }
 }
 
-#[derive(Default)]
-struct Tree {
+/// Some reads by their paths. Each read has a label `R`, which says what matters of its reader.
+pub(super) struct ReadTree<R> {
     /// The reads of this very place, without repeats.
-    here: Vec<(Reader, Read)>,
+    here: Vec<(R, Read)>,
     /// The subtrees by field name. `None` stands for any index or key.
-    below: HashMap<Option<String>, Tree>,
+    below: HashMap<Option<String>, Self>,
     /// All of `below` merged into one tree. A rule may name a key of a map, and the schema of the map's
     /// values lies below every such key.
-    under_any_key: OnceCell<Box<Tree>>,
+    under_any_key: OnceCell<Box<Self>>,
 }
 
-impl Tree {
+impl<R> Default for ReadTree<R> {
+    fn default() -> Self {
+        Self {
+            here: Vec::new(),
+            below: HashMap::new(),
+            under_any_key: OnceCell::new(),
+        }
+    }
+}
+
+impl ReadTree<Reader> {
     fn of(owner: &Schema) -> Self {
-        let mut tree = Self::default();
-        for rule in &owner.rules {
-            let reader = if rule.rule.contains("dyn") {
+        let mut tree = Self::of_rules(&owner.rules, |rule| {
+            if rule.rule.contains("dyn") {
                 Reader::DynamicRule
             } else {
                 Reader::Rule
-            };
-            for read in reads(rule) {
-                tree.add(reader, read);
             }
-        }
+        });
         for branch in owner.all_branches() {
             tree.add_branch(branch, &Path::root());
         }
@@ -86,15 +92,27 @@ impl Tree {
             self.add_branch(inner, at);
         }
     }
+}
 
-    fn add(&mut self, reader: Reader, read: Read) {
+impl<R: Copy + PartialEq> ReadTree<R> {
+    pub(super) fn of_rules(rules: &[Rule], label: impl Fn(&Rule) -> R) -> Self {
+        let mut tree = Self::default();
+        for rule in rules {
+            for read in reads(rule) {
+                tree.add(label(rule), read);
+            }
+        }
+        tree
+    }
+
+    fn add(&mut self, reader: R, read: Read) {
         let steps = read.path.steps().iter();
         let tree = steps.fold(self, |tree, step| tree.below.entry(key(step)).or_default());
         tree.add_here(reader, read);
     }
 
-    fn add_here(&mut self, reader: Reader, read: Read) {
-        let is_same = |(by, known): &(Reader, Read)| (*by, known.extent) == (reader, read.extent);
+    fn add_here(&mut self, reader: R, read: Read) {
+        let is_same = |(by, known): &(R, Read)| (*by, known.extent) == (reader, read.extent);
         if !self.here.iter().any(is_same) {
             self.here.push((reader, read));
         }
@@ -117,7 +135,7 @@ impl Tree {
         })
     }
 
-    fn any(&self, steps: &[Step], test: &dyn Fn(Reader, &Read) -> bool) -> bool {
+    pub(super) fn any(&self, steps: &[Step], test: &dyn Fn(R, &Read) -> bool) -> bool {
         if self.here.iter().any(|(reader, read)| test(*reader, read)) {
             return true;
         }
