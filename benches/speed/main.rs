@@ -70,7 +70,7 @@ fn large_crds(inputs: &Inputs) {
     let ([old, new], objects) = (inputs.large_crds(), inputs.objects(1000));
     let cases = [
         (
-            "`diff` of two 800 KB CRDs",
+            "`diff` of two 1 MB CRDs",
             Job::crdgen(&["diff", &old, &new]).exits(1),
             vec![&old, &new],
         ),
