@@ -36,8 +36,8 @@ test-go: ## Compare with controller-gen, and run test-cluster on 1.35 and later;
 	$(CARGO) test --locked --test cluster -- --ignored
 	set -e; for version in $(BUILT_WITH_GO); do $(MAKE) test-cluster KUBERNETES=$$version; done
 
-test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust
-	OLDEST_RUST=$(OLDEST_RUST) tests/cluster/apiserver $(CARGO) test --locked --test operators
+test-operators: $(OLDEST_RUST)/bin/cargo ## Build scratch operators on the oldest and the newest kube and Rust; SKIP=import:: leaves tests out
+	OLDEST_RUST=$(OLDEST_RUST) tests/cluster/apiserver $(CARGO) test --locked --test operators -- $(SKIP:%=--skip %)
 
 test-tools: ## Give the OpenAPI to Redocly and to a client generator; needs npm and Python
 	$(CARGO) build --locked

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@master
@@ -26,3 +26,5 @@ jobs:
           init-shell: none
       - run: echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+      - run: make test-operators
+      - run: make test-cluster KUBERNETES=1.29
